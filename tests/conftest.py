@@ -1,0 +1,22 @@
+import os
+
+import pytest
+
+from tests.sandbox import Repo, sealed_environment
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has its own HOME and git config, and none of the caller's git variables."""
+    folder = tmp_path / "home"
+    sealed = sealed_environment(folder)
+    for name in set(os.environ) - set(sealed):
+        monkeypatch.delenv(name)
+    for name, value in sealed.items():
+        monkeypatch.setenv(name, value)
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path, home):
+    return Repo.create(tmp_path / "repo")

@@ -1,0 +1,1 @@
+"""What we tell a coding agent, and when."""

@@ -1,0 +1,63 @@
+"""What every command shares: its repository, its options and its way of printing."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import click
+
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.text import printable_lines
+
+SCHEMA_VERSION = 1
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def repository() -> Repository:
+    """The repository of the current folder; `-C` has already moved there."""
+    return Repository.discover()
+
+
+def examples(*lines: str) -> str:
+    """An `epilog` that shows these command lines, unwrapped."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def format_option(*more: str) -> Callable[[_Command], _Command]:
+    """`--format text|json|...`, passed as `output_format`."""
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", "json", *more], case_sensitive=False),
+        default="text",
+        help="How to print the result.",
+    )
+
+
+def json_document(fields: Mapping[str, Any]) -> str:
+    return json.dumps({"schema_version": SCHEMA_VERSION, **fields}, indent=2, allow_nan=False)
+
+
+def show_json(fields: Mapping[str, Any]) -> None:
+    click.echo(json_document(fields))
+
+
+def show(text: str) -> None:
+    """Print a result. Escape codes in it are spelled out."""
+    click.echo(printable_lines(text))
+
+
+def warn(text: str) -> None:
+    click.echo(printable_lines(text), err=True)
+
+
+def is_interactive() -> bool:
+    """Whether we may ask a question."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

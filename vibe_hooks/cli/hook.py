@@ -1,0 +1,18 @@
+"""`hook --help`. The hooks themselves start from `__main__`, without click."""
+
+import click
+
+from vibe_hooks.cli.common import examples
+from vibe_hooks.hooks.dispatch import HOOKS, run
+
+
+@click.command("hook", epilog=examples("vibe-hooks hook post-commit"))
+@click.argument("name", type=click.Choice(list(HOOKS)))
+@click.argument("args", nargs=-1)
+@click.pass_context
+def command(ctx: click.Context, name: str, args: tuple[str, ...]) -> None:
+    """Run a hook with the arguments that git gives it.
+
+    Only pre-push can fail; the others always exit 0. VIBE_HOOKS=0 turns all of them off.
+    """
+    ctx.exit(run([name, *args]))

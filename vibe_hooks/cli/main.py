@@ -1,0 +1,86 @@
+"""The list of commands, and the one place where failures become exit statuses."""
+
+import io
+import os
+import sys
+
+import click
+
+from vibe_hooks import __version__
+from vibe_hooks.cli.common import examples, warn
+from vibe_hooks.cli.lazy import LazyGroup
+from vibe_hooks.errors import VibeError
+
+_SECTIONS = {
+    "History": {
+        "report": ("report", "How the week went, and where the time was lost."),
+        "replay": ("replay", "What the hook would have said on past commits."),
+        "timeline": ("timeline", "A file's touches and attempts."),
+        "mute": ("mute", "No more warnings on a file's current spiral."),
+        "rebuild": ("rebuild", "Derive the cache again."),
+    },
+    "Sessions and levels": {
+        "recommend": ("recommend", "How far to trust the assistant on the next task."),
+        "session": ("session", "Start, end and look back on work sessions."),
+        "calibrate": ("calibrate", "How well the advice has matched your sessions."),
+        "learnings": ("learnings", "What keeps going wrong, and how to prevent it."),
+        "brief": ("brief", "The context for a new session."),
+    },
+    "Research projects": {
+        "claims": ("claims", "Check, list and edit the claim ledger."),
+        "gates": ("gates", "Judge the research gates."),
+        "research": ("research", "Set up and steer a research project."),
+    },
+    "Setting up": {
+        "demo": ("demo", "See a warning and a report in a scratch repository."),
+        "install": ("install", "Add the hooks to this repository."),
+        "uninstall": ("uninstall", "Remove them, and restore what was there."),
+        "doctor": ("doctor", "Check the set-up, and list all that is stored."),
+        "completion": ("completion", "Print the completion script for a shell."),
+        "hook": ("hook", "Run a hook. Git and coding agents call this."),
+    },
+}
+
+
+@click.group(
+    cls=LazyGroup,
+    sections=_SECTIONS,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=examples("vibe-hooks demo", "vibe-hooks install", "vibe-hooks -C ../app report"),
+)
+@click.option("-C", "folder", metavar="PATH", help="Run as if started in PATH.")
+@click.version_option(__version__, message="vibe-hooks %(version)s")
+def command(folder: str | None) -> None:
+    """Git hooks for people who code or do research with an AI assistant."""
+    if folder:
+        os.chdir(folder)
+
+
+def _folder_first(args: list[str]) -> list[str]:
+    """Accept `-C PATH` after the command's name too."""
+    options = args[: args.index("--")] if "--" in args else args
+    if "-C" not in options[:-1]:
+        return args
+    at = options.index("-C")
+    return args[at : at + 2] + args[:at] + args[at + 2 :]
+
+
+def run(args: list[str]) -> int:
+    """A command reports a failed check with `ctx.exit(1)`, and bad input with `VibeError`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = command.main(_folder_first(args), "vibe-hooks", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        return 130
+    except VibeError as error:
+        warn(f"vibe-hooks: {error}")
+        return 2
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        warn(f"vibe-hooks: {place}{error.strerror or error}.")
+        return 2
+    return status if isinstance(status, int) else 0

@@ -1,0 +1,38 @@
+"""Writing files without tearing them, and without following a repository's symlinks out of it."""
+
+import os
+
+from vibe_hooks.errors import VibeError
+
+
+def inside(root: str, relative: str) -> str:
+    """Return `root/relative`, resolved; refuse if it leads out of `root` or into `.git`."""
+    top = os.path.realpath(root)
+    path = os.path.realpath(os.path.join(top, relative))
+    below = os.path.join(top, "")
+    if path != top and (
+        not path.startswith(below) or ".git" in path[len(below) :].lower().split(os.sep)
+    ):
+        raise VibeError(
+            f"{relative} leads out of the work tree. Replace the link with a real file or folder."
+        )
+    return path
+
+
+def write_atomically(path: str, content: bytes, mode: int | None = None) -> None:
+    """Replace `path` in one step. It keeps its permissions unless `mode` is given."""
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    if mode is None and os.path.exists(path):
+        mode = os.stat(path).st_mode & 0o777
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(draft, "xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            os.chmod(draft, mode)
+        os.replace(draft, path)
+    finally:
+        if os.path.lexists(draft):
+            os.unlink(draft)

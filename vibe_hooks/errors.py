@@ -1,0 +1,21 @@
+"""Failures that we expect. Each is shown as one message, without a traceback."""
+
+
+class VibeError(Exception):
+    """Wrong usage or unusable input. The message says what to do about it."""
+
+
+class GitError(VibeError):
+    """Git is missing, or refused."""
+
+
+class InputError(VibeError):
+    """A file that cannot be read, with the place and the fix."""
+
+    def __init__(self, path: str, line: int | None, problem: str, fix: str) -> None:
+        place = path if line is None else f"{path}:{line}"
+        super().__init__(f"{place}: {problem}. {fix}")
+        self.path = path
+        self.line = line
+        self.problem = problem
+        self.fix = fix

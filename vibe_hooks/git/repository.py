@@ -1,0 +1,108 @@
+"""Finds a repository and runs git in it."""
+
+from __future__ import annotations
+
+import os
+
+from vibe_hooks.errors import GitError
+from vibe_hooks.git.process import Process, environment
+
+
+def decode(raw: bytes) -> str:
+    """Git's bytes as text. Paths that are not UTF-8 survive the way back."""
+    return raw.decode("utf-8", "surrogateescape")
+
+
+class Repository:
+    """`root` is the top of the work tree or, in a bare repository, the git directory."""
+
+    def __init__(self, root: str, git_dir: str, common_dir: str, env: dict[str, str]) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.common_dir = common_dir
+        self._env = env
+
+    @classmethod
+    def discover(cls, folder: str = ".", *, in_hook: bool = False) -> Repository:
+        """Only a hook trusts the variables in which git names the repository and the index."""
+        env = environment(in_hook=in_hook)
+        options = ["--git-dir", "--git-common-dir", "--show-toplevel"]
+
+        def locate(*wanted: str) -> str:
+            args = ["rev-parse", "--path-format=absolute", *wanted]
+            return os.fsdecode(Process(folder, args, env).output()).removesuffix("\n")
+
+        try:
+            found = locate(*options).split("\n")
+        except GitError as error:
+            if "not a git repository" in str(error):
+                raise GitError(
+                    f"{os.path.abspath(folder)} is not in a git repository. "
+                    "Go to one, or name it with -C PATH."
+                ) from None
+            if "work tree" not in str(error):
+                raise
+            found = [locate(option) for option in (*options[:2], options[0])]
+        if found[0].startswith("--path-format"):
+            raise GitError("git is too old. Install version 2.31 or newer.")
+        if len(found) != len(options):  # a line break in a folder's name
+            found = [locate(option) for option in options]
+        git_dir, common_dir, root = map(os.path.normpath, found)
+        return cls(root, git_dir, common_dir, env)
+
+    @property
+    def bare(self) -> bool:
+        return self.root == self.git_dir
+
+    def start(self, *args: str, stdin: bytes = b"") -> Process:
+        return Process(self.root, args, self._env, stdin)
+
+    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        """Git's output; `GitError` if it fails."""
+        return self.start(*args, stdin=stdin).output()
+
+    def ask(self, *args: str) -> str | None:
+        """Git's answer without the last line break; None if it has none."""
+        process = self.start(*args)
+        answer = process.stdout.read()
+        return None if process.close() else decode(answer).removesuffix("\n")
+
+    def commit_id(self, revision: str) -> str | None:
+        """The full id of the commit that a branch, tag or abbreviation names."""
+        found = self.ask("rev-parse", "-q", "--verify", "--end-of-options", revision)
+        return found and self.ask("rev-parse", "-q", "--verify", found + "^{commit}")
+
+    def config(self, key: str) -> str | None:
+        return self.ask("config", "--get", key)
+
+    def own_email(self) -> str | None:
+        """The address that the user's next commit would carry, mailmapped, in lower case."""
+        ident = self.ask("var", "GIT_AUTHOR_IDENT")
+        return ident and self.mapped_email(ident[: ident.rindex(">") + 1])
+
+    def mapped_email(self, contact: str) -> str:
+        """The canonical address of `email` or `Name <email>`, in lower case."""
+        contact = contact if contact.endswith(">") else f"<{contact}>"
+        mapped = self.ask("check-mailmap", "--", contact) or contact
+        return mapped.rpartition("<")[2].removesuffix(">").lower()
+
+    def shallow_boundary(self) -> frozenset[str]:
+        """The commits whose parents a shallow clone lacks; empty if history is whole."""
+        try:
+            with open(os.path.join(self.common_dir, "shallow"), encoding="ascii") as file:
+                return frozenset(file.read().split())
+        except FileNotFoundError:
+            return frozenset()
+
+    def is_rebasing(self) -> bool:
+        folders = ("rebase-merge", "rebase-apply")
+        return any(os.path.isdir(os.path.join(self.git_dir, name)) for name in folders)
+
+    def relative(self, path: str, folder: str = ".") -> str | None:
+        """Git's name for a path given from `folder`; None if it is outside the work tree."""
+        parent, name = os.path.split(os.path.abspath(os.path.join(folder, path)))
+        full = os.path.join(os.path.realpath(parent), name)
+        top = os.path.realpath(self.root)
+        if full != top and not full.startswith(os.path.join(top, "")):
+            return None
+        return os.path.relpath(full, top).replace(os.sep, "/")

@@ -1,0 +1,1 @@
+"""Feeds a repository's commits to the signals."""

@@ -1,0 +1,1 @@
+"""Patterns that recur over sessions and repositories."""

@@ -1,0 +1,1 @@
+"""The trust-level model and its statistics."""

@@ -1,0 +1,1 @@
+"""Turns figures and findings into text, pages and CI formats."""

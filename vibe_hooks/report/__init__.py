@@ -1,0 +1,1 @@
+"""A report's figures, computed once for every format."""

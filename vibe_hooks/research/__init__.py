@@ -1,0 +1,1 @@
+"""Claim ledgers, rules and gates of a research project."""

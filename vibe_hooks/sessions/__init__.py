@@ -1,0 +1,1 @@
+"""Work sessions, kept in the journal."""

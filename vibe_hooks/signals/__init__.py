@@ -1,0 +1,1 @@
+"""Spirals and scores as pure functions of commits."""

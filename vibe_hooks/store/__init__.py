@@ -1,0 +1,1 @@
+"""What we keep on disk: the cache and the journal."""
