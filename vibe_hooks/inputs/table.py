@@ -1,0 +1,166 @@
+"""CSV as people save it: any separator, a title on top, blank rows, a total at the end."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.numbers import decimal_mark, is_missing, parse_number
+from vibe_hooks.inputs.text import read_text
+
+_SEPARATORS = ",;\t|"
+_SAMPLE_ROWS = 200
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def column_key(name: str) -> str:
+    """What `Vibe Score`, `vibe_score` and `vibeScore` have in common."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are stripped, and every row has as many as the header."""
+
+    name: str
+    header: Row
+    rows: list[Row]
+
+    def find(self, *names: str) -> int | None:
+        """The position of the first of these columns that the table has, however it is spelt."""
+        keys = [column_key(cell) for cell in self.header.cells]
+        for name in names:
+            if name in self.header.cells:
+                return self.header.cells.index(name)
+            if column_key(name) in keys:
+                return keys.index(column_key(name))
+        return None
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The decimal mark, for `parse_number`."""
+        return decimal_mark(cell for row in self.rows for cell in row.cells)
+
+    def number(self, row: Row, column: int) -> float | None:
+        """A cell's number; None if it is empty or says `n/a`."""
+        if is_missing(row.cells[column]):
+            return None
+        try:
+            return parse_number(row.cells[column], self.decimal)
+        except ValueError as error:
+            problem = f"in column {self.header.cells[column]}, {error}"
+            fix = "Write it with a decimal point and no thousands separator, such as 1234.5."
+            raise InputError(self.name, row.line, problem, fix) from None
+
+
+def read_table(path: str, name: str | None = None) -> Table:
+    return parse_table(read_text(path, name), name or path)
+
+
+def parse_table(text: str, name: str) -> Table:
+    """A file with no rows gives a table with none; one with no header, an empty header too."""
+    declared = re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE)
+    if declared and declared[1] in _SEPARATORS + ": ":
+        text, separator = text[declared.end() - 1 :], declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+    rows = list(_rows(text, separator, name))
+    if not rows:
+        return Table(name, Row(1, []), [])
+    at = _header_position(rows)
+    header, body = rows[at], rows[at + 1 :]
+    if len(body) > 1 and _is_total(body[-1], body[:-1]):
+        body.pop()
+    return _squared(name, header, [row for row in body if row.cells != header.cells])
+
+
+def _rows(text: str, separator: str, name: str) -> Iterator[Row]:
+    """The rows that say something."""
+    # A quote that is never closed swallows the rest of the file; the last row shows it.
+    reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells == ["\0"]:
+                return
+            if cells and cells[-1].endswith("\0"):
+                raise InputError(name, line, "a quote is never closed", 'Close it, or write "".')
+            row = Row(line, [cell.strip() for cell in cells])
+            line = reader.line_num + 1
+            if not _is_decoration(row.cells):
+                yield row
+    except csv.Error:
+        problem = "a cell of over 128 kB, or a quote that is never closed"
+        raise InputError(name, line, problem, "Close the quote, or trim the cell.") from None
+
+
+def _is_decoration(cells: list[str]) -> bool:
+    if not any(cells):
+        return True
+    if cells[0].startswith("```") or (cells[0].startswith("# ") and not any(cells[1:])):
+        return True
+    return all(not cell or (len(cell) > 2 and not cell.strip("-=:")) for cell in cells)
+
+
+def _fit(text: str, separator: str) -> tuple[int, bool, int]:
+    """How well a separator splits the first rows: those of equal width, then their width."""
+    reader = csv.reader(io.StringIO(text[: 1 << 20]), delimiter=separator, skipinitialspace=True)
+    try:
+        widths = Counter(len(cells) for cells in islice(reader, _SAMPLE_ROWS) if len(cells) > 1)
+    except csv.Error:
+        return 0, False, 0
+    width, count = max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+    return count, count > 0 and separator != ",", width  # commas also stand inside numbers
+
+
+def _header_position(rows: list[Row]) -> int:
+    """Titles and notes above the header fill fewer cells than it does."""
+    filled = [sum(map(bool, row.cells)) for row in rows[:_SAMPLE_ROWS]]
+    usual = max(Counter(filled).items(), key=lambda item: (item[1], item[0]))[0]
+    for at, count in enumerate(filled):
+        indexed = count == usual - 1 and not rows[at].cells[0]  # pandas leaves the index unnamed
+        wide = count >= usual or indexed or (count > 2 and count * 2 > usual)
+        if wide and not (rows[at].cells[0].startswith("#") and count < usual):
+            # A header names things. If this row holds numbers, a short header stood above it.
+            return at - 1 if at and _holds_numbers(rows[at]) and filled[at - 1] > 1 else at
+    return 0
+
+
+def _holds_numbers(row: Row) -> bool:
+    return any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row.cells)
+
+
+def _is_total(last: Row, others: list[Row]) -> bool:
+    return bool(_TOTAL.fullmatch(last.cells[0])) and all(
+        row.cells[0] != last.cells[0] for row in others
+    )
+
+
+def _squared(name: str, header: Row, body: list[Row]) -> Table:
+    """Pad short rows, and drop columns that have neither a name nor a value."""
+    width = len(header.cells)
+    for row in body:
+        if any(row.cells[width:]):
+            raise InputError(
+                name,
+                row.line,
+                f"{len(row.cells)} cells, but the header in line {header.line} has {width}",
+                "Put quotes around a cell that holds the separator.",
+            )
+        row.cells[:] = row.cells[:width] + [""] * (width - len(row.cells))
+    kept = [at for at in range(width) if header.cells[at] or any(row.cells[at] for row in body)]
+    if len(kept) < width:
+        header, *body = (Row(row.line, [row.cells[at] for at in kept]) for row in (header, *body))
+    return Table(name, header, body)
