@@ -1,0 +1,123 @@
+"""A session and its parts, as values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+ACTIVE, COMPLETED, ABANDONED = "active", "completed", "abandoned"
+CREATE, MODIFY, DELETE = "create", "modify", "delete"
+
+# By name; a figure that could not be computed is None.
+Figures = Mapping[str, float | None]
+
+
+@dataclass(frozen=True)
+class PlannedFile:
+    """A path that ends in `/` stands for all below it."""
+
+    path: str
+    action: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    path: str
+    title: str | None
+    files: tuple[PlannedFile, ...]
+    steps: int
+    #: None if the plan has no check boxes.
+    steps_done: int | None
+
+    @property
+    def complexity(self) -> str:
+        return "complex" if len(self.files) > 10 else "medium" if len(self.files) > 5 else "simple"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What was recommended at the start. `arm` is the side of an A/B test."""
+
+    level: int
+    confidence: float | None = None
+    arm: str | None = None
+
+
+@dataclass(frozen=True)
+class Friction:
+    """A failed build or test."""
+
+    type: str
+    time: float
+    message: str
+    file: str | None = None
+    resolution: str | None = None
+    resolved: float | None = None
+
+
+@dataclass(frozen=True)
+class Deviation:
+    type: str
+    description: str
+    path: str | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a session's commits did. `changes` maps a path to `CREATE`, `MODIFY` or `DELETE`."""
+
+    commits: tuple[str, ...] = ()
+    first_commit: float | None = None
+    last_commit: float | None = None
+    changes: Mapping[str, str] = field(default_factory=dict)
+    lines_added: int = 0
+    lines_removed: int = 0
+    #: Each has `path`, `attempts`, `minutes` and `ended_by`.
+    spirals: tuple[Mapping[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    """The score, with the metrics and the weights that it was made of."""
+
+    score: float
+    metrics: Figures
+    messages: Figures
+    weights: Mapping[str, float] | None
+    settled: bool
+
+
+@dataclass
+class Session:
+    id: str
+    started: float
+    state: str = ACTIVE
+    ended: float | None = None
+    imported: bool = False
+    #: A random name for the person; the only one that leaves in an export.
+    developer: str | None = None
+    author: str | None = None
+    work_tree: str | None = None
+    #: The commits that HEAD and the branches named at the start.
+    base: tuple[str, ...] = ()
+    feature: str | None = None
+    domain: str | None = None
+    answers: Mapping[str, int] | None = None
+    level: int | None = None
+    advice: Advice | None = None
+    #: The nine metrics as they stood at the start.
+    features: Figures | None = None
+    plan: Plan | None = None
+    work: Work | None = None
+    result: Result | None = None
+    tests_passing: bool | None = None
+    errors: list[Friction] = field(default_factory=list)
+    deviations: list[Deviation] = field(default_factory=list)
+    retro: Mapping[str, list[str]] | None = None
+    survey: Mapping[str, int] | None = None
+    #: By rater.
+    ratings: dict[str, Mapping[str, int]] = field(default_factory=dict)
+
+    @property
+    def planned_files(self) -> tuple[PlannedFile, ...]:
+        return self.plan.files if self.plan else ()

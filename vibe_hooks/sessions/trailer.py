@@ -1,0 +1,38 @@
+"""The opt-in trailer that records the open session's level in a commit message."""
+
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.sessions.records import open_session, read_sessions
+
+KEY = "Vibe-Level"
+_FOLDED_LATER = (b"fixup!", b"squash!", b"amend!")
+_BORROWED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+
+
+def add_level_trailer(repo: Repository, message_file: str, source: str | None) -> None:
+    """Add `Vibe-Level: N` to the finished message of a new commit, and to no other."""
+    if source not in (None, "", "message") or repo.is_rebasing():
+        return
+    session = open_session(repo, read_sessions(repo))
+    if session is None or session.level is None:
+        return
+    with open(message_file, "rb") as file:
+        message = file.read()
+    subject = message.partition(b"\n")[0]
+    # An editor's empty message must stay empty: leaving it so is how people abort a commit.
+    if not subject.strip() or subject.startswith(_FOLDED_LATER):
+        return
+    if f"\n{KEY}:".lower().encode() in message.lower():
+        return
+    if any(repo.ask("rev-parse", "-q", "--verify", name) for name in _BORROWED):
+        return
+    trailer = f"{KEY}: {session.level}"
+    changed = repo.run("interpret-trailers", "--no-divider", "--trailer", trailer, stdin=message)
+    if _only_gains(message, changed, trailer.encode()):
+        write_atomically(message_file, changed)
+
+
+def _only_gains(before: bytes, after: bytes, trailer: bytes) -> bool:
+    """Git may also respell other trailers, or put ours above a subject that starts with `#`."""
+    old, new = ([line for line in text.splitlines() if line.strip()] for text in (before, after))
+    return new[:1] == old[:1] and [line for line in new if line != trailer] == old
