@@ -1,0 +1,41 @@
+"""A scored session, as the model and the statistics see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from vibe_hooks.levels.formula import Answers, label
+
+# Shares run from 0 to 1. A metric that is absent or None is unknown.
+Metrics = Mapping[str, float | None]
+METRICS = (
+    "trust_pass_rate",
+    "rework_ratio",
+    "debug_spiral_minutes",
+    "flow_efficiency",
+    "iteration_velocity",
+    "file_churn",
+    "time_spiral",
+    "velocity_anomaly",
+    "code_stability",
+)
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    time: float  # of the start
+    answers: Answers | None  # without them it counts for calibration, but teaches no advice
+    level: int  # the level used
+    score: float
+    before: Metrics = field(default_factory=dict)  # known at the start: the model's features
+    metrics: Metrics = field(default_factory=dict)  # the session's own, which make up its score
+    developer: str | None = None  # None is the user; anyone else belongs to the team's prior
+    domain: str | None = None  # the kind of work
+    arm: str | None = None  # see `levels.experiment`
+    survey: Mapping[str, int] = field(default_factory=dict)  # by item
+    ratings: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # by rater, then item
+
+    @property
+    def label(self) -> int:
+        """The level that would have been right."""
+        return label(self.level, self.score)
