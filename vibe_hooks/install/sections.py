@@ -1,0 +1,30 @@
+"""A marked section of ours in a text file that belongs to the user."""
+
+
+def with_section(text: str, begin: str, body: str, end: str) -> str:
+    """Replace the section, or append it."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    section = f"{begin}\n{body.strip()}\n{end}\n".replace("\n", newline)
+    span = _span(text, begin, end)
+    if span:
+        return text[: span[0]] + section + text[span[1] :]
+    # One line break always goes before it, so that removal can tell which one was ours.
+    return text + newline + section if text else section
+
+
+def without_section(text: str, begin: str, end: str) -> str:
+    span = _span(text, begin, end)
+    if not span:
+        return text
+    before, after = text[: span[0]], text[span[1] :]
+    if not after or before.endswith(("\n\n", "\n\r\n")):
+        before = before.removesuffix("\n").removesuffix("\r")
+    return before + after
+
+
+def _span(text: str, begin: str, end: str) -> tuple[int, int] | None:
+    stop = text.rfind(end)
+    start = text.rfind(begin, 0, max(stop, 0))
+    if start < 0:
+        return None
+    return start, text.find("\n", stop) + 1 or len(text)
