@@ -112,7 +112,8 @@ def parse_yaml_documents(text: str, name: str, first_line: int = 1) -> list[tupl
 
 
 def _yaml_events(text: str, name: str, first_line: int) -> Iterator[tuple[int, Any]]:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     refuse_past(MAX_YAML_BYTES, len(text), name)
     try:
