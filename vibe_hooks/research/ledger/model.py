@@ -1,0 +1,177 @@
+"""A ledger holds claims; a claim is one or more entries; an entry is a set of fields."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import statuses, values
+
+Form = Literal["heading", "block", "line", "table"]
+
+
+class Field(NamedTuple):
+    """The value's first line stands at `start:end` of line `line`, and ends on `last_line`."""
+
+    value: str
+    line: int
+    start: int
+    end: int
+    last_line: int
+
+
+@dataclass(eq=False)
+class Entry:
+    """One heading with its list, one block, one line with what follows it, or one table row."""
+
+    id: str
+    form: Form
+    path: str
+    line: int
+    last_line: int
+    #: By the keys of `values.field_key`. A title is `title`, a tag in it `tag`.
+    fields: dict[str, Field]
+    #: For a row, the key of each of its table's columns.
+    columns: tuple[str, ...] = ()
+
+    def get(self, key: str) -> str | None:
+        """A field's value; None if it is absent, or says `null`, `-` or the like."""
+        field = self.fields.get(key)
+        return None if field is None or values.is_nothing(field.value) else field.value
+
+    @property
+    def is_event(self) -> bool:
+        return self.form == "block" or "event_type" in self.fields
+
+    @cached_property
+    def status_key(self) -> str | None:
+        return next((key for key in ("status", "event_type", "tag") if self.get(key)), None)
+
+    @cached_property
+    def status(self) -> str | None:
+        return values.status_of(self.fields[self.status_key].value) if self.status_key else None
+
+    @cached_property
+    def confidence(self) -> float | None:
+        return values.score_of(self.get("confidence") or "")
+
+    @cached_property
+    def components(self) -> dict[str, float | None]:
+        """Those of E, R, C, K and D that are given; None for one that is no number."""
+        given = {c: value for c in values.COMPONENTS if (value := self.get(c.lower()))}
+        for key in ("confidence", "components"):
+            given |= values.components_in(self.get(key) or "")
+        return {letter: values.score_of(value) for letter, value in given.items()}
+
+
+@dataclass(eq=False)
+class Claim:
+    """Of entries that give the same field, the last decides."""
+
+    id: str
+    entries: list[Entry]
+
+    @property
+    def path(self) -> str:
+        return self.entries[0].path
+
+    @property
+    def line(self) -> int:
+        return self.entries[0].line
+
+    @cached_property
+    def ranked(self) -> list[Entry]:
+        """The entries, weakest first: a table row only sums up what stands elsewhere."""
+        return sorted(self.entries, key=lambda entry: entry.form != "table")
+
+    def source_of(self, key: str) -> Entry | None:
+        """The entry that decides this field."""
+        return next((entry for entry in reversed(self.ranked) if entry.get(key)), None)
+
+    def get(self, key: str) -> str | None:
+        entry = self.source_of(key)
+        return entry.fields[key].value if entry else None
+
+    def every(self, *keys: str) -> list[str]:
+        """What all of the entries say under these keys."""
+        return [value for entry in self.entries for key in keys if (value := entry.get(key))]
+
+    @cached_property
+    def history(self) -> list[Entry]:
+        """The entries that state a status, oldest first."""
+        stating = [entry for entry in self.ranked if entry.status_key]
+        written_out = any(e.form != "table" and not e.is_event for e in stating)
+        return [entry for entry in stating if entry.form != "table" or not written_out]
+
+    @property
+    def status(self) -> str | None:
+        """The file's own word, in upper case."""
+        return self.history[-1].status if self.history else None
+
+    @cached_property
+    def standing(self) -> str | None:
+        """The last status that is one of `statuses.KNOWN`. Rules and gates go by this."""
+        known = (statuses.known_status(entry.status) for entry in reversed(self.history))
+        return next(filter(None, known), None)
+
+    @property
+    def is_promoted(self) -> bool:
+        return self.standing in statuses.PROMOTED
+
+    @property
+    def is_killed(self) -> bool:
+        return self.standing in statuses.KILLED
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.standing == statuses.DISPUTED
+
+    @cached_property
+    def text(self) -> str | None:
+        """Later narratives tell of their event, so it is the first that states the claim."""
+        text = self.get("text") or next(iter(self.every("title") or self.every("narrative")), None)
+        return text and " ".join(text.split())
+
+    @cached_property
+    def type(self) -> str | None:
+        return values.word_of(self.get("type") or "")
+
+    @cached_property
+    def confidence(self) -> float | None:
+        entry = self.source_of("confidence")
+        return entry.confidence if entry else None
+
+    @property
+    def components(self) -> dict[str, float | None]:
+        """The components that belong to the present confidence."""
+        entry = self.source_of("confidence") or self.ranked[-1]
+        return entry.components
+
+    @cached_property
+    def depends_on(self) -> list[str]:
+        listing = values.without_remarks(self.get("depends_on") or "")
+        return values.claim_ids(listing)
+
+    @cached_property
+    def assumptions(self) -> list[str]:
+        return values.assumption_ids(values.without_remarks(self.get("assumptions") or ""))
+
+    def place(self, key: str | None = None) -> tuple[str, int]:
+        """The path and line of a field, else of the claim."""
+        if key == "status" and self.history:
+            entry, key = self.history[-1], self.history[-1].status_key
+            return entry.path, entry.fields[key or "status"].line
+        source = self.source_of(key) if key else None
+        return (source.path, source.fields[key].line) if source and key else (self.path, self.line)
+
+
+@dataclass(eq=False)
+class Ledger:
+    #: In order of first appearance. An id that is defined twice gives two claims.
+    claims: list[Claim]
+    #: Text that looks like a claim and could not be read.
+    findings: list[Finding]
+
+    @cached_property
+    def by_id(self) -> dict[str, Claim]:
+        return {claim.id: claim for claim in reversed(self.claims)}

@@ -1,0 +1,146 @@
+"""Ids, keys and values, from the many ways in which people spell them."""
+
+import re
+from functools import lru_cache
+
+from vibe_hooks.research.ledger.statuses import known_status
+
+DASH = "[-_\u2010-\u2015\u2212]"
+ID = (
+    rf"(?:(?:CLAIM|CLM|C){DASH}?\d{{1,9}}(?:[a-z]|(?:[.-]\d{{1,4}}){{1,3}})?"
+    r"|CL(?:-[A-Z]{1,30}){0,6}-\d{1,9})(?![^\W_])"
+)
+_ID_PARTS = re.compile(rf"(CLAIM|CLM|C)(?:{DASH}| )?(\d{{1,9}})([a-z]|[-.\d]*)", re.I)
+_ID_IN_TEXT = re.compile(rf"(?<![^\W_]){ID}", re.I)
+_OWN_ID = re.compile(r"(?=.*\d)[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*")
+_OTHER_RECORD = re.compile(r"(?:A|S|F|SEED|RQ|DEC|ENS|NODE|RUN)-?\d")
+_ASSUMPTION = re.compile(rf"(?<![^\W_])A{DASH}?(\d{{1,9}})(?![^\W_])", re.I)
+_REMARK = re.compile(r"\([^()]*\)")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_STRUCK = re.compile(r"~~[^~]*~~")
+_ARROW = re.compile("\u2192|->|=>")
+_WORD = re.compile(r"[^\W\d_]\w*(?:[ -]\w+)*")
+NUMBER = r"[-+\u2212]?(?:\d{1,9}(?:[.,]\d{1,30})?|[.,]\d{1,30})(?:[eE][-+]?\d{1,2})?"
+_SCORE = re.compile(
+    rf"(?:(?:high|medium|low|insufficient)\W{{1,4}}?|[~\u2248] ?)?({NUMBER})( ?%| ?/ ?1(?:\.0+)?\b)?"
+    rf"(?![\w/]|[.,]\w| ?(?:[-\u2013/|]|to|or) ?\.?\d)",
+    re.I,
+)
+COMPONENTS = "ERCKD"
+_COMPONENT = re.compile(r"(?<![^\W_])([ERCKD])\**\s?[=:]\**\s{0,3}([^\s,;()]*(?:,\d+)?)")
+_NOTHING = {"", "-", "--", "\u2013", "\u2014", "~", "?", "null", "none", "nil", "tbd", "todo"}
+
+_SYNONYMS = {
+    "id": "claim_id",
+    "text": "claim_text claim statement summary assertion description",
+    "type": "claim_type",
+    "evidence": "evidence_chain evidence_item source sources citation citations references",
+    "confidence": "conf confidence_score computed_score",
+    "status": "new_status state claim_status current_status",
+    "event_type": "event",
+    "harness": "confounder_harness",
+    "harness_verdict": "confounder_verdict",
+    "reviewer2": "reviewer_2 r2 review review_id r2_review reviewed_by ensemble_id",
+    "r2_verdict": "review_verdict reviewer2_verdict",
+    "depends_on": "dependencies depends",
+    "assumptions": "assumption",
+    "counter_evidence_search": "counter_evidence counterevidence counterevidence_search",
+    "human_override_rationale": "human_override",
+    "raw": "level1_raw level_1_raw",
+    "conditioned": "level2_conditioned level_2_conditioned",
+    "matched": "level3_matched level_3_matched",
+}
+_KEYS = {word: key for key, words in _SYNONYMS.items() for word in words.split()}
+#: The keys that mark a piece of text as part of a claim.
+CLAIM_KEYS = frozenset(_SYNONYMS) | {"narrative", "confounder_status", "kill_reason", "old_status"}
+
+
+@lru_cache(maxsize=1024)
+def field_key(label: str) -> str:
+    """`Depends on` and `dependencies` are both `depends_on`."""
+    key = "_".join(re.findall(r"[^\W_]+", _REMARK.sub("", label).lower()))
+    return _KEYS.get(key, key)
+
+
+def plain(value: str) -> str:
+    """Without struck-out text, links, emphasis, quotes and brackets around it."""
+    if "~" in value or "[" in value:
+        value = _LINK.sub(r"\1", _STRUCK.sub("", value))
+    return value.replace("*", "").replace("`", "").replace("\\_", "_").strip(" \t\n\xa0_\"'[]")
+
+
+def is_nothing(value: str) -> bool:
+    return plain(value).lower() in _NOTHING
+
+
+def claim_id(value: str) -> str | None:
+    """`c-1` and `C001` are `C-001`. A project's own ids, such as `H-2`, are kept in upper case."""
+    word = plain(value)
+    if parts := _ID_PARTS.fullmatch(word):
+        prefix, number = parts[1].upper(), int(parts[2])
+        return f"{prefix}-{number:0{1 if prefix == 'CLAIM' else 3}}{parts[3].lower()}"
+    word = word.upper()
+    own = len(word) <= 64 and _OWN_ID.fullmatch(word) and not is_other_record(word)
+    return word if own else None
+
+
+def is_other_record(value: str) -> bool:
+    """Whether this is the id of an assumption, a seed, a decision or the like."""
+    return bool(_OTHER_RECORD.match(plain(value).upper()))
+
+
+def claim_ids(text: str) -> list[str]:
+    """The ids of claims that a text names, each once."""
+    found = (claim_id(word) for word in _ID_IN_TEXT.findall(text))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def without_remarks(listing: str) -> str:
+    """A list of ids without what is said about each in brackets, which may name others."""
+    listing = _STRUCK.sub("", listing).strip()
+    return listing if _REMARK.fullmatch(listing) else _REMARK.sub("", listing)
+
+
+def assumption_ids(text: str) -> list[str]:
+    return list(dict.fromkeys(f"A-{int(number):03}" for number in _ASSUMPTION.findall(text)))
+
+
+def word_of(value: str) -> str | None:
+    """The upper-case word or phrase that opens a value; None for a template's list of choices."""
+    value = _ARROW.split(_REMARK.sub("", plain(value)))[-1].strip()
+    found = _WORD.search(value)
+    if not found or is_nothing(value) or value[found.end() :].lstrip(" \\").startswith("|"):
+        return None
+    return found[0].upper().rstrip("_")
+
+
+def status_of(value: str) -> str | None:
+    """`**Verified** (by R2)` is `VERIFIED`; two statuses side by side are none."""
+    phrase = word_of(value)
+    if phrase is None:
+        return None
+    if re.search(r"(?:/| OR ) ?\w", _REMARK.sub("", value).upper()[: len(phrase) + 4]):
+        return None
+    first = phrase.partition(" ")[0]
+    return first if known_status(first) else phrase
+
+
+def number_of(text: str) -> float:
+    """The value of a text that matches `NUMBER`."""
+    return float(text.replace(",", ".").replace("\u2212", "-"))
+
+
+def score_of(value: str) -> float | None:
+    """`0.72`, `.72`, `0,72`, `72%` and `HIGH (0.72)` are 0.72. `0.XX` and ranges are none."""
+    value = plain(value)
+    if _ARROW.search(value):
+        value = _ARROW.split(_REMARK.sub("", value))[-1].strip()
+    found = _SCORE.match(value)
+    if not found:
+        return None
+    return round(number_of(found[1]) / (100 if "%" in (found[2] or "") else 1), 9)
+
+
+def components_in(value: str) -> dict[str, str]:
+    """`(E=0.8, R=0.6)` as it is written, by letter."""
+    return dict(_COMPONENT.findall(value))

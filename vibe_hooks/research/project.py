@@ -1,0 +1,144 @@
+"""A research folder in a snapshot, and how to find one."""
+
+import fnmatch
+import os
+import posixpath
+from functools import cached_property
+
+from vibe_hooks.disk import inside
+from vibe_hooks.errors import GitError, VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.snapshot import Snapshot, WorkTree
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
+
+FOLDER = ".vibe-science"
+
+
+def _loosely(name: str) -> str:
+    return name.lower().replace("_", "-").replace(" ", "-")
+
+
+class Project:
+    """Names are relative to the folder, and match in any letter case and with `_` for `-`."""
+
+    def __init__(self, snapshot: Snapshot, folder: str = FOLDER) -> None:
+        self.snapshot = snapshot
+        self.folder = folder
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The name of every file, sorted."""
+        start = len(posixpath.join(self.folder, ""))
+        return [path[start:] for path in self.snapshot.files(self.folder)]
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_loosely(name): name for name in reversed(self.files)} | {n: n for n in self.files}
+
+    def find(self, name: str) -> str | None:
+        """The file's name as it is spelled here; None if there is no such file."""
+        return self._spellings.get(name) or self._spellings.get(_loosely(name))
+
+    def glob(self, *patterns: str) -> list[str]:
+        """The names that match one of the patterns, in which `*` also crosses folders."""
+        loose = [_loosely(pattern) for pattern in patterns]
+        return [n for n in self.files if any(fnmatch.fnmatchcase(_loosely(n), p) for p in loose)]
+
+    def path(self, name: str) -> str:
+        """The file's path from the top of the snapshot, as messages and findings give it."""
+        return posixpath.join(self.folder, self.find(name) or name)
+
+    def read_bytes(self, name: str, limit: int = MAX_TEXT_BYTES) -> bytes | None:
+        """None if there is no such file; `InputError` if it cannot be read."""
+        return self.snapshot.read(self.path(name), limit) if self.find(name) else None
+
+    def read_text(self, name: str, limit: int = MAX_TEXT_BYTES) -> str | None:
+        """Like `read_bytes`, decoded, with `\\n` for every line ending."""
+        content = self.read_bytes(name, limit)
+        return None if content is None else decode_text(content, self.path(name))
+
+    def prefetch(self, names: list[str]) -> None:
+        """Call before reading many files: from git, they then take one process."""
+        self.snapshot.prefetch(map(self.path, names))
+
+    def disk_path(self, name: str) -> str:
+        """Where to write the file, for a project in a work tree."""
+        if not isinstance(self.snapshot, WorkTree):
+            raise VibeError(f"{self.path(name)} is in git's history, and cannot be written.")
+        return inside(self.snapshot.root, self.path(name))
+
+    def version_in(self, snapshot: Snapshot) -> "Project":
+        """This project in another snapshot, even if it has moved; empty if it is not there."""
+        folders = snapshot.folders_named(FOLDER)
+        same = [folder for folder in folders if folder.lower() == self.folder.lower()]
+        if self.folder in folders or not folders:
+            return Project(snapshot, self.folder)
+        if same:
+            return Project(snapshot, same[0])
+        here = self.snapshot.folders_named(FOLDER)
+        gone = [folder for folder in folders if folder not in here]
+        moved = len(gone) == 1 and [f for f in here if f not in folders] == [self.folder]
+        return Project(snapshot, gone[0] if moved else self.folder)
+
+
+def find_projects(snapshot: Snapshot) -> list[Project]:
+    """Every research folder in the snapshot, the topmost first."""
+    return [Project(snapshot, folder) for folder in snapshot.folders_named(FOLDER)]
+
+
+def changed_projects(snapshot: Snapshot, earlier: Snapshot) -> list[Project]:
+    """`find_projects`, and an empty project for each that `earlier` had and that is gone."""
+    projects = find_projects(snapshot)
+    kept = {project.version_in(earlier).folder for project in projects}
+    gone = [folder for folder in earlier.folders_named(FOLDER) if folder not in kept]
+    return projects + [Project(snapshot, folder) for folder in gone]
+
+
+def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
+    """The work tree around a folder, and the folder's path in it (`""` at the top).
+
+    Outside a repository the top is the nearest folder that holds a research folder.
+    """
+    real = os.path.realpath(folder)
+    try:
+        repo = Repository.discover(real)
+    except GitError:
+        repo = None
+    if repo and not repo.bare:
+        tree = WorkTree(os.path.realpath(repo.root), repo)
+    else:
+        top = real
+        while not _holds_project(top) and top != os.path.dirname(top):
+            top = os.path.dirname(top)
+        tree = WorkTree(top if _holds_project(top) else real)
+    below = os.path.relpath(real, tree.root).replace(os.sep, "/")
+    return tree, "" if below == "." else below
+
+
+def _holds_project(folder: str) -> bool:
+    try:
+        return any(name.lower() == FOLDER for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def projects_near(snapshot: Snapshot, folder: str) -> list[Project]:
+    """The projects that someone in `folder` means: the nearest above, else all below, else all."""
+    projects = find_projects(snapshot)
+    here = posixpath.join(folder, "")
+    above = [
+        p for p in projects if here.startswith(posixpath.join(p.folder, "")[: -len(FOLDER) - 1])
+    ]
+    below = [p for p in projects if p.folder.startswith(here)]
+    return above[-1:] or below or projects
+
+
+def current_project(folder: str = ".") -> Project:
+    """The one project on disk that a command run in `folder` is about; `VibeError` otherwise."""
+    projects = projects_near(*work_tree_at(folder))
+    if not projects:
+        raise VibeError(f"there is no {FOLDER} folder here. Run: vibe-hooks research init")
+    if len(projects) > 1:
+        folders = ", ".join(project.folder for project in projects)
+        raise VibeError(f"there are several research folders: {folders}. Choose with -C PATH.")
+    return projects[0]

@@ -1,0 +1,1 @@
+"""The rules of the claim ledger and of the files around it."""
