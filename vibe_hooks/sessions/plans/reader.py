@@ -1,0 +1,102 @@
+"""Reads a plan: its title, its files and its steps."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from vibe_hooks.sessions.model import CREATE, MODIFY, Plan, PlannedFile
+from vibe_hooks.sessions.plans.mentions import (
+    LABELLED,
+    SAID,
+    Mention,
+    is_aside,
+    mentions,
+    without_prefix,
+)
+from vibe_hooks.sessions.plans.outline import HEADING, ITEM, ROW, Line, outline
+from vibe_hooks.sessions.plans.paths import Tree
+
+_CHECK_BOX = re.compile(r"\[([ xX])\] ")
+_CHECKLIST = re.compile(r"criteria|verification|checklist|quality|approval|done\b", re.IGNORECASE)
+_STEP_SECTION = re.compile(r"(implementation )?(order|steps|tasks|sequence)\W*", re.IGNORECASE)
+_NEW_FILE_DIFF = re.compile(r"^@@ -0,0 \+1,\d+ @@\n((?:\+.*\n?)+)\s*\Z", re.MULTILINE)
+
+
+def parse_plan(text: str, name: str, tree: Tree) -> Plan:
+    patch = _NEW_FILE_DIFF.match(text, max(0, text.find("@@ -0,0", 0, 1000)))
+    if patch:  # a plan saved from `git show` or a pull request
+        text = "\n".join(line[1:] for line in patch[1].split("\n"))
+    lines = outline(text)
+    found = [mention for line in lines for mention in mentions(line, tree)]
+    files = tuple(file for file in _planned(found, tree.files) if file.path != name)
+    title = next((line.text.replace("`", "") for line in lines if line.kind == HEADING), None)
+    return Plan(name, title, files, *_steps(lines))
+
+
+def _planned(found: Sequence[Mention], tracked: Collection[str]) -> Iterable[PlannedFile]:
+    """One entry a file, in order of first mention, with the action that is said most plainly."""
+    named, existing = _by_name({mention.path for mention in found}), _by_name(tracked)
+    declares = any(mention.plainness == LABELLED for mention in found)
+    by_path: dict[str, list[Mention]] = defaultdict(list)
+    for mention in found:
+        by_path[_in_full(mention, named, existing, tracked)].append(mention)
+    for path, said in by_path.items():
+        # A plan that labels its files would have labelled this one, if it were more than a name.
+        stray = "/" not in path and path not in tracked and declares
+        if stray and all(mention.plainness == SAID for mention in said):
+            continue
+        plainest = sorted(said, key=lambda mention: -mention.plainness)
+        action = next((mention.action for mention in plainest if mention.action), None)
+        yield PlannedFile(path, action or (MODIFY if path in tracked else CREATE))
+
+
+def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for path in sorted(paths):
+        table[_name(path)].append(path)
+    return table
+
+
+def _name(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def _in_full(
+    mention: Mention,
+    named: dict[str, list[str]],
+    existing: dict[str, list[str]],
+    tracked: Collection[str],
+) -> str:
+    """`session.ts` is the `src/session.ts` that the plan names elsewhere, or the only one."""
+    path = mention.path
+    if path in tracked or (mention.plainness == LABELLED and mention.action == CREATE):
+        return path
+    planned = [other for other in named[_name(path)] if other.endswith("/" + path)]
+    if planned and mention.plainness != LABELLED:
+        return max(planned, key=len)
+    there = [other for other in existing[_name(path)] if other.endswith("/" + path)]
+    return there[0] if len(there) == 1 and mention.action != CREATE else path
+
+
+def _steps(lines: Sequence[Line]) -> tuple[int, int | None]:
+    """How many steps there are and, if they are check boxes, how many are ticked."""
+    work = [line for line in lines if not is_aside(line)]
+    boxes = [
+        box[1]
+        for line in work
+        if line.kind == ITEM and (box := _CHECK_BOX.match(line.text))
+        if not any(_CHECKLIST.search(title) and len(title) < 30 for title in line.headings[1:])
+    ]
+    if boxes:
+        return len(boxes), sum(mark != " " for mark in boxes)
+    outer = [line for line in work if line.kind in (ROW, ITEM) and len(line.labels) == 1]
+    listed = sum(
+        bool(line.headings and _STEP_SECTION.fullmatch(without_prefix(line.headings[-1])))
+        for line in outer
+    )
+    titles = [line.text.lower() for line in work if line.kind == HEADING]
+    headed = (
+        sum(bool(re.match(rf"{word} ?\d", title)) for title in titles)
+        for word in ("step", "task", "phase", "part", "")
+    )
+    return listed or next(filter(None, headed), 0) or sum(line.numbered for line in outer), None

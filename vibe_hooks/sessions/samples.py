@@ -1,0 +1,55 @@
+"""Sessions as the samples that the level model learns from."""
+
+from collections.abc import Sequence
+
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.levels.formula import QUESTIONS, Answers, to_answers
+from vibe_hooks.levels.samples import Metrics, Sample
+from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.settling import settled_sessions
+from vibe_hooks.settings import Settings
+
+
+def read_samples(repo: Repository, settings: Settings) -> list[Sample]:
+    """Oldest first. History is read only if a score has come due for settling."""
+    return as_samples(settled_sessions(repo, settings))
+
+
+def as_samples(sessions: Sequence[Session]) -> list[Sample]:
+    """The sessions with a level and a final score. An import's score is as final as it gets."""
+    own = {session.developer for session in sessions if not session.imported}
+    previous: dict[str | None, Metrics] = {}
+    samples = []
+    for session in sessions:
+        result = session.result
+        if result is None:
+            continue
+        developer = None if session.developer in own else session.developer
+        # A session's own metrics make up its score, so as features they would give it away.
+        before = previous.get(developer, {}) if session.features is None else session.features
+        previous[developer] = metrics = {**result.messages, **result.metrics}
+        if session.level is not None and (result.settled or session.imported):
+            samples.append(
+                Sample(
+                    id=session.id,
+                    time=session.started,
+                    answers=answers_of(session),
+                    level=session.level,
+                    score=result.score,
+                    before=before,
+                    metrics=metrics,
+                    developer=developer,
+                    domain=session.domain,
+                    arm=session.advice.arm if session.advice else None,
+                    survey=session.survey or {},
+                    ratings=session.ratings,
+                )
+            )
+    return samples
+
+
+def answers_of(session: Session) -> Answers | None:
+    try:
+        return to_answers([(session.answers or {})[name] for name in QUESTIONS])
+    except (KeyError, ValueError):
+        return None
