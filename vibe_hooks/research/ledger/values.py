@@ -22,8 +22,9 @@ _ARROW = re.compile("\u2192|->|=>")
 _WORD = re.compile(r"[^\W\d_]\w*(?:[ -]\w+)*")
 NUMBER = r"[-+\u2212]?(?:\d{1,9}(?:[.,]\d{1,30})?|[.,]\d{1,30})(?:[eE][-+]?\d{1,2})?"
 _SCORE = re.compile(
-    rf"(?:(?:high|medium|low|insufficient)\W{{1,4}}?|[~\u2248] ?)?({NUMBER})( ?%| ?/ ?1(?:\.0+)?\b)?"
-    rf"(?![\w/]|[.,]\w| ?(?:[-\u2013/|]|to|or) ?\.?\d)",
+    rf"(?:(?:high|medium|low|insufficient)\W{{1,4}}?|[~\u2248] ?)?({NUMBER})"
+    r"( ?%| ?/ ?1(?:\.0+)?\b)?"
+    r"(?![\w/]|[.,]\w| ?(?:[-\u2013/|]|to|or) ?\.?\d)",
     re.I,
 )
 COMPONENTS = "ERCKD"

@@ -1,0 +1,312 @@
+"""Finds the entries in a ledger's text, and all that looks like one and cannot be read."""
+
+import re
+
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import markdown, tables, values
+from vibe_hooks.research.ledger.fields import (
+    FieldList,
+    Item,
+    inline_fields,
+    item_of,
+    tag_in,
+    unquoted,
+)
+from vibe_hooks.research.ledger.markdown import Fence, Line
+from vibe_hooks.research.ledger.model import Entry, Field, Form
+from vibe_hooks.research.ledger.statuses import KNOWN, known_status
+from vibe_hooks.text import shortened
+
+MAX_LINE = 100_000
+_BEFORE_ID = r"(?:<[^<>]{1,60}>|\d{1,9}\. |[^\w|]){0,12}?(?:claim(?: id)?[\W_]{1,5}?)?_{0,2}"
+_ID = re.compile(rf"{_BEFORE_ID}({values.ID}|(?:claim|c) \d{{1,9}}\b)", re.I)
+_AFTER_ID = re.compile(
+    r"(?:[*_`\]]|</\w{1,9}>){0,4}(?:\s{0,9}[:\u2013\u2014\uff1a]\*{0,2}|\s{1,9}--?\s|\s*+$|\s+(?=[(\[\"]))"
+)
+_ALMOST_ID = re.compile(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\w*\d|\?|$)", re.I)
+_RATED = re.compile(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
+_GIVE_ID = "Give it an id such as C-001, or put it in <!-- --> if it is no claim."
+
+
+def scan(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
+    """The entries in order, and what could not be read.
+
+    A finding that names a claim is about text that repeats it or would define it. Only the
+    caller, who knows all claims, can tell which.
+    """
+    scanner = _Scanner(path, text.split("\n"))
+    for piece in markdown.pieces(text):
+        if isinstance(piece, Line):
+            scanner.line(piece)
+        elif isinstance(piece, Fence):
+            scanner.fence(piece)
+        else:
+            scanner.report(piece.number, "This comment is never closed", "End it with -->.")
+    scanner.end_section()
+    return scanner.entries, scanner.findings
+
+
+def _states_claim(item: Item) -> bool:
+    value = item.line.text[item.start :]
+    if item.key in ("status", "event_type"):
+        return known_status(values.status_of(value)) is not None and "\u2192" not in value
+    return item.key == "confidence" and values.score_of(value) is not None
+
+
+class _Scanner:
+    def __init__(self, path: str, lines: list[str]) -> None:
+        self.path = path
+        self.lines = lines
+        self.entries: list[Entry] = []
+        self.findings: list[Finding] = []
+        self.section: FieldList | None = None  # the claim whose heading we are under
+        self.level = 0
+        self.inner: FieldList | None = None  # the claim that a line opened
+        self.lead: Item | None = None
+        self.title_line = 0  # of a heading without an id, or of the first stray field
+        self.reported = False
+        self.table: tables.Table | None = None
+        self.header: list[Field] | None = None
+
+    def report(self, number: int, problem: str, fix: str, claim: str | None = None) -> None:
+        quoted = shortened(self.lines[number - 1].strip(), 50)
+        message = f"{problem}: {quoted}"
+        self.findings.append(Finding("unreadable", "error", self.path, number, claim, message, fix))
+
+    def line(self, line: Line) -> None:
+        text = line.text.strip()
+        if len(text) > MAX_LINE:
+            self.report(line.number, f"This line is over {MAX_LINE:,} characters", "Split it.")
+        elif not text or not text.strip("-=*_ "):
+            return
+        elif heading := markdown.heading(line):
+            self._heading(line, *heading)
+        elif "|" in text and self._is_row(line):
+            self._row(line)
+        else:
+            self.table = self.header = None
+            self._text(item_of(line))
+
+    def end_section(self) -> None:
+        self._end_inner()
+        if self.section:
+            self._finish(self.section)
+        self.section, self.title_line, self.reported = None, 0, False
+
+    def _end_inner(self) -> None:
+        if self.inner:
+            self._finish(self.inner)
+        self.inner = self.lead = None
+
+    def _start(self, claim: str, form: Form, number: int) -> FieldList:
+        self.entries.append(Entry(claim, form, self.path, number, number, {}))
+        return FieldList(self.entries[-1])
+
+    def _finish(self, fields: FieldList) -> None:
+        fields.finish()
+        for key, field in fields.repeated:
+            read = values.score_of if key == "confidence" else _known_status_of
+            if key in ("status", "event_type", "confidence") and read(field.value) not in (
+                None,
+                read(fields.entry.fields[key].value),
+            ):
+                fix = "Keep one, or give this claim a heading of its own."
+                self.report(field.line, f"{fields.entry.id} has a second {key}", fix)
+
+    def _titled(self, fields: FieldList, line: Line, start: int) -> None:
+        """Read what follows an id on its line."""
+        after = _AFTER_ID.match(line.text, start)
+        found = inline_fields(line, after.end() if after else start, "title")
+        title = found.pop("title")
+        words = title.value.strip(" #*")
+        for tag in [*tag_in(line, title), title]:
+            if known_status(values.plain(tag.value).upper()):
+                fields.put("tag", tag)
+                words = re.sub(rf"[\[(]?{re.escape(tag.value)}[\])]?", "", words).strip(" :*")
+        if words:
+            fields.put("title", title._replace(value=unquoted(words)))
+        for key, field in found.items():
+            fields.put(key, field)
+
+    def _heading(self, line: Line, level: int, start: int) -> None:
+        self.table = self.header = None
+        self._end_inner()
+        found = _ID.match(line.text, start)
+        claim = found and values.claim_id(found[1])
+        almost = not claim and _ALMOST_ID.match(line.text.rstrip(), start)
+        deeper = level > self.level and not almost
+        if self.section and deeper and claim in (None, self.section.entry.id):
+            key = values.field_key(line.text[found.end() if found else start :][:60])
+            self.section.open(Item(line, -1, False, key, len(line.text)))
+            return
+        self.end_section()
+        if found and claim:
+            self.section, self.level = self._start(claim, "heading", line.number), level
+            self._titled(self.section, line, found.end())
+            return
+        self.title_line = line.number
+        if almost:
+            self._stray(line.number)
+
+    def _text(self, item: Item) -> None:
+        lead = self.lead
+        beside_lead = lead and lead.key != "id" and lead.bulleted and item.indent <= lead.indent
+        if self.section and beside_lead:
+            self._end_inner()
+        fields = self.inner or self.section
+        if fields and fields.holds(item):
+            fields.feed(item)
+        elif self._opens_claim(item, fields):
+            return
+        elif not (fields and fields.feed(item)):
+            self._prose(item)
+
+    def _opens_claim(self, item: Item, around: FieldList | None) -> bool:
+        line, named = item.line, item.key in ("id", "text")
+        found = _ID.match(
+            line.text, item.start if named else len(line.text) - len(line.text.lstrip())
+        )
+        if not found or not (after := _AFTER_ID.match(line.text, found.end())):
+            return False
+        claim = values.claim_id(found[1])
+        bare = not line.text[after.end() :].strip()
+        if not claim or (item.key == "text" and not bare):
+            return False
+        if around and around is self.section and claim == around.entry.id and named:
+            return True  # a heading's id, given again in its list
+        self._end_inner()
+        self.inner, self.lead = self._start(claim, "line", line.number), item
+        self._titled(self.inner, line, found.end())
+        return True
+
+    def _prose(self, item: Item) -> None:
+        text = item.line.text.strip()
+        if _states_claim(item):
+            self._stray(item.line.number)
+        elif _RATED.search(text):
+            self._lost(item.line.number, text)
+
+    def _lost(self, number: int, text: str) -> None:
+        text = text.lstrip("|")
+        if found := _ID.match(text):
+            fix = "Write it as a heading with its fields, or with: vibe-hooks claims add"
+            problem = "This reads like a claim, but is in none of the ledger's forms"
+            self.report(number, problem, fix, values.claim_id(found[1]))
+        elif _ALMOST_ID.match(text):
+            self.report(number, "This claim has no valid id", _GIVE_ID)
+
+    def _stray(self, number: int) -> None:
+        if not self.reported:
+            near = self.title_line and number - self.title_line < 8 and self.title_line > 1
+            self.report(self.title_line if near else number, "This claim has no valid id", _GIVE_ID)
+        self.reported = True
+
+    def _is_row(self, line: Line) -> bool:
+        if line.text.lstrip().startswith("|") or markdown.is_table_rule(line.text):
+            return True
+        if self.table or self.header:
+            return "|" in self.lines[line.number - 2]
+        return self._has_rule(line)
+
+    def _has_rule(self, line: Line) -> bool:
+        below = self.lines[line.number] if line.number < len(self.lines) else ""
+        return markdown.is_table_rule(below.lstrip("> "))
+
+    def _row(self, line: Line) -> None:
+        row = markdown.cells(line)
+        if not any(cell.value for cell in row) or markdown.is_table_rule(line.text):
+            return
+        if self._has_rule(line) or tables.is_header(row):
+            self.table, self.header, self.reported = None, row, False
+            return
+        if self.header:
+            self.table, self.header = tables.table_of(self.header, row, self.header[0].line), None
+        table, fields = self.table, self.inner or self.section
+        entry = table and tables.row_entry(table, row, self.path)
+        key = values.field_key(row[0].value[:60])
+        if table and entry:
+            self._claim_row(table, row, entry)
+        elif fields and len(row) > 1 and (key in values.CLAIM_KEYS or len(row) == 2):
+            fields.put(key, row[1])
+        elif table and tables.is_lost_claim(table, row):
+            self._lost_row(table, line.number)
+        elif _RATED.search(line.text):
+            self._lost(line.number, line.text.strip())
+
+    def _claim_row(self, table: tables.Table, row: list[Field], entry: Entry) -> None:
+        if any(cell.value for cell in row[len(table.columns) :]):
+            fix = r"Write a | inside a cell as \|."
+            self.report(entry.line, f"{entry.id} has more cells than the header", fix)
+            entry.fields = {}
+        self.entries.append(entry)
+
+    def _lost_row(self, table: tables.Table, number: int) -> None:
+        if "id" in table.columns:
+            self.report(number, "This row has no valid claim id", _GIVE_ID)
+        elif not self.reported:
+            self.reported = True
+            fix = "Add a column Claim ID, with ids such as C-001."
+            self.report(table.line, "This table of claims has no ids, and cannot be read", fix)
+
+    def fence(self, fence: Fence) -> None:
+        self.table = self.header = None
+        self._end_inner()
+        items = [item_of(line) for line in fence.body if 0 < len(line.text.strip()) <= MAX_LINE]
+        if not fence.closed:
+            self.report(fence.number, "This block is never closed", "End it with a line of ```.")
+        elif fence.language in markdown.CLAIM_FENCES:
+            for group in _documents(items) or [[]]:
+                self._block(group, fence)
+        elif not fence.language.startswith("vibe-"):
+            self._hidden(items)
+
+    def _block(self, items: list[Item], fence: Fence) -> None:
+        fields = FieldList(Entry("", "block", self.path, fence.number, fence.number, {}))
+        entry = fields.entry
+        for item in items:
+            if not item.line.text.lstrip().startswith("#") and not fields.feed(item):
+                self.report(
+                    item.line.number, "This line of a block is no field", "Write key: value."
+                )
+        fields.finish()
+        claim = values.claim_id(entry.get("id") or "")
+        if claim is None:
+            self.report(fence.number, "This block has no valid id", "Add a line such as id: C-001.")
+            return
+        entry.id, entry.line = claim, entry.fields["id"].line
+        entry.last_line = fence.number + len(fence.body) + 1
+        self.entries.append(entry)
+        self._finish(fields)
+
+    def _hidden(self, items: list[Item]) -> None:
+        """Report a claim in a fence of another language, which is shown but never checked."""
+        if not any(_RATED.search(item.line.text) or _states_claim(item) for item in items):
+            return
+        for item in items:
+            if _ID.match(item.line.text[item.start if item.key == "id" else 0 :].strip()):
+                fix = "Label the block vibe-claim, or put an example in <!-- -->."
+                self.report(item.line.number, "A claim in a code block is not checked", fix)
+                return
+
+
+def _known_status_of(value: str) -> str | None:
+    return known_status(values.status_of(value))
+
+
+def _documents(items: list[Item]) -> list[list[Item]]:
+    """A block's lines, cut wherever another event begins: at `---`, or at a second id."""
+    groups: list[list[Item]] = [[]]
+    id_indent = None
+    for item in items:
+        if item.line.text.strip() == "---":
+            groups.append([])
+            id_indent = None
+            continue
+        if item.key == "id" and id_indent in (None, item.indent):
+            if id_indent is not None:
+                groups.append([])
+            id_indent = item.indent
+            if item.bulleted:  # the dash of a YAML list is part of the indent
+                item = item._replace(indent=item.indent + 2, bulleted=False)
+        groups[-1].append(item)
+    return [group for group in groups if group]

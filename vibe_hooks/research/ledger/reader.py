@@ -1,0 +1,94 @@
+"""The one reader of claim ledgers: headings, event blocks, lines and tables, also mixed."""
+
+from collections.abc import Iterable, Mapping
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger.entries import scan
+from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
+from vibe_hooks.research.ledger.values import CLAIM_KEYS
+from vibe_hooks.research.project import Project
+
+LEDGER_FILE = "CLAIM-LEDGER.md"
+_NAMES = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-ledger.markdown")
+_STATING = {"status", "event_type", "confidence", "text"}
+
+
+def read_ledger(text: str, path: str = LEDGER_FILE) -> Ledger:
+    """Read decoded text. Nothing in it raises: what cannot be read is in `Ledger.findings`."""
+    return read_ledgers({path: text})
+
+
+def ledger_files(project: Project) -> list[str]:
+    """The project's ledger, and any that a research question keeps in its own folder."""
+    own = [name for name in project.glob(*(f"rq-*/{n}" for n in _NAMES)) if name.count("/") == 1]
+    return project.glob(*_NAMES) + own
+
+
+def load_ledger(project: Project, names: Iterable[str] | None = None) -> Ledger:
+    """The claims of a project. A file that cannot be decoded is a finding."""
+    texts, findings = {}, []
+    for name in ledger_files(project) if names is None else names:
+        try:
+            texts[project.path(name)] = project.read_text(name) or ""
+        except InputError as error:
+            findings.append(unreadable_file(error))
+    ledger = read_ledgers(texts)
+    return Ledger(ledger.claims, findings + ledger.findings)
+
+
+def unreadable_file(error: InputError) -> Finding:
+    message = f"This file cannot be read: {error.problem}."
+    return Finding("unreadable", "error", error.path, error.line, None, message, error.fix)
+
+
+def read_ledgers(texts: Mapping[str, str]) -> Ledger:
+    """Several files, by path, as one ledger: ids are shared across a project."""
+    entries: list[Entry] = []
+    findings: list[Finding] = []
+    for path, text in texts.items():
+        found, problems = scan(text, path)
+        entries += found
+        findings += problems
+    claims = _claims(entries)
+    defined = {claim.id for claim in claims}
+    for entry in entries:
+        if entry.id not in defined and entry.form == "table":
+            message = f"{entry.id} has a row here, but no text, status or confidence anywhere."
+            fix = "Add the claim, or correct the id."
+            findings.append(
+                Finding("unreadable", "error", entry.path, entry.line, entry.id, message, fix)
+            )
+    # Prose about a claim that the ledger defines is only a remark.
+    return Ledger(claims, [finding for finding in findings if finding.claim not in defined])
+
+
+def _defines(entry: Entry) -> bool:
+    if entry.form == "table":
+        return not _STATING.isdisjoint(entry.columns)
+    return entry.form == "block" or "tag" in entry.fields or not CLAIM_KEYS.isdisjoint(entry.fields)
+
+
+def _claims(entries: list[Entry]) -> list[Claim]:
+    defined = {entry.id for entry in entries if _defines(entry)}
+    claims: list[Claim] = []
+    latest: dict[str, Claim] = {}
+    definitions: set[tuple[object, ...]] = set()
+    for entry in entries:
+        if not _defines(entry) and _is_aside(entry, entry.id in defined or entry.id in latest):
+            continue
+        # A table may sum up the headings, and events follow them: only like repeats like.
+        kind = (entry.id, entry.form, entry.columns)
+        whole = not entry.is_event and not _STATING.isdisjoint(entry.fields)
+        if entry.id not in latest or (whole and kind in definitions):
+            latest[entry.id] = Claim(entry.id, [])
+            claims.append(latest[entry.id])
+        if whole:
+            definitions.add(kind)
+        latest[entry.id].entries.append(entry)
+    return claims
+
+
+def _is_aside(entry: Entry, defined: bool) -> bool:
+    """Whether an entry without fields is only a note on a claim, or a row about an unknown one."""
+    return defined if entry.form == "line" else entry.form == "table" and not defined
