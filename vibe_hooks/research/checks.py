@@ -1,0 +1,29 @@
+"""The result of one named test of a tree or of data."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Check:
+    """`passed` is None if the input does not allow the test. `warning` marks a narrow pass."""
+
+    name: str
+    passed: bool | None
+    detail: str
+    flagged: Sequence[str] = ()
+    warning: bool = False
+
+
+def failed(checks: Iterable[Check]) -> list[Check]:
+    return [check for check in checks if check.passed is False]
+
+
+def passes(checks: Sequence[Check]) -> bool:
+    """Nothing failed, and something was tested."""
+    return not failed(checks) and any(check.passed for check in checks)
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """`a, b, c and 4 more`."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")

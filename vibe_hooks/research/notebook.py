@@ -1,0 +1,66 @@
+"""A project's working files, each read once, when it is first needed."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from vibe_hooks.research.ledger.model import Ledger
+from vibe_hooks.research.ledger.reader import load_ledger
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
+from vibe_hooks.research.seeds import SeedLog, read_seeds
+from vibe_hooks.research.spine import Spine, read_spine
+from vibe_hooks.research.state import State, read_state
+from vibe_hooks.research.tree import Tree
+from vibe_hooks.research.tree_forms import read_tree, tree_in_state
+
+STATE, TREE, SEEDS, SPINE = "STATE.md", "TREE-STATE.json", "SERENDIPITY.md", "SPINE.md"
+
+
+class Notebook:
+    """A missing file reads as an empty one. One that cannot be read raises `InputError`."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def _text_and_path(self, name: str) -> tuple[str, str]:
+        return self.project.read_text(name) or "", self.project.path(name)
+
+    @cached_property
+    def config(self) -> DomainConfig:
+        name = next(filter(self.project.find, FILE_NAMES), None)
+        return parse_domain_config(*self._text_and_path(name)) if name else DomainConfig()
+
+    @cached_property
+    def state(self) -> State:
+        return read_state(*self._text_and_path(STATE))
+
+    @cached_property
+    def tree(self) -> Tree:
+        """TREE-STATE.json, unless only STATE.md holds nodes."""
+        own = read_tree(*self._text_and_path(TREE)) if self.project.find(TREE) else None
+        tree = own if own and own.nodes else tree_in_state(self.state) or own
+        tree = tree or Tree(self.project.path(STATE))
+        return replace(tree, mode=tree.mode or self.state.tree_mode, config=self.config)
+
+    @cached_property
+    def seeds(self) -> SeedLog:
+        return read_seeds(*self._text_and_path(SEEDS))
+
+    @cached_property
+    def spine(self) -> Spine:
+        return read_spine(*self._text_and_path(SPINE))
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return load_ledger(self.project)
+
+    @property
+    def stage(self) -> int | None:
+        """As STATE.md says, else the tree, else the tree's latest node."""
+        staged = [node.stage for node in self.tree.nodes.values() if node.stage]
+        stated = (self.state.stage, self.tree.stage, max(staged, default=None))
+        return next((stage for stage in stated if stage is not None), None)
+
+    @property
+    def cycle(self) -> int | None:
+        return self.tree.cycle if self.state.cycle is None else self.state.cycle

@@ -1,0 +1,74 @@
+"""SPINE.md: the logbook of actions, newest last. `spine_log` appends to it."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.research.outline import read_fields, without_comments
+from vibe_hooks.research.record import Record
+from vibe_hooks.research.spine_log import ACTION_TYPES, action_type
+
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]*+(.*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`time` is None if it cannot be read. A detail that says `none` or a dash is empty."""
+
+    line: int
+    time: float | None
+    type: str
+    action: str
+    inputs: str
+    outputs: str
+    gate: str
+    errors: str
+    next: str
+
+
+class Spine(NamedTuple):
+    """An entry with a problem is among the entries too, with what could be read."""
+
+    entries: list[Entry]
+    problems: list[InputError]
+
+
+def read_spine(text: str, name: str = "SPINE.md", now: float = 0.0) -> Spine:
+    """Split at headings directly: hooks make this file too long for a Markdown parser."""
+    parts = _HEADING.split(without_comments(text))
+    spine = Spine([], [])
+    line = parts[0].count("\n") + 1
+    for heading, body in zip(parts[1::2], parts[2::2], strict=True):
+        fields = Record(read_fields(body.split("\n")), name, line)
+        if "|" in heading or fields.has("action"):
+            spine.entries.append(_entry(heading, fields, now, spine.problems))
+        line += body.count("\n")
+    return spine
+
+
+def _entry(heading: str, fields: Record, now: float, problems: list[InputError]) -> Entry:
+    stamp, kind, *_ = (part.strip(" \t*`[]#\u00a0") for part in f"{heading}|".split("|"))
+    time = None
+    try:
+        time = parse_time(stamp, now)
+    except ValueError as error:
+        problem, _, fix = str(error).rpartition(". ")
+        problems.append(fields.error(problem, f"{fix}."))
+    if action_type(kind) not in ACTION_TYPES:
+        fix = "Write `### TIME | TYPE`; `research spine --help` lists the types."
+        problems.append(fields.error(f"{kind!r} is no type of action", fix))
+    if not fields.text("action"):
+        problems.append(fields.error("an entry without an action", "Add `- **Action:** ...`."))
+    return Entry(
+        line=fields.line or 1,
+        time=time,
+        type=action_type(kind),
+        action=fields.text("action"),
+        inputs=fields.text("inputs", "input"),
+        outputs=fields.text("outputs", "output"),
+        gate=fields.text("gate", "gates"),
+        errors=fields.text("errors", "error"),
+        next=fields.text("next", "next_action"),
+    )

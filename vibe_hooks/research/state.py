@@ -1,0 +1,108 @@
+"""STATE.md: where the research stands. With front matter, or as the plugin's summary."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.research.outline import Section, read_fields, read_items, read_outline
+from vibe_hooks.research.record import Record, word
+
+MAX_LINES = 100
+LAST_STAGE = 5
+
+_GATE_KEYS = ("gates_status", "stage_gates", "dq_gates", "new_gates", "gates")
+_LISTED_GATE = re.compile(r"\W*([A-Z]{1,2}-?\d)\W+(pass|fail|warn|pending)", re.IGNORECASE)
+_OVERVIEWS = ("current state", "current tree", "tree state", "state", "status", "overview")
+
+
+@dataclass(frozen=True)
+class State:
+    """What the file does not say is None or empty. `gates` is its own word, in lower case."""
+
+    line_count: int
+    rq: str | None
+    phase: str | None
+    stage: int | None
+    cycle: int | None
+    tree_mode: str | None
+    current_node: str | None
+    last_updated: str | None
+    unreviewed_claims: int | None
+    claims_total: int | None
+    gates: dict[str, str]
+    fields: Record
+    sections: list[Section]
+
+    def items(self, *titles: str) -> list[str]:
+        """The bullets and paragraphs under the headings that start with one of `titles`."""
+        chosen = (section for section in self.sections if section.is_titled(*titles))
+        return [item for section in chosen for item in read_items(section.lines)]
+
+    @property
+    def focus(self) -> str:
+        return " ".join(self.items("current focus", "focus") or self.items("summary"))
+
+    @property
+    def next_actions(self) -> list[str]:
+        return self.items("next action", "next step")
+
+    @property
+    def blockers(self) -> list[str]:
+        return self.items("blocker")
+
+    @property
+    def open_questions(self) -> list[str]:
+        return self.items("open question")
+
+
+def read_state(text: str, name: str = "STATE.md") -> State:
+    """Raises `InputError` for front matter, a stage or a count that cannot be read."""
+    values, body = front_matter(text, name)
+    sections = read_outline(body)
+    fields = Record(_stated_in_body(sections, name) | values, name)
+    stage = fields.count("stage", "current_stage")
+    if stage is not None and not 0 <= stage <= LAST_STAGE:
+        raise fields.error(f"there is no stage {stage}", f"Write 1 to {LAST_STAGE}.")
+    return State(
+        line_count=text.rstrip().count("\n") + bool(text.strip()),
+        rq=fields.text("rq", "rq_id") or None,
+        phase=fields.text("phase").lower() or None,
+        stage=stage,
+        cycle=fields.count("cycle"),
+        tree_mode=word(fields.text("tree_mode")) or None,
+        current_node=fields.text("current_node", "node").partition(" ")[0].strip("`*") or None,
+        last_updated=fields.text("last_updated") or None,
+        unreviewed_claims=fields.count("unreviewed_claims_pending", "minor_findings_pending"),
+        claims_total=fields.count("claims_total"),
+        gates=_gates(fields, sections),
+        fields=fields,
+        sections=sections,
+    )
+
+
+def _stated_in_body(sections: list[Section], name: str) -> dict[str, Any]:
+    """Agents also put the front matter below the title, in a fence, or in bullets."""
+    values: dict[str, Any] = {}
+    for at, section in enumerate(sections):
+        on_top = at == 0 or (at == 1 and section.level == 1)
+        if on_top or section.is_titled(*_OVERVIEWS):
+            values = read_fields(section.lines) | values
+        for fence in section.fences if on_top else ():
+            inner = fence.text.strip("-\n")
+            if fence.kind in ("yaml", "yml"):
+                values |= front_matter("\n" * (fence.line - 1) + f"---\n{inner}\n---\n", name)[0]
+    return values
+
+
+def _gates(fields: Record, sections: list[Section]) -> dict[str, str]:
+    gates: dict[str, str] = {}
+    for section in sections:
+        if section.is_titled("pending gates", "gates"):
+            listed = filter(None, map(_LISTED_GATE.match, section.lines))
+            gates |= {found[1].upper(): found[2].lower() for found in reversed(list(listed))}
+    for key in _GATE_KEYS:
+        stated = fields.get(key)
+        if isinstance(stated, dict):
+            gates |= {gate.upper(): word(str(value)) for gate, value in stated.items()}
+    return {gate: {"passed": "pass", "failed": "fail"}.get(w, w) for gate, w in gates.items()}
