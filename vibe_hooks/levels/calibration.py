@@ -44,18 +44,22 @@ class Calibration:
 
 
 def calibrate(samples: Sequence[Sample]) -> Calibration:
-    bins = reliability(samples)
-    gaps = sum(row.sessions * abs(row.gap or 0) for row in bins)
     weights = adjust_weights(samples)
     adjusted = weights != WEIGHTS
     return Calibration(
         sessions=len(samples),
-        ece=gaps / len(samples) if samples else None,
-        levels=bins,
+        ece=score_ece(samples),
+        levels=reliability(samples),
         weights=weights,
         weights_adjusted=adjusted,
         adjusted_ece=_Rescoring(samples).ece(_vector(weights))[0] if adjusted else None,
     )
+
+
+def score_ece(samples: Sequence[Sample]) -> float | None:
+    """The expected calibration error: each level's gap, unsigned, weighted by its sessions."""
+    gaps = sum(row.sessions * abs(row.gap or 0) for row in reliability(samples))
+    return gaps / len(samples) if samples else None
 
 
 def reliability(samples: Sequence[Sample]) -> tuple[LevelBin, ...]:

@@ -12,7 +12,7 @@ from vibe_hooks.levels.formula import TOP_LEVEL
 
 Floats = NDArray[np.float64]
 CUTS = TOP_LEVEL
-_FAR = 1e3  # stands for the infinite cuts below the first level and above the last
+_TINY = 1e-12  # keeps a logarithm finite
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
 
@@ -33,47 +33,42 @@ def sigmoid(values: Floats) -> Floats:
 
 
 class Likelihood:
-    """The probability of the labels, as a function of the parameters."""
+    """The probability of what was seen, as a function of the parameters.
 
-    def __init__(self, features: Floats, labels: list[int], counts: Floats | None = None) -> None:
-        levels = np.array(labels, dtype=int)
-        self._counts = np.ones(len(labels)) if counts is None else counts
-        # Row i, times the parameters, is the distance to the cut above (or below) label i.
-        self._above = np.hstack([-features, np.eye(CUTS + 1, CUTS)[levels]])
-        self._below = np.hstack([-features, np.eye(CUTS + 1, CUTS, -1)[levels]])
-        self._top = _FAR * (levels == TOP_LEVEL)
-        self._bottom = _FAR * (levels == 0)
+    `seen[i, k]` is the probability of session i's label if its right level was k. With a single
+    1 in each row, this is the textbook model. Session i counts `counts[i]` times.
+    """
 
-    def _distances(self, parameters: Floats) -> tuple[Floats, Floats]:
-        return self._above @ parameters + self._top, self._below @ parameters - self._bottom
+    def __init__(self, features: Floats, seen: Floats, counts: Floats | None = None) -> None:
+        self._features = features
+        self._counts = np.ones(len(seen)) if counts is None else counts
+        # A row's probability is `_last`, plus `_drops` times the cumulative probabilities.
+        self._last = seen[:, -1] + _TINY
+        self._drops = -np.diff(seen)
+
+    def _cumulative(self, parameters: Floats) -> tuple[Floats, Floats]:
+        at_most = sigmoid(parameters[-CUTS:] - (self._features @ parameters[:-CUTS])[:, None])
+        return at_most, self._last + np.einsum("ik,ik->i", self._drops, at_most)
 
     def log(self, parameters: Floats) -> float:
-        if np.any(np.diff(parameters[-CUTS:]) <= 1e-9):
+        if np.any(np.diff(parameters[-CUTS:]) <= 0):
             return -np.inf
-        up, down = self._distances(parameters)
-        # log(sigmoid(up) - sigmoid(down)), in a form that stays exact far out in the tails
-        terms = np.log(-np.expm1(down - up)) - np.logaddexp(0, -up) - np.logaddexp(0, down)
-        return float(self._counts @ terms)
+        return float(self._counts @ np.log(self._cumulative(parameters)[1]))
 
     def derivatives(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The gradient of `log`, and its Hessian negated."""
-        up, down = self._distances(parameters)
-        high, low = sigmoid(up), sigmoid(down)
-        squeeze = np.exp(down - up) / -np.expm1(down - up)
-        parts = (
-            (self._above, 1 - high, high * (1 - high)),
-            (self._below, -low, low * (1 - low)),
-            (self._above - self._below, squeeze, squeeze * (1 + squeeze)),
-        )
-        gradient = np.sum([(self._counts * slope) @ rows for rows, slope, _ in parts], axis=0)
-        curvature = np.sum(
-            [(rows.T * self._counts * bend) @ rows for rows, _, bend in parts], axis=0
-        )
-        return gradient, curvature
+        at_most, rows = self._cumulative(parameters)
+        slopes = self._drops * at_most * (1 - at_most) / rows[:, None]
+        bends = slopes * (1 - 2 * at_most) * self._counts[:, None]
+        gradients = np.hstack([-self._features * slopes.sum(axis=1)[:, None], slopes])
+        mixed = -self._features.T @ bends
+        of_weights = self._features.T * bends.sum(axis=1) @ self._features
+        bend = np.block([[of_weights, mixed], [mixed.T, np.diag(bends.sum(axis=0))]])
+        return self._counts @ gradients, gradients.T * self._counts @ gradients - bend
 
 
 def fit(likelihood: Likelihood, prior: Gaussian) -> Fit:
-    """Find the posterior's mode by Newton's method. It is log-concave, so there is only one."""
+    """Climb from the prior's mean to the posterior's mode, by Newton's method."""
     precision = np.linalg.inv(prior.covariance)
 
     def log_posterior(parameters: Floats) -> float:
@@ -84,13 +79,16 @@ def fit(likelihood: Likelihood, prior: Gaussian) -> Fit:
     for _ in range(100):
         gradient, curvature = likelihood.derivatives(mode)
         gradient = gradient - precision @ (mode - prior.mean)
-        step = np.linalg.solve(curvature + precision, gradient)
-        if gradient @ step < 1e-8:
+        # Around an outlier the surface can bend upwards, and a plain step would lead downhill.
+        bends, axes = np.linalg.eigh(curvature)
+        curvature = axes * np.maximum(bends, 0) @ axes.T + precision
+        step = np.linalg.solve(curvature, gradient)
+        if gradient @ step < 1e-6:
             break
         while (reached := log_posterior(mode + step)) < height:
             step = step / 2
         mode, height = mode + step, reached
-    covariance = np.linalg.inv(curvature + precision).astype(np.float64)
+    covariance = np.linalg.inv(curvature).astype(np.float64)
     narrowing = np.linalg.slogdet(covariance)[1] - np.linalg.slogdet(prior.covariance)[1]
     return Fit(Gaussian(mode, covariance), height + float(narrowing) / 2)
 

@@ -14,6 +14,7 @@ from vibe_hooks.levels import logit
 from vibe_hooks.levels.features import FEATURES, feature_rows, usual_metrics
 from vibe_hooks.levels.formula import BASE_LEVEL, Answers
 from vibe_hooks.levels.logit import CUTS, Floats, Gaussian, Likelihood
+from vibe_hooks.levels.noise import label_chances
 from vibe_hooks.levels.samples import METRICS, Metrics, Sample
 
 MODEL_VERSION = "ordered-logit-1"
@@ -138,7 +139,7 @@ def _updated(beliefs: Sequence[_Belief], samples: Sequence[Sample], usual: Float
     answers = [sample.answers for sample in samples if sample.answers]
     likelihood = Likelihood(
         feature_rows(answers, [sample.before for sample in samples], usual),
-        [sample.label for sample in samples],
+        label_chances(samples),
         0.5 ** (np.arange(len(samples))[::-1] / _HALF_LIFE),
     )
     fits = [(belief.log_share, logit.fit(likelihood, belief.parameters)) for belief in beliefs]

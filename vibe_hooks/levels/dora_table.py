@@ -1,0 +1,96 @@
+"""Deployments from a table with a row for each."""
+
+from vibe_hooks.clock import HOUR
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.numbers import is_missing
+from vibe_hooks.inputs.table import Row, Table, column_key
+from vibe_hooks.levels.dora import Deployment
+from vibe_hooks.text import shortened
+
+# Each column, and what else people call it.
+_COLUMNS = {
+    "deployed_at": ("deployed", "deploy_time", "deployment_date", "date", "time", "timestamp"),
+    "committed_at": ("committed", "commit_time", "commit_date", "first_commit_at"),
+    "lead_time_hours": ("lead_hours", "lead_time_h"),
+    "failed": ("failure", "incident", "status", "result", "outcome"),
+    "restored_at": ("restored", "resolved_at", "recovered_at"),
+    "time_to_restore_hours": ("restore_hours", "mttr_hours", "time_to_restore_h"),
+}
+_FAILED = {
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "x", "fail", "failed", "failure"), True),
+    **dict.fromkeys(("error", "rolledback", "rollback", "reverted"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "ok", "pass", "passed", "success"), False),
+    **dict.fromkeys(("successful", "succeeded"), False),
+}
+
+
+def deployments_in(table: Table, now: float) -> list[Deployment]:
+    """Oldest first. Only `deployed_at` is required."""
+    columns = {name: table.find(name, *others) for name, others in _COLUMNS.items()}
+    if columns["deployed_at"] is None:
+        fix = f"Name the columns in a header: {', '.join(_COLUMNS)}."
+        raise InputError(table.name, table.header.line, "no column deployed_at", fix)
+    keys = [column_key(cell) for cell in table.header.cells]
+    for at in columns.values():
+        if at is not None and keys.count(keys[at]) > 1:
+            problem = f"two columns are called {table.header.cells[at]}"
+            raise InputError(table.name, table.header.line, problem, "Rename one.")
+    found = [_Cells(table, row, columns, now).deployment() for row in table.rows]
+    return sorted(found, key=lambda deployment: deployment.time)
+
+
+class _Cells:
+    """One row, by column name."""
+
+    def __init__(self, table: Table, row: Row, columns: dict[str, int | None], now: float) -> None:
+        self._table, self._row, self._columns, self._now = table, row, columns, now
+
+    def deployment(self) -> Deployment:
+        deployed = self._time("deployed_at")
+        if deployed is None:
+            raise self._wrong("deployed_at is empty", "Fill it in, or delete the row.")
+        committed, restored = self._time("committed_at"), self._time("restored_at")
+        lead = self._hours("lead_time_hours") if committed is None else deployed - committed
+        wait = self._hours("time_to_restore_hours") if restored is None else restored - deployed
+        if min(lead or 0, wait or 0) < 0:
+            problem = "committed after it was deployed, or restored before"
+            raise self._wrong(problem, "Check the times and their zones.")
+        failed = self._failed(restored=bool(wait) or restored is not None)
+        return Deployment(
+            deployed, () if lead is None else (lead,), failed, wait if failed else None
+        )
+
+    def _failed(self, restored: bool) -> bool | None:
+        word = self._text("failed")
+        if word is None:
+            tracked = ("failed", "restored_at", "time_to_restore_hours")
+            return restored if any(self._columns[name] is not None for name in tracked) else None
+        failed = _FAILED.get(column_key(word.removesuffix(".0")))
+        if failed is None:
+            raise self._wrong(f"failed is {shortened(word, 30)!r}", "Write true or false.")
+        if restored and not failed:
+            raise self._wrong("restored, but not marked as failed", "Correct one of the two.")
+        return failed
+
+    def _text(self, name: str) -> str | None:
+        at = self._columns[name]
+        return None if at is None or is_missing(self._row.cells[at]) else self._row.cells[at]
+
+    def _time(self, name: str) -> float | None:
+        text = self._text(name)
+        try:
+            return None if text is None else parse_time(text, self._now)
+        except ValueError as error:
+            problem, _, fix = str(error).rpartition(". ")
+            raise self._wrong(f"in column {name}, {problem}", fix + ".") from None
+
+    def _hours(self, name: str) -> float | None:
+        at = self._columns[name]
+        hours = None if at is None else self._table.number(self._row, at)
+        if hours is not None and not 0 <= hours < 1e6:
+            raise self._wrong(f"{name} is {hours:g}", "Give the hours that passed.")
+        return None if hours is None else hours * HOUR
+
+    def _wrong(self, problem: str, fix: str) -> InputError:
+        return InputError(self._table.name, self._row.line, problem, fix)

@@ -1,0 +1,111 @@
+"""Whether the score agrees with witnesses that it does not use: surveys, reviewers and DORA."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+from vibe_hooks.clock import DAY
+from vibe_hooks.levels import dora
+from vibe_hooks.levels.estimates import UNDECIDED, Estimate, Judged, judge, kappa, rank_correlation
+from vibe_hooks.levels.samples import Sample
+from vibe_hooks.levels.scales import RATING_ITEMS, SURVEY_ITEMS
+
+AGREEMENT_TARGET = 0.70
+MIN_PAIRS = 10
+_WEEK = 7 * DAY
+_FIRST_MONDAY = 4 * DAY
+
+Ratings = Mapping[str, Mapping[str, int]]  # of one session: by rater, then item
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """`verdict` is `agrees`, `disagrees` or `undecided`."""
+
+    source: str
+    item: str
+    expected_sign: int
+    rho: Estimate
+    verdict: str
+
+
+def rater_agreement(sessions: Iterable[Ratings]) -> dict[str, Judged]:
+    """For each item, the weighted kappa over all pairs of people who rated the same session.
+
+    With fewer than `MIN_PAIRS` such sessions there is a figure, but no verdict.
+    """
+    rated = list(sessions)
+    return {item: _agreement(rated, item) for item in RATING_ITEMS}
+
+
+def _agreement(sessions: Sequence[Ratings], item: str) -> Judged:
+    pairs = [
+        (first[item], second[item], number)
+        for number, ratings in enumerate(sessions)
+        for (_, first), (_, second) in combinations(sorted(ratings.items()), 2)
+        if item in first and item in second
+    ]
+    firsts, seconds, numbers = zip(*pairs, strict=True) if pairs else ((), (), ())
+    found, count = kappa(firsts, seconds, numbers), len(set(numbers))
+    interval = found.interval if count >= MIN_PAIRS else None
+    estimate = Estimate(found.value, found.standard_error, interval, count)
+    return judge(estimate, AGREEMENT_TARGET, "higher")
+
+
+def mean_rating(ratings: Ratings, item: str) -> float | None:
+    given = [rating[item] for rating in ratings.values() if item in rating]
+    return fmean(given) if given else None
+
+
+def week_start(time: float) -> float:
+    """Weeks start on Monday, in UTC."""
+    return time - (time - _FIRST_MONDAY) % _WEEK
+
+
+def correlations(
+    samples: Sequence[Sample], deployments: Sequence[dora.Deployment]
+) -> list[Correlation]:
+    found = []
+    for name, item in SURVEY_ITEMS.items():
+        answers = [(s.score, s.survey.get(name)) for s in samples]
+        found.append(_correlation("survey", name, item.direction, answers))
+    for name, item in RATING_ITEMS.items():
+        grades = [(s.score, mean_rating(s.ratings, name)) for s in samples]
+        found.append(_correlation("rating", name, item.direction, grades))
+    weeks = _weeks(samples, deployments)
+    for name, direction in dora.DIRECTIONS.items():
+        figures = [(score, getattr(week, name)) for score, week in weeks]
+        found.append(_correlation("dora", name, direction, figures))
+    return found
+
+
+def _weeks(
+    samples: Sequence[Sample], deployments: Sequence[dora.Deployment]
+) -> list[tuple[float, dora.Dora]]:
+    """Each week's mean score and DORA figures, from the first deployment to the last."""
+    if not deployments:
+        return []
+    scores = defaultdict(list)
+    for sample in samples:
+        scores[week_start(sample.time)].append(sample.score)
+    times = [deployment.time for deployment in deployments]
+    return [
+        (fmean(scores[start]), dora.figures(deployments, start, start + _WEEK))
+        for start in scores
+        if week_start(min(times)) <= start <= max(times)
+    ]
+
+
+def _correlation(
+    source: str, item: str, sign: int, pairs: Sequence[tuple[float, float | None]]
+) -> Correlation:
+    known = [(score, value) for score, value in pairs if value is not None]
+    rho = Estimate(count=len(known))
+    if len(known) >= MIN_PAIRS:
+        rho = rank_correlation([score for score, _ in known], [value for _, value in known])
+    verdict = UNDECIDED
+    if rho.interval and rho.interval[0] * rho.interval[1] > 0:
+        verdict = "agrees" if rho.interval[0] * sign > 0 else "disagrees"
+    return Correlation(source, item, sign, rho, verdict)

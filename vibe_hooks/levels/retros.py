@@ -1,0 +1,169 @@
+"""What build retrospectives say about the threshold of a spec-quality gate."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.inputs.table import column_key
+from vibe_hooks.text import shortened
+
+SCORING_FILE = "shared/spec-quality-scoring.md"
+DEFAULT_THRESHOLD = 4
+DIMENSIONS = 6
+MATCHED, OPTIMISTIC, PESSIMISTIC = "matched", "too-optimistic", "too-pessimistic"
+INSUFFICIENT = "insufficient-data"
+_WRONG_CALL = "should-have-refined"
+_NO_VALUE = ("", "na", "none", "null")
+_TITLE_LINES = 10
+_BUILD_LINE = re.compile(r"^[ \t\xa0\"']*+profile[ \t\xa0\"']*+:[ \t\xa0\"']*+build\b", re.I | re.M)
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Retro:
+    """None is not recorded."""
+
+    path: str
+    score: str | None
+    score_accuracy: str | None
+    gate_bypassed: bool | None
+    bypass_verdict: str | None
+
+
+@dataclass(frozen=True)
+class Bypasses:
+    """`recommendation` is `add-friction`, `well-calibrated`, `no-change` or `INSUFFICIENT`."""
+
+    recorded: int
+    bypassed: int
+    judged: int
+    wrong: int
+    rate: float
+    wrong_rate: float | None
+    recommendation: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    samples: int  # build retrospectives
+    scored: int  # those that say how accurate the score was
+    min_samples: int
+    recommendation: str
+    threshold: int
+    suggested_threshold: int
+    score_accuracy: Mapping[str, int]
+    bypasses: Bypasses | None
+
+
+def parse_retro(text: str, name: str) -> Retro | None:
+    """None for any profile but `build`."""
+    fields = _Fields(text, name)
+    if column_key(str(fields.get("profile"))) != "build":
+        return None
+    accuracies = {word: word for word in (MATCHED, OPTIMISTIC, PESSIMISTIC)}
+    truths = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
+    verdict = fields.choice("bypass-verdict", {"correct": "correct", _WRONG_CALL: _WRONG_CALL})
+    bypassed = fields.choice("gate-bypassed", truths)
+    scores = map(fields.get, ("spec-quality-score", "spec-score", "score"))
+    return Retro(
+        name,
+        next((str(score) for score in scores if score is not None), None),
+        fields.choice("score-accuracy", {**accuracies, "not-scored": None}),
+        bypassed,
+        verdict if bypassed else None,
+    )
+
+
+class _Fields:
+    """The front matter, with keys and words in any case and with any separator."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._text, self._name = text, name
+        self._fields = self._read().items()
+
+    def _read(self) -> dict[str, Any]:
+        """Flaws count only in a file that calls itself a build, which must not vanish unseen."""
+        lines = self._text.replace("\xa0", " ").split("\n")
+        rule = next((at for at, line in enumerate(lines[:_TITLE_LINES]) if line[:3] == "---"), 0)
+        claim = _BUILD_LINE.search(self._text)
+        try:
+            fields, _ = front_matter("\n" * rule + "\n".join(lines[rule:]), self._name)
+        except InputError:
+            if claim:
+                raise
+            return {}
+        line = self._text.count("\n", 0, claim.start()) + 1 if claim else None
+        if line and line <= 2 * _TITLE_LINES and not fields:
+            fix = "Put the fields at the top, between two lines of ---."
+            raise InputError(self._name, line, "profile: build is not in front matter", fix)
+        return fields
+
+    def get(self, key: str) -> Any:
+        values = [value for name, value in self._fields if column_key(name) == column_key(key)]
+        if len(values) > 1:
+            raise InputError(self._name, self._line(key), f"{key} stands twice", "Keep one.")
+        return values[0] if values else None
+
+    def choice(self, key: str, meanings: Mapping[str, _Value]) -> _Value | None:
+        value = self.get(key)
+        word = column_key(str(value))
+        for known, meaning in meanings.items():
+            if word == column_key(known):
+                return meaning
+        if word in _NO_VALUE:
+            return None
+        problem = f"{key} is {shortened(str(value), 40)!r}"
+        raise InputError(self._name, self._line(key), problem, f"Use {', '.join(meanings)}.")
+
+    def _line(self, key: str) -> int | None:
+        names = (column_key(line.partition(":")[0]) for line in self._text.split("\n"))
+        return next((at for at, name in enumerate(names, 1) if name == column_key(key)), None)
+
+
+def stated_threshold(scoring: str) -> int:
+    """The `Default threshold: N` of the scoring file's text."""
+    found = re.search(r"default threshold[ *_:`]{1,9}([0-6])\b", scoring, re.IGNORECASE)
+    return int(found[1]) if found else DEFAULT_THRESHOLD
+
+
+def summarise(retros: Sequence[Retro], min_samples: int, threshold: int) -> Summary:
+    counts = Counter(retro.score_accuracy for retro in retros if retro.score_accuracy)
+    scored = counts.total()
+    lean = counts[OPTIMISTIC] - counts[PESSIMISTIC]
+    recommendation, step = "no-change", 0
+    if scored < min_samples:
+        recommendation = INSUFFICIENT
+    elif lean and 2 * max(counts[OPTIMISTIC], counts[PESSIMISTIC]) >= scored:
+        recommendation, step = ("raise", 1) if lean > 0 else ("lower", -1)
+    return Summary(
+        samples=len(retros),
+        scored=scored,
+        min_samples=min_samples,
+        recommendation=recommendation,
+        threshold=threshold,
+        suggested_threshold=min(max(threshold + step, 0), DIMENSIONS),
+        score_accuracy={
+            word.replace("-", "_"): counts[word] for word in (MATCHED, OPTIMISTIC, PESSIMISTIC)
+        },
+        bypasses=_bypasses(retros, min_samples),
+    )
+
+
+def _bypasses(retros: Sequence[Retro], min_samples: int) -> Bypasses | None:
+    recorded = [retro.gate_bypassed for retro in retros if retro.gate_bypassed is not None]
+    if not recorded:
+        return None
+    verdicts = [retro.bypass_verdict for retro in retros if retro.bypass_verdict]
+    wrong, rate = verdicts.count(_WRONG_CALL), sum(recorded) / len(recorded)
+    wrong_rate = wrong / len(verdicts) if verdicts else None
+    recommendation = "no-change"
+    if len(recorded) < min_samples:
+        recommendation = INSUFFICIENT
+    elif rate > 0.3 and wrong_rate is not None and not 0.3 <= wrong_rate <= 0.5:
+        recommendation = "add-friction" if wrong_rate > 0.5 else "well-calibrated"
+    counts = len(recorded), sum(recorded), len(verdicts), wrong
+    return Bypasses(*counts, rate, wrong_rate, recommendation)
