@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from vibe_hooks.clock import HOUR
+
+FORGOTTEN_AFTER = 12 * HOUR
 ACTIVE, COMPLETED, ABANDONED = "active", "completed", "abandoned"
 CREATE, MODIFY, DELETE = "create", "modify", "delete"
 
@@ -40,6 +43,9 @@ class Advice:
     level: int
     confidence: float | None = None
     arm: str | None = None
+    #: The recommender's, for its 14 features, and the release that fitted them.
+    weights: tuple[float, ...] | None = None
+    version: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,8 +73,8 @@ class Work:
     """What a session's commits did. `changes` maps a path to `CREATE`, `MODIFY` or `DELETE`."""
 
     commits: tuple[str, ...] = ()
-    first_commit: float | None = None
-    last_commit: float | None = None
+    #: Their author dates, by which they are known again after a rebase.
+    times: tuple[float, ...] = ()
     changes: Mapping[str, str] = field(default_factory=dict)
     lines_added: int = 0
     lines_removed: int = 0
@@ -98,8 +104,9 @@ class Session:
     developer: str | None = None
     author: str | None = None
     work_tree: str | None = None
-    #: The commits that HEAD and the branches named at the start.
-    base: tuple[str, ...] = ()
+    #: HEAD, and the number of entries in its reflog, at the start.
+    base: str | None = None
+    reflog_length: int = 0
     feature: str | None = None
     domain: str | None = None
     answers: Mapping[str, int] | None = None
@@ -121,3 +128,11 @@ class Session:
     @property
     def planned_files(self) -> tuple[PlannedFile, ...]:
         return self.plan.files if self.plan else ()
+
+    @property
+    def last_activity(self) -> float:
+        commits = self.work.times if self.work else ()
+        return max([self.started, *commits, *(error.time for error in self.errors)])
+
+    def is_forgotten(self, now: float) -> bool:
+        return self.state == ACTIVE and now - self.started > FORGOTTEN_AFTER

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from vibe_hooks.clock import from_iso
+from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.model import (
     ABANDONED,
@@ -43,6 +44,18 @@ def open_session(repo: Repository, sessions: Sequence[Session]) -> Session | Non
     return next((s for s in reversed(sessions) if s.state == ACTIVE and s.work_tree == here), None)
 
 
+def find_session(sessions: Sequence[Session], name: str) -> Session:
+    """By its id, its number in `session history` (1 is the newest), or the start of its id."""
+    found = [session for session in sessions if session.id == name]
+    if not found and name.isdecimal() and len(name) < 6 and 0 < int(name) <= len(sessions):
+        return sessions[-int(name)]
+    found = found or [session for session in sessions if session.id.startswith(name)]
+    if len(found) != 1:
+        problem = "several sessions start with" if found else "no session is called"
+        raise VibeError(f"{problem} {name!r}. See: vibe-hooks session history")
+    return found[0]
+
+
 def fold(records: Iterable[Record]) -> list[Session]:
     """A record that is damaged, or whose session is unknown, is left out."""
     sessions: dict[str, Session] = {}
@@ -74,7 +87,9 @@ def _whole_numbers(table: Record) -> dict[str, int]:
 
 def _advice(table: Record) -> Advice:
     confidence = _optional(float, table.get("confidence"))
-    return Advice(_level(table["level"]), confidence, table.get("arm"))
+    weights = tuple(map(float, table.get("weights") or ())) or None
+    arm, version = (_optional(str, table.get(name)) for name in ("arm", "version"))
+    return Advice(_level(table["level"]), confidence, arm, weights, version)
 
 
 def _plan(table: Record) -> Plan:
@@ -96,8 +111,7 @@ def _result(table: Record) -> Result:
 def _work(table: Record) -> Work:
     return Work(
         tuple(map(str, table["commits"])),
-        _optional(from_iso, table.get("first_commit")),
-        _optional(from_iso, table.get("last_commit")),
+        tuple(map(from_iso, table["times"])),
         dict(table["changes"]),
         int(table["lines_added"]),
         int(table["lines_removed"]),
@@ -117,7 +131,8 @@ def _started(record: Record) -> Session:
         developer=_optional(str, record.get("developer")),
         author=_optional(str, record.get("author")),
         work_tree=_optional(str, record.get("work_tree")),
-        base=tuple(map(str, record.get("base", ()))),
+        base=_optional(str, record.get("base")),
+        reflog_length=int(record.get("reflog_length", 0)),
         feature=_optional(str, record.get("feature")),
         domain=_optional(str, record.get("domain")),
         answers=_optional(_whole_numbers, record.get("answers")),
@@ -141,7 +156,7 @@ def _imported(record: Record) -> Session:
 
 def _end(session: Session, record: Record) -> None:
     # All is read before anything is set, so that a damaged record changes nothing.
-    ended, work = from_iso(record["at"]), _work(record["work"])
+    ended, work = from_iso(record["ended"]), _work(record["work"])
     result = _optional(_result, record.get("result"))
     plan = _optional(_plan, record.get("plan"))
     deviations = [_deviation(table) for table in record.get("deviations", ())]
@@ -180,11 +195,12 @@ def _deviate(session: Session, record: Record) -> None:
 
 
 def _survey(session: Session, record: Record) -> None:
-    session.survey = _whole_numbers(record["survey"])
+    session.survey = {**(session.survey or {}), **_whole_numbers(record["survey"])}
 
 
 def _rate(session: Session, record: Record) -> None:
-    session.ratings[str(record["rater"])] = _whole_numbers(record["rating"])
+    rater, rating = str(record["rater"]), _whole_numbers(record["rating"])
+    session.ratings[rater] = {**session.ratings.get(rater, {}), **rating}
 
 
 _OPENINGS = {"session-start": _started, "session-import": _imported}

@@ -14,9 +14,9 @@ from vibe_hooks.store.journal import Journal
 
 def settles_at(session: Session) -> float | None:
     """When a provisional score becomes final; None for any other."""
-    if not session.result or session.result.settled or not session.work:
+    if not (session.result and session.work and session.work.times) or session.result.settled:
         return None
-    return (session.work.last_commit or session.started) + clock.DAY + 1
+    return max(session.work.times) + clock.DAY + 1
 
 
 def settled_sessions(repo: Repository, settings: Settings) -> list[Session]:
@@ -25,12 +25,12 @@ def settled_sessions(repo: Repository, settings: Settings) -> list[Session]:
     now = clock.now()
     for session in sessions:
         due = settles_at(session)
-        if due is not None and due <= now:
+        if due is not None and due <= now and session.work and session.result:
             from vibe_hooks.sessions.scoring import final_result
 
             # In a read-only or damaged repository, reading must still work.
             with suppress(VibeError):
-                session.result = final_result(repo, settings, session, due)
+                session.result = final_result(repo, settings, session.work, session.result, due)
                 fields = {"session": session.id, "result": asdict(session.result)}
                 Journal.of(repo).append("session-settle", fields)
     return sessions

@@ -24,6 +24,7 @@ _VERBS = {
         modify update edit change enhance extend refactor fix rewrite replace adjust patch bump
         append insert register wire configure document define export migrate convert integrate
         complete set setup rework revise simplify extract expose modified updated edited changed
+        annotate overwrite
     """),
     DELETE: _set("delete remove drop deleted removed"),
     _MOVE: _set("move rename moved renamed"),
@@ -37,8 +38,12 @@ _POINTING = _set("""
     as like see described defined shown documented specified listed found used pattern patterns
     similar according refer reference references pointer link example done already than
 """)
-_FILE_WORDS = _set("file files file(s) path paths filename location target")
-_LABEL_WORDS = _FILE_WORDS | _set("to be and or the test tests affected touched involved key")
+_FILE_WORDS = _set("file files path paths filename")
+_LABEL_WORDS = _FILE_WORDS | _set("""
+    location target to be and or the test tests affected touched involved key also possibly maybe
+    optionally
+""")
+_DESCRIBING = _set("role purpose description responsibility lines")
 
 # Check boxes, task numbers and tags, then `Step 3:` and the like.
 _PREFIX = re.compile(
@@ -127,7 +132,7 @@ def _action_in(title: str) -> str | None:
 
 def _remarked_action(text: str) -> str | None:
     """The `(NEW)` or `- delete` after a path."""
-    remark = re.search(r"(?:[(\[]|[—\u2013-] )(\w+)(?: file)?(?:[)\],]|$)", text)
+    remark = re.search(r"(?:[(\[]|[—\u2013-] )(\w+)(?: file)?(?:[)\],:]| [—\u2013-]|$)", text)
     return _ACTIONS.get(remark[1].lower()) if remark else None
 
 
@@ -173,6 +178,9 @@ def _in_row(line: Line, tree: Tree) -> Iterator[Mention]:
     others = [text for title, text in line.cells if (title, text) not in of_files]
     if any(_UNCHANGED.match(text) or text.lower() in ("keep", "read", "none") for text in others):
         return
+    only_describes = all(t.lower() in _DESCRIBING for t, text in line.cells if text in others)
+    if others and only_describes and not _files_title(line):
+        return  # a map of the code as it is
     verbs = (_plain_words(text)[:3] for text in others)
     stated = next((_ACTIONS[v[0]] for v in verbs if 0 < len(v) < 3 and v[0] in _ACTIONS), None)
     for title, text in of_files:

@@ -46,8 +46,8 @@ def _planned(found: Sequence[Mention], tracked: Collection[str]) -> Iterable[Pla
         if stray and all(mention.plainness == SAID for mention in said):
             continue
         plainest = sorted(said, key=lambda mention: -mention.plainness)
-        action = next((mention.action for mention in plainest if mention.action), None)
-        yield PlannedFile(path, action or (MODIFY if path in tracked else CREATE))
+        action = next((mention.action for mention in plainest if mention.action), CREATE)
+        yield PlannedFile(path, MODIFY if action == CREATE and path in tracked else action)
 
 
 def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:

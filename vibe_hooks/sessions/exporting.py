@@ -1,0 +1,80 @@
+"""Sessions as anonymous records: numbers, times and random ids, and no text of the user's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from vibe_hooks import clock
+from vibe_hooks.levels.formula import outcome
+from vibe_hooks.sessions.model import Advice, Figures, Result, Session
+from vibe_hooks.signals.score import WEIGHTS
+
+# Our name -> the record's name, and its units in one of ours.
+SEMANTIC_METRICS = {
+    "trust_pass_rate": ("trustPassRate", 100),
+    "rework_ratio": ("reworkRatio", 100),
+    "debug_spiral_minutes": ("debugSpiralDuration", 1),
+    "flow_efficiency": ("flowEfficiency", 100),
+    "iteration_velocity": ("iterationVelocity", 1),
+}
+GIT_METRICS = {
+    "file_churn": ("fileChurnScore", 1),
+    "time_spiral": ("timeSpiralScore", 1),
+    "velocity_anomaly": ("velocityAnomalyScore", 1),
+    "code_stability": ("codeStabilityScore", 1),
+}
+MetricNames = Mapping[str, tuple[str, int]]
+
+
+def export_records(sessions: Sequence[Session]) -> Iterator[dict[str, Any]]:
+    """One for each session that has a level and a score."""
+    raters: dict[str, int] = {}
+    for session in sessions:
+        if session.result is None or session.level is None:
+            continue
+        ratings = {
+            f"{session.developer or 'rater'}-{raters.setdefault(rater, len(raters) + 1)}": rating
+            for rater, rating in session.ratings.items()
+        }
+        yield _record(replace(session, ratings=ratings), session.level, session.result)
+
+
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.title() for word in rest)
+
+
+def _keys(table: Mapping[str, int] | None) -> dict[str, int] | None:
+    return None if table is None else {camel_case(name): value for name, value in table.items()}
+
+
+def _metrics(figures: Figures, names: MetricNames) -> dict[str, float | None]:
+    return {
+        theirs: None if (value := figures.get(ours)) is None else round(value * units, 9)
+        for ours, (theirs, units) in names.items()
+    }
+
+
+def _record(session: Session, level: int, result: Result) -> dict[str, Any]:
+    advice, weights, features = session.advice or Advice(level), result.weights, session.features
+    return {
+        "sessionId": session.id,
+        "timestamp": clock.iso(session.started, 0),  # a time zone says where someone lives
+        "developerId": session.developer,
+        "questions": _keys(session.answers),
+        "recommendedLevel": advice.level if session.advice else None,
+        "levelConfidence": advice.confidence,
+        "actualLevelUsed": level,
+        "semanticMetrics": _metrics(result.messages, SEMANTIC_METRICS),
+        "gitMetrics": _metrics(result.metrics, GIT_METRICS),
+        "vibeScore": result.score,
+        "outcome": outcome(level, result.score),
+        "modelVersion": advice.version,
+        "recommenderWeights": advice.weights,
+        "scoreWeights": [weights.get(name) for name in WEIGHTS] if weights else None,
+        "provisional": not result.settled,
+        "startMetrics": features and _metrics(features, SEMANTIC_METRICS | GIT_METRICS),
+        "arm": advice.arm,
+        "survey": _keys(session.survey),
+        "ratings": {rater: _keys(rating) for rater, rating in session.ratings.items()},
+    }

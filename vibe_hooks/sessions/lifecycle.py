@@ -1,0 +1,150 @@
+"""Opens and closes sessions. Slow work is done first; the lock covers only the last check."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from vibe_hooks import clock
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.inputs.text import MEGABYTE, read_text
+from vibe_hooks.sessions.commits import reflog_length
+from vibe_hooks.sessions.model import ACTIVE, Plan, Session
+from vibe_hooks.sessions.plans.comparison import compare
+from vibe_hooks.sessions.records import find_session, open_session, read_sessions, work_tree_name
+from vibe_hooks.sessions.settling import settled_sessions
+from vibe_hooks.settings import Settings
+from vibe_hooks.store.journal import Journal
+from vibe_hooks.text import duration
+
+
+def require_open(repo: Repository, sessions: Sequence[Session]) -> Session:
+    session = open_session(repo, sessions)
+    if session is None:
+        raise VibeError("no session is open in this work tree. Run: vibe-hooks session start")
+    return session
+
+
+def require_none_open(repo: Repository, sessions: Sequence[Session]) -> None:
+    session = open_session(repo, sessions)
+    if session:
+        forgotten = ", and looks forgotten" if session.is_forgotten(clock.now()) else ""
+        raise VibeError(
+            f"session {session.id} has been open for {duration(clock.now() - session.started)}"
+            f"{forgotten}.\nScore it:  vibe-hooks session end\n"
+            "Or drop it: vibe-hooks session abandon"
+        )
+
+
+def load_plan(repo: Repository, path: str) -> Plan:
+    from vibe_hooks.sessions.plans.paths import Tree
+    from vibe_hooks.sessions.plans.reader import parse_plan
+
+    text = read_text(path, limit=MEGABYTE)
+    tracked = frozenset(decode(repo.run("ls-files", "-z")).split("\0")[:-1])
+    return parse_plan(text, repo.relative(path) or os.path.abspath(path), Tree(repo.root, tracked))
+
+
+def start(repo: Repository, wanted: Session) -> Session:
+    """Open a session with the answers, level, advice, features and plan of `wanted`."""
+    fields = asdict(wanted)
+    kept = ("feature", "domain", "answers", "level", "advice", "features", "plan")
+    author, journal = repo.own_email(), Journal.of(repo)
+    record = {
+        "session": wanted.id,
+        "author": author,
+        "work_tree": work_tree_name(repo),
+        "base": repo.commit_id("HEAD"),
+        "reflog_length": reflog_length(repo),
+        **{name: fields[name] for name in kept},
+    }
+    with journal.lock:
+        sessions = read_sessions(repo)
+        require_none_open(repo, sessions)
+        known = (s.developer for s in sessions if not s.imported and s.author == author)
+        journal.append("session-start", record | {"developer": next(known, None) or random_id()})
+        return find_session(read_sessions(repo), wanted.id)
+
+
+def random_id() -> str:
+    return os.urandom(6).hex()
+
+
+def progress(
+    repo: Repository,
+    settings: Settings,
+    session: Session,
+    sessions: Sequence[Session],
+    until: float | None = None,
+) -> Session:
+    """An open session as it would close now. Nothing is recorded."""
+    from vibe_hooks.sessions.scoring import measure_session
+
+    work, result = measure_session(repo, settings, session, sessions, until)
+    comparison = compare(session.plan, work.changes)
+    deviations = session.deviations + (comparison.deviations() if comparison else [])
+    plan = session.plan and _with_ticks(repo, session.plan)
+    return replace(session, work=work, result=result, plan=plan, deviations=deviations)
+
+
+def _with_ticks(repo: Repository, plan: Plan) -> Plan:
+    """Steps are ticked off as the work goes. The files stay those that were planned at first."""
+    path = os.path.join(repo.root, plan.path)
+    if plan.steps_done is None or not os.path.isfile(path):
+        return plan
+    try:
+        latest = load_plan(repo, path)
+    except VibeError:
+        return plan
+    return replace(plan, steps=latest.steps, steps_done=latest.steps_done)
+
+
+def end(
+    repo: Repository,
+    settings: Settings,
+    retro: Mapping[str, list[str]] | None = None,
+    tests_passing: bool | None = None,
+    until: float | None = None,
+) -> Session:
+    """Score and close the open session. `until` leaves out the commits made after it."""
+    sessions = settled_sessions(repo, settings)
+    session = require_open(repo, sessions)
+    if until is not None and until < session.started:
+        raise VibeError(f"--until is before the session's start, {clock.iso(session.started)}.")
+    done = progress(repo, settings, session, sessions, until)
+    now = clock.now()
+    ended = done.last_activity if session.is_forgotten(now) else now
+    fields = asdict(done)
+    fields["work"]["times"] = [clock.iso(time) for time in fields["work"]["times"]]
+    closing = {
+        "ended": clock.iso(min(ended, now, until or now)),
+        **{name: fields[name] for name in ("work", "result", "plan")},
+        "deviations": fields["deviations"][len(session.deviations) :],
+        "retro": retro,
+        "tests_passing": tests_passing,
+    }
+    _close(repo, session, "session-end", closing)
+    return find_session(settled_sessions(repo, settings), session.id)
+
+
+def abandon(repo: Repository, name: str | None = None) -> Session:
+    """`name` reaches a session of another work tree, which may be gone."""
+    sessions = read_sessions(repo)
+    session = find_session(sessions, name) if name else require_open(repo, sessions)
+    _close(repo, session, "session-abandon", {})
+    return find_session(read_sessions(repo), session.id)
+
+
+def _close(repo: Repository, session: Session, kind: str, fields: Mapping[str, Any]) -> None:
+    journal = Journal.of(repo)
+    with journal.lock:
+        state = find_session(read_sessions(repo), session.id).state
+        if state != ACTIVE:
+            raise VibeError(f"session {session.id} is already {state}.")
+        journal.append(kind, {"session": session.id, **fields})
+
+
+def uncommitted_files(repo: Repository) -> int:
+    listing = repo.ask("status", "--porcelain", "-z", "--no-renames") or ""
+    return listing.count("\0")
