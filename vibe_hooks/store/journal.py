@@ -63,8 +63,11 @@ class Journal:
         except OSError as error:
             raise VibeError(f"cannot write {self.path}: {error.strerror}.") from None
 
-    def read(self, *kinds: str) -> list[Record]:
-        """The records of these kinds, oldest first; of every kind if none is named."""
+    def read(self, *kinds: str, mentioning: str | None = None) -> list[Record]:
+        """The records of these kinds, oldest first; of every kind if none is named.
+
+        `mentioning` narrows them to those whose line holds that text.
+        """
         try:
             with open(self.path, "rb") as file:
                 content = file.read()
@@ -72,6 +75,7 @@ class Journal:
             return []
         # Most lines are of other kinds, and finding that out by parsing would slow a commit.
         marks = [f'"{kind}"'.encode() for kind in kinds] or [b'"kind"']
+        marks = [mentioning.encode()] if mentioning else marks
         starts = sorted({start for mark in marks for start in _lines_with(content, mark)})
         if not starts:
             return []

@@ -1,0 +1,47 @@
+"""`replay`."""
+
+import click
+
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
+from vibe_hooks.cli.progress import commit_counter
+from vibe_hooks.history.replay import replay
+from vibe_hooks.history.window import commits_since
+from vibe_hooks.render.history import replay_fields, replay_text
+from vibe_hooks.settings import load_settings
+from vibe_hooks.text import counted
+
+
+@click.command(
+    "replay", epilog=examples("vibe-hooks replay", "vibe-hooks replay main..HEAD --format json")
+)
+@click.argument("revision", metavar="[REV]", default="HEAD")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=15,
+    show_default=True,
+    metavar="N",
+    help="Show the latest N warnings as text; 0 for all.",
+)
+@format_option()
+def command(revision: str, limit: int, output_format: str) -> None:
+    """What the hook would have said on each commit, for every author. Changes nothing."""
+    repo = repository()
+    rule = load_settings(repo.root).spiral
+    commits = commits_since(repo, [revision], None)
+    rewrites = []
+    with commit_counter() as progress:
+        for done, (commit, found, _) in enumerate(replay(repo, rule, commits), 1):
+            rewrites += found
+            commit.changes = ()  # a long history would not fit in memory
+            progress(done, len(commits))
+    unread = sum(commit.unread for commit in commits)
+    fields = replay_fields(sum(not commit.is_merge for commit in commits), unread, rewrites)
+    if output_format == "json":
+        show_json(fields)
+    else:
+        show(replay_text(fields, rewrites, limit))
+    if repo.shallow_boundary():
+        warn("History is cut: this is a shallow clone. `git fetch --unshallow` brings the rest.")
+    elif unread:
+        warn(f"{counted(unread, 'commit')} could not be read: this clone lacks their content.")

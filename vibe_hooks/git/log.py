@@ -1,0 +1,95 @@
+"""Lists commits, without their changes."""
+
+from __future__ import annotations
+
+from vibe_hooks.git.commits import Commit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+    from vibe_hooks.git.process import Process
+    from vibe_hooks.git.repository import Repository
+
+# Plumbing, because `git log` obeys settings such as log.showSignature.
+_LIST = (
+    "rev-list",
+    "--encoding=UTF-8",
+    "--date=raw",
+    "--format=%H%x00%P%x00%aE%x00%ad%x00%ct%x00%s",
+)
+
+
+def list_commits(
+    repo: Repository, revisions: Sequence[str], limit: int | None = None
+) -> Iterator[Commit]:
+    """Newest first. Git starts at once, and stops when the caller stops reading."""
+    count = () if limit is None else (f"--max-count={limit}",)
+    return _commits(repo.start(*_LIST, *count, "--end-of-options", *revisions, "--"))
+
+
+def _commits(process: Process) -> Iterator[Commit]:
+    try:
+        for line in process.stdout:
+            if line.startswith(b"commit "):
+                continue
+            fields = line[:-1].decode("utf-8", "replace").split("\0", 5)
+            id, parents, email, authored, committed, subject = fields
+            time, _, zone = authored.partition(" ")
+            hours, minutes = divmod(int(zone[1:] or 0), 100)
+            offset = (hours * 3600 + minutes * 60) * (-1 if zone[:1] == "-" else 1)
+            yield Commit(
+                id,
+                parents.split(),
+                email.lower(),
+                int(time or 0),
+                offset,
+                int(committed or 0),
+                subject,
+            )
+        process.finish()
+    finally:
+        process.close()
+
+
+def parents_first(newest_first: Iterable[Commit]) -> list[Commit]:
+    """Oldest first, but never before a parent.
+
+    Git's `--topo-order` would walk all of history before it lists the first commit.
+    """
+    waiting = {commit.id: commit for commit in newest_first}
+    ordered = []
+    for start in reversed(list(waiting.values())):
+        stack = [start]
+        while stack:
+            early = [waiting[id] for id in stack[-1].parents if id in waiting]
+            if early:
+                stack += early
+            elif waiting.pop((commit := stack.pop()).id, None):
+                ordered.append(commit)
+    return ordered
+
+
+def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
+    """HEAD's latest positions and why it went there; none if the reflog is off."""
+    process = repo.start(
+        "log", "-g", f"-{limit}", "--no-show-signature", "--encoding=UTF-8", "--format=%H %gs"
+    )
+
+    def moves() -> Iterator[tuple[str, str]]:
+        lines = process.stdout.read().decode("utf-8", "replace").split("\n")
+        process.close()
+        for line in filter(None, lines):
+            id, _, reason = line.partition(" ")
+            yield id, reason
+
+    return moves()
+
+
+def oldest_touch(repo: Repository, path: str, limit: int) -> int | None:
+    """The date of the oldest of a file's latest commits, through renames; None if it has none."""
+    args = ("log", f"-{limit}", "--no-show-signature", "--format=%at")
+    pathspec = ("--", f":(literal){path}")
+    # Following compares contents, which a partial clone may lack.
+    dates = repo.ask(*args, "--follow", *pathspec) or repo.ask(*args, "--no-follow", *pathspec)
+    return min(map(int, dates.split())) if dates else None

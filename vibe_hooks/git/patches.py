@@ -1,0 +1,170 @@
+"""Streams commits' patches from git, whatever the user's settings, and cuts them into files."""
+
+from __future__ import annotations
+
+import os
+
+from vibe_hooks.errors import GitError
+from vibe_hooks.git.repository import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from vibe_hooks.git.process import Process
+    from vibe_hooks.git.repository import Repository
+
+    # path, old path, status, old blob, new blob, and the hunks' text (None if there is no text)
+    FilePatch = tuple[str, str, str, str, str, bytes | None]
+
+# Past either limit a commit is bulk work (an import, a formatter's run), and no attempt.
+BULK_FILES = 200
+BULK_BYTES = 2 << 20
+
+_SETTINGS = (
+    *("-c", "core.quotePath=false"),
+    *("-c", "core.bigFileThreshold=2m"),  # git calls a larger file binary, without reading it
+    *("-c", f"core.attributesFile={os.devnull}"),
+)
+_LINES = ("-U0", "--indent-heuristic")
+_TREE = ("diff-tree", "--always", "--root", "-r", "--ignore-submodules=all", "--format=%x00%H")
+_RENAMES = ("-M", "-l1000")
+_PATCH = (*_SETTINGS, *_TREE, "-p", *_LINES, *_RENAMES, "--full-index")
+_NEXT_FILE = b"\ndiff --git "
+_CHUNK = 1 << 16
+_PATIENCE = 50
+
+
+def is_bulk(patch: bytes) -> bool:
+    return len(patch) > BULK_BYTES or (
+        len(patch) > BULK_FILES * 40 and patch.count(_NEXT_FILE) > BULK_FILES
+    )
+
+
+class SmallPatch:
+    """One patch, which git starts on at once. `ends` is a commit, or two to compare."""
+
+    def __init__(self, repo: Repository, *ends: str) -> None:
+        self._process = repo.start(*_PATCH, *ends, "--")
+
+    def read(self) -> bytes | None:
+        """None if it cannot be read. Of a bulk patch, just enough to tell that it is one."""
+        patch = b"\n"
+        while chunk := self._process.stdout.read(_CHUNK):
+            patch += chunk
+            if is_bulk(patch):
+                self._process.close()
+                return patch
+        return None if self._process.close() else patch
+
+
+def read_patches(repo: Repository, ids: Sequence[str]) -> Iterator[bytes | None]:
+    """A patch for each commit, in order; None for one whose objects are missing."""
+    done = failures = 0
+    while done < len(ids):
+        try:
+            for patch in _entries(repo.start(*_PATCH, "--stdin", stdin=_lines(ids[done:]))):
+                yield patch
+                done, failures = done + 1, 0
+            return
+        except GitError:
+            # Git dies at a missing object, before or after it names the commit. Ask again.
+            alone = repo.start(*_PATCH, ids[done], "--")
+            patch = alone.stdout.read()
+            failures = failures + 1 if alone.close() else 0
+            yield None if failures else patch
+            done += 1
+        # A partial clone lacks most old content, so stride over it; the latest may be there.
+        stride = max(0, min(failures // 8 * failures**2 // 8, len(ids) - done - _PATIENCE))
+        yield from [None] * stride
+        done += stride
+
+
+def _lines(items: Sequence[str]) -> bytes:
+    return "".join(f"{item}\n" for item in items).encode()
+
+
+def _entries(process: Process) -> Iterator[bytes]:
+    """Cut git's output at each line that starts with NUL, which no line of a patch does."""
+    try:
+        parts: list[bytes] = []
+        while chunk := process.stdout.read(_CHUNK):
+            rest, *starts = (b"\n" + chunk + process.stdout.readline())[:-1].split(b"\n\0")
+            if rest:
+                parts.append(rest)
+            for start in starts:
+                if parts:
+                    yield b"".join(parts)
+                parts = [start]
+        process.finish()
+        if parts:
+            yield b"".join(parts)
+    finally:
+        process.close()
+
+
+def split_files(patch: bytes) -> Iterator[FilePatch]:
+    for section in patch.split(_NEXT_FILE)[1:]:
+        at = section.find(b"\n@@ -")
+        text: bytes | None = section[at:] if at > 0 else b""
+        names, *facts = (section[:at] if at > 0 else section).split(b"\n")
+        status, old, new, blobs = "M", b"", b"", ""
+        for fact in facts:
+            if fact.startswith(b"index "):
+                blobs = fact[6:].decode()
+                if at > 0:
+                    break
+            elif fact.startswith(b"rename from "):
+                status, old = "R", fact[12:]
+            elif fact.startswith(b"rename to "):
+                new = fact[10:]
+            elif fact.startswith(b"Binary "):
+                text = None
+            else:
+                status = _STATUSES.get(fact[:8], status)
+        # Without a rename the line is `a/NAME b/NAME`, which splits in the middle.
+        path = _unquote(new) if new else _unquote(names[len(names) // 2 + 1 :])[2:]
+        old_blob, _, new_blob = blobs.partition(" ")[0].partition("..")
+        yield path, _unquote(old) if old else path, status, old_blob, new_blob, text
+
+
+_STATUSES = {b"new file": "A", b"deleted ": "D"}
+
+
+def _unquote(name: bytes) -> str:
+    if name.startswith(b'"'):
+        name = name[1:-1].decode("unicode_escape").encode("latin-1")
+    return decode(name)
+
+
+def diff_blobs(repo: Repository, old: str, new: str) -> bytes | None:
+    """The hunks' text between two versions of a file; None if there is none to be had."""
+    # Only porcelain compares blobs, so every setting that it obeys is overruled.
+    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", f"-O{os.devnull}")
+    exact = ("--diff-algorithm=myers", "--inter-hunk-context=0")
+    process = repo.start(*_SETTINGS, "diff", *plain, *exact, *_LINES, old, new, "--")
+    patch = process.stdout.read()
+    at = patch.find(b"\n@@ -")
+    return None if process.close() or at < 0 else patch[at:]
+
+
+def touching(repo: Repository, ids: Sequence[str], path: str) -> set[str]:
+    """Those of these commits that change `path`. Reads no file's content."""
+    args = ("diff-tree", "--stdin", "--root", "-r", "-s", "--", f":(literal){path}")
+    return set(repo.run(*args, stdin=_lines(ids)).decode().split())
+
+
+def merge_files(
+    repo: Repository, merges: Sequence[tuple[str, str]]
+) -> Iterator[list[tuple[str, str, str, str]]]:
+    """For each merge and first parent, the files that differ: path, old path, status, blob."""
+    lines = _lines([f"{merge} {parent}" for merge, parent in merges])
+    process = repo.start(*_SETTINGS, *_TREE, *_RENAMES, "--raw", "--stdin", stdin=lines)
+
+    def files(entry: bytes) -> Iterator[tuple[str, str, str, str]]:
+        for line in entry.split(b"\n:")[1:]:
+            facts, *names = line.rstrip(b"\n").split(b"\t")
+            *_, blob, status = facts.decode().split(" ")
+            yield _unquote(names[-1]), _unquote(names[0]), status[0], blob
+
+    return (list(files(entry)) for entry in _entries(process))

@@ -1,0 +1,64 @@
+"""Fills in what commits changed, from the cache where it can and else from git."""
+
+from __future__ import annotations
+
+from vibe_hooks.git import patches
+from vibe_hooks.git.commits import CODE, PROSE, Change
+from vibe_hooks.signals import lines
+from vibe_hooks.signals.files import FileKinds
+from vibe_hooks.store.cache import CHANGES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from vibe_hooks.git.commits import Commit, Hunk
+    from vibe_hooks.git.repository import Repository
+    from vibe_hooks.settings import SpiralSettings
+    from vibe_hooks.store.cache import Cache
+
+
+class ChangeReader:
+    def __init__(self, repo: Repository, rule: SpiralSettings, cache: Cache | None = None) -> None:
+        self._repo = repo
+        self._kinds = FileKinds(rule.include, rule.exclude)
+        self._cache = cache
+        self._boundary = repo.shallow_boundary()
+
+    def fill(self, commits: Sequence[Commit]) -> Iterator[Commit]:
+        """Yield each commit as soon as its changes are in. A merge has none of its own."""
+        wanted = [commit.id for commit in commits if not commit.is_merge]
+        cached = self._cache.get(CHANGES, wanted) if self._cache else {}
+        stream = patches.read_patches(self._repo, [id for id in wanted if id not in cached])
+        for commit in commits:
+            if commit.id in cached:
+                commit.changes = [Change(*fields) for fields in cached[commit.id]]
+            elif not commit.is_merge:
+                self.take(commit, next(stream))
+            yield commit
+
+    def take(self, commit: Commit, patch: bytes | None) -> None:
+        # A shallow clone's oldest commit would seem to have written every file.
+        if patch is None or commit.id in self._boundary:
+            commit.unread = True
+            return
+        commit.bulk = patches.is_bulk(patch)
+        commit.changes = self.parse(patch, fingerprints=not commit.bulk)
+        if self._cache and not commit.bulk:
+            self._cache.put(CHANGES, {commit.id: [change.fields() for change in commit.changes]})
+
+    def parse(self, patch: bytes, *, fingerprints: bool = True) -> list[Change]:
+        changes = []
+        for path, old_path, status, old_blob, new_blob, text in patches.split_files(patch):
+            kind = self._kinds[path]
+            hunks = None
+            if text is not None and kind == CODE and fingerprints:
+                hunks = lines.fingerprinted(text, path)
+            elif text is not None and kind in (CODE, PROSE):
+                hunks = lines.positions(text)
+            changes.append(Change(path, old_path, status, old_blob, new_blob, kind, hunks))
+        return changes
+
+    def bridge(self, old_blob: str, new_blob: str) -> Sequence[Hunk] | None:
+        text = patches.diff_blobs(self._repo, old_blob, new_blob)
+        return None if text is None else lines.positions(text)

@@ -1,0 +1,94 @@
+"""Reduces a file's patch to positions and to one fingerprint a line.
+
+Lines that differ only in spacing, quotes or a comment share a fingerprint. It is 0 for a line
+that cannot be an attempt at anything, and negative for debug output. No text is kept.
+"""
+
+from __future__ import annotations
+
+import re
+from zlib import crc32
+
+from vibe_hooks.signals.files import extension
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vibe_hooks.git.commits import Hunk
+
+_HEADER = re.compile(rb"\n@@ -(\d+),?(\d*) \+(\d+),?(\d*)")
+_ONE_QUOTE = bytes.maketrans(b'"', b"'")
+
+# A comment after code; and how a line of comment starts, once it has lost its spaces.
+_HASH = (rb" # .*", rb"#|'''")
+_SLASH = (rb" // .*", rb"//|/\*|\*/|\{/\*|<!--")
+_DASH = (rb" -- .*", rb"--|/\*")
+_COMMENTS = {
+    **dict.fromkeys(
+        "c h cc cpp cxx hpp cs java kt kts scala groovy gradle go rs swift m mm dart zig proto sol "
+        "js jsx mjs cjs ts tsx vue svelte astro php css scss less html htm".split(),
+        _SLASH,
+    ),
+    **dict.fromkeys(("sql", "lua", "hs", "elm"), _DASH),
+    **dict.fromkeys(("clj", "cljs", "el", "lisp", "scm", "asm"), (rb" ;.*", rb";")),
+    **dict.fromkeys(("erl", "tex"), (rb" % .*", rb"%")),
+    **dict.fromkeys(("md", "mdx", "markdown", "rst", "txt"), (rb" <!--.*-->", rb"<!--")),
+}
+_NO_ATTEMPT = (
+    rb"[][(){};,]+(?=\n)"  # closing brackets
+    rb"|[\w.'$]{0,40}(?:ersion|ERSION)[\w':&]{0,12}[=:]\(?'?v?\d+[.,]\d"
+    rb"|from[\w.]+import|import[\w.,]+(?=\n)|import[\w{},*]*?(?:from)?'"
+)
+_DEBUG = (
+    *(b"print(", b"pprint(", b"dump(", b"breakpoint(", b"console.", b"debugger", b"dbg!("),
+    *(b"println", b"eprintln!", b"printf(", b"fmt.Print", b"log.Print", b"System.out.", b"puts"),
+    *(b"log.debug", b"logger.debug", b"logging.debug", b"var_dump(", b"echo'DEBUG"),
+)
+_BLOCK_COMMENT = rb"\n +\*(?: .*|(?=\n))"
+
+_patterns: dict[str, tuple[re.Pattern[bytes], re.Pattern[bytes], bool]] = {}
+
+
+def positions(text: bytes) -> list[Hunk]:
+    """The hunks of a patch without context, with no fingerprints."""
+    hunks: list[Hunk] = []
+    for old_start, old_count, new_start, new_count in _HEADER.findall(text):
+        gone, come = int(old_count or 1), int(new_count or 1)
+        # An empty side names the line before it, which is already its index from 0.
+        hunks.append((int(old_start) - (gone > 0), gone, int(new_start) - (come > 0), come, (), ()))
+    return hunks
+
+
+def fingerprinted(text: bytes, path: str) -> list[Hunk]:
+    """The hunks of a patch without context."""
+    lines = _essence(text, path)
+    prints = [-crc32(line) if line.startswith(_DEBUG) else crc32(line) for line in lines]
+    hunks: list[Hunk] = []
+    end = 1
+    for old_start, gone, new_start, come, _, _ in positions(text):
+        start = end + 1
+        middle = start + gone
+        end = middle + come
+        removed, added = prints[start:middle], prints[middle:end]
+        if gone and come:
+            # Formatters add commas and semicolons, and brackets when they wrap a line.
+            layout = b",;\\" if gone == come == 1 else b",;\\(){}"
+            before = b"".join(lines[start:middle]).translate(None, layout)
+            if before == b"".join(lines[middle:end]).translate(None, layout) and removed != added:
+                same = crc32(before)
+                removed, added = [p and same for p in removed], [p and same for p in added]
+        hunks.append((old_start, gone, new_start, come, removed, added))
+    return hunks
+
+
+def _essence(text: bytes, path: str) -> list[bytes]:
+    """Each line of the patch without its sign, spaces and comment. Whole-text passes are fast."""
+    if path not in _patterns:
+        trailing, whole = style = _COMMENTS.get(extension(path), _HASH)
+        no_attempt = rb"\n(?:" + whole + b"|" + _NO_ATTEMPT + b").*"
+        _patterns[path] = re.compile(trailing), re.compile(no_attempt), style is _SLASH
+    comment, no_attempt_line, has_blocks = _patterns[path]
+    text = (text + b"\n").replace(b"\n\\ No newline at end of file", b"")
+    text = comment.sub(b"", text.replace(b"\n+", b"\n ").replace(b"\n-", b"\n "))
+    if has_blocks:
+        text = re.sub(_BLOCK_COMMENT, b"\n", text)
+    return no_attempt_line.sub(b"\n", text.translate(_ONE_QUOTE, b" \t\r")).split(b"\n")
