@@ -97,7 +97,7 @@ def paired_difference(first: Floats, second: Floats, clusters: Sequence[Hashable
     return _difference(gap.value, gap.standard_error, len(set(clusters)) - 1, spread, gap.count)
 
 
-def group_difference(first: ArrayLike, second: ArrayLike, picked_from: int = 1) -> Difference:
+def group_difference(first: ArrayLike, second: ArrayLike, *, picked_from: int = 1) -> Difference:
     """The first group's mean less the second's, by Welch's test. Cohen's d pools the spread.
 
     If it is the largest of `picked_from` differences, Bonferroni's correction applies.

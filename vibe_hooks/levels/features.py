@@ -20,7 +20,7 @@ def _values(metrics: Sequence[Metrics]) -> Floats:
     table = np.array([[row.get(name) for name in METRICS] for row in metrics], dtype=float)
     table = np.maximum(table.reshape(-1, len(METRICS)), 0)
     table[~np.isfinite(table)] = np.nan
-    return np.where(_UNBOUNDED, np.log1p(table), np.minimum(table, 1))
+    return np.asarray(np.where(_UNBOUNDED, np.log1p(table), np.minimum(table, 1)))
 
 
 def usual_metrics(metrics: Sequence[Metrics]) -> Floats:

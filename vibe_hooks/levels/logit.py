@@ -101,4 +101,4 @@ def probabilities(belief: Gaussian, features: Floats) -> Floats:
     spread = np.sqrt(np.sum(rows @ belief.covariance * rows, axis=1))
     distances = cuts - (features @ weights)[:, None]
     at_most = sigmoid(distances[:, :, None] + spread[:, None, None] * _NODES) @ _NODE_WEIGHTS
-    return np.maximum(np.diff(at_most / _NODE_WEIGHTS.sum(), prepend=0, append=1), 0)
+    return np.asarray(np.diff(at_most / _NODE_WEIGHTS.sum(), prepend=0, append=1).clip(0))

@@ -17,8 +17,6 @@ from vibe_hooks.levels.logit import CUTS, Floats, Gaussian, Likelihood
 from vibe_hooks.levels.noise import label_chances
 from vibe_hooks.levels.samples import METRICS, Metrics, Sample
 
-MODEL_VERSION = "ordered-logit-1"
-
 _QUESTIONS = len(Answers._fields)
 _ANSWER = np.repeat([1.0, 0, 0], [_QUESTIONS, len(METRICS), CUTS])
 _METRIC = np.repeat([0, 1.0, 0], [_QUESTIONS, len(METRICS), CUTS])
