@@ -122,9 +122,8 @@ def _holds_project(folder: str) -> bool:
         return False
 
 
-def projects_near(snapshot: Snapshot, folder: str) -> list[Project]:
+def projects_near(projects: list[Project], folder: str) -> list[Project]:
     """The projects that someone in `folder` means: the nearest above, else all below, else all."""
-    projects = find_projects(snapshot)
     here = posixpath.join(folder, "")
     above = [
         p for p in projects if here.startswith(posixpath.join(p.folder, "")[: -len(FOLDER) - 1])
@@ -135,7 +134,8 @@ def projects_near(snapshot: Snapshot, folder: str) -> list[Project]:
 
 def current_project(folder: str = ".") -> Project:
     """The one project on disk that a command run in `folder` is about; `VibeError` otherwise."""
-    projects = projects_near(*work_tree_at(folder))
+    tree, below = work_tree_at(folder)
+    projects = projects_near(find_projects(tree), below)
     if not projects:
         raise VibeError(f"there is no {FOLDER} folder here. Run: vibe-hooks research init")
     if len(projects) > 1:

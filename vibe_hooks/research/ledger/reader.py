@@ -19,6 +19,10 @@ def read_ledger(text: str, path: str = LEDGER_FILE) -> Ledger:
     return read_ledgers({path: text})
 
 
+def is_ledger_name(name: str) -> bool:
+    return name.lower().replace("_", "-").replace(" ", "-") in _NAMES
+
+
 def ledger_files(project: Project) -> list[str]:
     """The project's ledger, and any that a research question keeps in its own folder."""
     own = [name for name in project.glob(*(f"rq-*/{n}" for n in _NAMES)) if name.count("/") == 1]

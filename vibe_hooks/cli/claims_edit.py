@@ -1,0 +1,184 @@
+"""`claims add` and `claims set`."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any, TypeVar
+
+import click
+
+from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.errors import VibeError
+from vibe_hooks.render.claims import claim_fields
+from vibe_hooks.render.findings import brief_text, finding_fields
+from vibe_hooks.research.findings import errors
+from vibe_hooks.research.ledger import amend, values
+from vibe_hooks.research.ledger.edit import Draft, Fields
+from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.ledger.reader import LEDGER_FILE
+from vibe_hooks.research.project import work_tree_at
+from vibe_hooks.research.rules.case import Case
+from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.targets import find_target
+from vibe_hooks.settings import load_settings
+from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.lock import FileLock
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_FIELDS = {
+    "text": "What is claimed.",
+    "type": "DATA, INFERENCE or OPINION; or descriptive, correlative, causal or predictive.",
+    "status": "Such as UNVERIFIED, VERIFIED, R2_REVIEWED or KILLED.",
+    "confidence": "A number from 0 to 1.",
+    "components": "E=..,R=..,C=..,K=..,D=..; the confidence is computed from them.",
+    "evidence": "A DOI, PMID, URL or file. May be repeated.",
+    "depends-on": "The id of a claim that this one needs. May be repeated.",
+    "confounder-status": "RAW, CONDITIONED, MATCHED, ROBUST or NOT_APPLICABLE.",
+    "kill-reason": "Such as INSUFFICIENT_EVIDENCE or LOGICALLY_FALSE.",
+}
+_LISTS = ("evidence", "depends_on")
+# Evidence can be added later, but no later edit makes one of these right.
+_REFUSED = ("status-change", "disputed", "claim-schema")
+
+file_option = click.option(
+    "--file", "--ledger", metavar="PATH", help="The ledger, or its folder. Default: the nearest."
+)
+
+
+def _editing_options(function: _Command) -> _Command:
+    options = [
+        *(click.option(f"--{name}", multiple=True, help=text) for name, text in _FIELDS.items()),
+        click.option("--force", is_flag=True, help="Write even a change that a rule forbids."),
+        file_option,
+        format_option(),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+def named_claim(ledger: Ledger, name: str) -> Claim:
+    claim = ledger.by_id.get(values.claim_id(f"C-{name}" if name.isdigit() else name) or "")
+    if claim is None:
+        raise VibeError(f"the ledger has no claim {name}. See: vibe-hooks claims list")
+    return claim
+
+
+@click.command(
+    epilog=examples(
+        'vibe-hooks claims add "Mulch keeps soil moist" --type DATA --confidence 0.4',
+        'vibe-hooks claims add "It pays off" --components E=.8,R=.6,C=.6,K=.4,D=1',
+    )
+)
+@click.argument("words", metavar="TEXT [FIELD=VALUE]...", nargs=-1)
+@click.option("--id", "name", help="Default: the next free one.")
+@_editing_options
+def add(
+    words: tuple[str, ...],
+    name: str | None,
+    force: bool,
+    file: str | None,
+    output_format: str,
+    **options: tuple[str, ...],
+) -> None:
+    """Add a claim, in the form that the ledger already uses."""
+    if words and name is None and words[0].upper() == values.claim_id(words[0]):
+        name, words = words[0], words[1:]
+    if words and not options["text"]:
+        options["text"], words = words[:1], words[1:]
+    with _opened(file) as case:
+        fields = _fields(case, None, words, options)
+        if "text" not in fields:
+            raise VibeError('say what is claimed: vibe-hooks claims add "TEXT"')
+        claim = values.claim_id(name) if name else amend.next_id(case.ledger)
+        if claim is None or claim in case.ledger.by_id:
+            raise VibeError(f"{name} is taken or is no claim id. Leave it out to get the next.")
+        ledger = next(iter(case.ledger_files), LEDGER_FILE)
+        draft = Draft(
+            case.project.read_bytes(ledger) or b"# Claim Ledger\n", case.project.path(ledger)
+        )
+        content = draft.add(claim, fields, time.strftime("%Y-%m-%d"))
+        amend.read_back(draft, content, claim, fields)
+        _save(case, ledger, content, claim, force, output_format, "Added")
+
+
+@click.command(
+    "set",
+    epilog=examples(
+        "vibe-hooks claims set C-001 --status VERIFIED reviewer2=ENS-20260310-001",
+        "vibe-hooks claims set C-002 --status KILLED --kill-reason LOGICALLY_FALSE",
+    ),
+)
+@click.argument("name", metavar="ID")
+@click.argument("words", metavar="[FIELD=VALUE]...", nargs=-1)
+@_editing_options
+def set_fields(
+    name: str,
+    words: tuple[str, ...],
+    force: bool,
+    file: str | None,
+    output_format: str,
+    **options: tuple[str, ...],
+) -> None:
+    """Set a claim's fields, and leave all other bytes as they are.
+
+    A claim that is told in events gets a new event. An illegal change is refused with exit 1.
+    """
+    with _opened(file) as case:
+        claim = named_claim(case.ledger, name)
+        if sum(other.id == claim.id for other in case.ledger.claims) > 1:
+            raise VibeError(f"{claim.id} is defined twice. Give one of the two a new id first.")
+        fields = _fields(case, claim, words, options)
+        if not fields:
+            raise VibeError("say what to set, such as --status VERIFIED or FIELD=VALUE.")
+        path = claim.place("status")[0]
+        ledger = next(name for name in case.ledger_files if case.project.path(name) == path)
+        draft = Draft(case.project.read_bytes(ledger) or b"", path)
+        content = draft.set(draft.ledger.by_id[claim.id], fields)
+        amend.read_back(draft, content, claim.id, fields)
+        _save(case, ledger, content, claim.id, force, output_format, "Changed")
+
+
+@contextmanager
+def _opened(path: str | None) -> Iterator[Case]:
+    """Under a lock, so that two agents neither take the same id nor undo each other's edit."""
+    target = find_target(path)
+    if len(target.cases) > 1:
+        raise VibeError("there are several research folders. Name one with --file PATH.")
+    repo = target.tree.repo
+    with FileLock(os.path.join(state_dir(repo), "claims.lock")) if repo else nullcontext():
+        yield target.cases[0][0]
+
+
+def _fields(
+    case: Case, claim: Claim | None, words: tuple[str, ...], options: dict[str, tuple[str, ...]]
+) -> Fields:
+    given = {key: ", ".join(v if key in _LISTS else v[-1:]) for key, v in options.items() if v}
+    stage = case.state.stage if case.state else None
+    return amend.cleaned(amend.parse_assignments(words) | given, claim, stage)
+
+
+def _save(
+    case: Case, ledger: str, content: bytes, name: str, force: bool, output_format: str, done: str
+) -> None:
+    path = case.project.disk_path(ledger)
+    skip = load_settings(work_tree_at(os.path.dirname(path))[0].root).claims.skip_rules
+    edited = case.with_ledger(ledger, content)
+    findings = [
+        found for found in check_case(edited, [case], skip=skip, adjacent=True) if found.new
+    ]
+    refused = [found for found in errors(findings) if found.rule in _REFUSED]
+    if refused and not force:
+        warn(f"{brief_text(refused)}\nNothing was written. To write it anyway, add --force.")
+        raise click.exceptions.Exit(1)
+    write_atomically(path, content)
+    claim = edited.ledger.by_id[name]
+    if output_format == "json":
+        show_json({"claim": claim_fields(claim), "findings": list(map(finding_fields, findings))})
+        return
+    show(f"{done} {claim.id} at {claim.path}:{claim.line}.")
+    if findings:
+        warn(brief_text(findings))

@@ -1,0 +1,92 @@
+"""Warns of what a commit brings into the claim ledger. It never blocks.
+
+Most commits stage no research file. They cost one git process, and import nothing heavy.
+"""
+
+import os
+
+from vibe_hooks.git.process import Process, environment
+from vibe_hooks.hooks.dispatch import say
+from vibe_hooks.settings import read_settings, settings_file
+
+_FOLDER = ".vibe-science"
+_WATCHED = [f":(top,icase,glob)**/{name}" for name in (_FOLDER, f"{_FOLDER}/**", ".gitignore")]
+
+
+def run(args: list[str]) -> int:
+    given = [*args, "", "", ""]
+    source = given[1] or os.environ.get("PRE_COMMIT_COMMIT_MSG_SOURCE", "")
+    reused = given[2] or os.environ.get("PRE_COMMIT_COMMIT_OBJECT_NAME", "")
+    env = environment(in_hook=True)
+    listing = ["--name-only", "-z", "HEAD", "--", *_WATCHED]
+    changes = Process(".", ["diff-index", "--cached", *listing], env)
+    ledger = f"{_FOLDER}/CLAIM-LEDGER.md"
+    ignoring = os.path.isdir(_FOLDER) and Process(".", ["check-ignore", "-q", ledger], env)
+    if _may_want_trailer():
+        _add_trailer(given[0], source)
+    staged = changes.stdout.read()
+    if changes.close():  # there is no commit yet
+        staged = Process(".", ["ls-files", "-z", "--full-name", "--", *_WATCHED], env).output()
+    ignored = ignoring is not False and ignoring.close() == 0
+    if staged or ignored:
+        paths = staged.decode("utf-8", "surrogateescape").split("\0")[:-1]
+        _check(paths, ignored, source, reused)
+    return 0
+
+
+def _may_want_trailer() -> bool:
+    """A look for the word, as a TOML parser would cost more than the rest of the hook."""
+    if not os.path.lexists(".git"):  # not started by git, which starts hooks at the top
+        return True
+    name = settings_file(".")
+    if name is None:
+        return False
+    try:
+        with open(name, "rb") as file:
+            return b"trailer" in file.read(1 << 20).replace(b"\0", b"").lower()
+    except OSError:
+        return False
+
+
+def _add_trailer(message_file: str, source: str) -> None:
+    from vibe_hooks.git.repository import Repository
+
+    repo = Repository.discover(in_hook=True)
+    if read_settings(repo.root)[0].session.trailer:
+        from vibe_hooks.sessions.trailer import add_level_trailer
+
+        # pre-commit may keep the file's name from us.
+        message_file = message_file or os.path.join(repo.git_dir, "COMMIT_EDITMSG")
+        if os.path.isfile(message_file):
+            add_level_trailer(repo, message_file, source or None)
+
+
+def _check(paths: list[str], ignored: bool, source: str, reused: str) -> None:
+    from vibe_hooks.git.repository import Repository
+
+    research = [path for path in paths if _FOLDER in path.lower().split("/")]
+    if not research and not ignored:
+        return
+    repo = Repository.discover(in_hook=True)
+    if repo.is_rebasing():  # these commits were judged when they were made
+        return
+
+    from vibe_hooks.installation import load_libraries, own_command
+
+    load_libraries()
+    from vibe_hooks.render.findings import brief_text, tally
+    from vibe_hooks.research.rules.staged import left_out_findings, staged_findings
+
+    skip = read_settings(repo.root)[0].claims.skip_rules
+    amends = source == "commit" and repo.commit_id(reused or "HEAD") == repo.commit_id("HEAD")
+    findings = []
+    if research:
+        findings += staged_findings(
+            repo, research, skip, amends=amends, squashes=source == "squash"
+        )
+    if ignored and "ignored-files" not in skip:
+        findings += left_out_findings(repo, patterns_changed=research != paths)
+    if findings:
+        say(f"vibe-hooks: this commit brings in {tally(findings)}. It goes ahead all the same.")
+        say(brief_text(findings))
+        say(f"To see all findings: {own_command()} claims check")

@@ -1,0 +1,62 @@
+"""Findings as text and as JSON."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from vibe_hooks.research.findings import Finding, errors
+from vibe_hooks.text import counted, printable
+
+WIDTH = 80
+
+
+def place(finding: Finding) -> str:
+    """`path:line`, which editors and terminals turn into a link."""
+    return printable(finding.path + ("" if finding.line is None else f":{finding.line}"))
+
+
+def _wrapped(text: str, indent: str = "  ") -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def finding_text(finding: Finding, note: str = "") -> str:
+    lines = [f"{place(finding)}: {finding.severity} [{finding.rule}]{note}"]
+    lines += _wrapped(finding.message)
+    advice, colon, command = finding.fix.partition(": git ")
+    if colon:  # a command stays on one line, so that it can be pasted
+        lines += [*_wrapped(f"Fix: {advice}:"), f"    git {printable(command)}"]
+    elif finding.fix:
+        lines += _wrapped(f"Fix: {finding.fix}")
+    return "\n".join(lines)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    """`2 errors, 1 warning`."""
+    failed = len(errors(findings))
+    counts = {"error": failed, "warning": len(findings) - failed}
+    return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "no findings"
+
+
+def brief_text(findings: Sequence[Finding], most: int = 5) -> str:
+    """For a hook: errors first, the first few in full and the next few by place and claim."""
+    ranked = sorted(findings, key=lambda finding: finding.severity != "error")
+    lines = [finding_text(finding) for finding in ranked[:most]]
+    lines += [
+        f"{place(finding)}: {finding.severity} [{finding.rule}] {finding.claim or ''}".rstrip()
+        for finding in ranked[most : 2 * most]
+    ]
+    if ranked[2 * most :]:
+        lines.append(f"... and {len(ranked) - 2 * most:,} more.")
+    return "\n".join(lines)
+
+
+def finding_fields(finding: Finding) -> dict[str, Any]:
+    keys = ("rule", "severity", "path", "line", "claim", "message", "fix", "new")
+    return {key: getattr(finding, key) for key in keys}

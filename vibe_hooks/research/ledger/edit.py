@@ -1,0 +1,208 @@
+"""Adds a claim or sets its fields, in the form that the file uses. All other bytes stay."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.text import decode_text, encoding_of
+from vibe_hooks.research.ledger import markdown, values
+from vibe_hooks.research.ledger.fields import item_of
+from vibe_hooks.research.ledger.model import Claim, Entry, Field
+from vibe_hooks.research.ledger.reader import read_ledger
+
+Fields = Mapping[str, str]
+
+_LABELS = {
+    "depends_on": "Depends on",
+    "harness": "Confounder Harness",
+    "harness_verdict": "Harness Verdict",
+}
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
+_WRAPPED = re.compile(r"([*_`]{1,2})[^*`]+\1")
+_PLAIN_YAML = re.compile(r"\w[\w ,./()=+%-]*")
+_LEADING_NUMBER = re.compile(rf"{values.NUMBER}(?: ?%)?")
+
+
+class _Splice(NamedTuple):
+    """Put `text` in place of what lies between two (line, column) positions."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
+    text: str
+
+
+class Draft:
+    """A ledger file that is being edited. Each method returns the file's new content."""
+
+    def __init__(self, content: bytes, path: str) -> None:
+        self.path = path
+        self.ledger = read_ledger(decode_text(content, path), path)
+        self._mark, self._codec = encoding_of(content)
+        parts = _LINE_END.split(content[len(self._mark) :].decode(self._codec))
+        self._lines, self._ends = parts[::2], [*parts[1::2], ""]
+        self._newline = max(("\n", "\r\n", "\r"), key=self._ends.count)
+
+    def add(self, claim: str, fields: Fields, today: str) -> bytes:
+        """`fields` holds `text`, and perhaps `status`."""
+        entries = [entry for claim in self.ledger.claims for entry in claim.entries]
+        stating = [entry for entry in entries if entry.form != "table" or "status" in entry.columns]
+        last = max(stating, key=lambda entry: entry.line, default=None)
+        if last and last.is_event and last.form != "table":
+            event = {"event_type": fields.get("status", "CREATED"), "confounder_status": "PENDING"}
+            rest = {
+                "narrative" if k == "text" else k: v for k, v in fields.items() if k != "status"
+            }
+            return self._saved([self._at_end(_event(claim, event | rest, last))])
+        fields = _in_order({"status": "UNVERIFIED", **fields})
+        if last and last.form == "table":
+            return self._saved(self._new_row(claim, fields, last))
+        if last and last.form == "line":
+            below = [f"  {key}: {value}" for key, value in fields.items() if key != "text"]
+            return self._saved([self._at_end([f"- {claim}: {_quoted(fields['text'])}", *below])])
+        level = markdown.heading(self._line(last.line)) if last else None
+        dated = {**fields, "created": today, "updated": today}
+        return self._saved([self._at_end(_heading(claim, dated, level[0] if level else 2))])
+
+    def set(self, claim: Claim, fields: Fields) -> bytes:
+        """A claim that is told in events gets one more; any other is changed where it stands."""
+        home = claim.history[-1] if claim.history else claim.ranked[-1]
+        if home.is_event and home.form != "table":
+            return self._saved([self._at_end(_next_event(claim, fields, home))])
+        splices, absent = [], {}
+        for key, value in fields.items():
+            keys = {"status": ("status", "event_type", "tag"), "text": ("text", "title")}.get(
+                key, (key,)
+            )
+            places = [
+                (entry, name)
+                for entry in claim.entries
+                for name in keys
+                if name in entry.fields and (entry is home or not entry.is_event)
+                if name != "title" or not claim.get("text")
+            ]
+            splices += [self._replaced(entry, name, value) for entry, name in places]
+            if not places:
+                absent[key] = value
+        if absent:
+            written = [
+                entry for entry in claim.ranked if entry.form != "table" and not entry.is_event
+            ]
+            new = self._appended(written[-1], absent) if written else None
+            splices.append(new or self._at_end(_heading(claim.id, absent, 2)))
+        return self._saved(splices)
+
+    def _line(self, number: int) -> markdown.Line:
+        return markdown.Line(number, self._lines[number - 1])
+
+    def _end_of(self, number: int) -> tuple[int, int]:
+        return number, len(self._lines[number - 1])
+
+    def _replaced(self, entry: Entry, key: str, value: str) -> _Splice:
+        field = entry.fields[key]
+        line = self._lines[field.line - 1]
+        start, old = field.start, line[field.start : field.end]
+        number = _LEADING_NUMBER.match(old) if key == "confidence" else None
+        if number and values.components_in(field.value) and not values.components_in(value):
+            return _Splice((field.line, start), (field.line, start + number.end()), value)
+        if entry.form == "table":
+            value = value.replace("|", "\\|")
+        if wrapped := _WRAPPED.fullmatch(old):
+            value = wrapped[1] + value + wrapped[1]
+        elif old.startswith('"') and old.endswith('"'):
+            value = _quoted(value)
+        elif not old and not line[:start].endswith(" "):
+            value = f" {value}"
+        return _Splice((field.line, start), self._value_end(field), value)
+
+    def _value_end(self, field: Field) -> tuple[int, int]:
+        return (
+            self._end_of(field.last_line)
+            if field.last_line > field.line
+            else (field.line, field.end)
+        )
+
+    def _appended(self, entry: Entry, fields: Fields) -> _Splice:
+        """New fields, after the entry's first run of fields and spelled like its first."""
+        below = sorted(
+            (field for field in entry.fields.values() if field.line > entry.line),
+            key=lambda field: field.line,
+        )
+        items = [item_of(self._line(field.line)) for field in below]
+        listed = [(field, item) for field, item in zip(below, items, strict=True) if item.key]
+        lead, bold, after = (
+            "- " if entry.form == "heading" else "  ",
+            entry.form == "heading",
+            entry.line,
+        )
+        if listed:
+            first = listed[0][1]
+            label = first.line.text[: first.start]
+            lead = label[: len(label) - len(label.lstrip(" \t>-+"))]
+            lead += "* " if label[len(lead) :].startswith("* ") else ""
+            bold = "**" in label
+            after = max(field.last_line for field, _ in listed)
+        lines = [lead + _labelled(key, value, bold) for key, value in fields.items()]
+        return _Splice(self._end_of(after), self._end_of(after), "".join(f"\n{x}" for x in lines))
+
+    def _new_row(self, claim: str, fields: Fields, last: Entry) -> list[_Splice]:
+        """What has no column goes under a heading."""
+        cells = [{"id": claim, **fields}.get(key, "-").replace("|", "\\|") for key in last.columns]
+        end = self._end_of(last.line)
+        rest = {key: value for key, value in fields.items() if key not in last.columns}
+        row = _Splice(end, end, f"\n| {' | '.join(cells)} |")
+        return [row, self._at_end(_heading(claim, rest, 2))] if rest else [row]
+
+    def _at_end(self, lines: list[str]) -> _Splice:
+        end = self._end_of(len(self._lines))
+        tail = [line.strip() for line in self._lines[-2:]]
+        gap = "\n\n" if self._lines[-1] else "\n" if any(tail) else ""
+        return _Splice(end, end, gap + "\n".join(lines) + "\n")
+
+    def _saved(self, splices: list[_Splice]) -> bytes:
+        starts = [0]
+        for line, end in zip(self._lines, self._ends, strict=True):
+            starts.append(starts[-1] + len(line) + len(end))
+        text = "".join(line + end for line, end in zip(self._lines, self._ends, strict=True))
+        for splice in sorted(splices, key=lambda splice: splice.start)[::-1]:
+            start, stop = (starts[line - 1] + column for line, column in splice[:2])
+            text = text[:start] + splice.text.replace("\n", self._newline) + text[stop:]
+        try:
+            return self._mark + text.encode(self._codec)
+        except UnicodeEncodeError as error:
+            problem = f"its encoding, {self._codec}, has no {error.object[error.start]!a}"
+            raise InputError(self.path, None, problem, "Save the file as UTF-8.") from None
+
+
+def _in_order(fields: Fields) -> dict[str, str]:
+    first = ("text", "type", "evidence", "confidence", "status")
+    return {key: fields[key] for key in (*first, *fields) if key in fields}
+
+
+def _quoted(value: str) -> str:
+    return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _labelled(key: str, value: str, bold: bool) -> str:
+    if not bold:
+        return f"{key}: {value}"
+    return f"**{_LABELS.get(key, key if '_' in key else key.capitalize())}:** {value}"
+
+
+def _heading(claim: str, fields: Fields, level: int) -> list[str]:
+    return [f"{'#' * level} {claim}", *(f"- {_labelled(*pair, True)}" for pair in fields.items())]
+
+
+def _event(claim: str, fields: Fields, like: Entry) -> list[str]:
+    lines = [f"{k}: {v if _PLAIN_YAML.fullmatch(v) else _quoted(v)}" for k, v in fields.items()]
+    if like.form == "line" and "event_type" in fields:
+        return [f"id: {claim}", *lines]
+    return ["```vibe-claim", f"id: {claim}", *lines, "```"]
+
+
+def _next_event(claim: Claim, fields: Fields, like: Entry) -> list[str]:
+    event = {"event_type": fields["status"]} if "status" in fields else {}
+    # Vibe Science's own hook refuses an event that does not repeat this.
+    if harness := claim.get("confounder_status"):
+        event["confounder_status"] = " ".join(harness.split())
+    return _event(claim.id, event | {k: v for k, v in fields.items() if k != "status"}, like)

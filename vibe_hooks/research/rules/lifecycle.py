@@ -1,0 +1,182 @@
+"""Rules on a claim's course as the ledger tells it: changes of status, kills and disputes."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import statuses, support, values
+from vibe_hooks.research.ledger.model import Claim, Entry
+from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
+from vibe_hooks.research.rules.case import Case
+from vibe_hooks.research.rules.catalog import finding
+from vibe_hooks.research.rules.promotion import review_of
+
+BACKLOG = 5
+MAX_RISE = 0.30
+RISE_CYCLES = 2
+_NEED_A_SEED = ("INSUFFICIENT", "CONFOUNDED", "PREMATURE")
+
+
+def steps_of(claim: Claim) -> list[tuple[str, Entry]]:
+    """Each known status that the claim has had, with the entry that gave it."""
+    steps: list[tuple[str, Entry]] = []
+    for entry in claim.history:
+        status = known_status(entry.status)
+        before = None if steps else known_status(values.status_of(entry.get("old_status") or ""))
+        # An event may be a review and, by its new_status, its outcome as well.
+        event = known_status(values.status_of(entry.get("event_type") or ""))
+        passed = (before, event if event == REVIEWED != status else None, status)
+        steps += [(word, entry) for word in passed if word]
+    return steps
+
+
+def illegal_change(claim: Claim, before: str, after: str, entry: Entry) -> Finding | None:
+    if statuses.may_follow(before, after):
+        return None
+    if before in KILLED:
+        fix = "A kill is final: restore it, and state what is left as a new claim."
+    elif before == DISPUTED:
+        if claim.get("human_override_rationale"):
+            return None
+        fix = "Review it with new data (R2_REVIEWED), kill it, or add human_override_rationale."
+    elif after == "PROMOTED" and not entry.is_event and support.review(claim) == "accepted":
+        return None  # a heading has no events: its Reviewer2 field is the step between
+    else:
+        fix = f"It must be {REVIEWED if entry.is_event else 'VERIFIED'} first."
+    found = finding("status-change", claim, None, f"went from {before} to {after}", fix)
+    return found._replace(path=entry.path, line=entry.fields[entry.status_key or "status"].line)
+
+
+def status_change(case: Case) -> Iterator[Finding]:
+    """An event cannot be taken back, so a wrong step counts until a later event mends it."""
+    for claim in case.ledger.claims:
+        standing: list[tuple[str, Finding]] = []
+        for (before, _), (after, entry) in pairwise(steps_of(claim)):
+            standing = [(start, found) for start, found in standing if not _mends(start, after)]
+            found = illegal_change(claim, before, after, entry)
+            if found and len(standing) < 3:
+                standing.append((before, found))
+        yield from (found for _, found in standing)
+
+
+def _mends(start: str, status: str) -> bool:
+    return status not in PROMOTED and statuses.may_follow(start, status)
+
+
+def explosion(claim: Claim, low: float, high: float) -> Finding:
+    problem = f"rose in confidence from {low:.2f} to {high:.2f} without a review"
+    fix = "Have it reviewed: a leap like this is often confirmation bias."
+    return finding("confidence-explosion", claim, "confidence", problem, fix, "warning")
+
+
+def is_leap(low: float, high: float) -> bool:
+    return round(high - low, 6) > MAX_RISE
+
+
+def confidence_explosion(case: Case) -> Iterator[Finding]:
+    """Between events. One that names no cycle counts as a cycle of its own."""
+    for claim in case.ledger.claims:
+        scores: list[tuple[float | None, float]] = []
+        leap = None
+        for entry in claim.ranked if len(claim.entries) > 1 and not claim.is_killed else ():
+            if entry.confidence is not None and entry.form != "table":
+                cycle = values.score_of(entry.get("cycle") or "")
+                near = [
+                    score
+                    for then, score in scores[-RISE_CYCLES if cycle is None else -20 :]
+                    if cycle is None or then is None or cycle - then <= RISE_CYCLES
+                ]
+                if near and is_leap(min(near), entry.confidence):
+                    leap = min(near), entry.confidence
+                scores.append((cycle, entry.confidence))
+            if support.review_in(entry):
+                leap, scores = None, scores[-1:]
+        if leap and is_leap(leap[0], claim.confidence or 0):
+            yield explosion(claim, *leap)
+
+
+def kill_needs_seed(case: Case) -> Iterator[Finding]:
+    salvaged = None
+    for claim in (claim for claim in case.ledger.claims if claim.is_killed):
+        reason = support.kill_reason(claim)
+        if reason is None and claim.standing == "KILLED":
+            fix = "Add kill_reason: INSUFFICIENT_EVIDENCE, CONFOUNDED, PREMATURE, "
+            fix += "LOGICALLY_FALSE or KNOWN_ARTIFACT."
+            yield finding(
+                "kill-needs-seed", claim, "status", "was killed for no reason", fix, "warning"
+            )
+        if case.alone or not (reason or "").startswith(_NEED_A_SEED):
+            continue
+        if salvaged is None:
+            named = (
+                (seed.source_claim and [seed.source_claim]) or seed.claims
+                for seed in case.seeds.seeds
+            )
+            salvaged = {values.claim_id(name) for names in named for name in names}
+        if claim.id not in salvaged:
+            problem = f"was killed as {reason}, and left no seed"
+            fix = f"Add a seed with source_claim_id: {claim.id} to SERENDIPITY.md."
+            yield finding("kill-needs-seed", claim, "kill_reason", problem, fix)
+
+
+def circuit_breaker(case: Case) -> Iterator[Finding]:
+    for claim in case.ledger.claims:
+        if len(claim.entries) < 2 or claim.is_killed or claim.is_disputed:
+            continue
+        rounds = _deadlocked_rounds(claim)
+        if rounds > 1 and rounds >= case.domain.thresholds["circuit_breaker_rounds"]:
+            problem = f"has met the same objection {rounds} times, with nothing changed"
+            fix = "Set it to DISPUTED, with the objection as dispute_reason, and move on."
+            yield finding("circuit-breaker", claim, "status", problem, fix)
+
+
+def _deadlocked_rounds(claim: Claim) -> int:
+    """How many of the last reviews refused the claim in the same words, and in the same state."""
+    state: dict[str, object] = {}
+    rounds, objection = 0, None
+    for entry in claim.ranked:
+        keys = ("text", "evidence", "confounder_status")
+        now = state | {key: entry.get(key) for key in keys if entry.get(key)}
+        now |= {"confidence": entry.confidence} if entry.confidence is not None else {}
+        review = support.review_in(entry)
+        if now != state or review == "accepted" or known_status(entry.status) == DISPUTED:
+            rounds = 0
+        if review == "refused":
+            words = (entry.get("objection") or entry.get("narrative") or "").lower().split()
+            rounds, objection = rounds + 1 if words == objection else 1, words
+        state = now
+    return rounds
+
+
+def disputed(case: Case) -> Iterator[Finding]:
+    for claim in case.ledger.claims:
+        tags = (known_status(values.status_of(tag)) for tag in claim.every("tag"))
+        if claim.is_promoted and DISPUTED in tags and not claim.history[-1].is_event:
+            problem = f"is {claim.standing}, but still tagged DISPUTED"
+            yield finding(
+                "disputed", claim, None, problem, "Resolve the dispute, then drop the tag."
+            )
+        elif claim.is_disputed and not claim.every("dispute_reason", "objection", "narrative"):
+            fix = "Add the reviewer's objection, word for word, as dispute_reason."
+            yield finding("disputed", claim, "status", "is DISPUTED for no reason", fix, "warning")
+
+
+def review_backlog(case: Case) -> Iterator[Finding]:
+    waiting = [
+        claim
+        for claim in case.ledger.claims
+        if (claim.standing in statuses.OPEN or not claim.history) and not support.review(claim)
+    ]
+    if len(waiting) >= BACKLOG:
+        waiting = [claim for claim in waiting if not review_of(case, claim)]
+    if len(waiting) >= BACKLOG:
+        last = waiting[-1]
+        listed = ", ".join(claim.id for claim in waiting[:BACKLOG])
+        more = ", ..." if len(waiting) > BACKLOG else "."
+        message = f"{len(waiting):,} claims wait for a review: {listed}{more}"
+        fix = "Have them reviewed as a batch before you add more."
+        # It is news again at every fifth claim, not at each one.
+        about = str(len(waiting) // BACKLOG)
+        yield Finding(
+            "review-backlog", "warning", last.path, last.line, last.id, message, fix, about
+        )

@@ -1,0 +1,87 @@
+"""PROGRESS.md only grows. New entries go on top, so the order of lines tells nothing."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.outline import without_comments
+from vibe_hooks.research.rules.case import Case
+from vibe_hooks.text import shortened
+
+_FILE = "PROGRESS.md"
+_HOUSEKEEPING = re.compile(r"\W*(?:last[ _]updated|no entries|nothing yet|none yet)|\W*$", re.I)
+_MOST_COMPARED = 100
+
+
+class _Line(NamedTuple):
+    text: str
+    #: The heading that it stands under, or the line itself in a log without headings.
+    entry: str
+
+
+def _logged(text: str) -> list[_Line]:
+    """The lines of the entries, without the title, the introduction and front matter."""
+    text = without_comments(text)
+    if text.startswith("---\n"):
+        text = text.partition("\n---\n")[2] or text
+    lines: list[_Line] = []
+    heading = ""
+    for line in (" ".join(line.split()) for line in text.split("\n")):
+        dated = any(map(str.isdigit, line))
+        if line.startswith("##") or (line.startswith("# ") and dated and lines):
+            heading = line
+        if (heading or line.startswith(("- ", "* ", "+ ")) or dated) and not (
+            _HOUSEKEEPING.match(line) or (line.startswith("# ") and not heading)
+        ):
+            lines.append(_Line(line.lstrip("#-*+ "), (heading or line).lstrip("#-*+ ")))
+    return lines
+
+
+def _beyond(lines: list[_Line], others: list[_Line]) -> list[_Line]:
+    """Those of `lines` that `others` lacks. A line that moved to another entry is not lost."""
+    spare = Counter(line.text for line in others)
+    spare.subtract(line.text for line in lines)
+    exact = Counter(others)
+    found = []
+    for line in lines:
+        exact[line] -= 1
+        if exact[line] < 0 and spare[line.text] < 0:
+            spare[line.text] += 1
+            found.append(line)
+    return found
+
+
+def _is_corrected(line: _Line, added: list[_Line]) -> bool:
+    """Whether it was rewrapped, added to, or had a typo fixed. A changed number is no typo."""
+    if line.text in " ".join(other.text for other in added if other.entry == line.entry):
+        return True
+    numbers = re.findall(r"\d+", line.text)
+    alike = [o.text[:300] for o in added if re.findall(r"\d+", o.text) == numbers]
+    return bool(difflib.get_close_matches(line.text[:300], alike, 1, 0.9))
+
+
+def progress_lost(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
+    before = _logged(earlier.text(_FILE) or "")
+    if not before:
+        return
+    # Old entries may move to PROGRESS-2026.md or the like.
+    now = [
+        line
+        for name in case.project.glob("progress*.md")
+        for line in _logged(case.text(name) or "")
+    ]
+    lost, added = _beyond(before, now), _beyond(now, before)
+    if len(lost) <= _MOST_COMPARED:
+        entries = {line.entry for line in lost}
+        nearest = sorted(added, key=lambda line: line.entry not in entries)[:_MOST_COMPARED]
+        lost = [line for line in lost if not _is_corrected(line, nearest)]
+    for entry, line in {line.entry: line for line in reversed(lost)}.items():
+        part = "" if line.text == entry else f'the line "{shortened(line.text, 40)}" of '
+        message = f'{_FILE} has lost {part}the entry "{shortened(entry, 40)}".'
+        fix = "Restore it, and put a correction in a new entry."
+        yield Finding(
+            "progress-lost", "error", case.project.path(_FILE), 1, None, message, fix, entry
+        )

@@ -1,0 +1,62 @@
+"""What the commit that is being made brings into the research folders."""
+
+import os
+from collections.abc import Collection, Sequence
+
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.snapshot import Commit, Index, WorkTree
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.project import Project, changed_projects, find_projects
+from vibe_hooks.research.rules.case import Case
+from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.files import ignored_files
+
+
+def staged_findings(
+    repo: Repository, staged: Sequence[str], skip: Collection[str], *, amends: bool, squashes: bool
+) -> list[Finding]:
+    """The new findings of each project that holds one of the `staged` paths."""
+    head, merged = repo.commit_id("HEAD"), _merge_heads(repo)
+    # An amend is judged like a merge of the old commit and its parent: it answers for what
+    # neither of them had.
+    others = merged or (["HEAD^"] if amends else [])
+    ids = [head, *map(repo.commit_id, others)] if head else []
+    parents = [Commit(repo, commit) for commit in ids if commit]
+    ancestor = repo.ask("merge-base", "--octopus", head, *merged) if head and merged else None
+    base = Commit(repo, ancestor) if ancestor else None
+    index = Index(repo)
+    findings = []
+    for project in changed_projects(index, parents[0]) if parents else find_projects(index):
+        if any(f"{path}/".startswith(f"{project.folder}/") for path in staged):
+            findings += check_case(
+                Case(project),
+                [Case(project.version_in(parent)) for parent in parents],
+                base=Case(project.version_in(base)) if base else None,
+                skip=skip,
+                adjacent=not (merged or squashes),
+            )
+    return [finding for finding in findings if finding.new]
+
+
+def _merge_heads(repo: Repository) -> list[str]:
+    try:
+        with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+            return file.read().split()
+    except FileNotFoundError:
+        return []
+
+
+def left_out_findings(repo: Repository, patterns_changed: bool) -> list[Finding]:
+    """Ignored research files, if this commit would have held them or changes the patterns."""
+    last_commit = int(repo.ask("log", "-1", "--no-show-signature", "--format=%ct") or 0)
+
+    def is_fresh(project: Project) -> bool:
+        paths = (os.path.join(repo.root, project.path(name)) for name in project.glob("*.md"))
+        return any(int(os.lstat(path).st_mtime) > last_commit for path in paths)
+
+    return [
+        finding
+        for project in find_projects(WorkTree.of(repo))
+        for finding in ignored_files(project)
+        if patterns_changed or is_fresh(project)
+    ]

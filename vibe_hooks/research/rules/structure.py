@@ -1,0 +1,107 @@
+"""Rules on what a claim is made of: its schema, its id and its confidence."""
+
+from collections.abc import Iterator
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import confidence
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.reader import unreadable_file
+from vibe_hooks.research.ledger.record import record_of
+from vibe_hooks.research.ledger.statuses import known_status
+from vibe_hooks.research.ledger.values import COMPONENTS
+from vibe_hooks.research.rules.case import Case
+from vibe_hooks.research.rules.catalog import finding
+from vibe_hooks.research.schemas.violations import Violation
+from vibe_hooks.text import shortened
+
+_FIXES = {
+    "confidence": "Write a number from 0 to 1, such as 0.65.",
+    "components": "Write each like E=0.8.",
+    "status": "Write one status, such as UNVERIFIED, VERIFIED, CHALLENGED or REJECTED.",
+    "type": "Write DATA, INFERENCE or OPINION; or descriptive, correlative, causal or predictive.",
+    "r2_verdict": "Write ACCEPT, REJECT or DEFER.",
+}
+
+
+def claim_schema(case: Case) -> Iterator[Finding]:
+    own = case.schemas.own_path("claim")
+    try:
+        for claim in case.ledger.claims:
+            record = record_of(claim)
+            violations = case.schemas.validate("claim", record)
+            if missing := [found.field for found in violations if found.keyword == "required"]:
+                strict = own or claim.is_promoted
+                problem = f"has no {' and no '.join(missing)}"
+                fix = f"Add {'it' if len(missing) == 1 else 'them'} to the claim."
+                yield finding(
+                    "claim-schema", claim, None, problem, fix, "error" if strict else "warning"
+                )
+            wrong = {v.path[:1]: v for v in violations if v.keyword != "required"}
+            for violation in wrong.values():
+                yield _wrong_value(claim, record, violation, own)
+    except InputError as error:
+        yield unreadable_file(error)
+
+
+def _wrong_value(
+    claim: Claim, record: dict[str, object], violation: Violation, own: str | None
+) -> Finding:
+    key = str(violation.path[0]) if violation.path else ""
+    if own or key not in _FIXES:
+        problem, fix = f"does not fit the schema: {violation}", f"Make it fit {own or 'that'}."
+    elif key == "components":
+        problem, fix = "has a component that is no number from 0 to 1", _FIXES[key]
+    else:
+        problem, fix = f'has the unusable {key} "{shortened(str(record[key]), 40)}"', _FIXES[key]
+    return finding(
+        "claim-schema", claim, "confidence" if key == "components" else key, problem, fix
+    )
+
+
+def duplicate_id(case: Case) -> Iterator[Finding]:
+    for claim in case.ledger.claims:
+        first = case.ledger.by_id[claim.id]
+        if first is not claim:
+            place = (
+                f"line {first.line}" if first.path == claim.path else f"{first.path}:{first.line}"
+            )
+            fix = "Give this one a new id, or merge the two."
+            yield finding(
+                "duplicate-id", claim, None, f"is already defined at {place}", fix, about=""
+            )
+
+
+def status_conflict(case: Case) -> Iterator[Finding]:
+    for claim in case.ledger.claims:
+        stated = {known_status(entry.status) for entry in claim.history}
+        for row in claim.entries:
+            said = known_status(row.status)
+            if row.form == "table" and said and claim.standing and said not in stated:
+                problem = f"is {said} in this table, but {claim.standing} in its entry"
+                found = finding("status-conflict", claim, None, problem, "Make the two agree.")
+                yield found._replace(path=row.path, line=row.line)
+
+
+def confidence_formula(case: Case) -> Iterator[Finding]:
+    for claim in case.ledger.claims:
+        stated = claim.confidence
+        given = {k: v for k, v in claim.components.items() if v is not None and 0 <= v <= 1}
+        if stated is None or not given:
+            continue
+        if confidence.is_vetoed(given) and stated > 0:
+            problem = f"has confidence {stated:g}, but an E or D below 0.05 makes it 0"
+            yield finding("confidence-formula", claim, "confidence", problem, "Write 0.00.")
+        elif len(given) == len(COMPONENTS):
+            floors = confidence.floors(claim.type, case.state.stage if case.state else None)
+            scores = [confidence.score(given, floor) for floor in floors]
+            if all(abs(stated - score) > confidence.TOLERANCE for score in scores):
+                yield _miscomputed(claim, stated, scores[0], given)
+
+
+def _miscomputed(claim: Claim, stated: float, score: float, given: dict[str, float]) -> Finding:
+    problem = f"has confidence {stated:g}, but its components give {score:.2f}"
+    fix, about = f"Write {score:.2f}, or correct the components.", f"{stated} {given}"
+    older = abs(stated - confidence.weighted_score(given)) <= confidence.TOLERANCE / 2
+    problem += " (it looks like the weighted sum of Vibe Science 4)" if older else ""
+    return finding("confidence-formula", claim, "confidence", problem, fix, about=about)

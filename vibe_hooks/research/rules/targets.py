@@ -1,0 +1,83 @@
+"""What `claims check PATH` is about: research folders, or one ledger that stands alone."""
+
+import os
+import posixpath
+from typing import NamedTuple
+
+from vibe_hooks.errors import InputError, VibeError
+from vibe_hooks.git.snapshot import Commit, Index, Snapshot, WorkTree
+from vibe_hooks.research.ledger.reader import is_ledger_name, ledger_files
+from vibe_hooks.research.project import (
+    FOLDER,
+    Project,
+    changed_projects,
+    find_projects,
+    projects_near,
+    work_tree_at,
+)
+from vibe_hooks.research.rules.case import Case
+
+
+class Target(NamedTuple):
+    tree: WorkTree
+    #: Each version to check, with the one to compare it with, if any.
+    cases: list[tuple[Case, list[Case]]]
+
+
+def find_target(path: str | None, *, base: str | None = None, staged: bool = False) -> Target:
+    """Without `base`, the comparison is with HEAD, where there is one."""
+    real = os.path.realpath(path or ".")
+    if not os.path.exists(real):
+        raise InputError(path or ".", None, "no such file or folder", "Check the path.")
+    folder, name = (real, "") if os.path.isdir(real) else os.path.split(real)
+    tree, below = work_tree_at(folder)
+    if tree.repo is None and (base or staged):
+        raise VibeError(f"{folder} is not in a git repository, so it has no other version.")
+    now: Snapshot = Index(tree.repo) if tree.repo and staged else tree
+    earlier = _earlier(tree, base)
+    projects = _projects(now, earlier, below, name, named=path is not None)
+    if not projects and not name:
+        raise VibeError(
+            f"there is no {FOLDER} folder or claim ledger in {path or folder}. "
+            "Name a ledger, or run: vibe-hooks research init"
+        )
+    cases = [(Case(p), [Case(p.version_in(earlier))] if earlier else []) for p in projects]
+    if not cases:
+        was_there = earlier and earlier.exists(posixpath.join(below, name))
+        parents = [Case.lone(earlier, below, name)] if earlier and was_there else []
+        cases = [(Case.lone(now, below, name), parents)]
+    for case, _ in cases:
+        for ledger in case.ledger_files:
+            case.project.read_text(ledger)  # here, a file that is no text is bad input
+    return Target(tree, cases)
+
+
+def _earlier(tree: WorkTree, base: str | None) -> Commit | None:
+    commit = tree.repo and tree.repo.commit_id(base or "HEAD")
+    if tree.repo and base and not commit:
+        cut = (
+            " This clone is shallow: git fetch --unshallow" if tree.repo.shallow_boundary() else ""
+        )
+        raise VibeError(f"{base} names no commit here.{cut}")
+    return Commit(tree.repo, commit) if tree.repo and commit else None
+
+
+def _projects(
+    now: Snapshot, earlier: Snapshot | None, folder: str, name: str, *, named: bool
+) -> list[Project]:
+    if name:
+        if FOLDER not in folder.lower().split("/"):
+            return []
+        path = posixpath.join(folder, name)
+        return [p for p in find_projects(now) if path in map(p.path, ledger_files(p))]
+    projects = changed_projects(now, earlier) if earlier else find_projects(now)
+    if not named and projects:
+        return projects_near(projects, folder)
+    here = posixpath.join(folder, "")
+    inside = [
+        p for p in projects if f"{p.folder}/".startswith(here) or here.startswith(f"{p.folder}/")
+    ]
+    if inside or not isinstance(now, WorkTree):
+        return inside
+    holds_ledger = any(map(is_ledger_name, os.listdir(os.path.join(now.root, folder))))
+    return [Project(now, folder)] if holds_ledger else []
