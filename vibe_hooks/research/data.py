@@ -15,7 +15,7 @@ from vibe_hooks.text import counted
 
 #: The keys by which a summary shows which gate it is for.
 KEYS = {
-    "DQ1": ("features", "n_samples", "n_features", "cross_checks"),
+    "DQ1": ("features", "cross_checks"),
     "DQ2": ("model_metric", "baseline_metric", "fold_metrics", "feature_importances"),
     "DQ3": ("metric_value", "plausible_min", "plausible_max", "seed_results"),
     "DQ4": ("reported_numbers", "source_numbers", "alternative_explanations"),

@@ -6,6 +6,7 @@ from functools import cached_property
 from vibe_hooks.research.ledger.model import Ledger
 from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.project import Project
+from vibe_hooks.research.question import Question, question_number, read_question
 from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
 from vibe_hooks.research.seeds import SeedLog, read_seeds
 from vibe_hooks.research.spine import Spine, read_spine
@@ -35,9 +36,14 @@ class Notebook:
         return read_state(*self._text_and_path(STATE))
 
     @cached_property
+    def own_tree(self) -> Tree | None:
+        """What TREE-STATE.json holds."""
+        return read_tree(*self._text_and_path(TREE)) if self.project.find(TREE) else None
+
+    @cached_property
     def tree(self) -> Tree:
         """TREE-STATE.json, unless only STATE.md holds nodes."""
-        own = read_tree(*self._text_and_path(TREE)) if self.project.find(TREE) else None
+        own = self.own_tree
         tree = own if own and own.nodes else tree_in_state(self.state) or own
         tree = tree or Tree(self.project.path(STATE))
         return replace(tree, mode=tree.mode or self.state.tree_mode, config=self.config)
@@ -54,13 +60,25 @@ class Notebook:
     def ledger(self) -> Ledger:
         return load_ledger(self.project)
 
+    @cached_property
+    def question(self) -> Question | None:
+        """The one that STATE.md names, else the last."""
+        names = [name for name in self.project.glob("rq-*/rq.md") if name.count("/") == 1]
+        wanted = question_number(self.state.rq or "")
+        names = [name for name in names if question_number(name) == wanted] or names
+        return read_question(*self._text_and_path(names[-1])) if names else None
+
     @property
     def stage(self) -> int | None:
-        """As STATE.md says, else the tree, else the tree's latest node."""
-        staged = [node.stage for node in self.tree.nodes.values() if node.stage]
-        stated = (self.state.stage, self.tree.stage, max(staged, default=None))
-        return next((stage for stage in stated if stage is not None), None)
+        """If STATE.md and the tree disagree, one has fallen behind: the later stage holds."""
+        staged = _highest(*(node.stage for node in self.tree.nodes.values()))
+        stated = _highest(self.state.stage, self.tree.stage)
+        return staged if stated is None else stated
 
     @property
     def cycle(self) -> int | None:
-        return self.tree.cycle if self.state.cycle is None else self.state.cycle
+        return _highest(self.state.cycle, self.tree.cycle)
+
+
+def _highest(*numbers: int | None) -> int | None:
+    return max((number for number in numbers if number is not None), default=None)

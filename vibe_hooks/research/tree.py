@@ -143,7 +143,10 @@ class Tree:
         return dict(branches)
 
     def gain(self, node: Node) -> float | None:
-        """How much better than its parent a node's first metric is; None if unknown."""
+        """How much better than its parent a node's first metric is; None if unknown.
+
+        A metric beyond 0 to 1 has a unit, so its gain is a share of the parent's value.
+        """
         parent = self.parent(node)
         before = parent.metrics if parent else {}
         changes = node.metric_delta or {
@@ -152,16 +155,21 @@ class Tree:
         for name, change in changes.items():
             if not math.isfinite(change):
                 return 0.0
-            return -change if lower_is_better(name, self.config) else change
+            share = change / max(1.0, abs(before.get(name, 1.0)))
+            return -share if lower_is_better(name, self.config) else share
         return None
 
-    def debug_attempts(self, node: Node) -> int:
-        """Its own count, or the finished debug nodes that hang on it, if they are more."""
+    def debug_nodes(self, node: Node) -> list[Node]:
+        """The attempts to fix a node, whether they hang on it or on each other."""
         tried = [node]
         for attempt in tried:
             if attempt is node or not attempt.is_good:
                 tried.extend(child for child in self.children(attempt.id) if child.type == "debug")
-        return max(node.debug_attempts, sum(attempt.is_finished for attempt in tried[1:]))
+        return tried[1:]
+
+    def debug_attempts(self, node: Node) -> int:
+        """Its own count, or its finished debug nodes, if they are more."""
+        return max(node.debug_attempts, sum(each.is_finished for each in self.debug_nodes(node)))
 
     @cached_property
     def stale_branches(self) -> list[str]:

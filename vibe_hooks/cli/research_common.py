@@ -1,0 +1,118 @@
+"""What the `research` commands share: finding the project, and JSON for checks."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.text import read_text
+from vibe_hooks.research.checks import Check
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.project import (
+    FOLDER,
+    Project,
+    current_project,
+    find_projects,
+    work_tree_at,
+)
+from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
+from vibe_hooks.research.state import read_state
+from vibe_hooks.research.tree_forms import read_tree
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def project_options(command: _Command) -> _Command:
+    """`[PATH]` or `--project PATH`, and `--config`: the arguments of `open_notebook`."""
+    options = (
+        click.argument("path", required=False),
+        click.option(
+            "--project", metavar="PATH", help="The research folder, or one that holds it."
+        ),
+        click.option("--config", metavar="FILE", help="Use this domain-config.yaml."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def tree_options(command: _Command) -> _Command:
+    tree = click.option("--tree", metavar="FILE", help="Read this TREE-STATE.json.")
+    state = click.option("--state", metavar="FILE", help="Read this STATE.md.")
+    return tree(state(command))
+
+
+def open_notebook(
+    path: str | None = None,
+    project: str | None = None,
+    config: str | None = None,
+    tree: str | None = None,
+    state: str | None = None,
+) -> Notebook:
+    """A tree or state that is named needs no project around it."""
+    folder = project or path
+    if folder and os.path.isfile(folder):
+        is_tree = folder.lower().endswith(".json")
+        tree, state, folder = (folder, state, None) if is_tree else (tree, folder, None)
+    given = {
+        "config": config and domain_config(config),
+        "own_tree": tree and read_tree(read_text(tree), tree),
+        "state": state and read_state(read_text(state), state),
+    }
+    named = tree or state
+    notebook = Notebook(
+        nearest_project(os.path.dirname(named) or ".")
+        if named and not folder
+        else _project_at(folder)
+    )
+    for name, value in given.items():
+        if value:
+            setattr(notebook, name, value)
+    return notebook
+
+
+def _project_at(folder: str | None) -> Project:
+    if folder and not os.path.isdir(folder):
+        raise InputError(folder, None, "no such folder", "Check the path.")
+    if folder and any(name.lower() == "state.md" for name in os.listdir(folder)):
+        return Project(*work_tree_at(folder))  # a research folder by any name
+    return current_project(folder or ".")
+
+
+def nearest_project(folder: str = ".") -> Project:
+    """Like `current_project`, but where there is none, an empty one at the top."""
+    tree, _ = work_tree_at(folder)
+    # Outside a repository, what lies below is someone else's, and may take long to search.
+    found = find_projects(tree) if tree.repo else FOLDER in map(str.lower, os.listdir(tree.root))
+    return current_project(folder) if found else Project(tree, FOLDER)
+
+
+def domain_config(path: str | None) -> DomainConfig:
+    """The named file, else the project's, else the defaults."""
+    if path:
+        return parse_domain_config(read_text(path), path)
+    return Notebook(nearest_project()).config
+
+
+def checks_json(checks: Sequence[Check]) -> dict[str, Any]:
+    """A check that could not run stands apart, so that no reader takes it for a pass."""
+    return {
+        "checks": [
+            {
+                "check": c.name,
+                "passed": c.passed,
+                "warning": c.warning,
+                "detail": c.detail,
+                "flagged": list(c.flagged),
+            }
+            for c in checks
+            if c.passed is not None
+        ],
+        "not_checked": [{"check": c.name, "detail": c.detail} for c in checks if c.passed is None],
+    }
+
+
+def problems_json(problems: Sequence[InputError]) -> list[dict[str, Any]]:
+    return [{"path": p.path, "line": p.line, "message": p.problem, "fix": p.fix} for p in problems]

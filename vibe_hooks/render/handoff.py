@@ -1,0 +1,76 @@
+"""The handoff as a Markdown document."""
+
+import re
+from collections.abc import Sequence
+
+from vibe_hooks.git.edits import Edit
+from vibe_hooks.render.research import stage_line
+from vibe_hooks.research.checks import listed
+from vibe_hooks.research.handoff import Handoff
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.text import printable, shortened
+
+# The reader has a context window to keep, so each list is cut and says so.
+_MOST_ITEMS = 20
+_MOST_CHARACTERS = 300
+
+
+def handoff_markdown(handoff: Handoff, source: str, target: str, written_at: str) -> str:
+    status = handoff.status
+    context = {
+        "Question": ": ".join(filter(None, (status.rq, status.question))),
+        "Stage": stage_line(status.stage, status.advice),
+        "Cycle": "" if status.cycle is None else str(status.cycle),
+        "Focus": handoff.focus,
+        "Best node": handoff.best_node,
+        "Last cycle": " ".join(handoff.last_cycle),
+        "Written": written_at,
+    }
+    parts = {
+        "Context": _bullets([f"{key}: {value}" for key, value in context.items() if value])
+        + ["- Recent actions:"] * bool(handoff.recent_actions)
+        + [f"  {line}" for line in _bullets(handoff.recent_actions)],
+        "Findings": _bullets(handoff.findings)
+        + [""] * bool(handoff.findings and handoff.claims)
+        + _table(handoff.claims),
+        "Files Modified": _bullets(
+            [_edit(edit) for edit in handoff.edits if not edit.path.endswith(".gitkeep")]
+        ),
+        "Open Questions": _bullets(handoff.open_questions),
+        "Recommendations": _bullets(handoff.recommendations),
+    }
+    lines = [f"## HANDOFF: {_text(source)} \u2192 {_text(target)}"]
+    for title, body in parts.items():
+        lines += ["", f"### {title}", "", *(body or ["None."])]
+    return "\n".join(lines)
+
+
+def _text(text: str) -> str:
+    """One line that opens no tag, link, cell or block."""
+    line = printable(shortened(" ".join(text.split()), _MOST_CHARACTERS))
+    return re.sub(r"[\\|]|<(?=[\w/!?])|\](?=\()|^[#>]|^[`~](?=[`~]{2})", r"\\\g<0>", line)
+
+
+def _rest(items: Sequence[object]) -> str:
+    return f"and {len(items) - _MOST_ITEMS:,} more"
+
+
+def _bullets(items: Sequence[str]) -> list[str]:
+    shown = [*map(_text, items[:_MOST_ITEMS])] + [_rest(items)] * (len(items) > _MOST_ITEMS)
+    return [f"- {item}" for item in shown]
+
+
+def _table(claims: Sequence[Claim]) -> list[str]:
+    lines = ["| Claim | Status | Confidence | Summary |", "|---|---|---|---|"] if claims else []
+    for claim in claims[:_MOST_ITEMS]:
+        confidence = "" if claim.confidence is None else f"{claim.confidence:.2f}"
+        cells = (claim.id, claim.status or "", confidence, claim.text or "")
+        lines.append(f"| {' | '.join(map(_text, cells))} |")
+    if len(claims) > _MOST_ITEMS:
+        lines += ["", f"... {_rest(claims)}: `vibe-hooks claims list`"]
+    return lines
+
+
+def _edit(edit: Edit) -> str:
+    spans = [str(first) if first == last else f"{first}-{last}" for first, last in edit.lines]
+    return f"{edit.path}: {edit.change}" + (f", lines {listed(spans)}" if spans else "")

@@ -1,0 +1,159 @@
+"""The results of the `research` commands as terminal text."""
+
+import textwrap
+import time
+from collections.abc import Iterable, Mapping, Sequence
+
+from vibe_hooks.research.checks import Check
+from vibe_hooks.research.harness import LEVELS, Effect, Verdict
+from vibe_hooks.research.observe import Alert
+from vibe_hooks.research.seeds import Seed
+from vibe_hooks.research.selection import Advice
+from vibe_hooks.research.spine import Entry
+from vibe_hooks.research.status import Status
+from vibe_hooks.research.sync import Mismatch
+from vibe_hooks.research.tree import STAGES
+from vibe_hooks.text import counted, printable, shortened
+
+_WIDTH = 79
+_LABEL = 10
+_SHOWN_CANDIDATES = 5
+_CONSEQUENCES = {
+    "ROBUST": "The claim may go to review.",
+    "CONFOUNDED": "Downgrade the claim: most of the effect belongs to the confounders.",
+    "ARTIFACT": "Kill the claim.",
+}
+_HEALTH = {"pass": "healthy", "fail": "UNHEALTHY", "not-due": "judged from 5 finished nodes"}
+
+
+def _row(label: str, text: str, indent: int = _LABEL) -> str:
+    """Wrapped beside its label, on lines that the text itself cannot break."""
+    return textwrap.fill(
+        printable(shortened(text, 600)) or "-",
+        _WIDTH,
+        initial_indent=printable(label).ljust(indent - 1) + " " * bool(indent),
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _rows(label: str, texts: Iterable[str]) -> list[str]:
+    return [_row("" if at else label, text) for at, text in enumerate(texts)]
+
+
+def _tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name.lower()}" for name, count in counts.items())
+
+
+def check_lines(checks: Sequence[Check]) -> list[str]:
+    words = {True: "pass", False: "FAIL", None: "not run"}
+    return [
+        _row(f"  {'warning' if c.warning else words[c.passed]:<7} {c.name}", c.detail, 29)
+        for c in checks
+    ]
+
+
+def stage_line(stage: int | None, advice: Advice) -> str:
+    if not stage:
+        return "not stated"
+    limit = STAGES[stage].limit
+    return f"{stage} of 5, {STAGES[stage].name}; {advice.nodes_in_stage} of {limit} nodes used"
+
+
+def status_text(status: Status) -> str:
+    cycle = "not stated" if status.cycle is None else str(status.cycle)
+    nodes = _tally(status.nodes) or ("totals only" if status.checks else "")
+    seeds = f"{status.seeds_open} open, {len(status.seeds_due)} due for triage"
+    lines = [
+        _row("Question", ": ".join(filter(None, (status.rq, status.question))) or "not stated"),
+        _row("Stage", stage_line(status.stage, status.advice)),
+        _row("Cycle", cycle + (f", phase {status.phase}" if status.phase else "")),
+        _row("Claims", _tally(status.claims) or "none"),
+        _row("Tree", f"{nodes}; {_HEALTH[status.health]}" if nodes else "no nodes yet"),
+        *check_lines(status.checks if status.health != "not-due" else []),
+        *_rows("Seeds", [seeds, *map(_seed, status.seeds_due)]),
+        *_rows(
+            "Stop",
+            [f"{s.condition}: {s.reason} {s.advice}" for s in status.stops]
+            or ["no condition holds"],
+        ),
+        *_rows("Blocked", status.advice.blockers),
+        *_rows("Next", status.next_actions),
+        *_rows("Unread", map(str, status.problems)),
+    ]
+    return "\n".join(lines)
+
+
+def _seed(seed: Seed) -> str:
+    facts = [] if seed.score is None else [f"score {seed.score}"]
+    facts += [] if seed.deadline_cycle is None else [f"due in cycle {seed.deadline_cycle}"]
+    return f"{seed.id} ({', '.join(facts)}) {shortened(seed.description, 100)}"
+
+
+def advice_text(advice: Advice) -> str:
+    lines = [
+        *_rows("First", advice.blockers),
+        _row("Next", f"{advice.step.instruction} {advice.step.reason}"),
+        _row("Stage", stage_line(advice.stage, advice)),
+        *_rows("Prune", (f"{node}: {reason}" for node, reason in advice.prune.items())),
+        *_rows("Buggy", [", ".join(advice.debug)] if advice.debug else []),
+        *_rows("Note", advice.notes),
+    ]
+    if advice.candidates:
+        lines += ["", "Score  Confidence  Gain  Novelty  Node"]
+    for c in advice.candidates[:_SHOWN_CANDIDATES]:
+        about = c.node.status + (", stale branch" if c.stale else "")
+        figures = f"{c.score:5.2f}  {c.confidence:10.2f}  {c.gain:4.2f}  {c.novelty:7.1f}"
+        lines.append(f"{figures}  {printable(c.node.id)} ({about})")
+    return "\n".join(lines)
+
+
+def harness_text(effects: Sequence[Effect], verdict: Verdict) -> str:
+    lines = [f"{verdict.verdict}: {verdict.reason}."]
+    for level, effect, kept in zip(LEVELS, effects, (1.0, *verdict.kept), strict=True):
+        lines.append(f"  {level:<12}{effect.value:>10g}{kept:>8.0%}")
+    if any(effect.is_ratio for effect in effects):
+        lines.append("These are ratios, so their logarithms are compared.")
+    return "\n".join([*lines, _CONSEQUENCES[verdict.verdict]])
+
+
+def sync_text(name: str, total: int, wrong: Sequence[Mismatch]) -> str:
+    lines = []
+    for each in wrong:
+        lines.append(
+            f"{printable(name)}:{each.mention.line}: {each.mention.text} is not in the data"
+        )
+        if each.nearest_key is not None:
+            hint = " (--rounded admits this)" if each.rounds else ""
+            lines.append(_row("", f"nearest: {each.nearest_key} = {each.nearest:.10g}{hint}", 2))
+    if not total:
+        return f"{printable(name)} has no numbers to check."
+    verdict = "FAIL" if wrong else "PASS"
+    return "\n".join(
+        [*lines, f"{verdict}: {total - len(wrong)} of {counted(total, 'number')} found."]
+    )
+
+
+def alerts_text(alerts: Sequence[Alert]) -> str:
+    lines = []
+    for alert in alerts:
+        place = alert.path + (f":{alert.line}" if alert.line else "")
+        lines += [f"{alert.level} {printable(place)} [{alert.check}]", _row("", alert.detail, 5)]
+    return "\n".join(lines) or "OK: the project's files agree."
+
+
+def spine_text(entries: Sequence[Entry]) -> str:
+    lines = []
+    for entry in entries:
+        when = (
+            "?"
+            if entry.time is None
+            else time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time))
+        )
+        lines += [f"{when}  {printable(entry.type)}", _row("", entry.action, 2)]
+        details = {
+            key: getattr(entry, key) for key in ("inputs", "outputs", "gate", "errors", "next")
+        }
+        lines += [_row(f"  {key}:", value, 11) for key, value in details.items() if value]
+    return "\n".join(lines) or "No entries."

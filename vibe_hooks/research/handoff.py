@@ -1,0 +1,97 @@
+"""What the next session or agent needs to know, gathered from the project's files."""
+
+import re
+from dataclasses import dataclass
+
+from vibe_hooks.git.edits import Edit, edits_since
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.research.findings import errors
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.observe import observe
+from vibe_hooks.research.outline import read_items, read_outline
+from vibe_hooks.research.rules.check import check_project
+from vibe_hooks.research.status import Status, status_of
+
+_RECENT_ACTIONS = 5
+
+
+@dataclass(frozen=True)
+class Handoff:
+    status: Status
+    focus: str
+    last_cycle: list[str]
+    recent_actions: list[str]
+    findings: list[str]
+    claims: list[Claim]
+    best_node: str | None
+    edits: list[Edit]
+    open_questions: list[str]
+    recommendations: list[str]
+
+
+def recent_edits(repo: Repository, since: str | None) -> list[Edit]:
+    """Since that commit; by default what is uncommitted, or else what the last commit changed."""
+    if since:
+        return edits_since(repo, since)
+    return edits_since(repo, repo.commit_id("HEAD")) or edits_since(repo, repo.commit_id("HEAD~"))
+
+
+def gather(notebook: Notebook, edits: list[Edit], skip_rules: tuple[str, ...] = ()) -> Handoff:
+    status = status_of(notebook)
+    good = [candidate.node for candidate in status.advice.candidates if candidate.node.is_good]
+    best = next((n for n in good if n.id == notebook.tree.best_node), next(iter(good), None))
+    metrics = ", ".join(f"{name} {value:g}" for name, value in best.metrics.items()) if best else ""
+    done = [entry for entry in notebook.spine.entries if entry.type != "TOOL_USE"]
+    return Handoff(
+        status=status,
+        focus=notebook.state.focus,
+        last_cycle=_last_cycle(notebook.project.read_text("PROGRESS.md") or ""),
+        recent_actions=[f"{entry.type}: {entry.action}" for entry in done[-_RECENT_ACTIONS:]],
+        findings=notebook.state.items("key findings"),
+        # The newest first, and the dead last: a long list is cut from its end.
+        claims=sorted(notebook.ledger.claims[::-1], key=lambda claim: claim.is_killed),
+        best_node=best.id + (f" ({metrics})" if metrics else "") if best else None,
+        edits=edits,
+        open_questions=_open_questions(notebook, status, skip_rules),
+        recommendations=_recommendations(status),
+    )
+
+
+def _last_cycle(progress: str) -> list[str]:
+    """The entry with the highest cycle, wherever it stands; else the topmost."""
+
+    def cycle(title: str) -> int:
+        found = re.search(r"cycle\W{0,3}(\d{1,9})", title, re.IGNORECASE)
+        return int(found[1]) if found else -1
+
+    entries = [part for part in read_outline(progress) if part.level > 1 and read_items(part.lines)]
+    latest = max(entries, key=lambda section: cycle(section.title), default=None)
+    return [item.replace("**", "") for item in read_items(latest.lines)] if latest else []
+
+
+def _open_questions(notebook: Notebook, status: Status, skip_rules: tuple[str, ...]) -> list[str]:
+    faults = errors(check_project(notebook.project, skip=skip_rules))
+    return [
+        *notebook.state.open_questions,
+        *(
+            f"{c.id} is disputed: {c.get('dispute_reason') or c.text}"
+            for c in notebook.ledger.claims
+            if c.is_disputed
+        ),
+        *(f"Seed {seed.id} is due for triage: {seed.description}" for seed in status.seeds_due),
+        *(f"{fault.path}:{fault.line or 1}: {fault.message}" for fault in faults),
+        *(f"{alert.path}: {alert.detail}" for alert in observe(notebook) if alert.level != "INFO"),
+    ]
+
+
+def _recommendations(status: Status) -> list[str]:
+    advice = status.advice
+    return [
+        *(f"Clear first: {blocker}" for blocker in advice.blockers),
+        *(f"{stop.reason} {stop.advice}" for stop in status.stops),
+        *status.next_actions,
+        *(f"Prune {node}: {reason}." for node, reason in advice.prune.items()),
+        *([f"{advice.step.instruction} {advice.step.reason}"] if status.nodes else []),
+        *advice.notes,
+    ]

@@ -1,0 +1,106 @@
+"""Creates a research folder from the templates. It adds what is missing and changes nothing."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from string import Template
+from typing import NamedTuple
+
+from vibe_hooks import clock
+from vibe_hooks.inputs.text import read_text
+from vibe_hooks.installation import templates_dir
+from vibe_hooks.research.ledger.reader import LEDGER_FILE, ledger_files
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.question import question_number
+from vibe_hooks.text import printable
+
+_FIRST_SLUG = "first-question"
+_SLUG_LENGTH = 40
+
+
+class Scaffold(NamedTuple):
+    """Paths from the top of the work tree."""
+
+    question_folder: str
+    created: list[str]
+    kept: list[str]
+
+
+def slug_of(text: str) -> str:
+    """A folder name that every file system takes: the first words, in ASCII."""
+    plain = unicodedata.normalize("NFKD", text).lower()
+    slug = "-".join(
+        re.findall(r"[a-z0-9]+", "".join(c for c in plain if not unicodedata.combining(c)))
+    )
+    if len(slug) > _SLUG_LENGTH:
+        slug = slug[: _SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_SLUG_LENGTH]
+    return slug or "question"
+
+
+def create(project: Project, question: str, slug: str, mode: str, now: float) -> Scaffold:
+    """A question or slug that the project does not have yet gets the next RQ folder."""
+    folder = _question_folder(project, slug_of(slug or question) if slug or question else None)
+    values = {
+        "rq": f"RQ-{question_number(folder):03}",
+        "folder": folder,
+        "question": printable(" ".join(question.split())) or "[What you want to find out]",
+        "mode": mode,
+        "time": clock.iso(now),
+        "date": clock.iso(now)[:10],
+    }
+    wanted = dict(_templates("project"))
+    wanted |= {f"{folder}/{name}": text for name, text in _templates("question")}
+    missing = [name for name in wanted if not _has(project, name)]
+    targets = {name: project.disk_path(_as_spelt_here(project, name)) for name in missing}
+    created = [
+        name
+        for name in missing
+        if _write_new(targets[name], Template(wanted[name]).substitute(values))
+    ]
+    kept = [name for name in wanted if name not in created and project.find(name)]
+    return Scaffold(project.path(folder), [*map(project.path, created)], [*map(project.path, kept)])
+
+
+def _question_folder(project: Project, slug: str | None) -> str:
+    tops = dict.fromkeys(name.partition("/")[0] for name in project.files if "/" in name)
+    numbers = {top: number for top in tops if (number := question_number(top)) is not None}
+    same = [
+        top for top in numbers if slug is None or slug_of(top).endswith(f"{numbers[top]}-{slug}")
+    ]
+    if same:
+        return same[-1]
+    return f"RQ-{max(numbers.values(), default=0) + 1:03}-{slug or _FIRST_SLUG}"
+
+
+def _templates(part: str) -> Iterator[tuple[str, str]]:
+    top = os.path.join(templates_dir(), "research", part)
+    for parent, _, names in sorted(os.walk(top)):
+        for name in sorted(names):
+            path = os.path.join(parent, name)
+            yield os.path.relpath(path, top).replace(os.sep, "/"), read_text(path)
+
+
+def _has(project: Project, name: str) -> bool:
+    if name.endswith(".gitkeep"):  # only an empty folder needs one to survive a clone
+        folder = name.removesuffix(".gitkeep").lower()
+        return any(file.lower().startswith(folder) for file in project.files)
+    return bool(project.find(name) or (name == LEDGER_FILE and ledger_files(project)))
+
+
+def _as_spelt_here(project: Project, name: str) -> str:
+    """Reuse a folder that differs only in letter case: macOS and Windows cannot hold both."""
+    folder, _, file = name.rpartition("/")
+    prefix = folder.lower() + "/"
+    existing = (other[: len(prefix)] for other in project.files if other.lower().startswith(prefix))
+    return next(existing, folder and folder + "/") + file
+
+
+def _write_new(path: str, text: str) -> bool:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    try:
+        with open(path, "xb") as file:
+            file.write(text.encode())
+    except FileExistsError:
+        return False
+    return True
