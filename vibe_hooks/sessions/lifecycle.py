@@ -145,6 +145,7 @@ def _close(repo: Repository, session: Session, kind: str, fields: Mapping[str, A
         journal.append(kind, {"session": session.id, **fields})
 
 
-def uncommitted_files(repo: Repository) -> int:
-    listing = repo.ask("status", "--porcelain", "-z", "--no-renames") or ""
-    return listing.count("\0")
+def uncommitted_files(repo: Repository, session: Session) -> int:
+    """The plan itself does not count: many are never committed."""
+    rows = (repo.ask("status", "--porcelain", "-z", "--no-renames") or "").split("\0")[:-1]
+    return sum(session.plan is None or row[3:] != session.plan.path for row in rows)

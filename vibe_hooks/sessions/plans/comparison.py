@@ -36,7 +36,9 @@ class Comparison:
             (CHANGED_APPROACH, self.contrary, "was kept or deleted against the plan"),
         )
         return [
-            Deviation(kind, f"{path} {words}", path) for kind, paths, words in kinds for path in paths
+            Deviation(kind, f"{path} {words}", path)
+            for kind, paths, words in kinds
+            for path in paths
         ]
 
 

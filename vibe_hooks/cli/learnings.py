@@ -1,0 +1,59 @@
+"""`learnings`."""
+
+import click
+
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.learnings import gather
+from vibe_hooks.learnings.model import PHASES
+from vibe_hooks.learnings.search import relevant
+from vibe_hooks.render.learnings import learning_json, learning_text, wrapped
+from vibe_hooks.render.session import plan_figures
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.sessions.totals import totals
+from vibe_hooks.settings import load_settings
+
+
+@click.command(
+    "learnings",
+    epilog=examples(
+        "vibe-hooks learnings --phase plan", 'vibe-hooks learnings --relevant "token refresh"'
+    ),
+)
+@click.option("--phase", type=click.Choice(PHASES, case_sensitive=False), help="Only for this.")
+@click.option(
+    "--relevant",
+    "text",
+    is_flag=False,
+    flag_value="",
+    metavar="[TEXT]",
+    help="Only those that bear on TEXT. Without it, those for the open session come first.",
+)
+@click.option("--all", "everything", is_flag=True, help="Also archived ones and single sightings.")
+@click.option("--dismiss", metavar="ID", help="Archive one until it comes up again.")
+@format_option()
+def command(
+    phase: str | None, text: str | None, everything: bool, dismiss: str | None, output_format: str
+) -> None:
+    """What keeps going wrong, with its evidence and prevention. The surest come first."""
+    repo = repository()
+    settings = load_settings(repo.root)
+    found = gather.read_learnings(repo, settings)
+    if dismiss:
+        gather.dismiss(repo, found, dismiss)
+        found = gather.read_learnings(repo, settings, quick=True)
+    if phase not in (None, "all"):
+        found = [each for each in found if each.topic.phase in (phase, "all")]
+    found = [each for each in found if everything or each.is_shown]
+    if text is not None:
+        found = relevant(found, text) if text else gather.for_session(repo, found)
+    if output_format == "json":
+        show_json({"learnings": list(map(learning_json, found))})
+        return
+    if dismiss:
+        show(f"{dismiss} is archived until it comes up again.")
+        return
+    plans = totals(read_sessions(repo))
+    if phase == "plan" and plans.plan_accuracy is not None:
+        show(wrapped(f"On average, {plan_figures(plans)}.") + "\n")
+    nothing = "No learnings yet. They come from spirals, errors and gaps in plans that recur."
+    show("\n\n".join(map(learning_text, found)) or ("None fits." if text or phase else nothing))

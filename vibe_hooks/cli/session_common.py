@@ -1,0 +1,101 @@
+"""What the `session` commands share."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from vibe_hooks import clock
+from vibe_hooks.cli.common import is_interactive, show, show_json, warn
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.text import decode_text, refuse_past
+from vibe_hooks.learnings.model import Learning
+from vibe_hooks.levels.scales import Item
+from vibe_hooks.render.session import session_text
+from vibe_hooks.render.session_json import session_json
+from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.records import work_tree_name
+from vibe_hooks.text import duration, shell_word
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def show_session(session: Session, output_format: str, **more: Any) -> None:
+    """`more` are further keys of the JSON."""
+    if output_format == "json":
+        show_json({"session": session_json(session, clock.now()), **more})
+    else:
+        show(session_text(session, clock.now()))
+
+
+def show_with_learnings(
+    session: Session, output_format: str, title: str, learnings: Sequence[Learning]
+) -> None:
+    from vibe_hooks.render.learnings import bullets, learning_json
+
+    show_session(session, output_format, learnings=list(map(learning_json, learnings)))
+    if learnings and output_format == "text":
+        show("\n" + bullets(title, learnings))
+
+
+def standard_input(limit: int) -> str:
+    content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    refuse_past(limit, len(content), "-")
+    return decode_text(content, "-")
+
+
+def notice_forgotten(repo: Repository, sessions: Sequence[Session]) -> None:
+    now = clock.now()
+    for session in sessions:
+        if session.is_forgotten(now):
+            here = session.work_tree == work_tree_name(repo)
+            place = "" if here else f", in {session.work_tree},"
+            warn(
+                f"Session {session.id}{place} looks forgotten: "
+                f"open for {duration(now - session.started)}."
+            )
+            if here:
+                warn("  Score it: vibe-hooks session end (--until TIME leaves out later commits)")
+            warn(f"  Drop it:  vibe-hooks session abandon --id {shell_word(session.id)}")
+
+
+def scale_options(items: Mapping[str, Item]) -> Callable[[_Command], _Command]:
+    """An option for each item, and `--answers` for all of them at once."""
+
+    def decorate(function: _Command) -> _Command:
+        function = click.option("--answers", metavar="N,N,...", help="All, in this order.")(
+            function
+        )
+        for name, item in reversed(list(items.items())):
+            scale = click.IntRange(item.low, item.high)
+            flag = "--" + name.replace("_", "-")
+            function = click.option(flag, type=scale, metavar="N", help=item.question)(function)
+        return function
+
+    return decorate
+
+
+def scale_answers(items: Mapping[str, Item], options: Mapping[str, Any]) -> dict[str, int]:
+    """What `scale_options` received; without any, asked for on a terminal."""
+    scales = {name: click.IntRange(item.low, item.high) for name, item in items.items()}
+    listed = (options["answers"] or "").replace(",", " ").split()
+    if listed and len(listed) != len(items):
+        raise VibeError(f"--answers needs {len(items)} numbers: {', '.join(items)}.")
+    given: dict[str, int] = {}
+    for name, word in zip(items, listed, strict=False):
+        try:
+            given[name] = scales[name](word)
+        except click.BadParameter as error:
+            raise VibeError(f"--answers, {name}: {error.message}") from None
+    given |= {name: options[name] for name in items if options[name] is not None}
+    if given:
+        return given
+    if not is_interactive():
+        flags = ", ".join("--" + name.replace("_", "-") for name in items)
+        raise VibeError(f"give at least one of {flags}.")
+    return {
+        name: click.prompt(f"{item.question} {item.low}-{item.high}", type=scales[name], err=True)
+        for name, item in items.items()
+    }

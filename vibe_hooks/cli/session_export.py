@@ -1,0 +1,23 @@
+"""`session export`."""
+
+import json
+
+import click
+
+from vibe_hooks.cli.common import examples, repository
+from vibe_hooks.sessions.exporting import export_records
+from vibe_hooks.sessions.settling import settled_sessions
+from vibe_hooks.settings import load_settings
+
+
+@click.command("export", epilog=examples("vibe-hooks session export --own > sessions.jsonl"))
+@click.option("--own", is_flag=True, help="Leave out the sessions that were imported.")
+def command(own: bool) -> None:
+    """Print each session that has a level and a score, as one line of JSON.
+
+    A record holds numbers, a time in UTC and random ids: no name, address, path, commit or text.
+    """
+    repo = repository()
+    sessions = settled_sessions(repo, load_settings(repo.root))
+    for record in export_records([each for each in sessions if not (own and each.imported)]):
+        click.echo(json.dumps(record, allow_nan=False))

@@ -1,0 +1,166 @@
+"""The context for a new session: a few facts under each heading, within a budget."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from vibe_hooks import clock
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.learnings.from_journal import REVIEW_WEAKNESS
+from vibe_hooks.learnings.gather import for_session, read_learnings
+from vibe_hooks.learnings.model import Learning
+from vibe_hooks.learnings.wording import one_line
+from vibe_hooks.levels.formula import LEVELS, outcome
+from vibe_hooks.research.project import Project, find_projects
+from vibe_hooks.sessions.model import COMPLETED, Session
+from vibe_hooks.sessions.records import open_session
+from vibe_hooks.sessions.settling import settled_sessions
+from vibe_hooks.settings import Settings
+from vibe_hooks.text import counted, duration, printable
+
+TOKEN_BUDGET = 850
+# English takes about 4 bytes a token; paths, ids and other scripts take fewer.
+_BYTES_PER_TOKEN = 3
+_HEADINGS = ("STATE", "ALERTS", "R2 CALIBRATION", "PATTERNS", "PENDING SEEDS", "HARNESS HINTS")
+_MAX_FACT = 320
+_MORE = "- and {} more"
+
+Fact = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`left_out` counts, by heading, the facts that did not fit."""
+
+    sections: Mapping[str, Sequence[str]]
+    left_out: Mapping[str, int]
+
+    @property
+    def text(self) -> str:
+        """Empty if there is nothing to tell."""
+        lines = []
+        for heading, facts in self.sections.items():
+            lines += [f"[{heading}]", *(f"- {fact}" for fact in facts)]
+            lines += [_MORE.format(self.left_out[heading])] if heading in self.left_out else []
+        return "\n".join(lines)
+
+
+def tokens(text: str) -> int:
+    """An estimate on the high side."""
+    return -(-len(text.encode()) // _BYTES_PER_TOKEN)
+
+
+def make_brief(repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET) -> Brief:
+    """Worded as facts: an agent may take orders in its context for an injection."""
+    facts = list(_sessions(repo, settled_sessions(repo, settings)))
+    for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
+        facts += _research(project)
+    facts += map(_learning, for_session(repo, read_learnings(repo, settings)))
+    return within_budget(facts, budget)
+
+
+def within_budget(facts: Sequence[Fact], budget: int) -> Brief:
+    """The headings take turns, so that a long one cannot crowd out the others."""
+    wanted = {name: [text for heading, text in facts if heading == name] for name in _HEADINGS}
+    wanted = {name: texts for name, texts in wanted.items() if texts}
+    room = budget - sum(tokens(f"[{name}]\n{_MORE.format(len(facts))}\n") for name in wanted)
+    kept: dict[str, list[str]] = {name: [] for name in wanted}
+    for turn, texts in enumerate(zip_longest(*wanted.values())):
+        for name, text in zip(wanted, texts, strict=True):
+            if text is not None and len(kept[name]) == turn:
+                fact = printable(one_line(text, _MAX_FACT))
+                if (cost := tokens(f"- {fact}\n")) <= room:
+                    kept[name].append(fact)
+                    room -= cost
+    rest = {name: len(wanted[name]) - len(kept[name]) for name in wanted}
+    return Brief(kept, {name: count for name, count in rest.items() if count})
+
+
+def learning_line(learning: Learning) -> str:
+    """One learning, for an agent."""
+    figures = f"seen {counted(learning.occasions, 'time')}, confidence {learning.confidence:.2f}"
+    description = one_line(learning.topic.description).removesuffix(".")
+    advice = [line for line in learning.prevention if line not in learning.topic.description]
+    return printable(" ".join([f"{description} ({figures}).", *advice[:1]]))
+
+
+def _learning(learning: Learning) -> Fact:
+    if learning.topic.kind == REVIEW_WEAKNESS:
+        return "R2 CALIBRATION", f"{learning.topic.description} (weight {learning.weight:.1f})."
+    is_hint = learning.topic.kind in ("command-failure", "gate-failure")
+    return "HARNESS HINTS" if is_hint else "PATTERNS", learning_line(learning)
+
+
+def _sessions(repo: Repository, sessions: Sequence[Session]) -> Iterator[Fact]:
+    now, current = clock.now(), open_session(repo, sessions)
+    if current:
+        yield "STATE", f"Open session{_about(current)}, for {duration(now - current.started)}."
+        if current.level is not None:
+            yield "STATE", f"Trust level {current.level} of 5: {LEVELS[current.level].verify}"
+        if current.plan:
+            files = ", ".join(file.path for file in current.plan.files)
+            yield "STATE", f"Its plan is {current.plan.path}: {files}"
+        if current.is_forgotten(now):
+            yield "ALERTS", "The open session looks forgotten; `vibe-hooks session end` closes it."
+    last = next((s for s in reversed(sessions) if s.state == COMPLETED and not s.imported), None)
+    if last and last.ended:
+        yield (
+            "STATE",
+            f"Last session{_about(last)}, {duration(now - last.ended)} ago: {_went(last)}.",
+        )
+        for note in (last.retro or {}).get("what_didnt_work", ())[:2]:
+            yield "STATE", f"What did not work then: {note}"
+    for session in filter(None, (current, last)):
+        unresolved = (e.message for e in session.errors if e.message and not e.resolution)
+        for message in [] if session.tests_passing else list(dict.fromkeys(unresolved))[-3:]:
+            yield "ALERTS", f"An error has no recorded fix: {message}"
+
+
+def _about(session: Session) -> str:
+    return f' on "{one_line(session.feature, 80)}"' if session.feature else ""
+
+
+def _went(session: Session) -> str:
+    work, result, level = session.work, session.result, session.level
+    parts = [counted(len(work.commits) if work else 0, "commit")]
+    if result:
+        parts.append(f"score {result.score:.2f}")
+        if level is not None:
+            parts.append(f"level {level} was {outcome(level, result.score).replace('_', ' ')}")
+    if session.tests_passing is False:
+        parts.append("tests failing")
+    paths = dict.fromkeys(spiral["path"] for spiral in work.spirals) if work else ()
+    return ", ".join([*parts, *(f"a spiral in {path}" for path in paths)])
+
+
+def _research(project: Project) -> Iterator[Fact]:
+    """What cannot be read is left out; the observer's alerts say why."""
+    from vibe_hooks.research.notebook import Notebook
+    from vibe_hooks.research.observe import observe
+
+    notebook = Notebook(project)
+    with suppress(VibeError):
+        state, claims = notebook.state, notebook.ledger.claims
+        named = (("question", state.rq), ("stage", notebook.stage), ("cycle", notebook.cycle))
+        place = "".join(f"{name} {value}, " for name, value in named if value is not None)
+        fates = f"{sum(c.is_promoted for c in claims)} promoted, "
+        fates += f"{sum(c.is_killed for c in claims)} killed"
+        yield (
+            "STATE",
+            f"Research in {project.folder}: {place}{counted(len(claims), 'claim')} ({fates}).",
+        )
+        yield from [("STATE", f"Its focus: {state.focus}")] if state.focus else []
+        yield from (("STATE", f"Its next action: {action}") for action in state.next_actions[:1])
+        yield from (("ALERTS", f"Blocker: {blocker}") for blocker in state.blockers)
+    for alert in observe(notebook):
+        if alert.level != "INFO":
+            yield "ALERTS", f"{alert.level} {alert.path}: {alert.detail}"
+    with suppress(VibeError):
+        pending = [seed for seed in notebook.seeds.seeds if seed.status == "PENDING_TRIAGE"]
+        for seed in sorted(pending, key=lambda seed: -(seed.score or 0)):
+            score = "" if seed.score is None else f" (score {seed.score} of 20)"
+            due = ", triage is due" if seed.is_due(notebook.cycle) else ""
+            yield "PENDING SEEDS", f"{seed.id}{score}{due}: {seed.description}"

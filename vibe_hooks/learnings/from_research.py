@@ -1,0 +1,100 @@
+"""Evidence from a research project: why claims die, and which actions are done over again."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
+
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.learnings.from_journal import gate_topic
+from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.wording import one_line, plain
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.support import kill_reason
+from vibe_hooks.research.notebook import Notebook
+
+_BOOKKEEPING = ("INIT", "TOOL_USE", "COMPACT_SNAPSHOT", "GATE_CHECK", "REVIEW")
+_FAILED_GATE = re.compile(r"\b([A-Z]{1,2}-?\d)\W{1,5}(?i:fail)")
+_HARNESS_FIRST = "Run the confounder harness before a claim is written down."
+_PREVENTION = {
+    "confounded": _HARNESS_FIRST,
+    "artifact": _HARNESS_FIRST,
+    "known artifact": "Search the literature for known artifacts of the method first.",
+    "insufficient evidence": "Work out what sample the claim needs before making it.",
+    "premature": "Keep an early result as a seed until it has been replicated.",
+    "logically false": "Write down what would refute a claim, and look for that first.",
+    "disputed": "Agree with the reviewer beforehand on what evidence would settle a claim.",
+}
+
+
+def research_evidence(repo: Repository, notebook: Notebook, now: float) -> list[Evidence]:
+    """A file that cannot be read gives none; the brief's alerts name it."""
+    found: list[Evidence] = []
+    with suppress(VibeError):
+        found += _claims(repo, notebook, now)
+    with suppress(VibeError):
+        found += _actions(notebook)
+    return found
+
+
+def _fate(claim: Claim) -> str | None:
+    if claim.is_disputed:
+        return "disputed"
+    if not (claim.is_killed or claim.standing == "CONFOUNDED"):
+        return None
+    return (kill_reason(claim) or claim.standing or "").replace("_", " ").lower()
+
+
+def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Evidence]:
+    """A claim that is promoted later on speaks against each of these."""
+    claims = notebook.ledger.claims
+    fates = {claim: fate for claim in claims if (fate := _fate(claim))}
+    line_times = cache(partial(_line_times, repo))
+    topics = {fate: _claim_topic(fate) for fate in fates.values()}
+    for claim in claims if fates else ():
+        path, line = claim.place("status")
+        time = _stated_time(claim, now) or line_times(path).get(line, now)
+        occasion = f"{claim.path} {claim.id}"
+        if claim in fates:
+            detail = one_line(f"{claim.id}: {claim.text or ''}")
+            yield Evidence(topics[fates[claim]], time, detail, occasion)
+        elif claim.is_promoted:
+            yield from (Evidence(topic, time, against=True) for topic in topics.values())
+
+
+def _claim_topic(fate: str) -> Topic:
+    advice = _PREVENTION.get(fate, "Read why the last ones fell before adding one like them.")
+    said = f"Claims keep ending the same way: {one_line(fate, 80)}"
+    return Topic("claim-lifecycle", fate, "research", said, (advice,))
+
+
+def _stated_time(claim: Claim, now: float) -> float | None:
+    for key in ("updated", "timestamp", "date"):
+        with suppress(ValueError):
+            return parse_time(claim.get(key) or "?", now)
+    return None
+
+
+def _line_times(repo: Repository, path: str) -> dict[int, float]:
+    """When each line was last committed; nothing for a file that git does not track."""
+    blame = repo.ask("blame", "--line-porcelain", "--no-textconv", "--", path) or ""
+    times = re.findall(r"^author-time (\d+)$", blame, re.MULTILINE)
+    return {line: float(time) for line, time in enumerate(times, 1)}
+
+
+def _actions(notebook: Notebook) -> Iterator[Evidence]:
+    for entry in notebook.spine.entries:
+        if entry.time is None:
+            continue
+        for gate in _FAILED_GATE.findall(entry.gate):
+            yield Evidence(gate_topic(gate), entry.time, one_line(entry.errors or entry.gate))
+        if entry.action and entry.type not in _BOOKKEEPING:
+            advice = "Reuse its output, or put it in a script."
+            if entry.type == "BUG_FIX":
+                advice = "The fix does not hold: look for the cause further upstream."
+            key = f"{entry.type} {plain(entry.action)} | {plain(entry.inputs)}"
+            said = f"Done over again: {one_line(entry.action)}"
+            topic = Topic("repeated-action", key, "research", said, (advice,))
+            yield Evidence(topic, entry.time, one_line(entry.inputs))

@@ -1,0 +1,126 @@
+"""Evidence from sessions: their errors, their plans and their retrospectives."""
+
+from collections.abc import Iterator, Sequence
+
+from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.wording import one_line, plain, signature
+from vibe_hooks.sessions.model import COMPLETED, Friction, Session
+from vibe_hooks.sessions.totals import plan_outcome
+
+GOOD_PLAN = 0.8
+_MOST_UNPLANNED = 20  # more is a sweep, and says nothing about any one file
+_MOST_CLEAN = 20  # enough to archive anything
+
+_ERRORS = {
+    "build": ("build-error", "Build error", "Build after each changed file, not at the end."),
+    "test": ("test-failure", "Test failure", "Run these tests before the change and after it."),
+}
+_UNDER_SCOPED = Topic(
+    "plan-scope",
+    "under",
+    "plan",
+    "Plans leave out files that then have to change",
+    ("Search for callers, tests and settings before planning; allow a third more files.",),
+    portable=True,
+)
+_UNFINISHED = Topic(
+    "plan-scope",
+    "over",
+    "plan",
+    "Plans name files that the session never changes",
+    ("Plan only as much as one session can finish.",),
+    portable=True,
+)
+_NOTES = {
+    "lessons_learned": ("lesson", "all", "Lesson: {}", "{}", 1),
+    "what_worked": ("what-works", "all", "What works: {}", "Keep doing this.", 2),
+    "what_didnt_work": ("setback", "all", "Did not work: {}", "Plan another way first.", 2),
+    "surprises": ("surprise", "research", "Surprise: {}", "Look into this before planning.", 1),
+}
+
+
+def session_evidence(sessions: Sequence[Session]) -> list[Evidence]:
+    own = [session for session in sessions if not session.imported]
+    found = [each for session in own for read in _READERS for each in read(session)]
+    return found + list(_clean_sessions(own))
+
+
+def _topics(error: Friction) -> list[Topic]:
+    kind, name, advice = _ERRORS.get(error.type, _ERRORS["build"])
+    general = f"{name}s come up in session after session"
+    topics = [Topic(kind, "", "implement", general, (advice,), 3, portable=True, broad=True)]
+    if key := signature(error.message):
+        description = f"{name}: {one_line(error.message)}"
+        topics.append(Topic(kind, key, "implement", description, (advice,), portable=True))
+    elif error.file:
+        topics.append(Topic(kind, error.file, "implement", f"{name} in {error.file}", (advice,)))
+    return topics
+
+
+def _errors(session: Session) -> Iterator[Evidence]:
+    for error in session.errors:
+        detail = one_line(": ".join(filter(None, (error.file, error.message))))
+        minutes = error.resolved and (error.resolved - error.time) / 60
+        remedy = error.resolution and f"What fixed it last time: {one_line(error.resolution)}"
+        for topic in _topics(error):
+            fix = None if topic.broad else remedy
+            yield Evidence(topic, error.time, detail, session.id, minutes=minutes, remedy=fix)
+
+
+def _clean_sessions(sessions: Sequence[Session]) -> Iterator[Evidence]:
+    """A later session that changed the same file without the error speaks against it."""
+    finished = [(s, s.work) for s in sessions if s.state == COMPLETED and s.work and s.work.commits]
+    places = {
+        (topic.kind, topic.key): (topic, None if topic.broad else error.file)
+        for session in sessions
+        for error in session.errors
+        for topic in _topics(error)
+    }
+    for topic, file in places.values():
+        chances = [s for s, work in finished if file is None or file in work.changes]
+        for session in chances[-_MOST_CLEAN:]:
+            yield Evidence(topic, session.started, occasion=session.id, against=True)
+
+
+def _plans(session: Session) -> Iterator[Evidence]:
+    plan, time = plan_outcome(session), session.ended
+    if plan is None or time is None or session.state != COMPLETED:
+        return
+    for topic, share, paths, words in (
+        (_UNDER_SCOPED, plan.coverage, plan.unplanned, "of the changed files were not planned"),
+        (_UNFINISHED, plan.accuracy, plan.missed, "of the planned files were not changed"),
+    ):
+        if share is not None:
+            detail = one_line(f"{1 - share:.0%} {words}: {', '.join(paths[:5])}")
+            yield Evidence(topic, time, detail, session.id, against=share >= GOOD_PLAN)
+    for path in plan.unplanned if len(plan.unplanned) <= _MOST_UNPLANNED else ():
+        yield Evidence(_gap(path), time, f"{path} changed, unplanned", session.id)
+    for path in plan.done:
+        yield Evidence(_gap(path), time, occasion=session.id, against=True)
+
+
+def _gap(path: str) -> Topic:
+    advice = f"Check whether the plan has to include {path}."
+    return Topic("plan-gap", path, "plan", f"Plans keep leaving out {path}", (advice,))
+
+
+def _deviations(session: Session) -> Iterator[Evidence]:
+    for deviation in session.deviations:
+        if deviation.path is None:
+            cause = one_line(deviation.reason or deviation.description)
+            advice = ("Settle this while planning.",)
+            topic = Topic("deviation", plain(cause), "plan", f"Plans give way: {cause}", advice)
+            yield Evidence(topic, session.started, one_line(deviation.description), session.id)
+
+
+def _notes(session: Session) -> Iterator[Evidence]:
+    for part, (kind, phase, description, advice, shown_from) in _NOTES.items():
+        for note in (session.retro or {}).get(part, ()):
+            text = one_line(note, 300)
+            said, prevention = description.format(text), (advice.format(text),)
+            topic = Topic(kind, plain(note), phase, said, prevention, shown_from, portable=True)
+            feature = one_line(session.feature or "")
+            yield Evidence(topic, session.ended or session.started, feature, session.id)
+
+
+_READERS = (_errors, _plans, _deviations, _notes)

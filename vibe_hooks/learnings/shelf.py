@@ -1,0 +1,109 @@
+"""Evidence kept in files: for other repositories to read, and to spare a prompt the history.
+
+Both kinds are derived, and written whole each time, so a damaged one is only skipped.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.errors import InputError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.text import read_bytes
+from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.store.journal import state_dir
+
+_VERSION = 1
+
+
+def shared_folder() -> str | None:
+    """None without HOME: whoever unset it does not want the account's own looked up."""
+    home = os.environ.get("USERPROFILE" if os.name == "nt" else "HOME", "")
+    return os.path.join(home, ".vibe-check", "vibe-hooks") if os.path.isabs(home) else None
+
+
+def shared_file(repo: Repository) -> str | None:
+    """Where this repository leaves its evidence for the others."""
+    folder = shared_folder()
+    name = hashlib.sha256(os.fsencode(os.path.realpath(repo.common_dir))).hexdigest()[:16]
+    return folder and os.path.join(folder, f"learnings-{name}.json")
+
+
+def derived_file(repo: Repository) -> str:
+    return os.path.join(state_dir(repo), "derived-evidence.json")
+
+
+def save(path: str, evidence: Sequence[Evidence]) -> None:
+    """Nothing depends on it: a read-only home or a full disk is no failure."""
+    topics = {topic: at for at, topic in enumerate(dict.fromkeys(e.topic for e in evidence))}
+    document = {
+        "v": _VERSION,
+        "topics": [asdict(topic) for topic in topics],
+        "evidence": [vars(each) | {"topic": topics[each.topic]} for each in evidence],
+    }
+    with suppress(OSError):
+        if evidence:
+            write_atomically(path, json.dumps(document).encode(), 0o600)
+        else:
+            os.unlink(path)
+
+
+def load(path: str) -> list[Evidence]:
+    try:
+        document = json.loads(read_bytes(path))
+        if document["v"] != _VERSION:
+            return []
+        topics = [_topic(fields) for fields in document["topics"]]
+        return [_evidence(topics[fields["topic"]], fields) for fields in document["evidence"]]
+    except (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []
+
+
+def _topic(fields: dict[str, object]) -> Topic:
+    kind, key, phase, said = (str(fields[name]) for name in ("kind", "key", "phase", "description"))
+    prevention, shown_from = fields["prevention"], fields["shown_from"]
+    if not isinstance(prevention, list) or not isinstance(shown_from, int):
+        raise TypeError(key)
+    flags = (bool(fields["portable"]), bool(fields["broad"]))
+    return Topic(kind, key, phase, said, tuple(map(str, prevention)), shown_from, *flags)
+
+
+def _evidence(topic: Topic, fields: dict[str, str]) -> Evidence:
+    def text(name: str) -> str | None:
+        return None if fields[name] is None else str(fields[name])
+
+    return Evidence(
+        topic=topic,
+        time=int(fields["time"]),
+        detail=str(fields["detail"]),
+        occasion=text("occasion"),
+        commit=text("commit"),
+        minutes=None if fields["minutes"] is None else float(fields["minutes"]),
+        remedy=text("remedy"),
+        against=bool(fields["against"]),
+        repository=text("repository"),
+    )
+
+
+def share(repo: Repository, evidence: Sequence[Evidence]) -> None:
+    """Replace what this repository shares by the portable part of `evidence`."""
+    path = shared_file(repo)
+    folder = os.path.dirname(repo.common_dir) if repo.common_dir.endswith(".git") else repo.root
+    name = os.path.basename(repo.root if repo.bare else folder)
+    if path:
+        save(path, [replace(each, repository=name) for each in evidence if each.topic.portable])
+
+
+def from_other_repositories(repo: Repository) -> Iterator[Evidence]:
+    folder, own = shared_folder(), shared_file(repo)
+    if folder is None:
+        return
+    with suppress(OSError):
+        for name in sorted(os.listdir(folder)):
+            path = os.path.join(folder, name)
+            if name.startswith("learnings-") and name.endswith(".json") and path != own:
+                yield from load(path)

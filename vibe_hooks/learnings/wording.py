@@ -1,0 +1,27 @@
+"""Recognising the same thing said twice."""
+
+import re
+
+from vibe_hooks.text import shortened
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_QUOTED = re.compile(r"(?<!\w)(['\"`])[^'\"`]{0,200}\1")
+_PATH = re.compile(r"[/\\]|\w\.[a-z]{1,4}[:(]\d")
+_CODE = re.compile(r"[a-z]{1,3}\d{3,5}")
+
+
+def one_line(text: str, width: int = 160) -> str:
+    return shortened(" ".join(_COLOUR.sub("", text[:2000]).split()), width)
+
+
+def plain(text: str) -> str:
+    """The words alone, in lower case."""
+    return " ".join(re.findall(r"\w+", text[:2000].casefold()))
+
+
+def signature(message: str) -> str:
+    """An error message without its paths, numbers and quoted names. Codes such as TS2345 stay."""
+    text = _QUOTED.sub(" ", one_line(message, 600))
+    words = plain(" ".join(word for word in text.split() if not _PATH.search(word))).split()
+    kept = [word for word in words if _CODE.fullmatch(word) or not re.search(r"\d", word)]
+    return " ".join(kept[:16]) or plain(message)

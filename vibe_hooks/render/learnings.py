@@ -1,0 +1,77 @@
+"""Learnings as text and as JSON."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from vibe_hooks import clock
+from vibe_hooks.learnings.brief import learning_line
+from vibe_hooks.learnings.model import Evidence, Learning
+from vibe_hooks.render.session import labelled
+from vibe_hooks.text import counted, duration, printable
+
+_EVIDENCE_IN_TEXT = 3
+_EVIDENCE_IN_JSON = 50
+
+
+def learning_json(learning: Learning) -> dict[str, Any]:
+    topic, evidence = learning.topic, learning.evidence
+    return {
+        "id": topic.id,
+        "kind": topic.kind,
+        "phase": topic.phase,
+        "description": topic.description,
+        "prevention": learning.prevention,
+        "occurrences": learning.occasions,
+        "contradictions": learning.contradictions,
+        "step": learning.step,
+        "confidence": learning.confidence,
+        "weight": learning.weight,
+        "archived": learning.archived,
+        "minutes_lost": learning.minutes,
+        "first_seen": clock.iso(evidence[0].time),
+        "last_seen": clock.iso(evidence[-1].time),
+        "evidence": [
+            {
+                "at": clock.iso(each.time),
+                "occasion": each.occasion,
+                "detail": each.detail,
+                "commit": each.commit,
+                "repository": each.repository,
+            }
+            for each in evidence[-_EVIDENCE_IN_JSON:]
+        ],
+    }
+
+
+def learning_text(learning: Learning) -> str:
+    topic = learning.topic
+    seen = counted(learning.occasions, "time")
+    if learning.minutes and learning.minutes >= 1:
+        seen += f", costing about {duration(learning.minutes * 60)} each"
+    standing = "archived" if learning.archived else learning.step.replace("-", " ")
+    rows = (
+        ("Seen", f"{seen}; confidence {learning.confidence:.2f} ({standing})"),
+        *(("Prevention", line) for line in learning.prevention if line not in topic.description),
+        *(("Evidence", _sighting(each)) for each in learning.evidence[-_EVIDENCE_IN_TEXT:]),
+        ("Id", f"{topic.id} (phase: {topic.phase})"),
+    )
+    return f"{textwrap.fill(printable(topic.description), 80)}\n{labelled(rows)}"
+
+
+def _sighting(evidence: Evidence) -> str:
+    place = evidence.repository and f"in {evidence.repository}"
+    parts = (clock.iso(evidence.time)[:10], place, (evidence.commit or "")[:8], evidence.detail)
+    return " ".join(filter(None, parts))
+
+
+def bullets(title: str, learnings: Sequence[Learning]) -> str:
+    return wrapped("\n".join([title, *(f"- {learning_line(each)}" for each in learnings)]))
+
+
+def wrapped(text: str) -> str:
+    """A list's lines within 80 columns."""
+    lines = text.split("\n")
+    return "\n".join(
+        textwrap.fill(line, 80, subsequent_indent="  ", break_on_hyphens=False) for line in lines
+    )

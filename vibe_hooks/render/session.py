@@ -1,0 +1,211 @@
+"""Sessions as text."""
+
+import textwrap
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from vibe_hooks.levels.formula import LEVELS, outcome
+from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session
+from vibe_hooks.sessions.plans.comparison import compare
+from vibe_hooks.sessions.settling import settles_at
+from vibe_hooks.sessions.totals import Totals
+from vibe_hooks.signals.score import band
+from vibe_hooks.text import counted, duration, printable, shortened
+
+Row = tuple[str, str]
+
+_OUTCOMES = {
+    "correct": "the level was right",
+    "too_high": "the level was too high: this task needed closer checking",
+    "too_low": "the level was too low: it went more smoothly than expected",
+}
+_RETRO = {
+    "what_worked": "Worked",
+    "what_didnt_work": "Did not",
+    "surprises": "Surprise",
+    "lessons_learned": "Lesson",
+}
+_MOST_LISTED = 10
+
+
+def labelled(rows: Iterable[Row]) -> str:
+    """Two columns within 80. A label that repeats is shown once."""
+    lines, last = [], ""
+    for label, text in rows:
+        head = f"  {'' if label == last else label:<11}"
+        lines += textwrap.wrap(
+            printable(text),
+            80,
+            initial_indent=head,
+            subsequent_indent=" " * len(head),
+            break_on_hyphens=False,
+        )
+        last = label
+    return "\n".join(lines)
+
+
+def title(session: Session) -> str:
+    feature = f": {printable(session.feature)}" if session.feature else ""
+    return shortened(f"Session {printable(session.id)}{feature}", 80)
+
+
+def session_text(session: Session, now: float) -> str:
+    rows = (
+        ("State", _state(session, now)),
+        *_level(session),
+        *_score(session),
+        *_work(session),
+        *_plan(session),
+        *_notes(session),
+    )
+    return f"{title(session)}\n{labelled(rows)}"
+
+
+def _local(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def _state(session: Session, now: float) -> str:
+    if session.state == ACTIVE:
+        return f"open for {duration(now - session.started)}, since {_local(session.started)}"
+    if session.ended is None:
+        return f"imported; started {_local(session.started)}"
+    length = duration(session.ended - session.started)
+    return f"{session.state} after {length}; started {_local(session.started)}"
+
+
+def _level(session: Session) -> Iterator[Row]:
+    if session.level is None:
+        return
+    level, advice = LEVELS[session.level], session.advice
+    origin = ""
+    if advice:
+        same = advice.level == session.level
+        origin = ", as recommended" if same else f" ({advice.level} was recommended)"
+    yield "Level", f"{session.level}{origin}; expects a score of {level.low:.2f}-{level.high:.2f}"
+    if session.state == ACTIVE:
+        yield "Level", level.verify
+
+
+def _score(session: Session) -> Iterator[Row]:
+    result, due = session.result, settles_at(session)
+    if result is None:
+        if session.state not in (ACTIVE, ABANDONED):
+            yield "Score", "none: a session without commits teaches the advice nothing"
+        return
+    standing = "" if result.settled else ", provisional"
+    if session.state == ACTIVE:
+        standing = " so far"
+    elif due:
+        standing += f" until {_local(due)}"
+    yield "Score", f"{result.score:.2f} ({band(result.score)}){standing}"
+    known = (f"{name} {value:.2f}" for name, value in result.metrics.items() if value is not None)
+    yield "Score", ", ".join(known).replace("_", " ")
+    if session.level is not None and session.state != ACTIVE:
+        yield "Outcome", _OUTCOMES[outcome(session.level, result.score)]
+
+
+def _work(session: Session) -> Iterator[Row]:
+    work = session.work
+    if work is None:
+        return
+    sizes = f"{counted(len(work.changes), 'file')}, +{work.lines_added} -{work.lines_removed} lines"
+    yield (
+        "Work",
+        f"{counted(len(work.commits), 'commit')}, {sizes}" if work.commits else "no commits",
+    )
+    for spiral in work.spirals:
+        cost = f"{spiral['attempts']} attempts in {duration(spiral['minutes'] * 60)}"
+        yield "Spirals", f"{spiral['path']}: {cost}"
+    if work.commits and not work.spirals:
+        yield "Spirals", "none"
+
+
+def _listed(label: str, paths: Sequence[str]) -> Iterator[Row]:
+    yield from ((label, path) for path in paths[:_MOST_LISTED])
+    if len(paths) > _MOST_LISTED:
+        yield label, f"and {len(paths) - _MOST_LISTED} more (--format json lists all)"
+
+
+def _plan(session: Session) -> Iterator[Row]:
+    plan = session.plan
+    if plan is None:
+        return
+    ticked = "" if plan.steps_done is None else f" ({plan.steps_done} ticked)"
+    sizes = f"{counted(len(plan.files), 'file')}, {counted(plan.steps, 'step')}{ticked}"
+    yield "Plan", f"{plan.path}: {sizes}, {plan.complexity}"
+    comparison = compare(plan, session.work.changes) if session.work else None
+    if comparison is None:
+        yield from _listed("Planned", [f"{file.action} {file.path}" for file in plan.files])
+        return
+    yield "Plan", f"{len(comparison.done)} of {len(plan.files)} planned files changed"
+    yield from _listed("To do" if session.state == ACTIVE else "Not done", comparison.missed)
+    yield from _listed("Unplanned", comparison.unplanned)
+    for path in comparison.contrary:
+        yield "Deviation", f"{path} was kept or deleted against the plan"
+
+
+def _answers(table: Mapping[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in table.items())
+
+
+def _notes(session: Session) -> Iterator[Row]:
+    for deviation in session.deviations:
+        if deviation.path is None:
+            reason = f" ({deviation.reason})" if deviation.reason else ""
+            yield "Deviation", deviation.description + reason
+    errors = []
+    for error in session.errors:
+        place = f" in {error.file}" if error.file else ""
+        fix = f"resolved: {shortened(error.resolution, 150)}" if error.resolution else "open"
+        errors.append(f"{error.type}{place}: {shortened(error.message, 150) or 'failed'} ({fix})")
+    yield from _listed("Errors", errors)
+    if session.tests_passing is not None:
+        yield "Tests", "passing" if session.tests_passing else "failing"
+    for part, notes in (session.retro or {}).items():
+        yield from ((_RETRO.get(part, part), note) for note in notes)
+    if session.survey:
+        yield "Survey", _answers(session.survey)
+    for rater, rating in session.ratings.items():
+        yield "Rating", f"{rater}: {_answers(rating)}"
+
+
+def history_text(newest_first: Sequence[Session], total: int) -> str:
+    if not total:
+        return "No sessions yet. Run: vibe-hooks session start"
+    lines = [f"{'#':>3} {'Started':<16} {'State':<9} Level Score Outcome  Errors Feature"]
+    for number, session in enumerate(newest_first, 1):
+        result, level = session.result, session.level
+        score = f"{result.score:.2f}{' ' if result.settled else '*'}" if result else "- "
+        judged = outcome(level, result.score) if result and level is not None else "-"
+        line = (
+            f"{number:>3} {_local(session.started)} "
+            f"{'imported' if session.imported else session.state:<9} "
+            f"{'-' if level is None else level:>5} {score:>5} {judged.replace('_', ' '):<8} "
+            f"{len(session.errors):>6} {printable(session.feature or '')}"
+        )
+        lines.append(shortened(line.rstrip(), 80))
+    if any(session.result and not session.result.settled for session in newest_first):
+        lines.append("* provisional")
+    shown = f"{len(newest_first)} of {total} shown. " if len(newest_first) < total else ""
+    return "\n".join([*lines, f"{shown}For details: vibe-hooks session history --id 1"])
+
+
+def totals_text(totals: Totals) -> str:
+    rows = [("Sessions", f"{totals.completed} completed, {totals.abandoned} abandoned")]
+    if totals.mean_minutes is not None:
+        rows.append(("Length", f"{duration(totals.mean_minutes * 60)} on average"))
+    if totals.mean_score is not None:
+        rows.append(("Score", f"{totals.mean_score:.2f} on average"))
+    if totals.plan_accuracy is not None:
+        rows.append(("Plans", plan_figures(totals)))
+    errors = counted(totals.build_errors, "build error")
+    rows.append(("Errors", f"{errors}, {counted(totals.test_failures, 'test failure')}"))
+    return f"All sessions\n{labelled(rows)}"
+
+
+def plan_figures(totals: Totals) -> str:
+    return (
+        f"{totals.plan_accuracy or 0:.0%} of planned files were changed, "
+        f"and {totals.plan_coverage or 0:.0%} of changed files were planned"
+    )
