@@ -3,7 +3,7 @@ status=$?
 
 # From here on nothing can change the outcome.
 trap 'exit "$status"' HUP PIPE TERM
-switched_off && exit "$status"
+[ -z "$skipped" ] || exit "$status"
 
 # A rebase runs this for every commit, so find that out without starting a process.
 git_dir=${GIT_DIR:-.git}
@@ -15,9 +15,5 @@ if [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ] || pre_commi
     exit "$status"
 fi
 
-if is_present; then
-    run_ours "$@"
-elif [ "$hook" = post-commit ]; then
-    say_missing
-fi
+run_hook "$hook" "$@"
 exit "$status"

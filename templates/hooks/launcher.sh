@@ -1,13 +1,13 @@
-#!/bin/sh
-# Written by `vibe-hooks install`. Committed files start vibe-hooks through this script, so that
-# they need not know where it is on this machine.
-python=@PYTHON@
-package=@PACKAGE@
+# Committed files put this folder on PATH, so that they need not know where vibe-hooks is on each
+# machine. The user's shell does not have it, and our advice must run there.
+PATH=${PATH#*/vibe-hooks/bin:}
 
-if [ ! -x "$python" ] || [ ! -f "$package/hooks/dispatch.py" ]; then
-    exec vibe-hooks "$@"
-elif [ "${1-}" = hook ]; then
+if [ "${1-}" = hook ]; then
     shift
-    exec @COMMAND@ "$@"
+    run_hook "$@"
+elif is_present; then
+    exec "$python" -P -m vibe_hooks "$@"
+else
+    say_missing
+    exit 1
 fi
-exec "$python" -P -m vibe_hooks "$@"

@@ -23,19 +23,12 @@ refs_that_pre_commit_misses() {
 
 list_refs | run_previous "$@"
 status=$?
-switched_off && exit "$status"
+[ -z "$skipped" ] || exit "$status"
 
 if pre_commit_follows; then
     refs=$(list_refs | refs_that_pre_commit_misses "${1-}")
     [ -n "$refs" ] || exit "$status"
 fi
 
-if is_present; then
-    list_refs | run_ours "$@" || exit 1
-else
-    say_missing
-    # Gates that cannot be checked do not count as passed. Most repositories have none.
-    research=$(git ls-files -- ':(icase,glob)**/.vibe-science/**')
-    [ -z "$research" ] || [ -n "${VIBE_BYPASS-}" ] || exit 1
-fi
+list_refs | run_hook "$hook" "$@" || exit 1
 exit "$status"

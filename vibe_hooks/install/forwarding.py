@@ -11,7 +11,7 @@ import shutil
 from pathlib import Path
 
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install.scripts import HOOK_IDS, forward_script, hook_script, write_script
+from vibe_hooks.install.scripts import HOOK_IDS, forward_script, hook_script, variable, write_script
 from vibe_hooks.store.journal import state_dir
 
 _INCLUDED = "vibe-hooks/hooks/gitconfig"
@@ -52,19 +52,25 @@ def users_hooks_path(repo: Repository) -> str | None:
     return next((value for value in values.split("\0")[-2::-1] if value != ours), None)
 
 
-def scripts_for(repo: Repository) -> dict[str, bytes]:
-    """Every script that our folder should hold, by name."""
+def _targets(repo: Repository) -> dict[str, str]:
+    """The name of each script that our folder should hold, and the hook that it should run."""
     target = users_hooks_path(repo) or Path(repo.common_dir, "hooks").as_posix()
     present = [name for name in _IF_PRESENT if Path(repo.root, target, name).exists()]
-    return {name: forward_script(f"{target}/{name}") for name in (*_ALWAYS, *present)} | {
-        hook: hook_script(hook, previous=f"{target}/{hook}") for hook in HOOK_IDS
-    }
+    return {name: f"{target}/{name}" for name in (*HOOK_IDS, *_ALWAYS, *present)}
+
+
+def is_current(repo: Repository) -> bool:
+    folder = folder_of(repo)
+    return all(variable(folder / name, "previous") == to for name, to in _targets(repo).items())
 
 
 def install(repo: Repository) -> bool:
     """Return whether anything had to change."""
     folder = folder_of(repo)
-    written = [write_script(folder / name, script) for name, script in scripts_for(repo).items()]
+    written = []
+    for name, target in _targets(repo).items():
+        script = hook_script(name, previous=target) if name in HOOK_IDS else forward_script(target)
+        written.append(write_script(folder / name, script))
     if repo.config("core.hooksPath") == folder.as_posix():
         return any(written)
     _remove_pointer(repo)

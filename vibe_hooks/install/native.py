@@ -25,9 +25,18 @@ def users_folder(repo: Repository) -> Path:
     return Path(repo.root, forwarding.users_hooks_path(repo) or default).resolve()
 
 
+def work_trees(repo: Repository) -> list[Path]:
+    """This one first."""
+    records = (repo.ask("worktree", "list", "--porcelain") or "").split("\n\n")
+    roots = [record.split("\n")[0].removeprefix("worktree ") for record in records]
+    # A bare repository is listed too, and a submodule under its git directory's name.
+    real = [root for root in roots if root and os.path.lexists(os.path.join(root, ".git"))]
+    return list(dict.fromkeys(Path(root).resolve() for root in [repo.root, *real]))
+
+
 def is_shared(repo: Repository, folder: Path) -> bool:
     """Whether other repositories may use it too."""
-    homes = (Path(repo.common_dir).resolve(), Path(repo.root).resolve())
+    homes = (Path(repo.common_dir).resolve(), *work_trees(repo))
     return not any(folder.is_relative_to(home) for home in homes)
 
 
@@ -65,9 +74,11 @@ def _obstacle(repo: Repository, folder: Path) -> str | None:
     """Why we must not write into this folder."""
     if is_shared(repo, folder):
         return "other repositories may use it"
-    inner = _in_work_tree(repo, folder)
-    if inner is None:
+    if folder.is_relative_to(repo.common_dir):
         return None
+    inner = _in_work_tree(repo, folder)
+    if inner is None or len(work_trees(repo)) > 1:
+        return "it belongs to one of several work trees"
     if (folder / "h").is_file() and folder.name == "_":
         return "husky rewrites it"
     ours = [f"{inner}/{hook}" for hook in HOOK_IDS] + [f"{inner}.vibe-hooks"]
@@ -117,7 +128,9 @@ def place(folder: Path, hook: str) -> list[str]:
 def uninstall(repo: Repository, *, shared: bool = False) -> list[str]:
     done = [f"Removed {forwarding.folder_of(repo)}."] if forwarding.uninstall(repo) else []
     # The default folder too: core.hooksPath may have been set after the install.
-    for folder in sorted({users_folder(repo), Path(repo.common_dir, "hooks").resolve()}):
+    default = os.path.join(repo.common_dir, "hooks")
+    paths = {default, forwarding.users_hooks_path(repo) or default}
+    for folder in sorted({(root / path).resolve() for root in work_trees(repo) for path in paths}):
         if shared or not is_shared(repo, folder):
             done += [line for hook in HOOK_IDS for line in remove(folder, hook)]
     _exclude(repo, [])

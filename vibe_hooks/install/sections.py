@@ -1,9 +1,11 @@
 """A marked section of ours in a text file that belongs to the user."""
 
+from vibe_hooks.install.user_file import newline_of
+
 
 def with_section(text: str, begin: str, body: str, end: str) -> str:
     """Replace the section, or append it."""
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = newline_of(text)
     section = f"{begin}\n{body.strip()}\n{end}\n".replace("\n", newline)
     span = _span(text, begin, end)
     if span:

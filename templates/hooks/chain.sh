@@ -1,0 +1,38 @@
+hook=@HOOK@
+id=@ID@
+previous=@PREVIOUS@
+keeps_previous=@KEEPS_PREVIOUS@
+
+# The hook that was here now lives in a folder beside this one, under its own name and among
+# links to its old neighbours, so that what it works out from $0 still holds.
+if [ -n "$keeps_previous" ]; then
+    here=$(CDPATH='' cd -P -- "${0%/*}" && pwd -P)
+    previous=$here.vibe-hooks/$hook
+    for file in "$here"/* "$here"/.[!.]*; do
+        link=$here.vibe-hooks/${file##*/}
+        case ${file##*/} in
+            *.sample | *.legacy | post-commit | prepare-commit-msg | pre-push) ;;
+            *) [ ! -e "$file" ] || [ -e "$link" ] ||
+                ln -s "../${here##*/}/${file##*/}" "$link" 2>/dev/null ;;
+        esac
+    done
+fi
+
+# If that hook calls vibe-hooks too, once is enough.
+run_previous() {
+    [ -x "$previous" ] || return 0
+    VIBE_HOOKS=0 "$previous" "$@"
+}
+
+case ,${SKIP-}, in *,"$id",*) skipped=yes ;; *) skipped= ;; esac
+
+# Whether pre-commit started this script, and will run the same check from its config.
+pre_commit_follows() {
+    case $0 in *.legacy) ;; *) return 1 ;; esac
+    [ -f .pre-commit-config.yaml ] || return 1
+    while IFS= read -r line || [ -n "$line" ]; do
+        case ${line%%#*} in *id*:*"$id"*) return 0 ;; esac
+    done <.pre-commit-config.yaml
+    return 1
+}
+

@@ -1,0 +1,55 @@
+"""`uninstall`."""
+
+import click
+
+from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.install import AGENTS, show_changes, staging_step
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.install import claude, launcher, native, precommit, storage
+from vibe_hooks.install.hook_checks import is_set_up
+from vibe_hooks.install.scripts import is_ours
+from vibe_hooks.installation import own_command
+
+
+@click.command(
+    "uninstall",
+    epilog=examples(
+        "vibe-hooks uninstall",
+        "vibe-hooks uninstall --purge",
+        "vibe-hooks uninstall --agent claude",
+    ),
+)
+@click.option("--purge", is_flag=True, help="Also delete all that is stored for this repository.")
+@click.option("--agent", type=AGENTS, help="Remove only this agent's set-up.")
+@click.option("--shared", is_flag=True, help="Also remove the hooks from a shared core.hooksPath.")
+@click.option("--pre-commit", is_flag=True, hidden=True, expose_value=False)  # mirrors `install`
+@format_option()
+def command(purge: bool, agent: str | None, shared: bool, output_format: str) -> None:
+    """Remove the hooks, however they were installed, and restore what was there.
+
+    Sessions and learnings are kept unless --purge is given. Settings and research files always are.
+    """
+    if agent and (purge or shared):
+        raise click.UsageError("--agent removes one set-up only; give it alone.")
+    repo = repository()
+    changes: list[str] = []
+    if not agent:
+        changes += native.uninstall(repo, shared=shared) + precommit.uninstall(repo)
+    if agent != "other":
+        changes += claude.uninstall(repo)
+    if agent != "claude":
+        changes += claude.uninstall_section(repo)
+    if not agent:
+        launcher.uninstall(repo)
+    if purge:
+        changes += storage.purge(repo)
+    steps = [] if agent else staging_step(repo) + _still_running(repo)
+    show_changes(repo, changes, steps, output_format, "Nothing to remove.")
+
+
+def _still_running(repo: Repository) -> list[str]:
+    if is_ours(native.slot(native.users_folder(repo), "post-commit")):
+        return [f"The shared hooks still run. To remove them: {own_command()} uninstall --shared"]
+    if is_set_up(repo):
+        return [f"A hook of your own still calls vibe-hooks. See which: {own_command()} doctor"]
+    return []

@@ -1,0 +1,120 @@
+"""A scratch repository in which real hooks see a week of invented work."""
+
+import os
+import site
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from vibe_hooks import clock
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.process import Process, environment
+from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.install import native
+
+_FOREIGN = ("GIT_", "VIBE_", "XDG_", "PRE_COMMIT", "SKIP")
+_CONFIG = """\
+[user]
+name = Dev
+email = dev@example.com
+[alias]
+# Git sends what hooks say to stderr, and we want to show it.
+commit-aloud = "!git commit --quiet 2>&1"
+"""
+_TOKENS = '''\
+"""Access tokens."""
+
+import time
+
+
+def issue(user, lifetime):
+    return {{"user": user, "expires": time.time() + lifetime}}
+
+
+def is_expired(token):
+    return {check}
+'''
+_FEATURES = ("users", "orders", "invoices", "refunds", "coupons", "reviews")
+_ACTIONS = {
+    "find": "return store.get({kind!r}, key)",
+    "remove": "store.delete({kind!r}, key)",
+    "history": "return sorted(store.versions({kind!r}, key))",
+}
+
+
+class Step(NamedTuple):
+    minutes_ago: int
+    subject: str
+    path: str
+    content: str
+
+
+def earlier_days() -> Iterator[Step]:
+    """Steady work, so that the report has a baseline."""
+    for day, kind in enumerate(_FEATURES):
+        content = f'"""The shop\'s {kind}."""\n'
+        for number, (name, body) in enumerate(_ACTIONS.items()):
+            content += f"\n\ndef {name}(store, key):\n    {body.format(kind=kind)}\n"
+            age = (len(_FEATURES) - day) * 24 * 60 - number * (15 + 3 * day)
+            yield Step(age, f"feat({kind}): add {name}", f"shop/{kind}.py", content)
+
+
+def today() -> Iterator[Step]:
+    """The same line three times, and the third is back where the first was."""
+    first = 'token["expires"] < time.time()'
+    for age, subject, check in (
+        (34, "feat(tokens): let tokens expire", first),
+        (17, "fix(tokens): compare in milliseconds", 'token["expires"] < time.time() * 1000'),
+        (0, "fix(tokens): expiry again", first),
+    ):
+        yield Step(age, subject, "shop/tokens.py", _TOKENS.format(check=check))
+
+
+class Scratch:
+    """It has its own HOME, so the user's git config, hooks and learnings play no part."""
+
+    def __init__(self, folder: str) -> None:
+        home, self.root = Path(folder, "home"), Path(folder, "shop")
+        home.mkdir()
+        self.root.mkdir()
+        (home / ".gitconfig").write_text(_CONFIG, "utf-8")
+        inherited = environment(in_hook=False).items()
+        self._env = {name: value for name, value in inherited if not name.startswith(_FOREIGN)} | {
+            "HOME": str(home),
+            "USERPROFILE": str(home),
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "PYTHONUSERBASE": site.getuserbase(),
+        }
+        self._now = int(clock.now())
+        self._git("init", "--quiet", "--template=", "--initial-branch=main")
+        root = os.path.realpath(self.root)
+        git_dir = os.path.join(root, ".git")
+        native.install(Repository(root, git_dir, git_dir, self._env))
+
+    def _git(self, *args: str, **variables: str) -> str:
+        return decode(Process(str(self.root), args, self._env | variables).output())
+
+    def commit(self, step: Step) -> str:
+        """Return what the hooks said."""
+        path = self.root / step.path
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(step.content, "utf-8")
+        self._git("add", step.path)
+        at = f"@{self._now - step.minutes_ago * clock.MINUTE} +0000"
+        return self._git(
+            "commit-aloud", "-m", step.subject, GIT_AUTHOR_DATE=at, GIT_COMMITTER_DATE=at
+        )
+
+    def report(self) -> str:
+        result = subprocess.run(
+            [sys.executable, "-P", "-m", "vibe_hooks", "report"],
+            cwd=self.root,
+            env=self._env | {"PYTHONIOENCODING": "utf-8"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+        if result.returncode:
+            raise VibeError(f"the demo's report failed: {decode(result.stderr).strip()}")
+        return decode(result.stdout)

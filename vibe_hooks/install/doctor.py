@@ -1,0 +1,132 @@
+"""Everything that can keep vibe-hooks silent in a repository, each cause with its fix."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.install import claude, launcher
+from vibe_hooks.install.checks import Check
+from vibe_hooks.install.hook_checks import check_hooks
+from vibe_hooks.install.scripts import HOOK_IDS
+from vibe_hooks.install.user_file import UserFile, mentions_us
+from vibe_hooks.installation import own_command
+from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
+from vibe_hooks.store import cache
+from vibe_hooks.store.journal import state_dir
+from vibe_hooks.text import shell_word
+
+_NPM_FILES = (
+    "sessions.json",
+    "session.json",
+    "active-session.json",
+    "timeline.json",
+    "commits.ndjson",
+    "calibration.json",
+)
+_TO_PYPROJECT = "Keep the settings under [tool.vibe-hooks] in pyproject.toml."
+
+
+def diagnose(repo: Repository) -> list[Check]:
+    return [
+        *check_hooks(repo),
+        *_check_environment(),
+        *_check_repository(repo),
+        *_check_settings(repo),
+        *_check_storage(repo),
+        *_check_npm_tool(repo),
+        *_check_claude(repo),
+    ]
+
+
+def _check_environment() -> Iterator[Check]:
+    switch = os.environ.get("VIBE_HOOKS", "")
+    if switch.lower() in ("0", "false", "off", "no"):
+        message = f"VIBE_HOOKS={switch} turns every hook off."
+        yield Check("switched-off", "error", message, "unset VIBE_HOOKS")
+    skipped = {name.strip() for name in os.environ.get("SKIP", "").split(",")}
+    if ours := sorted(skipped & set(HOOK_IDS.values())):
+        yield Check("skipped", "error", f"SKIP turns off {', '.join(ours)}.", "unset SKIP")
+
+
+def _check_repository(repo: Repository) -> Iterator[Check]:
+    if not repo.own_email():
+        message = "Git does not know your address, so no commit counts as yours."
+        yield Check("identity", "warning", message, "git config --global user.email ADDRESS")
+    if repo.is_rebasing():
+        message = "A rebase is under way. The commit hooks are silent until it ends."
+        yield Check("rebase", "warning", message, "git rebase --continue")
+    if repo.shallow_boundary():
+        message = "This is a shallow clone, so reports see only a part of the history."
+        yield Check("shallow", "warning", message, "git fetch --unshallow")
+
+
+def _check_settings(repo: Repository) -> Iterator[Check]:
+    name = settings_file(repo.root)
+    try:
+        problems = read_settings(repo.root)[1]
+    except VibeError as error:
+        yield Check("settings", "error", str(error), f"Replace {name} with a real file.")
+        return
+    for problem in problems:
+        message = str(problem).removesuffix(problem.fix).strip()
+        yield Check("settings", "error", message, problem.fix)
+    if not problems:
+        yield Check("settings", "ok", f"Settings come from {name or 'the defaults'}.")
+
+
+def _check_storage(repo: Repository) -> Iterator[Check]:
+    for folder in (Path(repo.root, cache.FOLDER), Path(state_dir(repo))):
+        nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        if nearest.resolve() != nearest:
+            message = f"A link leads to {folder}, so the cache is not kept and commits are slower."
+            yield Check("storage", "warning", message, "Replace the link with a real folder.")
+        elif not nearest.is_dir():
+            yield Check("storage", "error", f"{nearest} is not a folder.", "Move it away.")
+        elif not os.access(nearest, os.W_OK):
+            fix = f"chmod -R u+w {shell_word(str(nearest))}"
+            yield Check("storage", "error", f"{nearest} cannot be written.", fix)
+
+
+def _check_npm_tool(repo: Repository) -> Iterator[Check]:
+    """The npm package vibe-check keeps its files in `.vibe-check/` too."""
+    folder = Path(repo.root, CONFIG_FILE).parent
+    ignored = repo.ask("check-ignore", "--", CONFIG_FILE) is not None
+    its_ignore_file = ignored and (folder / ".gitignore").is_file()
+    if not its_ignore_file and not any((folder / name).exists() for name in _NPM_FILES):
+        return
+    message = (
+        "The npm tool vibe-check also uses .vibe-check/; we leave its files alone. "
+        f"Its .gitignore makes `git add` refuse {CONFIG_FILE}, "
+        "and `vibe-check cache clear --force` deletes that file."
+    )
+    at_risk = settings_file(repo.root) == CONFIG_FILE
+    yield Check("npm-vibe-check", "warning" if at_risk else "ok", message, _TO_PYPROJECT)
+
+
+def _check_claude(repo: Repository) -> Iterator[Check]:
+    if not mentions_us(repo.root, claude.SETTINGS):
+        return
+    install = f"{own_command()} install --agent claude"
+    names = (claude.SETTINGS, ".claude/settings.local.json")
+    try:
+        shared, personal = (claude.read_settings(UserFile(repo.root, name)) for name in names)
+    except VibeError as error:
+        yield Check("claude", "error", str(error), "Correct that file.")
+        return
+    hooked = claude.hooked_events(shared)
+    missing = [event for event in claude.EVENTS if event not in hooked]
+    if not hooked:
+        return
+    if (shared | personal).get("disableAllHooks"):
+        name = names["disableAllHooks" in personal]
+        message = "disableAllHooks turns off Claude Code's hooks."
+        yield Check("claude", "error", message, f"Remove it from {name}.")
+    elif not launcher.works(repo):
+        yield Check("claude", "error", "Claude Code's hooks cannot find vibe-hooks.", install)
+    elif missing:
+        message = f"Claude Code does not call us at {', '.join(missing)}."
+        yield Check("claude", "warning", message, install)
+    else:
+        yield Check("claude", "ok", f"Claude Code's hooks run from {claude.SETTINGS}.")

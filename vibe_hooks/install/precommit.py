@@ -1,0 +1,190 @@
+"""Installs the hooks through pre-commit, or through prek, which reads the same config."""
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.process import LOCATION_VARIABLES
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.text import decode_text
+from vibe_hooks.install import launcher, native
+from vibe_hooks.install.origin import Origin, of_this_copy
+from vibe_hooks.install.precommit_config import CONFIG, Config
+from vibe_hooks.install.receipts import Receipts, content_of, put
+from vibe_hooks.install.scripts import is_pre_commits, text_of
+from vibe_hooks.install.user_file import UserFile, mentions_us
+
+ALLOWS_MISSING_CONFIG = "--skip-on-missing-config"
+_ADDED_STAGES = "pre-commit stages"
+
+
+def configured_hooks(repo: Repository) -> dict[str, tuple[str, str]]:
+    """The `hook.NAME.*` of git's config, which newer gits run: NAME -> (event, command)."""
+    listed = repo.ask("config", "-z", "--get-regexp", r"^hook\..*\.(event|command|enabled)$") or ""
+    values = dict(entry.partition("\n")[::2] for entry in listed.split("\0"))
+    names = [key.removesuffix(".event") for key in values if key.endswith(".event")]
+    return {
+        name: (values[f"{name}.event"], values.get(f"{name}.command", ""))
+        for name in names
+        if values.get(f"{name}.enabled") != "false"
+    }
+
+
+def installed_stages(repo: Repository) -> dict[str, str]:
+    """The hooks for which git starts pre-commit or prek, each with its script or command."""
+    folder = native.users_folder(repo)
+    files = sorted(folder.iterdir()) if folder.is_dir() else []
+    scripts = {f.name: text_of(f) for f in files if "." not in f.name and is_pre_commits(f)}
+    commands = dict(pair for pair in configured_hooks(repo).values() if "hook-impl" in pair[1])
+    return scripts | commands
+
+
+def is_active(repo: Repository) -> bool:
+    """Whether git starts the framework for each hook of ours in the config."""
+    listed = Config(UserFile(repo.root, CONFIG).text).our_hooks()
+    return set(listed) <= set(installed_stages(repo))
+
+
+def install(repo: Repository, origin: Origin | None) -> list[str]:
+    """`origin` replaces the config's; without one, a new entry uses this copy."""
+    stages = installed_stages(repo)
+    tool = _tool(stages)
+    file = UserFile(repo.root, CONFIG)
+    config = Config(file.text)
+    config.add_ours(origin or of_this_copy(), list(stages), replace=origin is not None)
+    wanted = list(dict.fromkeys([*config.install_types(), *config.our_hooks()]))
+    _refuse_if_unsafe(repo, stages, wanted)
+
+    receipts = Receipts(repo)
+    done = []
+    if receipts.write(file.path, file.encoded(config.text)):
+        done.append(f"Added the hooks to {CONFIG}.")
+    if any(entry.is_ours and entry.is_local for entry in config.entries()):
+        done += launcher.install(repo)
+    if tool is None:
+        return done
+    done += _install_stages(repo, tool, wanted, config.our_hooks(), receipts)
+    folder = native.users_folder(repo)
+    for hook in config.our_hooks():
+        if hook == "pre-push" and is_pre_commits(folder / hook):
+            done += native.place(folder, hook)  # for the refs that pre-commit leaves unchecked
+        else:
+            done += native.remove(folder, hook)
+    return done
+
+
+def _tool(stages: dict[str, str]) -> list[str] | None:
+    """The command of the tool in use, else of the one at hand."""
+    prek, pre_commit = shutil.which("prek"), shutil.which("pre-commit")
+    if any("PREK=" in script for script in stages.values()):
+        return [prek] if prek else None
+    if pre_commit:
+        return [pre_commit]
+    if importlib.util.find_spec("pre_commit"):
+        return [sys.executable, "-P", "-m", "pre_commit"]
+    return [prek] if prek and not stages else None
+
+
+def _refuse_if_unsafe(repo: Repository, stages: dict[str, str], wanted: list[str]) -> None:
+    folder = native.users_folder(repo)
+    if repo.config("core.hooksPath") or native.is_shared(repo, folder):
+        raise VibeError(
+            f"this repository takes its hooks from {folder}, and pre-commit does not install "
+            "under core.hooksPath or in a shared folder. Use native hooks: vibe-hooks install"
+        )
+    for stage in wanted:
+        other = re.search(r"--config[= ]([^\s)]+)", stages.get(stage, ""))
+        if other and other[1].strip("'\"") != CONFIG:
+            raise VibeError(
+                f"pre-commit reads {other[1]} here, not {CONFIG}. "
+                "Add the hooks to it by hand, or use native hooks: vibe-hooks install"
+            )
+        legacy = folder / f"{stage}.legacy"
+        if stage not in stages and os.path.lexists(folder / stage) and os.path.lexists(legacy):
+            raise VibeError(f"pre-commit would overwrite {legacy}. Move that file away first.")
+
+
+def _install_stages(
+    repo: Repository, tool: list[str], wanted: list[str], ours: list[str], receipts: Receipts
+) -> list[str]:
+    """Without --allow-missing-config, a rebase stops at commits older than the config."""
+    present, folder = installed_stages(repo), native.users_folder(repo)
+    new = [stage for stage in wanted if stage not in present]
+    again = [
+        stage for stage in ours if stage in present and ALLOWS_MISSING_CONFIG not in present[stage]
+    ]
+    if not new + again:
+        return []
+    before = {stage: content_of(folder / stage) for stage in again}
+    receipts.note(_ADDED_STAGES, sorted({*new, *(receipts.get(_ADDED_STAGES) or [])}))
+    options = [f"--hook-type={stage}" for stage in new + again]
+    result = subprocess.run(
+        [*tool, "install", "--allow-missing-config", *options],
+        cwd=repo.root,
+        env={name: value for name, value in os.environ.items() if name not in LOCATION_VARIABLES},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    if result.returncode:
+        said = (result.stdout + result.stderr).decode(errors="replace").strip()
+        raise VibeError(f"{CONFIG} has the hooks, but installing them failed:\n{said}")
+    for stage, content in before.items():
+        if content is not None and (after := content_of(folder / stage)):
+            receipts.record(folder / stage, content, after)
+    return [f"Installed the stages {', '.join(new + again)}."]
+
+
+def is_config_unstaged(repo: Repository) -> bool:
+    """pre-commit then fails every commit, even with --no-verify."""
+    return repo.ask("diff", "--quiet", "--no-ext-diff", "--", CONFIG) is None
+
+
+def uninstall(repo: Repository) -> list[str]:
+    """Call this after the native hooks have left pre-commit's `.legacy` files."""
+    receipts = Receipts(repo)
+    done: list[str] = []
+    still_needed: list[str] = []
+    if mentions_us(repo.root, CONFIG):
+        file = UserFile(repo.root, CONFIG)
+        if receipts.restore(file.path):
+            done.append(f"{'Restored' if file.path.exists() else 'Removed'} {CONFIG}.")
+        else:
+            config = _without_us(file, receipts)
+            still_needed = config.install_types() if config.has_other_hooks() else []
+            if config.text != file.text:
+                put(file.path, file.encoded(config.text))
+                done.append(f"Took the hooks out of {CONFIG}.")
+    return done + _uninstall_stages(repo, still_needed, receipts)
+
+
+def _without_us(file: UserFile, receipts: Receipts) -> Config:
+    config = Config(file.text)
+    config.remove_ours()
+    if receipts.knows(file.path):
+        config.remove_stages(Config(decode_text(receipts.original(file.path) or b"", CONFIG)))
+        receipts.forget(file.path)
+    return config
+
+
+def _uninstall_stages(repo: Repository, still_needed: list[str], receipts: Receipts) -> list[str]:
+    folder, present = native.users_folder(repo), installed_stages(repo)
+    for stage in present:
+        if receipts.knows(folder / stage):
+            receipts.restore(folder / stage)
+            receipts.forget(folder / stage)
+    added = receipts.take(_ADDED_STAGES) or []
+    stages = [stage for stage in added if stage in present and stage not in still_needed]
+    for stage in stages:
+        script, legacy = folder / stage, folder / f"{stage}.legacy"
+        if is_pre_commits(script):
+            script.unlink()
+            if os.path.lexists(legacy):
+                legacy.rename(script)
+        else:  # prek has registered it in git's config
+            repo.ask("config", "--local", "--remove-section", f"hook.prek-managed-{stage}")
+            repo.ask("config", "--local", "--fixed-value", "--unset", "prek.managedHook", stage)
+    return [f"Removed the stages {', '.join(stages)}."] if stages else []
