@@ -3,8 +3,9 @@
     python -m benchmarks.warning_quality REPOSITORY...
 
 A commit is *reworked* if its author replaced a quarter or more of its non-blank code lines within
-the next hour, and a warning on such a commit is *right*. The judge here reads git's patches
-itself; of the detector it shares only the list of files that are not code.
+the next hour, and a warning on such a commit is *right*. Deleting is not replacing.
+The judge here reads git's patches itself; of the detector it shares only the list of files that
+are not code.
 """
 
 import json
@@ -66,22 +67,22 @@ def _edited(lines: list[Commit | None], patch: bytes, commit: Commit) -> list[Co
         gone = int(count or 1)
         start = int(first) - (gone > 0)
         lines += [None] * (start - len(lines))
-        for writer in lines[start : start + gone]:
+        rows = body.split(b"\n")
+        added = [commit if row[1:].strip() else None for row in rows if row[:1] == b"+"]
+        for writer in lines[start : start + gone] if added else ():
             if writer and writer.author == commit.author and 0 <= commit.time - writer.time < HOUR:
                 writer.replaced += 1
-        added = [
-            commit if row[1:].strip() else None for row in body.split(b"\n") if row[:1] == b"+"
-        ]
         commit.written += sum(map(bool, added))
         lines[start : start + gone] = added
     return lines
 
 
-def third_touches(commits: list[Commit]) -> Iterator[Commit]:
+def third_touches(commits: list[Commit], *, code_only: bool) -> Iterator[Commit]:
     """The rule to beat: an author's third touch of a file within an hour."""
     touches: dict[tuple[str, str], list[int]] = defaultdict(list)
     for commit in sorted(commits, key=lambda commit: commit.time):
-        own = [touches[commit.author, path] for path in commit.paths if default_kind(path) == CODE]
+        paths = [path for path in commit.paths if not code_only or default_kind(path) == CODE]
+        own = [touches[commit.author, path] for path in paths]
         if any(len(times) > 1 and commit.time - times[-2] < HOUR for times in own):
             yield commit
         for times in own:
@@ -93,7 +94,8 @@ def tally(repository: str) -> Counter[str]:
     replay = [sys.executable, "-m", "vibe_hooks", "-C", repository, "replay", "--format", "json"]
     ids = {warning["commit"] for warning in json.loads(run(replay))["warnings"]}
     warned = [commit for commit in commits if commit.id in ids]
-    touched = list(third_touches(commits))
+    touched = list(third_touches(commits, code_only=False))
+    in_code = list(third_touches(commits, code_only=True))
     # Small commits are reworked more often, so chance is taken among those of like size.
     alike = defaultdict(list)
     for commit in commits:
@@ -106,6 +108,8 @@ def tally(repository: str) -> Counter[str]:
         right=sum(commit.reworked for commit in warned),
         touched=len(touched),
         touched_right=sum(commit.reworked for commit in touched),
+        in_code=len(in_code),
+        in_code_right=sum(commit.reworked for commit in in_code),
         by_chance=round(sum(chance[commit.written.bit_length()] for commit in warned)),
     )
 
@@ -119,6 +123,8 @@ def shares(n: Counter[str]) -> dict[str, float]:
         "chance": ("by_chance", "warned"),
         "3t warned": ("touched", "commits"),
         "3t right": ("touched_right", "touched"),
+        "3tc warned": ("in_code", "commits"),
+        "3tc right": ("in_code_right", "in_code"),
     }
     return {name: n[part] / max(n[whole], 1) for name, (part, whole) in pairs.items()}
 
@@ -129,10 +135,11 @@ def main(repositories: list[str]) -> None:
     tallies = {repository: tally(repository) for repository in repositories}
     tallies["pooled"] = sum(tallies.values(), Counter())
     pooled = shares(tallies["pooled"])
-    print(f"{'':20}{'commits':>8}" + "".join(f"{name:>10}" for name in pooled))
+    print(f"{'':20}{'commits':>8}" + "".join(f"{name:>11}" for name in pooled))
     for name, counts in tallies.items():
-        figures = "".join(f"{share:10.1%}" for share in shares(counts).values())
+        figures = "".join(f"{share:11.1%}" for share in shares(counts).values())
         print(f"{name[-20:]:20}{counts['commits']:8}{figures}")
+    print("3t: the three-touches rule; 3tc: that rule on code files only")
     verdicts = Verdicts()
     verdicts.at_most("commits warned, %", 100 * pooled["warned"], 5)
     verdicts.at_least("warnings right, %", 100 * pooled["right"], 40)

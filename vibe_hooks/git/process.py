@@ -57,6 +57,8 @@ class Process:
         (their_in, our_in), (our_out, their_out), (our_err, their_err) = (
             os.pipe() for _ in range(3)
         )
+        if stdin:
+            _widen(our_out)
         try:
             self._wait = _spawn(["git", "-C", folder, *args], env, their_in, their_out, their_err)
         except OSError as error:
@@ -104,6 +106,17 @@ class Process:
         content = self.stdout.read()
         self.finish()
         return content
+
+
+def _widen(pipe: int) -> None:
+    """Let git run ahead of us on a long job, so that both cores stay busy."""
+    if sys.platform == "linux":
+        import fcntl
+
+        try:
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+        except OSError:
+            return  # over the user's quota; the usual size works too
 
 
 def _feed(pipe: int, content: bytes) -> None:

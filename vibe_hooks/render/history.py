@@ -66,12 +66,9 @@ def replay_text(fields: dict[str, Any], rewrites: Sequence["Rewrite"], limit: in
         lines.append(f"These are the latest {limit} of {len(warnings):,}; --limit 0 shows all.")
     commits, warned = counted(fields["commits"], "commit"), fields["warned_commits"]
     if warned:
-        lines.append(
-            f"The hook would have warned on {warned:,} of {commits} ({warned / fields['commits']:.1%})."
-        )
-        lines.append(
-            f"After {fields['more_rework_share']:.0%} of those, the same lines were rewritten yet again."
-        )
+        share, again = warned / fields["commits"], fields["more_rework_share"]
+        lines.append(f"The hook would have warned on {warned:,} of {commits} ({share:.1%}).")
+        lines.append(f"After {again:.0%} of those, the same lines were rewritten yet again.")
     else:
         lines.append(f"No spiral in {commits}: the hook would have said nothing.")
     return "\n".join(lines)

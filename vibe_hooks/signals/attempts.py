@@ -166,7 +166,7 @@ class _Edit:
         chain: Chain = {"author": commit.author, "attempts": [attempt], "count": 1, "warned": False}
         self._written += len(written)
         replaced = self._replaced(hunk, origins, written) if any(origins) else None
-        if replaced:
+        if replaced and not _is_mostly_new(len(written), len(replaced)):
             previous = max(replaced, key=lambda c: (c["count"], c["attempts"][-1]["time"]))
             earlier = previous["attempts"]
             chain["attempts"] = [earlier[0], *earlier[1:][2 - MAX_CHAIN :], attempt]
@@ -200,6 +200,11 @@ class _Edit:
         counts = self._rewritten >= self._rule.min_share * self._written and not backs_out
         found = [_rewrite(path, deep, counts) for path, deep in self._deep.items()]
         return sorted(found, key=lambda rewrite: -rewrite["chain"]["count"])
+
+
+def _is_mostly_new(written: int, replaced: int) -> bool:
+    """A new block that happens to swallow a fresh line is new work, not another go at that line."""
+    return written > 4 * replaced + 10
 
 
 def _rewrite(path: str, deep: list[tuple[Hunk, Chain]], counts: bool) -> Rewrite:

@@ -35,7 +35,7 @@ _COMMENTS = {
 }
 _NO_ATTEMPT = (
     rb"[][(){};,]+(?=\n)"  # closing brackets
-    rb"|[\w.'$]{0,40}(?:ersion|ERSION)[\w':&]{0,12}[=:]\(?'?v?\d+[.,]\d"
+    rb"|[\w.'$]{0,40}(?i:(?<!con)(?<!in)version)[\w':&]{0,12}[=:]\(?'?v?\d+[.,]\d"
     rb"|from[\w.]+import|import[\w.,]+(?=\n)|import[\w{},*]*?(?:from)?'"
 )
 _DEBUG = (
@@ -69,15 +69,28 @@ def fingerprinted(text: bytes, path: str) -> list[Hunk]:
         middle = start + gone
         end = middle + come
         removed, added = prints[start:middle], prints[middle:end]
-        if gone and come:
-            # Formatters add commas and semicolons, and brackets when they wrap a line.
-            layout = b",;\\" if gone == come == 1 else b",;\\(){}"
-            before = b"".join(lines[start:middle]).translate(None, layout)
-            if before == b"".join(lines[middle:end]).translate(None, layout) and removed != added:
-                same = crc32(before)
-                removed, added = [p and same for p in removed], [p and same for p in added]
+        if (
+            gone
+            and come
+            and removed != added
+            and _says_the_same(lines[start:middle], lines[middle:end])
+        ):
+            same = sum(added) or 1
+            removed, added = [p and same for p in removed], [p and same for p in added]
         hunks.append((old_start, gone, new_start, come, removed, added))
     return hunks
+
+
+def _says_the_same(old: list[bytes], new: list[bytes]) -> bool:
+    """Whether the lines were only laid out anew, or are a list that gained items at its end."""
+    before, after = b"".join(old), b"".join(new)
+    items = before.rstrip(b"]});,")
+    ending = before[len(items) :]
+    if ending[:1] in (b"]", b"}") and after.startswith(items + b",") and after.endswith(ending):
+        return True
+    # Formatters add commas and semicolons, and brackets when they wrap a line.
+    layout = b",;\\" if len(old) == len(new) == 1 else b",;\\(){}"
+    return before.translate(None, layout) == after.translate(None, layout)
 
 
 def _essence(text: bytes, path: str) -> list[bytes]:
