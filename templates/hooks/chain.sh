@@ -18,10 +18,17 @@ if [ -n "$keeps_previous" ]; then
     done
 fi
 
-# If that hook calls vibe-hooks too, once is enough.
+# If that hook calls vibe-hooks too, once is enough. But if it pushes, the gates still apply.
+if [ "${VIBE_HOOKS-}" = no ] && [ "${VIBE_HOOKS_CALLER:-$hook}" != "$hook" ]; then
+    unset VIBE_HOOKS VIBE_HOOKS_CALLER
+fi
 run_previous() {
     [ -x "$previous" ] || return 0
-    VIBE_HOOKS=0 "$previous" "$@"
+    if is_off; then
+        "$previous" "$@"
+    else
+        VIBE_HOOKS=no VIBE_HOOKS_CALLER=$hook "$previous" "$@"
+    fi
 }
 
 case ,${SKIP-}, in *,"$id",*) skipped=yes ;; *) skipped= ;; esac

@@ -3,6 +3,11 @@
 python=@PYTHON@
 package=@PACKAGE@
 
+is_off() {
+    case ${VIBE_HOOKS-} in 0 | [Ff][Aa][Ll][Ss][Ee] | [Oo][Ff][Ff] | [Nn][Oo]) return 0 ;; esac
+    return 1
+}
+
 is_present() {
     [ -x "$python" ] && [ -f "$package/hooks/dispatch.py" ]
 }
@@ -19,8 +24,9 @@ may_push_unchecked() {
 
 # run_hook HOOK [ARGUMENT...]
 run_hook() {
-    case ${VIBE_HOOKS-} in 0 | [Ff][Aa][Ll][Ss][Ee] | [Oo][Ff][Ff] | [Nn][Oo]) return 0 ;; esac
-    if is_present; then
+    if is_off; then
+        return 0
+    elif is_present; then
         @COMMAND@ "$@"
     elif [ "${1-}" != prepare-commit-msg ]; then # post-commit says it, and once is enough
         say_missing

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from vibe_hooks.disk import inside
-from vibe_hooks.errors import InputError
+from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import line_of, parse_json
 from vibe_hooks.install import launcher
@@ -61,6 +61,13 @@ def read_settings(file: UserFile) -> dict[str, Any]:
 def hooked_events(settings: dict[str, Any]) -> list[str]:
     events = settings.get("hooks", {})
     return [event for event in EVENTS if any(map(_our_handlers, events.get(event, [])))]
+
+
+def is_installed(repo: Repository) -> bool:
+    try:
+        return bool(hooked_events(read_settings(UserFile(repo.root, SETTINGS))))
+    except VibeError:
+        return False
 
 
 def _our_handlers(group: Any) -> list[Any]:
@@ -118,25 +125,30 @@ def _holds(path: Path, content: bytes) -> bool:
     return path.is_file() and not path.is_symlink() and path.read_bytes() == content
 
 
-def uninstall(repo: Repository) -> list[str]:
-    if not mentions_us(repo.root, SETTINGS):
-        return []
+def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
     receipts = Receipts(repo)
-    file = UserFile(repo.root, SETTINGS)
     done = []
-    if receipts.restore(file.path) or _take_out_hooks(file):
-        done.append(f"Took the hooks out of {SETTINGS}.")
-    receipts.forget(file.path)
-    for name, path, content in list(_templates(repo)):
-        if receipts.is_as_we_left_it(path) or _holds(path, content):
-            path.unlink()
-            done.append(f"Removed {name}.")
-            with contextlib.suppress(OSError):
-                os.removedirs(path.parent)  # only those that are left empty
-        receipts.forget(path)
-    with contextlib.suppress(OSError):
-        file.path.parent.rmdir()
+    if mentions_us(repo.root, SETTINGS):
+        file = UserFile(repo.root, SETTINGS)
+        ours = whoever_added or receipts.knows(file.path)
+        if ours and (receipts.restore(file.path) or _take_out_hooks(file)):
+            done.append(f"Took the hooks out of {SETTINGS}.")
+        receipts.forget(file.path)
+    with contextlib.suppress(VibeError):  # behind a link, we have written nothing
+        for name, path, content in _templates(repo):
+            if receipts.is_as_we_left_it(path) or (whoever_added and _holds(path, content)):
+                path.unlink()
+                done.append(f"Removed {name}.")
+                _remove_empty_folders(path.parent)
+            receipts.forget(path)
+    if done:
+        _remove_empty_folders(Path(repo.root, SETTINGS).parent)
     return done
+
+
+def _remove_empty_folders(innermost: Path) -> None:
+    with contextlib.suppress(OSError):
+        os.removedirs(innermost)
 
 
 def _take_out_hooks(file: UserFile) -> bool:
@@ -166,12 +178,12 @@ def install_section(repo: Repository) -> list[str]:
     return [f"Wrote our section of {AGENTS}."] if changed else []
 
 
-def uninstall_section(repo: Repository) -> list[str]:
+def uninstall_section(repo: Repository, *, whoever_added: bool) -> list[str]:
     if not mentions_us(repo.root, AGENTS):
         return []
     file, receipts = UserFile(repo.root, AGENTS), Receipts(repo)
     text = without_section(file.text, *_MARKS)
-    if text == file.text:
+    if text == file.text or not (whoever_added or receipts.knows(file.path)):
         return []
     if not receipts.restore(file.path):
         put(file.path, file.encoded(text) if text else None)

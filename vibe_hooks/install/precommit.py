@@ -143,31 +143,29 @@ def is_config_unstaged(repo: Repository) -> bool:
     return repo.ask("diff", "--quiet", "--no-ext-diff", "--", CONFIG) is None
 
 
-def uninstall(repo: Repository) -> list[str]:
+def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
     """Call this after the native hooks have left pre-commit's `.legacy` files."""
     receipts = Receipts(repo)
-    done: list[str] = []
-    still_needed: list[str] = []
-    if mentions_us(repo.root, CONFIG):
-        file = UserFile(repo.root, CONFIG)
-        if receipts.restore(file.path):
-            done.append(f"{'Restored' if file.path.exists() else 'Removed'} {CONFIG}.")
-        else:
-            config = _without_us(file, receipts)
-            still_needed = config.install_types() if config.has_other_hooks() else []
-            if config.text != file.text:
-                put(file.path, file.encoded(config.text))
-                done.append(f"Took the hooks out of {CONFIG}.")
-    return done + _uninstall_stages(repo, still_needed, receipts)
-
-
-def _without_us(file: UserFile, receipts: Receipts) -> Config:
-    config = Config(file.text)
-    config.remove_ours()
-    if receipts.knows(file.path):
-        config.remove_stages(Config(decode_text(receipts.original(file.path) or b"", CONFIG)))
+    if not mentions_us(repo.root, CONFIG):
+        return _uninstall_stages(repo, [], receipts)
+    file = UserFile(repo.root, CONFIG)
+    original = Config(decode_text(receipts.original(file.path) or b"", CONFIG))
+    known, still_needed = receipts.knows(file.path), []
+    done = []
+    if not (whoever_added and original.our_hooks()) and receipts.restore(file.path):
+        done.append(f"{'Restored' if file.path.exists() else 'Removed'} {CONFIG}.")
+    elif known or whoever_added:
+        config = Config(file.text)
+        if whoever_added or not original.our_hooks():
+            config.remove_ours()
+        if known:
+            config.remove_stages(original)
+        still_needed = config.install_types() if config.has_other_hooks() else []
+        if config.text != file.text:
+            put(file.path, file.encoded(config.text))
+            done.append(f"Took our entries out of {CONFIG}.")
         receipts.forget(file.path)
-    return config
+    return done + _uninstall_stages(repo, still_needed, receipts)
 
 
 def _uninstall_stages(repo: Repository, still_needed: list[str], receipts: Receipts) -> list[str]:

@@ -11,7 +11,7 @@ from vibe_hooks.store.journal import state_dir
 
 
 def content_of(path: Path) -> bytes | None:
-    return path.read_bytes() if os.path.lexists(path) else None
+    return path.read_bytes() if path.is_file() else None
 
 
 def put(path: Path, content: bytes | None) -> None:
