@@ -1,0 +1,171 @@
+"""`report`."""
+
+import gc
+import os
+import sys
+
+import click
+
+from vibe_hooks import clock
+from vibe_hooks.cli.common import (
+    examples,
+    format_option,
+    json_document,
+    repository,
+    wants_colour,
+    warn,
+)
+from vibe_hooks.cli.progress import commit_counter
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.report.figures import Report, compute
+from vibe_hooks.report.scope import WEEK, Scope
+from vibe_hooks.settings import Settings, load_settings
+
+
+def _threshold(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    try:
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise click.BadParameter(f"{text!r} is no score. A score runs from 0 to 1: write 0.7.")
+    return value
+
+
+@click.command(
+    "report",
+    epilog=examples(
+        "vibe-hooks report",
+        "vibe-hooks report --since '30 days ago' --format html --output report.html",
+        "vibe-hooks report main..HEAD --all-authors --format markdown --fail-under 0.5",
+    ),
+)
+@click.argument("revisions", metavar="[RANGE]", required=False)
+@click.option("--since", metavar="TIME", help="The start. Without a RANGE, 7 days before the end.")
+@click.option("--until", metavar="TIME", help="The end, which stands for now.")
+@click.option("--author", metavar="EMAIL", help="This author's commits instead of yours.")
+@click.option("--all-authors", is_flag=True, help="The team as a whole. Names and ranks nobody.")
+@click.option(
+    "--path", "paths", metavar="GLOB", multiple=True, help="Only these files. Repeatable."
+)
+@format_option("markdown", "html")
+@click.option("--output", "-o", metavar="FILE", help="Write to FILE instead of printing.")
+@click.option(
+    "--fail-under",
+    metavar="SCORE",
+    callback=_threshold,
+    help="Exit 1 below this score (0 to 1), and 2 if it cannot be judged.",
+)
+@click.pass_context
+def command(
+    ctx: click.Context,
+    revisions: str | None,
+    since: str | None,
+    until: str | None,
+    author: str | None,
+    all_authors: bool,
+    paths: tuple[str, ...],
+    output_format: str,
+    output: str | None,
+    fail_under: float | None,
+) -> None:
+    """How the week went, where the time was lost, and what to do differently.
+
+    By default it covers your own last 7 days. A RANGE such as main..HEAD covers all its commits.
+    """
+    if author and all_authors:
+        raise click.UsageError("give either --author or --all-authors.")
+    start, now = _period(since, until, has_range=bool(revisions))
+    repo = repository()
+    settings = load_settings(repo.root)
+    own = repo.own_email()
+    chosen = None if all_authors else repo.mapped_email(author) if author else own
+    if chosen is None and not all_authors:
+        warn("Git does not know your address (user.email), so this report is of all authors.")
+    globs = tuple(_from_top(repo, path) for path in paths)
+    scope = Scope(now, start, revisions or None, chosen, bool(own) and chosen == own, globs)
+    gc.disable()  # a long history is millions of objects, and none of them is in a cycle
+    with commit_counter() as progress:
+        report = compute(repo, settings, scope, progress)
+    output = None if output == "-" else output
+    _deliver(_rendered(repo, settings, report, output_format, output), output_format, output)
+    if fail_under is not None:
+        ctx.exit(_verdict(report, fail_under))
+
+
+def _period(since: str | None, until: str | None, has_range: bool) -> tuple[float | None, float]:
+    def read(option: str, text: str, now: float) -> float:
+        try:
+            return parse_time(text, now)
+        except ValueError as error:
+            raise VibeError(f"{option}: {error}.") from None
+
+    now = clock.now() if until is None else read("--until", until, clock.now())
+    if since is None:
+        return None if has_range else now - WEEK, now
+    start = read("--since", since, now)
+    if start > now:
+        raise VibeError(f"--since ({clock.iso(start)}) lies after the end ({clock.iso(now)}).")
+    return start, now
+
+
+def _from_top(repo: Repository, glob: str) -> str:
+    """A path that exists here is taken from here; any other glob from the top."""
+    found = repo.relative(glob) if os.path.lexists(glob) and not repo.bare else None
+    return found or glob
+
+
+def _rendered(
+    repo: Repository, settings: Settings, report: Report, output_format: str, output: str | None
+) -> str:
+    if output_format == "json":
+        from vibe_hooks.render.report_json import report_fields
+
+        return json_document(report_fields(report))
+    if output_format == "markdown":
+        from vibe_hooks.render.report_markdown import report_markdown
+
+        return report_markdown(report)
+    if output_format == "html":
+        from vibe_hooks.render.html.page import report_html
+        from vibe_hooks.report.extras import read_extras
+
+        return report_html(report, read_extras(repo, settings, report))
+    from vibe_hooks.render.report_text import report_text
+
+    unicode = bool(output) or (sys.stdout.encoding or "").lower().startswith("utf")
+    return report_text(report, colour=not output and wants_colour(), unicode=unicode)
+
+
+def _deliver(document: str, output_format: str, output: str | None) -> None:
+    """Only text follows the terminal's encoding; a document is UTF-8 wherever it goes."""
+    content = (document + "\n").encode("utf-8", "backslashreplace")
+    if output is None:
+        click.echo(document + "\n" if output_format == "text" else content, nl=False)
+        return
+    os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
+    with open(output, "wb") as file:
+        file.write(content)
+    warn(f"Wrote {output}")
+
+
+def _verdict(report: Report, floor: float) -> int:
+    spoiled = next((notice for notice in report.notices if notice.spoils_score), None)
+    value = report.score.value
+    if spoiled:
+        fix = f" Run: {spoiled.command}" if spoiled.command else ""
+        raise VibeError(f"--fail-under cannot be judged. {spoiled.message}{fix}")
+    if value is None:
+        cause = "no metric has data" if report.commits else "there are no commits to score"
+        cause += " in this shallow clone" * any("shallow" in n.kind for n in report.notices)
+        if floor:
+            raise VibeError(f"--fail-under cannot be judged: {cause}.")
+        warn(f"There is no score, as {cause}; none could be under 0.")
+    elif round(value, 9) < floor:
+        warn(f"vibe-hooks: the score, {value:.3f}, is under {floor:g}.")
+        return 1
+    return 0

@@ -1,0 +1,57 @@
+"""What commits say about who helped write them: their trailers, and notes beside them."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from vibe_hooks.git.repository import Repository
+
+MAX_NOTE_BYTES = 16 << 20  # a note can hold a whole conversation
+
+# Not git's own trailer parser: a squash leaves these lines in the middle of the message.
+_TRAILER = re.compile(
+    r"^ {0,4}(co-authored-by|assisted-by|generated-by|claude-session):(.{1,300})$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Signature(NamedTuple):
+    """The author as `Name <email>`, and trailers with their keys in lower case."""
+
+    author: str
+    trailers: tuple[tuple[str, str], ...]
+
+
+def read_signatures(repo: Repository, ids: Collection[str]) -> dict[str, Signature]:
+    if not ids:
+        return {}
+    listing = ("rev-list", "--no-walk=unsorted", "--stdin", "--encoding=UTF-8")
+    lines = "".join(f"{id}\n" for id in ids).encode()
+    output = repo.run(*listing, "--format=%x00%H%x00%an <%ae>%x00%b%x00", stdin=lines)
+    fields = output.decode("utf-8", "replace").split("\0")
+    return {
+        id: Signature(author, tuple((k.lower(), v.strip()) for k, v in _TRAILER.findall(body)))
+        for id, author, body in zip(fields[1::4], fields[2::4], fields[3::4], strict=False)
+    }
+
+
+def read_notes(repo: Repository, ref: str, ids: Collection[str]) -> Iterator[tuple[str, bytes]]:
+    """Each of these commits that has a readable note under `ref`, with that note."""
+    listed = (line.split() for line in (repo.ask("notes", "--ref", ref, "list") or "").splitlines())
+    noted = [(blob, commit) for blob, commit in listed if commit in ids]
+    if not noted:
+        return
+    blobs = "".join(f"{blob}\n" for blob, _ in noted).encode()
+    process = repo.start("cat-file", "--batch", stdin=blobs)
+    try:
+        for _, commit in noted:
+            header = process.stdout.readline().split()
+            if len(header) != 3:  # this clone lacks it
+                continue
+            size = int(header[2]) + 1
+            for start in range(0, size, MAX_NOTE_BYTES):
+                content = process.stdout.read(min(MAX_NOTE_BYTES, size - start))
+            if size <= MAX_NOTE_BYTES:
+                yield commit, content
+    finally:
+        process.close()

@@ -1,0 +1,130 @@
+"""Rework by assistant and model, where commits say which one wrote them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from vibe_hooks.clock import DAY, HOUR
+from vibe_hooks.git.marks import Signature, read_notes, read_signatures
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.report.git_ai import NOTES_REF, attested_lines
+from vibe_hooks.report.lifetimes import CHURN_SPAN, lifetimes
+from vibe_hooks.signals.survival import Writing
+
+# The assistant, and the model if it is named.
+Assistant = tuple[str, str | None]
+
+# Whole addresses, as people's addresses hold these words too.
+_ADDRESSES = {
+    "noreply@anthropic.com": "claude",
+    "cursoragent@cursor.com": "cursor",
+    "openhands@all-hands.dev": "openhands",
+    "copilot@github.com": "copilot",
+    **dict.fromkeys(("aider@aider.chat", "noreply@aider.chat", "noreply@aider.dev"), "aider"),
+}
+_GITHUB_ACCOUNTS = {
+    "copilot": "copilot",
+    "copilot-swe-agent[bot]": "copilot",
+    "openai-codex[bot]": "codex",
+    "google-labs-jules[bot]": "jules",
+    "gemini-cli[bot]": "gemini",
+    "devin-ai-integration[bot]": "devin",
+}
+_GITHUB = re.compile(r"(?:\d+\+)?(.+)@users\.noreply\.github\.com")
+_NAMED = re.compile(r"([^:(]+)(?::\s*(\S+)|\((.+)\))?")
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The assistant of each commit that names one, and git-ai's lines by commit and path."""
+
+    commits: Mapping[str, Assistant]
+    lines: Mapping[str, Mapping[str, Counter[Assistant]]]
+
+    def of(self, writing: Writing) -> Assistant | None:
+        """A note knows more than a trailer: it gives the file to whoever wrote most of it."""
+        noted = self.lines.get(writing.commit.id)
+        if not noted:
+            return self.commits.get(writing.commit.id)
+        shares = noted.get(writing.path)
+        if not shares or shares.total() * 2 < writing.added:
+            return None
+        tool, model = shares.most_common(1)[0][0]
+        return _assistant(tool, model)
+
+
+@dataclass(frozen=True)
+class Rework:
+    """The shares of one assistant's lines that were replaced. None stands for unmarked work."""
+
+    assistant: str | None
+    model: str | None
+    commits: int
+    lines: int
+    within_hour: float | None
+    within_day: float | None
+    churn_14_days: float | None
+
+
+def read_marks(repo: Repository, ids: Collection[str]) -> Marks:
+    named = ((id, assistant_of(each)) for id, each in read_signatures(repo, ids).items())
+    notes = {id: attested_lines(note) for id, note in read_notes(repo, NOTES_REF, ids)}
+    return Marks({id: assistant for id, assistant in named if assistant}, notes)
+
+
+@lru_cache(maxsize=256)
+def assistant_of(signature: Signature) -> Assistant | None:
+    """The first that comes with a model, else the first."""
+    named = [_from_trailer(*trailer) for trailer in signature.trailers]
+    known = [each for each in (*named, _from_contact(signature.author)) if each]
+    return min(known, key=lambda each: each[1] is None, default=None)
+
+
+def _assistant(tool: str, model: str | None) -> Assistant:
+    tool = tool.strip().lower()[:_LONGEST_NAME]
+    tool = "claude" if tool in ("claude code", "claude-code") else tool
+    return tool, (model or "").strip()[:_LONGEST_NAME] or None
+
+
+def _from_trailer(key: str, value: str) -> Assistant | None:
+    if key == "claude-session":
+        return "claude", None
+    if key == "co-authored-by" or "@" in value:  # an unknown address may be a person's
+        return _from_contact(value)
+    match = _NAMED.match(value)
+    return _assistant(match[1], match[2] or match[3]) if match else None
+
+
+def _from_contact(contact: str) -> Assistant | None:
+    name, _, email = (part.strip() for part in contact.removesuffix(">").rpartition("<"))
+    if name.endswith("(aider)"):
+        return "aider", None
+    account = _GITHUB.fullmatch(email.lower())
+    tool = _GITHUB_ACCOUNTS.get(account[1]) if account else _ADDRESSES.get(email.lower())
+    plain, _, bracketed = name.removesuffix(")").partition(" (")
+    if tool == "claude":  # `Claude Opus 4.6 (1M context)`
+        is_model = plain.lower().startswith("claude ") and plain.lower() != "claude code"
+        return _assistant(tool, plain[7:] if is_model else None)
+    if tool == "aider":  # `aider (provider/model)`
+        return _assistant(tool, bracketed.rpartition("/")[2])
+    return (tool, None) if tool else None
+
+
+def rework_by_assistant(writings: Iterable[Writing], marks: Marks, now: float) -> list[Rework]:
+    """Most lines first and unmarked work last; empty if nothing is marked."""
+    groups = defaultdict(list)
+    for writing in writings:
+        groups[marks.of(writing)].append(writing)
+    if not any(groups):
+        return []
+    rows = []
+    for assistant, own in groups.items():
+        tool, model = assistant or (None, None)
+        lasted = lifetimes(own, now)
+        commits = len({writing.commit.id for writing in own})
+        shares = map(lasted.replaced, (HOUR, DAY, CHURN_SPAN))
+        rows.append(Rework(tool, model, commits, lasted.lines, *shares))
+    return sorted(rows, key=lambda row: (row.assistant is None, -row.lines))

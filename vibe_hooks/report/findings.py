@@ -1,0 +1,153 @@
+"""The few things worth doing differently. Each rests on named commits."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from vibe_hooks.clock import DAY, HOUR
+from vibe_hooks.git.commits import CODE, Commit
+from vibe_hooks.report.activity import Stretch, attempt_ids, hour_of, spiral_minutes
+from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.signals.survival import Writing
+from vibe_hooks.text import counted, duration
+
+_MOST = 4
+_MOST_COMMITS = 50
+_LATE_HOURS = (22, 23, 0, 1, 2, 3, 4)
+_LONG_STRETCH = 3 * HOUR
+_FEWEST_TO_COMPARE = 10
+_FEWEST_LINES = 30
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The sentences hold no text from the repository; the file, if any, is in `path`."""
+
+    kind: str
+    path: str | None
+    fact: str
+    advice: str
+    commits: tuple[str, ...]
+
+
+def findings(
+    spirals: Sequence[Spiral], runs: Sequence[Stretch], writings: Sequence[Writing]
+) -> list[Finding]:
+    """`spirals` come costliest first."""
+    commits = [commit for run in runs for commit in run.commits]
+    attempts = attempt_ids(spirals)
+    late = [commit for commit in commits if hour_of(commit) in _LATE_HOURS]
+    tired = [c for run in runs for c in run.commits if c.time - run.commits[0].time > _LONG_STRETCH]
+    found = (
+        _costliest(spirals[0]) if spirals else None,
+        _recurring(spirals),
+        _worse("late-hours", late, commits, attempts),
+        _worse("long-stretches", tired, commits, attempts),
+        _short_lived(writings, attempts),
+        _steady(runs, writings),
+    )
+    return [finding for finding in found if finding][:_MOST]
+
+
+def _ids(commits: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(commits))[-_MOST_COMMITS:]
+
+
+def _costliest(spiral: Spiral) -> Finding:
+    fact = f"{spiral.count} attempts at the same lines took {duration(spiral.minutes * 60)}"
+    past = spiral.last_attempt["time"] - spiral.warned_at
+    if spiral.ending == "went-back":
+        fact += " and ended back at an earlier version."
+        advice = "Try such changes before you commit them, and keep what failed in the prompt."
+    elif spiral.is_open:
+        fact += " so far."
+        advice = "Before the next one, reproduce the fault in a test and read the code around it."
+    elif past >= 60:
+        fact += f", {duration(past)} of it after the spiral showed."
+        advice = "At the warning, stop patching: reproduce the fault in a test, then start afresh."
+    else:
+        fact += "."
+        advice = "When a second attempt fails, pin the fault down in a test before the third."
+    commits = _ids(attempt["commit"] for attempt in spiral.attempts)
+    return Finding("costliest-spiral", spiral.path, fact, advice, commits)
+
+
+def _recurring(spirals: Sequence[Spiral]) -> Finding | None:
+    by_path = defaultdict(list)
+    for spiral in sorted(spirals, key=lambda spiral: spiral.warned_at):
+        by_path[spiral.path].append(spiral)
+    own = max((own for own in by_path.values() if own[1:]), key=spiral_minutes, default=None)
+    if own is None:
+        return None
+    return Finding(
+        "recurring-file",
+        own[0].path,
+        f"{len(own)} spirals in this one file took {duration(spiral_minutes(own) * 60)}.",
+        "Give it a quick test or split it, and plan changes here before they are written.",
+        _ids(spiral.last_attempt["commit"] for spiral in own),
+    )
+
+
+_WORSE = {
+    "late-hours": ("Between 22:00 and 05:00", "Leave the hard changes for the next day."),
+    "long-stretches": ("After three hours of work", "Take a break, and start a fresh session."),
+}
+
+
+def _worse(
+    kind: str, some: Sequence[Commit], every: Sequence[Commit], attempts: set[str]
+) -> Finding | None:
+    """These commits were part of a spiral at least twice as often as the others."""
+    hits = [commit.id for commit in some if commit.id in attempts]
+    others = len(every) - len(some)
+    if min(len(some), others) < _FEWEST_TO_COMPARE or len(hits) < 6:  # one spiral is no pattern
+        return None
+    share = len(hits) / len(some)
+    usual = (sum(commit.id in attempts for commit in every) - len(hits)) / others
+    if share < 2 * usual:
+        return None
+    when, advice = _WORSE[kind]
+    fact = f"{when}, {share:.0%} of the commits were part of a spiral; otherwise {usual:.0%}."
+    return Finding(kind, None, fact, advice, _ids(hits))
+
+
+def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Finding | None:
+    def gone(writing: Writing) -> int:
+        return sum(n for time, n in writing.lost.items() if time - writing.commit.time < DAY)
+
+    large = (
+        each
+        for each in writings
+        if each.added >= _FEWEST_LINES and each.kind == CODE and each.commit.id not in attempts
+        if gone(each) >= 0.75 * each.added
+    )
+    worst = max(large, key=gone, default=None)
+    if worst is None:
+        return None
+    return Finding(
+        "short-lived-code",
+        worst.path,
+        f"{gone(worst):,} of the {worst.added:,} lines of one commit were gone within a day.",
+        "Agree on the approach first, and ask for a change of this size in smaller steps.",
+        (worst.commit.id,),
+    )
+
+
+def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Finding | None:
+    """The longest stretch that had no spiral and whose lines have stood."""
+    added: dict[str, int] = defaultdict(int)
+    lost: dict[str, int] = defaultdict(int)
+    for writing in writings:
+        added[writing.commit.id] += writing.added
+        lost[writing.commit.id] += writing.lost.total()
+    for run in sorted(runs, key=lambda run: -run.minutes):
+        ids = [commit.id for commit in run.commits]
+        lines, gone = sum(added[id] for id in ids), sum(lost[id] for id in ids)
+        if not run.spirals and len(ids) >= 3 and lines >= _FEWEST_LINES and gone <= 0.1 * lines:
+            fact = (
+                f"A stretch of {counted(len(ids), 'commit')} in {duration(run.minutes * 60)} had "
+                f"no spiral, and {1 - gone / lines:.0%} of its lines were never replaced."
+            )
+            advice = "Look at how that work was set up, and do the same again."
+            return Finding("steady-stretch", None, fact, advice, _ids(ids))
+    return None

@@ -1,0 +1,77 @@
+"""What a reader must know before trusting a report, and why one is empty."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vibe_hooks import clock
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.measure import History, Measurement
+from vibe_hooks.history.window import commits_since
+from vibe_hooks.installation import own_command
+from vibe_hooks.report.scope import Scope
+from vibe_hooks.text import counted, shell_word
+
+UNSHALLOW = "git fetch --unshallow"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`message` holds no text from the repository. `command` is the way forward."""
+
+    kind: str
+    message: str
+    command: str | None = None
+
+    @property
+    def spoils_score(self) -> bool:
+        return self.kind in ("shallow-clone", "missing-content")
+
+
+def notices(
+    repo: Repository, scope: Scope, history: History, found: Measurement
+) -> Iterator[Notice]:
+    if found.cut:
+        message = "History is cut: this is a shallow clone, so the figures cover only a part."
+        yield Notice("shallow-clone", message, UNSHALLOW)
+    elif repo.shallow_boundary() and (history.cut_at is not None or not found.commits):
+        message = "This is a shallow clone. The period is whole, but the history before it is cut."
+        yield Notice("shallow-baseline", message, UNSHALLOW)
+    elif unread := sum(commit.unread for commit in found.commits):
+        message = f"{counted(unread, 'commit')} could not be read: this clone lacks their content."
+        yield Notice("missing-content", message + " Use a clone without --filter.")
+    if not found.commits:
+        yield _why_empty(repo, scope)
+
+
+def _why_empty(repo: Repository, scope: Scope) -> Notice:
+    if scope.range is None and repo.commit_id("HEAD") is None:
+        return Notice("no-commits", "There are no commits yet. Make a few, and ask again.")
+    place = "range" if scope.range else "period"
+    if scope.paths:
+        return Notice("no-commits", f"No commits in this {place} touch these paths.")
+    listed = commits_since(repo, scope.revisions, scope.since)
+    others = sum((scope.since or 0) <= c.time <= scope.now and not c.is_merge for c in listed)
+    again = " ".join([own_command(), "report", *map(shell_word, filter(None, [scope.range]))])
+    if others:
+        who = "You have" if scope.own else "This author has"
+        message = f"{who} no commits in this {place}. Others have {others:,}; to see them, run:"
+        return Notice("no-commits", message, f"{again} --all-authors{_period(scope)}")
+    before = f"--before=@{int(scope.now)} +0000"
+    latest = repo.ask("rev-list", "-1", "--no-merges", "--format=%at %aE", before, "HEAD", "--")
+    if scope.range or not latest:
+        return Notice("no-commits", f"There are no commits in this {place}.")
+    time, _, email = latest.partition("\n")[2].partition(" ")
+    whose = " --all-authors"
+    if scope.author == email.lower():
+        whose = "" if scope.own else f" --author {shell_word(scope.author)}"
+    until = clock.iso(int(time or 0) + clock.DAY)[:10]
+    message = "There are no commits in this period. For the latest week that has some, run:"
+    return Notice("no-commits", message, f"{again}{whose} --until {until}")
+
+
+def _period(scope: Scope) -> str:
+    """The options that give this period again, where it is not the default one."""
+    until = "" if clock.now() - scope.now < clock.HOUR else f" --until {clock.iso(scope.now)}"
+    if scope.since is None or (scope.is_week and not scope.range):
+        return until
+    return f" --since {clock.iso(scope.since)}{until}"

@@ -1,0 +1,218 @@
+"""Four signs of trouble between a person and their assistant. No commit's words are judged."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from vibe_hooks.clock import HOUR, MINUTE
+from vibe_hooks.git.commits import CODE, Change, Commit
+from vibe_hooks.sessions.model import MODIFY, Session
+from vibe_hooks.sessions.plans.comparison import compare
+from vibe_hooks.signals.survival import Writing
+from vibe_hooks.text import counted, duration
+
+FALSE_SUCCESS, AMNESIA, DRIFT, LOGGING_LOOP = KINDS = (
+    "false-success",
+    "context-amnesia",
+    "instruction-drift",
+    "logging-loop",
+)
+_SOON = 30 * MINUTE
+_FEWEST_LINES_BACK = 10
+_FEWEST_UNPLANNED = 3
+_FEWEST_LOGGING = 3
+
+Run = Sequence[Commit]  # one author's stretch of work
+
+
+class Failure(NamedTuple):
+    """`command` is the agent's; None for an error that someone recorded in a session."""
+
+    time: float
+    command: str | None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    time: float
+    path: str | None
+    fact: str
+    commits: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sign:
+    """`not_judged` says what was lacking, where a sign could not be looked for."""
+
+    kind: str
+    sightings: list[Sighting]
+    not_judged: str | None = None
+
+
+def signs(
+    runs: Sequence[Run],
+    writings: Sequence[Writing],
+    sessions: Sequence[Session],
+    failures: Sequence[Failure],
+) -> list[Sign]:
+    """`sessions` and `failures` are those of the author of `runs`, in their period."""
+
+    def in_runs(look: Callable[[Run], Iterable[Sighting]]) -> list[Sighting]:
+        return [sighting for run in runs if len(run) > 2 for sighting in look(run)]
+
+    planned = [session for session in sessions if session.planned_files]
+    commits = [commit for run in runs for commit in run]
+    untrue = [*_still_failing(runs, writings, sorted(failures, key=_when)), *_ended_red(sessions)]
+    drifts = [sighting for session in planned for sighting in _drift(session, commits)]
+    return [
+        Sign(FALSE_SUCCESS, untrue, None if failures else "no failure was recorded"),
+        Sign(AMNESIA, in_runs(_amnesia)),
+        Sign(DRIFT, drifts, None if planned else "no session had a plan"),
+        Sign(LOGGING_LOOP, in_runs(_logging_loops)),
+    ]
+
+
+def _when(failure: Failure) -> float:
+    return failure.time
+
+
+def _code(commit: Commit) -> list[Change]:
+    return [] if commit.bulk else [c for c in commit.changes if c.kind == CODE and c.hunks]
+
+
+def _still_failing(
+    runs: Sequence[Run], writings: Sequence[Writing], failures: Sequence[Failure]
+) -> Iterator[Sighting]:
+    """A commit, a failure soon after it, and a next commit that rewrites its lines."""
+    if not failures:
+        return
+
+    def between(start: float, end: float) -> Sequence[Failure]:
+        first, last = (bisect_left(failures, time, key=_when) for time in (start, end))
+        return failures[first:last]
+
+    rewritten = {(w.commit.id, t): w.path for w in writings if w.kind == CODE for t in w.lost}
+    for commit, following in (pair for run in runs for pair in pairwise(run)):
+        if path := rewritten.get((commit.id, following.time)):
+            # An agent's command may fail for the next task's sake, unless it failed before too.
+            known = {None, *(each.command for each in between(commit.time - _SOON, commit.time))}
+            after = between(commit.time, min(commit.time + _SOON, following.time + 1))
+            if failure := next((each for each in after if each.command in known), None):
+                fact = (
+                    f"A check failed {duration(failure.time - commit.time)} after a commit, "
+                    "and the next one rewrote its lines."
+                )
+                yield Sighting(failure.time, path, fact, (commit.id, following.id))
+
+
+def _ended_red(sessions: Sequence[Session]) -> Iterator[Sighting]:
+    for session in sessions:
+        if session.tests_passing and session.work and session.work.times:
+            last = max(session.work.times)
+            unresolved = (e for e in session.errors if e.type == "test" and e.resolution is None)
+            if error := next((error for error in unresolved if error.time > last), None):
+                fact = "A session ended as passing, with no commit since its last test failure."
+                yield Sighting(error.time, error.file, fact, session.work.commits[-1:])
+
+
+def _amnesia(run: Run) -> Iterator[Sighting]:
+    """Code is deleted, other work follows, and then that code is written again."""
+    deleted: dict[str, dict[int, int]] = defaultdict(dict)  # by path and line: which commit
+    versions: set[str] = set()
+    for number, commit in enumerate(run):
+        changes = _code(commit)
+        lines = [_lines(change) for change in changes]
+        moved = set().union(*(come for _, come in lines))
+        for change, (gone, come) in zip(changes, lines, strict=True):
+            known = deleted[change.path]
+            back = Counter(known.pop(line) for line in (come - gone) & known.keys())
+            # A file that is put back exactly was restored on purpose.
+            if back and change.new_blob not in versions:
+                ((earlier, count),) = back.most_common(1)
+                waited = commit.time - run[earlier].time
+                is_most = count >= max(_FEWEST_LINES_BACK, len(come - gone) / 2)
+                if is_most and number - earlier > 1 and waited < HOUR:
+                    fact = (
+                        f"{count} lines were deleted, and written again {duration(waited)} later."
+                    )
+                    yield Sighting(commit.time, change.path, fact, (run[earlier].id, commit.id))
+            known.update(dict.fromkeys(gone - moved, number))
+            versions.add(change.old_blob)
+
+
+def _lines(change: Change) -> tuple[set[int], set[int]]:
+    """The fingerprints of the lines that go and come."""
+    gone: set[int] = set()
+    come: set[int] = set()
+    for hunk in change.hunks or ():
+        gone.update(hunk[4])
+        come.update(hunk[5])
+    gone.discard(0)
+    come.discard(0)
+    return gone, come
+
+
+def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
+    """Most of a session's code went into files that neither its plan nor a reason covers."""
+    if session.work:
+        own = [commit for commit in commits if commit.time in session.work.times]
+    else:
+        end = session.ended or session.started + 12 * HOUR
+        own = [commit for commit in commits if int(session.started) <= commit.time <= end]
+    lines: Counter[str] = Counter()
+    for change in (change for commit in own for change in _code(commit)):
+        lines[change.path] += change.added + change.deleted
+    comparison = compare(session.plan, dict.fromkeys(lines, MODIFY))
+    explained = {deviation.path for deviation in session.deviations if deviation.reason}
+    unplanned = set(comparison.unplanned if comparison else ()) - explained
+    outside = Counter({p: n for p, n in lines.items() if p in unplanned and not _is_test(p)})
+    if len(outside) >= _FEWEST_UNPLANNED and outside.total() * 2 > lines.total():
+        fact = (
+            f"{outside.total() / lines.total():.0%} of a session's changed code was in "
+            f"{counted(len(outside), 'file')} outside its plan."
+        )
+        astray = [commit for commit in own if any(c.path in outside for c in commit.changes)]
+        ids = tuple(commit.id for commit in astray)
+        yield Sighting(astray[-1].time, outside.most_common(1)[0][0], fact, ids)
+
+
+def _is_test(path: str) -> bool:
+    """Tests come with planned work, though few plans list them."""
+    words = path.lower().replace("_", "/").replace(".", "/").split("/")
+    return not {"test", "tests", "spec", "conftest"}.isdisjoint(words)
+
+
+def _logging_loops(run: Run) -> Iterator[Sighting]:
+    """Commit after commit adds little but debug output to one file."""
+    loops: dict[str, list[Commit]] = defaultdict(list)
+    for commit in run:
+        for path in _only_output(commit):
+            if loops[path] and commit.time - loops[path][-1].time > _SOON:
+                yield from _loop(path, loops.pop(path))
+            loops[path].append(commit)
+    for path, commits in loops.items():
+        yield from _loop(path, commits)
+
+
+def _only_output(commit: Commit) -> set[str]:
+    """Rewording a message replaces output, and does not count."""
+    output: Counter[str] = Counter()
+    other = 0
+    for change in _code(commit):
+        gone, come = _lines(change)
+        new = come - gone
+        printing = sum(line < 0 for line in new)
+        other += len(new) - printing
+        if printing and change.status != "A":
+            output[change.path] = printing - sum(line < 0 for line in gone - come)
+    return set(+output) if (+output).total() >= 2 * other else set()
+
+
+def _loop(path: str, commits: list[Commit]) -> Iterator[Sighting]:
+    if len(commits) >= _FEWEST_LOGGING:
+        span = duration(commits[-1].time - commits[0].time)
+        fact = f"{len(commits)} commits in {span} added little but debug output."
+        yield Sighting(commits[-1].time, path, fact, tuple(commit.id for commit in commits))
