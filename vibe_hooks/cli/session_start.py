@@ -3,7 +3,7 @@
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, repository, warn
+from vibe_hooks.cli.common import examples, format_option, is_interactive, repository, warn
 from vibe_hooks.cli.session_common import notice_forgotten, show_with_learnings
 from vibe_hooks.learnings.gather import for_session, read_learnings
 from vibe_hooks.levels.formula import TOP_LEVEL, parse_answers
@@ -23,7 +23,9 @@ _LEARNINGS_SHOWN = 5
         'vibe-hooks session start --level 3 --feature "Token refresh" --plan plan.md',
     ),
 )
-@click.option("--answers", metavar="R,B,V,D,T", help="The five answers of `recommend`.")
+@click.option(
+    "--answers", metavar="R,B,V,D,T", help="As for `recommend`; a terminal asks for them."
+)
 @click.option(
     "--level",
     type=click.IntRange(0, TOP_LEVEL),
@@ -47,6 +49,10 @@ def command(
     settings, sessions = load_settings(repo.root), read_sessions(repo)
     given = None if answers is None else parse_answers(answers)
     lifecycle.require_none_open(repo, sessions)
+    if given is None and level is None and is_interactive():
+        from vibe_hooks.cli.recommend import ask_answers
+
+        given = ask_answers()
     wanted = Session(lifecycle.random_id(), clock.now(), domain=domain, level=level)
     wanted.plan = None if plan is None else lifecycle.load_plan(repo, plan)
     wanted.feature = feature or (wanted.plan.title if wanted.plan else None)

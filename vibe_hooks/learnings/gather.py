@@ -38,9 +38,7 @@ def read_learnings(repo: Repository, settings: Settings, *, quick: bool = False)
     if not quick:
         shelf.share(repo, evidence if across else [])
     if across:
-        # A repository that was moved or copied has left the same sessions under its old name.
-        ours = {session.id for session in sessions}
-        evidence += (e for e in shelf.from_other_repositories(repo) if e.occasion not in ours)
+        evidence += shelf.from_other_repositories(repo, [session.id for session in sessions])
     dismissed = {}
     for record in records:
         if record["kind"] == _DISMISSAL:

@@ -163,4 +163,4 @@ def _is_explained(learning: Learning, learnings: Sequence[Learning]) -> bool:
         return False
     narrower = (o for o in learnings if o.topic.kind == learning.topic.kind and not o.topic.broad)
     repeats = [other.occasions for other in narrower if other.occasions > 1]
-    return learning.occasions - max(repeats, default=0) < min(2, learning.occasions)
+    return learning.occasions - max(repeats, default=0) < 2

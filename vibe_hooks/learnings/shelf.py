@@ -6,9 +6,10 @@ Both kinds are derived, and written whole each time, so a damaged one is only sk
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from glob import escape, glob
 
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import InputError
@@ -98,12 +99,13 @@ def share(repo: Repository, evidence: Sequence[Evidence]) -> None:
         save(path, [replace(each, repository=name) for each in evidence if each.topic.portable])
 
 
-def from_other_repositories(repo: Repository) -> Iterator[Evidence]:
+def from_other_repositories(repo: Repository, own_sessions: Collection[str]) -> list[Evidence]:
+    """A repository that was moved or copied has left the same sessions under two names."""
     folder, own = shared_folder(), shared_file(repo)
-    if folder is None:
-        return
-    with suppress(OSError):
-        for name in sorted(os.listdir(folder)):
-            path = os.path.join(folder, name)
-            if name.startswith("learnings-") and name.endswith(".json") and path != own:
-                yield from load(path)
+    found: list[Evidence] = []
+    seen: set[str | None] = set(own_sessions)
+    for path in sorted(glob(os.path.join(escape(folder), "learnings-*.json"))) if folder else ():
+        new = [each for each in load(path) if each.occasion not in seen] if path != own else []
+        seen.update(each.occasion for each in new)
+        found += new
+    return found

@@ -7,7 +7,7 @@ from vibe_hooks.text import shortened
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _QUOTED = re.compile(r"(?<!\w)(['\"`])[^'\"`]{0,200}\1")
 _PATH = re.compile(r"[/\\]|\w\.[a-z]{1,4}[:(]\d")
-_CODE = re.compile(r"[a-z]{1,3}\d{3,5}")
+_FIGURE = re.compile(r"\d\w*|(?=.*\d)[0-9a-f]{7,}")
 
 
 def one_line(text: str, width: int = 160) -> str:
@@ -21,7 +21,8 @@ def plain(text: str) -> str:
 
 def signature(message: str) -> str:
     """An error message without its paths, numbers and quoted names. Codes such as TS2345 stay."""
-    text = _QUOTED.sub(" ", one_line(message, 600))
+    text = _QUOTED.sub(" ", one_line(message, 600).replace("::", " "))
     words = plain(" ".join(word for word in text.split() if not _PATH.search(word))).split()
-    kept = [word for word in words if _CODE.fullmatch(word) or not re.search(r"\d", word)]
-    return " ".join(kept[:16]) or plain(message)
+    kept = [word for word in words if not _FIGURE.fullmatch(word)]
+    # Of "FAILED tests/login.py" too little is left to tell it from another failure.
+    return " ".join(kept[:16]) if len(kept) > 1 else plain(re.sub(r":\d+", "", message[:600]))

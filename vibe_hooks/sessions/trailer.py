@@ -5,7 +5,8 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.records import open_session, read_sessions
 
 KEY = "Vibe-Level"
-_FOLDED_LATER = (b"fixup!", b"squash!", b"amend!")
+# Messages that a rebase folds into another, and subjects that git may strip as a comment.
+_LEFT_ALONE = (b"fixup!", b"squash!", b"amend!", b"#")
 _BORROWED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
@@ -20,7 +21,7 @@ def add_level_trailer(repo: Repository, message_file: str, source: str | None) -
         message = file.read()
     subject = message.partition(b"\n")[0]
     # An editor's empty message must stay empty: leaving it so is how people abort a commit.
-    if not subject.strip() or subject.startswith(_FOLDED_LATER):
+    if not subject.strip() or subject.startswith(_LEFT_ALONE):
         return
     if f"\n{KEY}:".lower().encode() in message.lower():
         return
@@ -33,6 +34,6 @@ def add_level_trailer(repo: Repository, message_file: str, source: str | None) -
 
 
 def _only_gains(before: bytes, after: bytes, trailer: bytes) -> bool:
-    """Git may also respell other trailers, or put ours above a subject that starts with `#`."""
+    """Git may also respell other trailers, or add some that its settings name."""
     old, new = ([line for line in text.splitlines() if line.strip()] for text in (before, after))
     return new[:1] == old[:1] and [line for line in new if line != trailer] == old

@@ -1,0 +1,3 @@
+from tests.sessions.conftest import user
+
+__all__ = ["user"]
