@@ -5,11 +5,18 @@ from dataclasses import asdict
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import GitError, InputError
 from vibe_hooks.inputs.text import MEGABYTE, read_text
-from vibe_hooks.levels.retros import SCORING_FILE, Retro, parse_retro, stated_threshold, summarise
+from vibe_hooks.levels.retros import (
+    SCORING_FILE,
+    Retro,
+    build_line,
+    parse_retro,
+    stated_threshold,
+    summarise,
+)
 from vibe_hooks.render.levels_retros import retros_text
 
 _FOLDER = "docs/retrospectives"
@@ -67,5 +74,9 @@ def _read(folder: str, shown_as: str) -> list[Retro]:
         is_markdown = entry.name.lower().endswith((".md", ".markdown"))
         if is_markdown and not entry.name.startswith((".", "~$")) and entry.is_file():
             name = f"{shown_as}/{entry.name}"
-            retros.append(parse_retro(read_text(entry.path, name, 4 * MEGABYTE), name))
-    return [retro for retro in retros if retro]
+            text = read_text(entry.path, name, 4 * MEGABYTE)
+            if retro := parse_retro(text, name):
+                retros.append(retro)
+            elif line := build_line(text):
+                warn(f"{name}:{line}: left out, as this line is not in front matter between ---.")
+    return retros

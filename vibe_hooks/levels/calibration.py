@@ -40,19 +40,22 @@ class Calibration:
     levels: tuple[LevelBin, ...]  # all six
     weights: Mapping[str, float]  # for the next session
     weights_adjusted: bool
-    adjusted_ece: float | None  # had those weights scored the sessions that have metrics
+    # If adjusted: the ECE of the sessions that have metrics, scored anew under each set of weights.
+    default_ece: float | None
+    adjusted_ece: float | None
 
 
 def calibrate(samples: Sequence[Sample]) -> Calibration:
     weights = adjust_weights(samples)
-    adjusted = weights != WEIGHTS
+    adjusted, rescoring = weights != WEIGHTS, _Rescoring(samples)
     return Calibration(
         sessions=len(samples),
         ece=score_ece(samples),
         levels=reliability(samples),
         weights=weights,
         weights_adjusted=adjusted,
-        adjusted_ece=_Rescoring(samples).ece(_vector(weights))[0] if adjusted else None,
+        default_ece=rescoring.ece(_vector(WEIGHTS))[0] if adjusted else None,
+        adjusted_ece=rescoring.ece(_vector(weights))[0] if adjusted else None,
     )
 
 

@@ -1,6 +1,10 @@
 """Deployments from a table with a row for each."""
 
-from vibe_hooks.clock import HOUR
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing
@@ -23,6 +27,9 @@ _FAILED = {
     **dict.fromkeys(("false", "f", "no", "n", "0", "ok", "pass", "passed", "success"), False),
     **dict.fromkeys(("successful", "succeeded"), False),
 }
+_SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4})\b")
+_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days
+_SERIAL_ZERO = datetime(1899, 12, 30)
 
 
 def deployments_in(table: Table, now: float) -> list[Deployment]:
@@ -36,15 +43,29 @@ def deployments_in(table: Table, now: float) -> list[Deployment]:
         if at is not None and keys.count(keys[at]) > 1:
             problem = f"two columns are called {table.header.cells[at]}"
             raise InputError(table.name, table.header.line, problem, "Rename one.")
-    found = [_Cells(table, row, columns, now).deployment() for row in table.rows]
+    order = _date_order(table)
+    found = [_Cells(table, row, columns, order, now).deployment() for row in table.rows]
     return sorted(found, key=lambda deployment: deployment.time)
 
 
+def _date_order(table: Table) -> str | None:
+    """How to respell 01/02/2024 as ISO, if the table's other dates show which part is the day."""
+    dates = [found for row in table.rows for cell in row.cells if (found := _SLASHED.match(cell))]
+    day_first, month_first = (any(int(date[part]) > 12 for date in dates) for part in (1, 2))
+    if day_first == month_first:
+        return None
+    return r"\3-\2-\1" if day_first else r"\3-\1-\2"
+
+
+@dataclass(frozen=True)
 class _Cells:
     """One row, by column name."""
 
-    def __init__(self, table: Table, row: Row, columns: dict[str, int | None], now: float) -> None:
-        self._table, self._row, self._columns, self._now = table, row, columns, now
+    table: Table
+    row: Row
+    columns: dict[str, int | None]
+    date_order: str | None
+    now: float
 
     def deployment(self) -> Deployment:
         deployed = self._time("deployed_at")
@@ -65,7 +86,7 @@ class _Cells:
         word = self._text("failed")
         if word is None:
             tracked = ("failed", "restored_at", "time_to_restore_hours")
-            return restored if any(self._columns[name] is not None for name in tracked) else None
+            return restored if any(self.columns[name] is not None for name in tracked) else None
         failed = _FAILED.get(column_key(word.removesuffix(".0")))
         if failed is None:
             raise self._wrong(f"failed is {shortened(word, 30)!r}", "Write true or false.")
@@ -74,23 +95,30 @@ class _Cells:
         return failed
 
     def _text(self, name: str) -> str | None:
-        at = self._columns[name]
-        return None if at is None or is_missing(self._row.cells[at]) else self._row.cells[at]
+        at = self.columns[name]
+        return None if at is None or is_missing(self.row.cells[at]) else self.row.cells[at]
 
     def _time(self, name: str) -> float | None:
         text = self._text(name)
+        if text is None:
+            return None
+        if _SERIAL.fullmatch(text):
+            seconds = round(float(text.replace(",", ".")) * DAY)
+            return (_SERIAL_ZERO + timedelta(seconds=seconds)).timestamp()
+        if self.date_order and _SLASHED.match(text):
+            text = _SLASHED.sub(self.date_order, text, count=1)
         try:
-            return None if text is None else parse_time(text, self._now)
+            return parse_time(text, self.now)
         except ValueError as error:
             problem, _, fix = str(error).rpartition(". ")
             raise self._wrong(f"in column {name}, {problem}", fix + ".") from None
 
     def _hours(self, name: str) -> float | None:
-        at = self._columns[name]
-        hours = None if at is None else self._table.number(self._row, at)
+        at = self.columns[name]
+        hours = None if at is None else self.table.number(self.row, at)
         if hours is not None and not 0 <= hours < 1e6:
             raise self._wrong(f"{name} is {hours:g}", "Give the hours that passed.")
         return None if hours is None else hours * HOUR
 
     def _wrong(self, problem: str, fix: str) -> InputError:
-        return InputError(self._table.name, self._row.line, problem, fix)
+        return InputError(self.table.name, self.row.line, problem, fix)

@@ -13,6 +13,7 @@ from vibe_hooks.levels.formula import TOP_LEVEL
 Floats = NDArray[np.float64]
 CUTS = TOP_LEVEL
 _TINY = 1e-12  # keeps a logarithm finite
+_NARROW = 0.5  # a gap between two cuts, in logits
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
 
@@ -36,12 +37,11 @@ class Likelihood:
     """The probability of what was seen, as a function of the parameters.
 
     `seen[i, k]` is the probability of session i's label if its right level was k. With a single
-    1 in each row, this is the textbook model. Session i counts `counts[i]` times.
+    1 in each row, this is the textbook model.
     """
 
-    def __init__(self, features: Floats, seen: Floats, counts: Floats | None = None) -> None:
+    def __init__(self, features: Floats, seen: Floats) -> None:
         self._features = features
-        self._counts = np.ones(len(seen)) if counts is None else counts
         # A row's probability is `_last`, plus `_drops` times the cumulative probabilities.
         self._last = seen[:, -1] + _TINY
         self._drops = -np.diff(seen)
@@ -51,20 +51,29 @@ class Likelihood:
         return at_most, self._last + np.einsum("ik,ik->i", self._drops, at_most)
 
     def log(self, parameters: Floats) -> float:
-        if np.any(np.diff(parameters[-CUTS:]) <= 0):
-            return -np.inf
-        return float(self._counts @ np.log(self._cumulative(parameters)[1]))
+        return float(np.log(self._cumulative(parameters)[1]).sum())
 
     def derivatives(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The gradient of `log`, and its Hessian negated."""
         at_most, rows = self._cumulative(parameters)
         slopes = self._drops * at_most * (1 - at_most) / rows[:, None]
-        bends = slopes * (1 - 2 * at_most) * self._counts[:, None]
+        bends = slopes * (1 - 2 * at_most)
         gradients = np.hstack([-self._features * slopes.sum(axis=1)[:, None], slopes])
         mixed = -self._features.T @ bends
         of_weights = self._features.T * bends.sum(axis=1) @ self._features
         bend = np.block([[of_weights, mixed], [mixed.T, np.diag(bends.sum(axis=0))]])
-        return self._counts @ gradients, gradients.T * self._counts @ gradients - bend
+        return gradients.sum(axis=0), gradients.T @ gradients - bend
+
+
+def _keep_apart(parameters: Floats) -> tuple[float, Floats, Floats]:
+    """A log prior that holds the cuts in order, with its gradient and its Hessian negated.
+
+    A level that never occurs would close its gap. The term is 0 while no gap is narrow.
+    """
+    rows = np.diff(np.eye(len(parameters))[-CUTS:], axis=0) / _NARROW
+    gaps = np.minimum(rows @ parameters, 1)
+    height = float(np.sum(np.log(gaps) + (1 - gaps) * (3 - gaps) / 2))
+    return height, (1 / gaps + gaps - 2) @ rows, rows.T * (1 / gaps**2 - 1) @ rows
 
 
 def fit(likelihood: Likelihood, prior: Gaussian) -> Fit:
@@ -72,23 +81,27 @@ def fit(likelihood: Likelihood, prior: Gaussian) -> Fit:
     precision = np.linalg.inv(prior.covariance)
 
     def log_posterior(parameters: Floats) -> float:
+        if np.any(np.diff(parameters[-CUTS:]) <= 0):
+            return -np.inf
         offset = parameters - prior.mean
-        return likelihood.log(parameters) - float(offset @ precision @ offset) / 2
+        log_prior = _keep_apart(parameters)[0] - float(offset @ precision @ offset) / 2
+        return likelihood.log(parameters) + log_prior
 
     mode, height = prior.mean, log_posterior(prior.mean)
     for _ in range(100):
         gradient, curvature = likelihood.derivatives(mode)
-        gradient = gradient - precision @ (mode - prior.mean)
+        _, push, stiffness = _keep_apart(mode)
+        gradient = gradient + push - precision @ (mode - prior.mean)
         # Around an outlier the surface can bend upwards, and a plain step would lead downhill.
-        bends, axes = np.linalg.eigh(curvature)
-        curvature = axes * np.maximum(bends, 0) @ axes.T + precision
-        step = np.linalg.solve(curvature, gradient)
-        if gradient @ step < 1e-6:
+        bends, axes = np.linalg.eigh(curvature + stiffness + precision)
+        step = axes @ (gradient @ axes / np.abs(bends))
+        if gradient @ step < 1e-5:
             break
         while (reached := log_posterior(mode + step)) < height:
             step = step / 2
         mode, height = mode + step, reached
-    covariance = np.linalg.inv(curvature).astype(np.float64)
+    bends, axes = np.linalg.eigh(curvature)  # data never leave us less sure than the prior was
+    covariance = np.linalg.inv(axes * bends.clip(0) @ axes.T + precision).astype(np.float64)
     narrowing = np.linalg.slogdet(covariance)[1] - np.linalg.slogdet(prior.covariance)[1]
     return Fit(Gaussian(mode, covariance), height + float(narrowing) / 2)
 

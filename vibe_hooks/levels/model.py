@@ -52,7 +52,9 @@ _SPREADS = (
 _SHARPNESS = ((0.2, 1.6), (0.45, 3.2), (0.35, 6.4))
 _SHARPNESS_SPREAD = 0.25
 _BETWEEN_DEVELOPERS = _Spread(0.6, 0.15, 0.25, 0.02, 0.1)
-_HALF_LIFE = 300  # sessions; people and assistants change
+# A new assistant or project can make the user, from one session on, like another developer.
+_CHANGED_AGO = (8, 16, 32, 64, 128, 256)  # sessions
+_CHANGE = 0.02  # the share of belief in each
 
 
 class _Belief(NamedTuple):
@@ -127,18 +129,28 @@ def _sharpness(parameters: Floats) -> float:
     return float(np.diff(parameters[-CUTS:]).mean())
 
 
-def _widened(team: Gaussian) -> Gaussian:
-    between = _sharpness(team.mean) ** 2 * _BETWEEN_DEVELOPERS.covariance()
-    stretch = _SHARPNESS_SPREAD**2 * np.outer(team.mean, team.mean)
-    return Gaussian(team.mean, team.covariance + between + stretch)
+def _widened(known: Gaussian) -> Gaussian:
+    """What a belief about some says about someone else."""
+    between = _sharpness(known.mean) ** 2 * _BETWEEN_DEVELOPERS.covariance()
+    stretch = _SHARPNESS_SPREAD**2 * np.outer(known.mean, known.mean)
+    return Gaussian(known.mean, known.covariance + between + stretch)
 
 
 def _updated(beliefs: Sequence[_Belief], samples: Sequence[Sample], usual: Floats) -> list[_Belief]:
+    """Each belief after these sessions, and the beliefs that something changed among them."""
     answers = [sample.answers for sample in samples if sample.answers]
-    likelihood = Likelihood(
-        feature_rows(answers, [sample.before for sample in samples], usual),
-        label_chances(samples),
-        0.5 ** (np.arange(len(samples))[::-1] / _HALF_LIFE),
-    )
-    fits = [(belief.log_share, logit.fit(likelihood, belief.parameters)) for belief in beliefs]
-    return [_Belief(before + fit.log_evidence, fit.posterior) for before, fit in fits]
+    rows = feature_rows(answers, [sample.before for sample in samples], usual)
+    chances = label_chances(samples)
+
+    def after(belief: _Belief, part: slice) -> _Belief:
+        fit = logit.fit(Likelihood(rows[part], chances[part]), belief.parameters)
+        return _Belief(belief.log_share + fit.log_evidence, fit.posterior)
+
+    updated = [after(belief, slice(None)) for belief in beliefs]
+    best = beliefs[int(np.argmax([belief.log_share for belief in updated]))]
+    for ago in _CHANGED_AGO:
+        if len(samples) >= ago + _CHANGED_AGO[0]:
+            earlier = after(best, slice(-ago))
+            changed = _Belief(earlier.log_share + np.log(_CHANGE), _widened(earlier.parameters))
+            updated.append(after(changed, slice(-ago, None)))
+    return updated

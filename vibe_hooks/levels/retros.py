@@ -18,8 +18,9 @@ MATCHED, OPTIMISTIC, PESSIMISTIC = "matched", "too-optimistic", "too-pessimistic
 INSUFFICIENT = "insufficient-data"
 _WRONG_CALL = "should-have-refined"
 _NO_VALUE = ("", "na", "none", "null")
-_TITLE_LINES = 10
-_BUILD_LINE = re.compile(r"^[ \t\xa0\"']*+profile[ \t\xa0\"']*+:[ \t\xa0\"']*+build\b", re.I | re.M)
+# A code fence around the whole file, or a title of a few lines.
+_ABOVE_FRONT_MATTER = re.compile(r"\s*+(?:```.*+\n)?(?:(?!```).*+\n){0,8}?(?=---)")
+_BUILD_LINE = re.compile(r"^[^\w\n]*+profile[^\w\n]++build\b", re.I | re.M)
 _Value = TypeVar("_Value")
 
 
@@ -78,6 +79,12 @@ def parse_retro(text: str, name: str) -> Retro | None:
     )
 
 
+def build_line(text: str) -> int | None:
+    """The first line that opens with `profile: build`, in the front matter or not."""
+    found = _BUILD_LINE.search(text)
+    return text.count("\n", 0, found.start()) + 1 if found else None
+
+
 class _Fields:
     """The front matter, with keys and words in any case and with any separator."""
 
@@ -87,19 +94,20 @@ class _Fields:
 
     def _read(self) -> dict[str, Any]:
         """Flaws count only in a file that calls itself a build, which must not vanish unseen."""
-        lines = self._text.replace("\xa0", " ").split("\n")
-        rule = next((at for at, line in enumerate(lines[:_TITLE_LINES]) if line[:3] == "---"), 0)
-        claim = _BUILD_LINE.search(self._text)
+        text = self._text.replace("\xa0", " ")
+        above = _ABOVE_FRONT_MATTER.match(text)
+        if not above:
+            return {}
+        claim = build_line(text)
         try:
-            fields, _ = front_matter("\n" * rule + "\n".join(lines[rule:]), self._name)
+            fields, _ = front_matter("\n" * above[0].count("\n") + text[above.end() :], self._name)
         except InputError:
             if claim:
                 raise
             return {}
-        line = self._text.count("\n", 0, claim.start()) + 1 if claim else None
-        if line and line <= 2 * _TITLE_LINES and not fields:
-            fix = "Put the fields at the top, between two lines of ---."
-            raise InputError(self._name, line, "profile: build is not in front matter", fix)
+        if claim and not above[0].strip() and not re.search(r"\n(---|\.\.\.)", text.lstrip()):
+            problem = "the front matter is never closed"
+            raise InputError(self._name, claim, problem, "End it with a line of ---.")
         return fields
 
     def get(self, key: str) -> Any:

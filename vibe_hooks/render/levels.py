@@ -31,7 +31,8 @@ def recommendation_text(advice: Recommendation) -> str:
     ]
     lines = [
         f"Level {advice.level}: {level.verify}",
-        f"Trust {level.trust:.0%}. Expect a score of {level.low:.2f} to {level.high:.2f}.",
+        f"That is {level.trust:.0%} trust in the assistant. "
+        f"Expect a score of {level.low:.2f} to {level.high:.2f}.",
         "",
         *map(str.rstrip, bars),
         f"Confidence {advice.confidence:.0%}; the 95% interval is {span}.",
@@ -98,7 +99,8 @@ def calibration_text(found: Calibration) -> str:
     return "\n".join(
         [
             f"Calibration error (ECE) {found.ece:.3f} over {counted(found.sessions, 'session')}: "
-            f"{verdict} (under {ECE_TARGET:.2f}).",
+            f"{verdict}.",
+            f"The target is under {ECE_TARGET:.2f}.",
             "",
             f"Level Sessions Expected Actual   Gap  0{'0.5':^{_AXIS - 1}}1",
             *map(_diagram_row, found.levels),
@@ -139,7 +141,7 @@ def _weights(found: Calibration) -> list[str]:
     )
     if found.weights_adjusted:
         note = (
-            f"These weights would have given an ECE of {found.adjusted_ece:.3f}. They score the "
-            "next session; past sessions keep their own."
+            f"On past metrics, the new weights take the ECE from {found.default_ece:.3f} to "
+            f"{found.adjusted_ece:.3f}. They score the next session; past ones keep their own."
         )
     return [f"{'Score weights':22}{'default':>8}{'now':>6}", *rows, paragraph(note)]

@@ -25,8 +25,8 @@ def validation_text(found: Validation) -> str:
 
 
 def _row(name: str, estimate: Estimate, note: str = "") -> str:
-    value = "-" if estimate.value is None else f"{estimate.value:z.2f}"
-    error = "" if estimate.standard_error is None else f"+/- {estimate.standard_error:.2f}"
+    value = "-" if estimate.value is None else f"{estimate.value:z.3f}"
+    error = "" if estimate.standard_error is None else f"+/- {estimate.standard_error:.3f}"
     return f"  {_NAMES.get(name, words(name)):30}{value:>6} {error:9} {note}".rstrip()
 
 
@@ -64,7 +64,8 @@ def _metrics(found: Validation) -> list[str]:
 
 def _comparison(rival: str, found: Comparison) -> list[str]:
     lines = [
-        f"Less the {words(rival)} (accuracy {found.rival_accuracy:.2f}), paired: {found.verdict}",
+        f"The advice less the {words(rival)} (accuracy {found.rival_accuracy:.3f}), paired: "
+        + found.verdict,
         *(_difference(name, getattr(found, name)) for name in ("accuracy", "mae", "brier")),
     ]
     if found.sessions_to_decide:

@@ -1,0 +1,116 @@
+"""How fast the advice learns, in a seeded simulation: `python -m benchmarks.learning [USERS]`.
+
+Exits 1 if a target is missed. docs/levels.md explains the figures.
+"""
+
+import sys
+from collections import defaultdict
+from statistics import fmean
+
+import numpy as np
+
+from benchmarks.simulated_users import FITS, USERS, WORLDS, as_answers, noise_metrics
+from vibe_hooks.levels.advice import capped, forecast, recommend
+from vibe_hooks.levels.baseline import GradientStep
+from vibe_hooks.levels.formula import Answers, ceiling, formula_level
+from vibe_hooks.levels.model import learn
+from vibe_hooks.levels.samples import Sample
+
+SESSIONS = (10, 30, 100)
+TASKS = 150
+
+
+def simulate(world, user, random):
+    """One user's figures on fresh tasks. Advice is right if it is the true level, capped."""
+    sessions = world.sessions(random, user, max(SESSIONS))
+    tasks = world.tasks(random, TASKS)
+    answers = as_answers(tasks)
+    metrics = [noise_metrics(random) for _ in answers]
+    truth = world.true_probabilities(user, tasks)
+    capped_truth = list(map(capped, truth, answers))
+
+    def advice(probabilities):
+        return list(map(forecast, map(capped, probabilities, answers)))
+
+    def held(true_rows, runs):
+        pairs = zip(true_rows, runs, strict=True)
+        return fmean(row[low : high + 1].sum() for row, (low, high) in pairs)
+
+    def accuracy(levels):
+        return held(capped_truth, [(level, level) for level in levels])
+
+    figures = {
+        "formula": accuracy(map(formula_level, answers)),
+        "true": accuracy(each.level for each in advice(truth)),
+    }
+    for count in SESSIONS:
+        probabilities = learn(sessions[:count]).probabilities(answers, metrics)
+        refit = advice(probabilities)
+        figures[f"refit {count}"] = accuracy(each.level for each in refit)
+        figures[f"cover {count}"] = held(capped_truth, [each.interval for each in refit])
+        figures[f"uncapped {count}"] = held(truth, [forecast(p).interval for p in probabilities])
+    step = GradientStep()
+    step.learn(sessions)
+    figures["step"] = accuracy(each.level for each in advice(step.probabilities(answers, metrics)))
+    return figures
+
+
+def mean_of(rows):
+    return {name: fmean(row[name] for row in rows) for name in rows[0]}
+
+
+def closed(row, count):
+    return (row[f"refit {count}"] - row["formula"]) / (row["true"] - row["formula"])
+
+
+def coverage(row, kind="cover"):
+    return min(row[f"{kind} {count}"] for count in SESSIONS)
+
+
+def show(name, row, differs=True):
+    columns = ("formula", "step", *(f"refit {count}" for count in SESSIONS), "true")
+    gaps = "".join(f"{closed(row, count):6.0%}" for count in SESSIONS[1:]) if differs else " " * 12
+    print(f"{name:42}{''.join(f'{row[c]:6.2f}' for c in columns)}{gaps}{coverage(row):7.0%}")
+
+
+def raised_on_irreversible_tasks(random):
+    """After 100 smooth sessions, on how many irreversible tasks is the advice higher?"""
+    tasks = [Answers(-2, *rest[1:]) for rest in as_answers(WORLDS["any task"].tasks(random, 100))]
+    smooth = [Sample(str(n), n, task, ceiling(task), 0.97) for n, task in enumerate(tasks)]
+    return sum(recommend(task, smooth).level > formula_level(task) for task in tasks)
+
+
+def main(users):
+    print(f"Simulated accuracy; {users} users of each kind in each world")
+    print(f"{'':42}  form  step    10    30   100  true gap30 gap100 cover")
+    cells = defaultdict(dict)
+    for w, (place, world) in enumerate(WORLDS.items()):
+        print(place)
+        for k, (kind, make) in enumerate(USERS.items()):
+            randoms = (np.random.default_rng([w, k, number]) for number in range(users))
+            cells[kind][place] = mean_of([simulate(world, make(r), r) for r in randoms])
+            show(f"  {kind}", cells[kind][place], kind != FITS)
+    print("all worlds")
+    kinds = {kind: mean_of(list(rows.values())) for kind, rows in cells.items()}
+    for kind, row in kinds.items():
+        show(f"  {kind}", row, kind != FITS)
+    differing = [row for kind, row in kinds.items() if kind != FITS]
+    show("  all who differ", mean_of(differing))
+
+    every = [row for rows in cells.values() for row in rows.values()]
+    losses = [r["formula"] - r[f"refit {n}"] for r in cells[FITS].values() for n in SESSIONS]
+    targets = (
+        ("gap closed after 30, least of any kind", min(closed(r, 30) for r in differing), 0.5, 1),
+        ("gap closed after 100, least", min(closed(r, 100) for r in differing), 0.75, 1),
+        ("loss where the formula fits, most", max(losses), -1, 0.05),
+        ("coverage, least", min(map(coverage, every)), 0.9, 1),
+        ("coverage without the cap, least", min(coverage(r, "uncapped") for r in every), 0.9, 1),
+        ("irreversible tasks raised", raised_on_irreversible_tasks(np.random.default_rng(0)), 0, 0),
+    )
+    for name, value, low, high in targets:
+        print(f"{name:42}{value:6.2f}  {'met' if low <= value <= high else 'MISSED'}")
+    return int(any(not low <= value <= high for _, value, low, high in targets))
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 40))
