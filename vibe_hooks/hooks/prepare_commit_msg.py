@@ -7,7 +7,6 @@ import os
 
 from vibe_hooks.git.process import Process, environment
 from vibe_hooks.hooks.dispatch import say
-from vibe_hooks.settings import read_settings, settings_file
 
 _FOLDER = ".vibe-science"
 _WATCHED = [f":(top,icase,glob)**/{name}" for name in (_FOLDER, f"{_FOLDER}/**", ".gitignore")]
@@ -36,6 +35,8 @@ def run(args: list[str]) -> int:
 
 def _may_want_trailer() -> bool:
     """A look for the word, as a TOML parser would cost more than the rest of the hook."""
+    from vibe_hooks.settings import settings_file  # loads while git is at work
+
     if not os.path.lexists(".git"):  # not started by git, which starts hooks at the top
         return True
     name = settings_file(".")
@@ -50,6 +51,7 @@ def _may_want_trailer() -> bool:
 
 def _add_trailer(message_file: str, source: str) -> None:
     from vibe_hooks.git.repository import Repository
+    from vibe_hooks.settings import read_settings
 
     repo = Repository.discover(in_hook=True)
     if read_settings(repo.root)[0].session.trailer:
@@ -76,6 +78,7 @@ def _check(paths: list[str], ignored: bool, source: str, reused: str) -> None:
     load_libraries()
     from vibe_hooks.render.findings import brief_text, tally
     from vibe_hooks.research.rules.staged import left_out_findings, staged_findings
+    from vibe_hooks.settings import read_settings
 
     skip = read_settings(repo.root)[0].claims.skip_rules
     amends = source == "commit" and repo.commit_id(reused or "HEAD") == repo.commit_id("HEAD")

@@ -71,7 +71,7 @@ def next_id(ledger: Ledger) -> str:
 
 
 def read_back(draft: Draft, content: bytes, name: str, fields: Fields) -> Ledger:
-    """The edited ledger; `InputError` unless it has these fields, and the other claims as before."""
+    """The edited ledger; `InputError` unless it has these fields and is otherwise as before."""
     ledger = read_ledger(decode_text(content, draft.path), draft.path)
     before, after = (
         [record_of(c) for c in v.claims if c.id != name] for v in (draft.ledger, ledger)

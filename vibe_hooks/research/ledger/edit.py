@@ -93,7 +93,7 @@ class Draft:
         return self._saved(splices)
 
     def _line(self, number: int) -> markdown.Line:
-        return markdown.Line(number, self._lines[number - 1])
+        return markdown.Line(number, markdown.without_quote_marks(self._lines[number - 1]))
 
     def _end_of(self, number: int) -> tuple[int, int]:
         return number, len(self._lines[number - 1])
@@ -137,7 +137,7 @@ class Draft:
         )
         if listed:
             first = listed[0][1]
-            label = first.line.text[: first.start]
+            label = self._lines[first.line.number - 1][: first.start]
             lead = label[: len(label) - len(label.lstrip(" \t>-+"))]
             lead += "* " if label[len(lead) :].startswith("* ") else ""
             bold = "**" in label

@@ -24,6 +24,7 @@ _AFTER_ID = re.compile(
     r"(?:[*_`\]]|</\w{1,9}>){0,4}(?:\s{0,9}[:\u2013\u2014\uff1a]\*{0,2}|\s{1,9}--?\s|\s*+$|\s+(?=[(\[\"]))"
 )
 _ALMOST_ID = re.compile(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\w*\d|\?|$)", re.I)
+_SHORT_NAME = re.compile(r"\W*[Cc] ?\d\d?\b")
 _RATED = re.compile(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
 _GIVE_ID = "Give it an id such as C-001, or put it in <!-- --> if it is no claim."
 
@@ -43,7 +44,7 @@ def scan(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
         else:
             scanner.report(piece.number, "This comment is never closed", "End it with -->.")
     scanner.end_section()
-    return scanner.entries, scanner.findings
+    return [entry for entry in scanner.entries if not scanner.is_word(entry)], scanner.findings
 
 
 def _states_claim(item: Item) -> bool:
@@ -72,6 +73,12 @@ class _Scanner:
         quoted = shortened(self.lines[number - 1].strip(), 50)
         message = f"{problem}: {quoted}"
         self.findings.append(Finding("unreadable", "error", self.path, number, claim, message, fix))
+
+    def is_word(self, entry: Entry) -> bool:
+        """`C4` opens prose about plants or vertebrae too, so it needs a field to be a claim."""
+        if not values.CLAIM_KEYS.isdisjoint(entry.fields) or "tag" in entry.fields:
+            return False
+        return bool(_SHORT_NAME.match(self.lines[entry.line - 1]))
 
     def line(self, line: Line) -> None:
         text = line.text.strip()
@@ -237,7 +244,8 @@ class _Scanner:
         if any(cell.value for cell in row[len(table.columns) :]):
             fix = r"Write a | inside a cell as \|."
             self.report(entry.line, f"{entry.id} has more cells than the header", fix)
-            entry.fields = {}
+            if not _known_status_of(entry.get("status") or ""):  # the cells are askew
+                entry.fields = {}
         self.entries.append(entry)
 
     def _lost_row(self, table: tables.Table, number: int) -> None:

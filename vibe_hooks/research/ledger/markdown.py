@@ -37,7 +37,7 @@ class OpenComment(NamedTuple):
 
 def pieces(text: str) -> Iterator[Line | Fence | OpenComment]:
     """The text in order. Comments and quote marks have become spaces."""
-    lines = [_unquoted(line) for line in text.translate(_INVISIBLE).split("\n")]
+    lines = [without_quote_marks(line) for line in text.translate(_INVISIBLE).split("\n")]
     at = comment = 0
     while at < len(lines):
         opener = None if comment else _FENCE.fullmatch(lines[at])
@@ -54,7 +54,7 @@ def pieces(text: str) -> Iterator[Line | Fence | OpenComment]:
         yield OpenComment(comment)
 
 
-def _unquoted(line: str) -> str:
+def without_quote_marks(line: str) -> str:
     marks = _QUOTE.match(line) if ">" in line else None
     return " " * marks.end() + line[marks.end() :] if marks else line
 

@@ -35,6 +35,7 @@ _ON_ONE_VERSION = (
     links.dependency_killed,
     links.assumption_missing,
     links.assumption_failed,
+    files.misplaced_ledger,
     files.seed_schema,
     files.state_length,
 )

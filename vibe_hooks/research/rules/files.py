@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger.reader import ledger_files, unreadable_file
-from vibe_hooks.research.project import Project
+from vibe_hooks.research.ledger.reader import LEDGER_FILE, ledger_files, unreadable_file
+from vibe_hooks.research.project import FOLDER, Project
 from vibe_hooks.research.rules.assumptions import REGISTER_FILE
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.state import MAX_LINES
@@ -24,6 +25,22 @@ def ignored_files(project: Project) -> list[Finding]:
     message = f"Git ignores {what}, so no hook can check it."
     fix = f"Remove the pattern that this shows: git check-ignore -v {shell_word(ignored[0])}"
     return [Finding("ignored-files", "error", ignored[0], None, None, message, fix)]
+
+
+def misplaced_ledger(case: Case) -> Iterator[Finding]:
+    """A folder without a ledger has nothing to check, unless the ledger is merely out of sight."""
+    project = case.project
+    if case.ledger_files:
+        return
+    for name in project.glob("*ledger*", "claims.*")[:1]:
+        message = "This looks like the ledger, but is not read under this name."
+        fix = f"Move it to {project.path(LEDGER_FILE)}."
+        yield Finding("unreadable", "error", project.path(name), 1, None, message, fix)
+    stored = not isinstance(project.snapshot, WorkTree)
+    if stored and not project.files and project.folder in project.snapshot.folders_named(FOLDER):
+        message = "The research folder is a link or a submodule, so the hooks cannot see into it."
+        fix = "Make it an ordinary folder of this repository."
+        yield Finding("unreadable", "warning", project.folder, None, None, message, fix)
 
 
 def state_length(case: Case) -> Iterator[Finding]:
