@@ -1,0 +1,96 @@
+"""What the agent is given to work with: the brief, learnings, and what a compaction would lose."""
+
+from __future__ import annotations
+
+from vibe_hooks.errors import VibeError
+from vibe_hooks.installation import load_libraries
+from vibe_hooks.text import counted, shortened
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.research.project import Project
+
+_MOST = 8
+_MAX_FACT = 200
+_MAX_FACTS = 30
+
+
+def brief(scene: Scene) -> str | None:
+    if not scene.repo:
+        return None
+    load_libraries()
+    from vibe_hooks.learnings.brief import make_brief
+
+    text = make_brief(scene.repo, scene.settings).text
+    return text and f"vibe-hooks: from this repository's records of earlier work.\n{text}"
+
+
+def recalled(scene: Scene) -> str | None:
+    """The learnings that bear on the prompt, each once. The prompt is only searched with."""
+    prompt = scene.event.text("prompt", "user_prompt")
+    if not scene.repo or not prompt.strip():
+        return None
+    load_libraries()
+    from vibe_hooks.learnings.gather import recall
+
+    related = recall(scene.repo, scene.settings, prompt)
+    if not related:
+        return None
+    from vibe_hooks.learnings.brief import learning_line
+
+    with scene.memory as memory:
+        first = memory.news(learning.topic.id for learning in related)
+    lines = [f"- {learning_line(each)}" for each, new in zip(related, first, strict=True) if new]
+    return (
+        "\n".join(["vibe-hooks: learnings that bear on this request.", *lines]) if lines else None
+    )
+
+
+def save_snapshot(scene: Scene) -> None:
+    if not scene.repo:
+        return
+    from vibe_hooks.agent.claims import projects_of
+
+    research = [fact for project in projects_of(scene) for fact in _research(project)]
+    with scene.memory as memory:
+        memory.session["snapshot"] = [shortened(f, _MAX_FACT) for f in research[:_MAX_FACTS]]
+
+
+def _research(project: Project) -> Iterator[str]:
+    load_libraries()
+    from vibe_hooks.research.notebook import Notebook
+
+    notebook = Notebook(project)
+    try:
+        active = [claim for claim in notebook.ledger.claims if not claim.is_killed]
+        yield f"{project.folder} had {counted(len(active), 'active claim')}."
+        for claim in active[-_MOST:]:
+            yield f"{claim.id} ({claim.status or 'no status'}): {claim.text or ''}"
+        yield from (f"Focus: {focus}" for focus in [notebook.state.focus] if focus)
+        yield from (f"Next action: {action}" for action in notebook.state.next_actions[:3])
+        seeds = [seed for seed in notebook.seeds.seeds if seed.is_open]
+        yield from (f"Open seed {seed.id}: {seed.description}" for seed in seeds[-_MOST:])
+        yield f"The spine had {counted(len(notebook.spine.entries), 'entry', 'entries')}."
+    except VibeError as error:
+        yield str(error)
+
+
+def restored(scene: Scene) -> str | None:
+    """After a compaction: the snapshot, and what the session had come to."""
+    if scene.event.text("source") != "compact":
+        return None
+    with scene.memory as memory:
+        session = memory.session
+    failures = session.get("failures", ())
+    lists = {
+        "Last edited": session.get("edited"),
+        "Failed and not seen to pass": {name: 0 for agent, (name, _), *_ in failures if not agent},
+    }
+    facts = [f"{title}: {', '.join(items)}" for title, items in lists.items() if items]
+    facts += [f"Warning given: {headline}" for headline in session.get("spirals", ())]
+    facts += session.get("snapshot", ())
+    lines = ["vibe-hooks: this session before its compaction.", *(f"- {fact}" for fact in facts)]
+    return "\n".join(lines) if facts else None

@@ -1,0 +1,119 @@
+"""What the agent hears of the claim ledger: before an edit, after it, and when it stops."""
+
+from collections.abc import Iterator
+
+from vibe_hooks.agent import edits
+from vibe_hooks.agent.scene import Scene
+from vibe_hooks.git.snapshot import Commit, WorkTree
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES
+from vibe_hooks.installation import load_libraries, own_command
+from vibe_hooks.research.ledger import support
+from vibe_hooks.research.ledger.reader import read_ledger
+from vibe_hooks.research.project import Project, find_projects, projects_near
+
+_MOST = 8
+
+
+def _listed(names: list[str]) -> str:
+    rest = len(names) - _MOST
+    return ", ".join(names[:_MOST]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def missing_confounder_status(scene: Scene, path: str) -> str | None:
+    """Why an edit is refused. Claims that lacked the status before it do not stand in its way."""
+    if "confounder-status" in scene.settings.claims.skip_rules:
+        return None
+    load_libraries()
+    before = edits.text_on_disk(path, MAX_TEXT_BYTES) or ""
+    lacking = _without_status(edits.text_after(scene.event, before, MAX_TEXT_BYTES) or "")
+    known = set(_without_status(before)) if lacking else set()
+    added = [claim for claim in lacking if claim not in known]
+    if not added:
+        return None
+    return (
+        f"this edit leaves {_listed(added)} without a confounder_status. Add one to the event: "
+        "RAW, CONDITIONED, MATCHED or ROBUST, or NOT_APPLICABLE if it states no effect."
+    )
+
+
+def _without_status(text: str) -> list[str]:
+    return [
+        claim.id
+        for claim in read_ledger(text).claims
+        if any(entry.is_event for entry in claim.entries)
+        and not (claim.get("confounder_status") or support.harness(claim))
+    ]
+
+
+def projects_of(scene: Scene) -> list[Project]:
+    """Those that a command run in the agent's folder would be about."""
+    here = scene.relative(scene.cwd) or "."
+    projects = find_projects(WorkTree(scene.top, scene.repo)) if scene.repo else []
+    return projects_near(projects, "" if here == "." else here)
+
+
+def new_findings(scene: Scene, folder: str) -> str | None:
+    """What the last commit did not have, and this agent has not been told."""
+    load_libraries()
+    from vibe_hooks.render.findings import brief_text, tally
+    from vibe_hooks.research.rules.check import check_project
+
+    project = Project(WorkTree(scene.top, scene.repo), scene.relative(folder) or folder)
+    head = scene.repo and scene.repo.commit_id("HEAD")
+    earlier = project.version_in(Commit(scene.repo, head)) if scene.repo and head else None
+    checked = check_project(project, earlier, skip=scene.settings.claims.skip_rules)
+    findings = [finding for finding in checked if finding.new]
+    with scene.memory as memory:
+        first = memory.news((scene.event.agent, folder, each.identity) for each in findings)
+    findings = [finding for finding, new in zip(findings, first, strict=True) if new]
+    if not findings:
+        return None
+    return (
+        f"vibe-hooks: the claim ledger now has {tally(findings)} that it did not have.\n"
+        f"{brief_text(findings)}\nAll findings: {own_command()} claims check"
+    )
+
+
+def loose_ends(scene: Scene) -> str | None:
+    """A subagent hears of missing seeds only: a review is for the main agent to arrange."""
+    is_main = scene.event.name == "Stop"
+    found = [
+        (kind, project.folder, *claim)
+        for project in projects_of(scene)
+        for kind, *claim in _loose_ends(project, scene.settings.claims.skip_rules, is_main)
+    ]
+    with scene.memory as memory:
+        first = memory.news((is_main, *each[:3]) for each in found)
+    due = [each for each, new in zip(found, first, strict=True) if new]
+    if not due:
+        return None
+    lines = ["vibe-hooks: the claim ledger has loose ends. They are raised only this once."]
+    if unreviewed := [text for kind, _, _, text in due if kind == "review"]:
+        lines.append(
+            f"Unreviewed: {_listed(unreviewed)}. A review by the vibe-reviewer subagent settles "
+            f"that; `{own_command()} research review --help` shows how to prepare one."
+        )
+    seedless = [text for kind, _, _, text in due if kind == "seed"]
+    lines += seedless[:_MOST]
+    lines += [f"{len(seedless) - _MOST:,} more lack a seed."] if seedless[_MOST:] else []
+    lines.append("What has to stay open belongs in the final answer, with the rest of that answer.")
+    return "\n".join(lines)
+
+
+def _loose_ends(
+    project: Project, skip: tuple[str, ...], reviews: bool
+) -> Iterator[tuple[str, str, str]]:
+    """The kind, the claim's id, and what to say."""
+    load_libraries()
+    from vibe_hooks.render.findings import place
+    from vibe_hooks.research.rules.case import Case
+    from vibe_hooks.research.rules.lifecycle import kill_needs_seed
+    from vibe_hooks.research.rules.promotion import review_of
+
+    case = Case(project)
+    for claim in case.ledger.claims if reviews else ():
+        if not (claim.is_killed or claim.is_disputed or review_of(case, claim)):
+            yield "review", claim.id, f"{claim.id} ({claim.path}:{claim.line})"
+    for finding in () if "kill-needs-seed" in skip else kill_needs_seed(case):
+        if finding.severity == "error":
+            yield "seed", finding.claim or "", f"{place(finding)}: {finding.message} {finding.fix}"

@@ -1,0 +1,67 @@
+"""What a path is to a research project, by its name alone and without the research readers."""
+
+from __future__ import annotations
+
+import os
+
+RESEARCH_FOLDER = ".vibe-science"
+REVIEWS_FOLDER = "05-reviewer2"
+_LEDGERS = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-ledger.markdown")
+
+
+def _loosely(name: str) -> str:
+    return name.lower().replace("_", "-").replace(" ", "-")
+
+
+def parts_of(path: str) -> list[str]:
+    return _loosely(path).replace("\\", "/").split("/")
+
+
+def in_project(path: str) -> list[str] | None:
+    """The path's parts below its research folder, in lower case; None if it is in none."""
+    parts = parts_of(path)
+    return parts[parts.index(RESEARCH_FOLDER) + 1 :] if RESEARCH_FOLDER in parts else None
+
+
+def is_ledger(path: str) -> bool:
+    *folders, name = in_project(path) or [""]
+    return name in _LEDGERS and [folder[:3] for folder in folders] in ([], ["rq-"])
+
+
+def bears_on_claims(path: str) -> bool:
+    return is_ledger(path) or in_project(path) in (["serendipity.md"], ["assumption-register.md"])
+
+
+def is_standard(path: str) -> bool:
+    """Whether it decides what the checks accept: a schema, or the thresholds."""
+    first, *_ = in_project(path) or [""]
+    return first == "schemas" or first.rpartition(".")[0] == "domain-config"
+
+
+def child_named(folder: str, *names: str) -> str | None:
+    """The path of an entry of `folder` that has one of these names, however it is spelled."""
+    try:
+        found = sorted(each for each in os.listdir(folder) if _loosely(each) in names)
+    except (OSError, ValueError):
+        return None
+    return os.path.join(folder, found[0]) if found else None
+
+
+def ledger_in(project: str) -> str | None:
+    return child_named(project, *_LEDGERS)
+
+
+def nearest_project(folder: str, top: str) -> str | None:
+    """The research folder that `folder` is in, or the nearest one above it, up to `top`."""
+    while is_below(folder, top):
+        found = child_named(folder, RESEARCH_FOLDER)
+        if found and os.path.isdir(found):
+            return found
+        if folder == top:
+            break
+        folder = os.path.dirname(folder)
+    return None
+
+
+def is_below(path: str, top: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(top, ""))
