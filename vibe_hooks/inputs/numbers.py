@@ -13,6 +13,7 @@ _NUMBER = re.compile(
     r"([+-]?) ?[$\u20ac\u00a3\u00a5]? ?(-?)([.,]?\d(?:[\d.,' _]{0,60}\d)?\.?)(e[+-]?\d{1,3})?"
     r" ?([%$\u20ac\u00a3\u00a5]?)(-?)"
 )
+_SIMPLE = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' _])(?:\d{2,3}\1)*\d{3}")
 
 
@@ -31,6 +32,8 @@ def parse_number(text: str, decimal: str | None = None) -> float:
     `decimal` is the file's decimal mark, if known. It settles `1,234` and `1.234`; without it
     the first is refused and the second has a decimal point.
     """
+    if decimal != "," and _SIMPLE.fullmatch(text):  # nearly every cell of a large table
+        return float(text)
     plain = _normal(text)
     bracketed = plain.startswith("(") and plain.endswith(")")
     found = _NUMBER.fullmatch(plain[1:-1] if bracketed else plain)

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from vibe_hooks.inputs.text import read_text
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
+_PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]+")
+_UNIT = re.compile(r"[^\d\s][^\s]{0,11}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
@@ -25,6 +27,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """What `Vibe Score`, `vibe_score` and `vibeScore` have in common."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
@@ -81,6 +84,8 @@ def parse_table(text: str, name: str) -> Table:
         return Table(name, Row(1, []), [])
     at = _header_position(rows)
     header, body = rows[at], rows[at + 1 :]
+    if len(body) > 1 and _is_units(body[0], body[1:_SAMPLE_ROWS]):
+        body.pop(0)
     if len(body) > 1 and _is_total(body[-1], body[:-1]):
         body.pop()
     return _squared(name, header, [row for row in body if row.cells != header.cells])
@@ -139,7 +144,19 @@ def _header_position(rows: list[Row]) -> int:
 
 
 def _holds_numbers(row: Row) -> bool:
-    return any(re.fullmatch(r"[-+]?[\d.,]+", cell) for cell in row.cells)
+    return any(map(_PLAIN_NUMBER.fullmatch, row.cells))
+
+
+def _is_units(first: Row, others: list[Row]) -> bool:
+    """Short words such as `kg` or `[mm]`, above columns of numbers and nowhere else."""
+    numeric = {
+        at for row in others for at, cell in enumerate(row.cells) if _PLAIN_NUMBER.fullmatch(cell)
+    }
+    filled = {at: cell for at, cell in enumerate(first.cells) if cell}
+    return len(filled) > 1 and all(
+        cell == "-" or (at in numeric and _UNIT.fullmatch(cell) and not is_missing(cell))
+        for at, cell in filled.items()
+    )
 
 
 def _is_total(last: Row, others: list[Row]) -> bool:

@@ -50,16 +50,19 @@ def _named(summary: Record, key: str, value_key: str) -> list[Record]:
     """Items given as a list of mappings, as a list of values, or by name."""
     given = summary.get(key)
     pairs = given.items() if isinstance(given, dict) else enumerate(summary.items(key), 1)
-    records = []
-    for name, item in pairs:
-        values = item if isinstance(item, dict) else {value_key: item}
-        label = Record(values, "").text("name", "feature", "field")
-        records.append(Record(values, summary.path, None, label or _label(name)))
-    return records
+    return [
+        _item(summary, name, item if isinstance(item, dict) else {value_key: item})
+        for name, item in pairs
+    ]
 
 
-def _label(name: str | int) -> str:
-    return f"#{name}" if isinstance(name, int) else name
+def _item(summary: Record, place: str | int, values: dict[str, Any]) -> Record:
+    # Not `Record.text`: a feature may well be called `x` or `none`.
+    names = (
+        str(v).strip() for k, v in values.items() if column_key(k) in ("name", "feature", "field")
+    )
+    fallback = f"#{place}" if isinstance(place, int) else place
+    return Record(values, summary.path, None, next(names, "") or fallback)
 
 
 def _series(summary: Record, key: str) -> list[float]:
@@ -77,31 +80,22 @@ def _each(
     if not stated:
         return _absent(check, key, needed=False)
     result = _none_flagged(check, [label for label, value in stated if not fits(value)], fault)
-    if len(stated) == len(items):
-        return result
-    detail = f"{result.detail} ({len(stated)} of {len(items)} give {key})"
+    unknown = [label for label, value in values if value is None]
+    detail = result.detail + (f" (not known for {listed(unknown)})" if unknown else "")
     return Check(check, result.passed, detail, result.flagged)
 
 
 def _extraction(summary: Record, config: DomainConfig) -> list[Check]:
     features = _named(summary, "features", "name")
+    label = summary.get("label")
+    columns = features + ([_item(summary, "label", label)] if isinstance(label, dict) else [])
     missing, leak = (config.thresholds[f"dq1_max_{key}"] for key in ("missing_frac", "label_corr"))
+    sparse = f"over {missing:.0%} missing"
+    leaking = f"over {leak:g} with {columns[-1].label if columns != features else 'the label'}"
     measured = [
-        _each("zero_variance", features, "variance", lambda v: 0 < v < math.inf, "no variance"),
-        _each(
-            "high_missing",
-            features,
-            "missing_frac",
-            lambda v: 0 <= v <= missing,
-            f"over {missing:.0%} missing",
-        ),
-        _each(
-            "label_leakage",
-            features,
-            "label_correlation",
-            lambda v: abs(v) <= leak,
-            f"correlated with the label above {leak:g}",
-        ),
+        _each("zero_variance", columns, "variance", lambda v: 0 < v < math.inf, "constant"),
+        _each("high_missing", columns, "missing_frac", lambda v: 0 <= v <= missing, sparse),
+        _each("label_leakage", features, "label_correlation", lambda v: abs(v) <= leak, leaking),
     ]
     checks = [_has_data(summary, features, measured, config), *measured, _counts(summary, features)]
     crossed = _named(summary, "cross_checks", "match")
@@ -112,8 +106,7 @@ def _extraction(summary: Record, config: DomainConfig) -> list[Check]:
         else _absent("cross_check", "cross_checks", needed=False)
     )
     if config.required_columns:
-        names = [feature.label for feature in features] + summary.items("columns")
-        present = {column_key(str(name)) for name in names}
+        present = {column_key(column.label) for column in columns}
         lacking = [name for name in config.required_columns if column_key(name) not in present]
         checks.append(_none_flagged("required_columns", lacking, "absent"))
     return checks
@@ -125,7 +118,7 @@ def _has_data(
     samples, least = summary.number("n_samples"), config.thresholds["dq1_min_samples"]
     if samples is not None and not samples >= least:
         return Check("has_data", False, f"{samples:g} samples; {least:g} needed")
-    if all(check.passed is None for check in measured):
+    if not features or all(check.passed is None for check in measured):
         return _absent("has_data", "features with a variance or a missing_frac")
     if samples is None and least > 1:
         return _absent("has_data", "n_samples")

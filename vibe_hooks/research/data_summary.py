@@ -1,6 +1,7 @@
 """Turns a CSV into the summary that a data-quality gate judges."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -119,10 +120,9 @@ def _extracted(table: Table, label: str | None, ignored: Sequence[str]) -> dict[
             column = _column(table, at)
             related = target and _association(column, target)
             features.append(_described(name, column) | {"label_correlation": related})
-    summary = {"features": features, "n_samples": len(table.rows), "n_features": len(features)}
+    summary: dict[str, Any] = {"features": features, "n_samples": len(table.rows)}
     if target is not None and label_at is not None:
-        features.append(_described(names[label_at], target))  # a constant label is a fault too
-        summary["label"] = names[label_at]
+        summary["label"] = _described(names[label_at], target)
     return summary
 
 
@@ -150,12 +150,16 @@ def _column(table: Table, at: int) -> _Column:
     )
     if readable * 2 <= sum(map(bool, cells)):
         codes: dict[str, int] = {}
-        coded = [codes.setdefault(c.casefold(), len(codes)) if c else np.nan for c in cells]
+        coded = [codes.setdefault(_category(c), len(codes)) if c else np.nan for c in cells]
         return _Column(np.array(coded, dtype=float), True)
     for row, cell in zip(table.rows, cells, strict=True):
         if cell and number(cell) is None:
             table.number(row, at)  # raises, with the line and the fix
     return _Column(np.array([number(cell) if cell else None for cell in cells], dtype=float), False)
+
+
+def _category(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
 
 
 def _is_grouped(cell: str) -> bool:

@@ -42,6 +42,7 @@ def gather(notebook: Notebook, edits: list[Edit], skip_rules: tuple[str, ...] = 
     good = [candidate.node for candidate in status.advice.candidates if candidate.node.is_good]
     best = next((n for n in good if n.id == notebook.tree.best_node), next(iter(good), None))
     metrics = ", ".join(f"{name} {value:g}" for name, value in best.metrics.items()) if best else ""
+    newest_first = notebook.ledger.claims[::-1]
     done = [entry for entry in notebook.spine.entries if entry.type != "TOOL_USE"]
     return Handoff(
         status=status,
@@ -49,8 +50,8 @@ def gather(notebook: Notebook, edits: list[Edit], skip_rules: tuple[str, ...] = 
         last_cycle=_last_cycle(notebook.project.read_text("PROGRESS.md") or ""),
         recent_actions=[f"{entry.type}: {entry.action}" for entry in done[-_RECENT_ACTIONS:]],
         findings=notebook.state.items("key findings"),
-        # The newest first, and the dead last: a long list is cut from its end.
-        claims=sorted(notebook.ledger.claims[::-1], key=lambda claim: claim.is_killed),
+        # The dead come last, as a long list is cut from its end.
+        claims=sorted(newest_first, key=lambda claim: claim.is_killed),
         best_node=best.id + (f" ({metrics})" if metrics else "") if best else None,
         edits=edits,
         open_questions=_open_questions(notebook, status, skip_rules),
@@ -65,7 +66,11 @@ def _last_cycle(progress: str) -> list[str]:
         found = re.search(r"cycle\W{0,3}(\d{1,9})", title, re.IGNORECASE)
         return int(found[1]) if found else -1
 
-    entries = [part for part in read_outline(progress) if part.level > 1 and read_items(part.lines)]
+    entries = [
+        part
+        for part in read_outline(progress, "PROGRESS.md")
+        if part.level > 1 and read_items(part.lines)
+    ]
     latest = max(entries, key=lambda section: cycle(section.title), default=None)
     return [item.replace("**", "") for item in read_items(latest.lines)] if latest else []
 

@@ -97,7 +97,7 @@ def read_effects(text: str, name: str) -> list[Effect]:
         if fields.has("confounder_harness"):
             fields = fields.part("confounder_harness")
     else:
-        fields = Record(_noted(text), name)
+        fields = Record(_noted(text, name), name)
     effects = []
     for number, level in enumerate(LEVELS, 1):
         given = fields.get(level, f"level{number}_{level}", f"{level}_estimate")
@@ -109,10 +109,10 @@ def read_effects(text: str, name: str) -> list[Effect]:
     return effects
 
 
-def _noted(text: str) -> dict[str, Any]:
+def _noted(text: str, name: str) -> dict[str, Any]:
     """A level is a section, a bullet, a table's row or a table's column."""
     values: dict[str, Any] = {}
-    for section in read_outline(text):
+    for section in read_outline(text, name):
         fields = read_fields(section.lines)
         level = next((level for level in LEVELS if level in section.title.lower()), None)
         values |= {level: fields} if level and fields else fields

@@ -152,7 +152,7 @@ def _claims(notebook: Notebook) -> Iterator[Alert]:
 
 def _assumptions(notebook: Notebook) -> Iterator[Alert]:
     path = notebook.project.path(_REGISTER)
-    for section in read_outline(notebook.project.read_text(_REGISTER) or ""):
+    for section in read_outline(notebook.project.read_text(_REGISTER) or "", path):
         fields = Record(read_fields(section.lines), path, section.line, section.title)
         if word(fields.text("risk")) == "high" and word(fields.text("status")) in ("", "active"):
             waited = fields.count("cycles_untested") or 0

@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vibe_hooks.inputs.table import column_key
+from vibe_hooks.inputs.text import MEGABYTE, refuse_past
 from vibe_hooks.research.record import is_blank
+
+MAX_NOTE_BYTES = 4 * MEGABYTE
 
 _BULLET = re.compile(r"\s*+(?:[-*+\u2022]|\d{1,3}[.)])\s++")
 _FIELD = re.compile(r"[*_`]{0,3}([^\W\d_][\w /-]{0,40}?)[*_`]{0,3}\s?[:\uff1a](?!//)(?:\*\*|__)?")
+_UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
 _RULE = re.compile(r"[\s|:*_-]*")
 
 
@@ -38,21 +42,20 @@ class Section:
         return enumerate(self.lines, self.line + 1)
 
 
-def read_outline(text: str) -> list[Section]:
+def read_outline(text: str, name: str = "a note") -> list[Section]:
     """The sections in order. The first has no title and holds what precedes all headings."""
     from markdown_it import MarkdownIt
 
-    text = without_comments(text)
-    parser = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code", "reference"])
-    tokens = parser.parse(text)
+    refuse_past(MAX_NOTE_BYTES, len(text), name)
+    text = as_read(text)
+    # Only headings and fences matter here. Without containers, no depth of nesting hides one.
+    unused = ["inline", "code", "reference", "list", "blockquote"]
+    tokens = MarkdownIt("commonmark", {"html": False}).disable(unused).parse(text)
     lines = text.split("\n")
     sections = [Section("", 0, 0)]
     for at, token in enumerate(tokens):
         start, end = token.map or (0, 0)
-        # `key: value` lines above `---` are a YAML document's end, not an underlined heading.
-        if token.type == "heading_open" and (
-            token.markup.startswith("#") or (end - start == 2 and ":" not in lines[start])
-        ):
+        if token.type == "heading_open" and _is_heading(lines[start:end]):
             sections.append(Section(tokens[at + 1].content, int(token.tag[1]), start + 1))
             lines[start:end] = [""] * (end - start)
         elif token.type == "fence":
@@ -63,6 +66,16 @@ def read_outline(text: str) -> list[Section]:
     for section, end in zip(sections, ends, strict=True):
         section.lines = lines[section.line : end]
     return sections
+
+
+def _is_heading(lines: list[str]) -> bool:
+    """A `---` below a list, a table or `key: value` lines ends them, and underlines nothing."""
+    return len(lines) == 1 or (len(lines) == 2 and not re.search(r"[:|]|^\s*[-*+>]\s", lines[0]))
+
+
+def as_read(text: str) -> str:
+    """Without comments, and without what pasting leaves: colour codes and odd spaces."""
+    return _UNSEEN.sub("", without_comments(text)).replace("\u00a0", " ")
 
 
 def without_comments(text: str) -> str:

@@ -36,7 +36,7 @@ def question_number(name: str) -> int | None:
 
 def read_question(text: str, name: str) -> Question:
     values, body = front_matter(text, name)
-    sections = read_outline(body)
+    sections = read_outline(body, name)
     available = _AVAILABLE.search(text)
     return Question(
         path=name,

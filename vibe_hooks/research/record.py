@@ -12,7 +12,7 @@ from vibe_hooks.inputs.table import column_key
 from vibe_hooks.text import shortened
 
 _LEADING_NUMBER = re.compile(r"(?:[a-z]{1,8} ?#?)?(-?\d{1,9}(?:[.,]\d{1,9})?)(?![\d.,]*\d)", re.I)
-_UNFILLED = re.compile(r"\[[^\]]*\]|<[^>]*>|[\w-]+( ?\| ?[\w-]+)+|tbd|todo|[nx]|x+/20", re.I)
+_UNFILLED = re.compile(r"\[[^\]]*\]|<[^>]*>|[\w-]+( ?\| ?[\w-]+)+|tbd|todo|x+/20", re.I)
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 

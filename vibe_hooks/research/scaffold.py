@@ -51,11 +51,11 @@ def create(project: Project, question: str, slug: str, mode: str, now: float) ->
     }
     wanted = dict(_templates("project"))
     wanted |= {f"{folder}/{name}": text for name, text in _templates("question")}
-    missing = [name for name in wanted if not _has(project, name)]
-    targets = {name: project.disk_path(_as_spelt_here(project, name)) for name in missing}
+    wanted = {_as_spelt_here(project, name): text for name, text in wanted.items()}
+    targets = {name: project.disk_path(name) for name in wanted if not _has(project, name)}
     created = [
         name
-        for name in missing
+        for name in targets
         if _write_new(targets[name], Template(wanted[name]).substitute(values))
     ]
     kept = [name for name in wanted if name not in created and project.find(name)]

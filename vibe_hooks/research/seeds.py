@@ -72,15 +72,16 @@ class SeedLog(NamedTuple):
 
 
 def read_seeds(text: str, name: str = "SERENDIPITY.md") -> SeedLog:
-    """Where an id is repeated, its later entries update the first."""
+    """Where an id is repeated, a later entry updates the first; whole YAML replaces it."""
     entries: dict[str, tuple[str, Record]] = {}
     problems: list[InputError] = []
-    for section in read_outline(text):
+    for section in read_outline(text, name):
         for form, record in _entries(section, name, problems):
-            if record.label in entries:
-                first = entries[record.label][1]
+            if form != "yaml" and record.label in entries:
+                first_form, first = entries[record.label]
                 values = {**first.values, **record.values}
                 record = Record(values, name, first.line, first.label)
+                form = form if first_form == "yaml" else first_form
             entries[record.label] = form, record
     seeds = []
     for form, record in entries.values():
@@ -93,10 +94,17 @@ def read_seeds(text: str, name: str = "SERENDIPITY.md") -> SeedLog:
 
 def _entries(section: Section, name: str, problems: list[InputError]) -> list[tuple[str, Record]]:
     fences = [fence for fence in section.fences if _holds_seeds(fence)]
-    if any(map(_ID_LINE.match, section.lines)):
+    bare = any(map(_ID_LINE.match, section.lines))
+    if bare:
         fences.insert(0, Fence(section.line + 1, "yaml", _bare_yaml(section.lines)))
     titled = _ID.match(section.title)
     found: list[tuple[str, Record]] = []
+    if titled and not bare:
+        values = {"title": section.title[titled.end() :].strip()} | read_fields(section.lines)
+        own = Record(values, name, section.line, titled[1].upper())
+        # Without fields of its own, it is only the title of the block below it.
+        if not fences or own.has("score", "description", "follow_up_status", "status"):
+            found.append(("heading", own))
     for fence in fences:
         try:
             form = "block" if fence.kind in _FENCES else "yaml"
@@ -104,9 +112,6 @@ def _entries(section: Section, name: str, problems: list[InputError]) -> list[tu
                 found.append((form, _labelled(values, name, line, titled[1] if titled else "")))
         except InputError as problem:
             problems.append(problem)
-    if titled and not fences:
-        values = {"title": section.title[titled.end() :].strip()} | read_fields(section.lines)
-        found.append(("heading", Record(values, name, section.line, titled[1].upper())))
     for line, cells in read_rows(section):
         if _ID.match(Record(cells, name).text("seed_id", "id", "seed")):
             found.append(("table", _labelled(cells, name, line)))
@@ -153,7 +158,7 @@ def _labelled(values: dict[str, Any], name: str, line: int, fallback: str = "") 
 
 
 def _seed(form: str, record: Record) -> Seed:
-    said = record.text("status", "follow_up_status", "follow_up")
+    said = record.text("status", "follow_up_status")
     if word(said) not in _STATUSES:
         words = ", ".join(dict.fromkeys(_STATUSES.values()))
         raise record.error(f"{said!r} is no status", f"Write one of {words}.")

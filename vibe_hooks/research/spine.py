@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
-from vibe_hooks.research.outline import read_fields, without_comments
+from vibe_hooks.research.outline import as_read, read_fields
 from vibe_hooks.research.record import Record
 from vibe_hooks.research.spine_log import ACTION_TYPES, action_type
 
@@ -37,7 +37,7 @@ class Spine(NamedTuple):
 
 def read_spine(text: str, name: str = "SPINE.md", now: float = 0.0) -> Spine:
     """Split at headings directly: hooks make this file too long for a Markdown parser."""
-    parts = _HEADING.split(without_comments(text))
+    parts = _HEADING.split(as_read(text))
     spine = Spine([], [])
     line = parts[0].count("\n") + 1
     for heading, body in zip(parts[1::2], parts[2::2], strict=True):
@@ -49,7 +49,7 @@ def read_spine(text: str, name: str = "SPINE.md", now: float = 0.0) -> Spine:
 
 
 def _entry(heading: str, fields: Record, now: float, problems: list[InputError]) -> Entry:
-    stamp, kind, *_ = (part.strip(" \t*`[]#\u00a0") for part in f"{heading}|".split("|"))
+    stamp, kind, *_ = (part.strip(" \t*`[]#") for part in f"{heading}|".split("|"))
     time = None
     try:
         time = parse_time(stamp, now)

@@ -59,7 +59,7 @@ class State:
 def read_state(text: str, name: str = "STATE.md") -> State:
     """Raises `InputError` for front matter, a stage or a count that cannot be read."""
     values, body = front_matter(text, name)
-    sections = read_outline(body)
+    sections = read_outline(body, name)
     fields = Record(_stated_in_body(sections, name) | values, name)
     stage = fields.count("stage", "current_stage")
     if stage is not None and not 0 <= stage <= LAST_STAGE:

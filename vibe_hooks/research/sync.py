@@ -15,14 +15,14 @@ from vibe_hooks.inputs.table import Table
 from vibe_hooks.research.outline import read_outline
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_YEAR = r"(?:19|20)\d\d(?![.,]?\d|%)"
+_YEAR = r"(?:19|20)\d\d(?![.,]?\d|%| [a-z]{3,20}s\b)"  # but not "in 2000 patients"
 # Digits that name or place something, and measure nothing.
 _NO_RESULT = re.compile(
     "|".join(
         (
             r"^[\s>]*+\d{1,3}[.)]\s",
             r"\bhttps?://\S+|\]\([^()\s]{0,500}\)|\b10\.\d{4,9}/\S+|\[\^\w{1,20}\]",
-            r"(?<=[a-z.] )\[\d{1,3}\]|(?<![\w./-])[\w./-]{1,200}\.(?:json|csv|md|py|png|ya?ml)\b",
+            r"\[\d{1,3}\]|(?<![\w./-])[\w./-]{1,200}\.(?:json|csv|md|py|png|ya?ml)\b",
             r"\b\d{4}[-/]\d\d[-/]\d\d(?:T[\d:.+Z-]+)?|\b\d\d?/\d\d?/\d{4}|\b\d\d?:\d\d(?::\d\d)?\b",
             rf"\b(?:\d\d? )?{_MONTH} (?:\d\d?, )?{_YEAR}",
             r"(?<![\w.])\d++(?:\.\d++){2,9}(?![,\d])(?<!\.\d{3})",
@@ -31,7 +31,7 @@ _NO_RESULT = re.compile(
             r"version|python|reviewer|law|page|line|seed|fold|PMID:?|arXiv:) ?\d+(?:\.\d+)?\b"
             r"(?![.,]?\d|%)",
             r"\b\d\d(?:\.\d)? ?% (?:CI|CrI|(?i:confidence|credible) interval)",
-            r"\b[^\W\d]++-?\d[\w-]*+(?:\.\d+)?|\b\d++(?:st|nd|rd|th|D)\b|(?<![\d.,])\d++-(?=[a-z])",
+            r"\b[^\W\d]++-?\d[\w-]*+(?:\.\d+)*|\b\d++(?:st|nd|rd|th|D)\b|(?<![\d.,])\d++-(?=[a-z])",
         )
     )
 )
@@ -68,7 +68,7 @@ class Mismatch(NamedTuple):
 def mentions_in(text: str, name: str) -> list[Mention]:
     """The numbers outside front matter, headings, comments and fenced blocks."""
     mentions = []
-    for section in read_outline(front_matter(text, name)[1]):
+    for section in read_outline(front_matter(text, name)[1], name):
         for line, prose in section.numbered():
             for found in _NUMBER.finditer(_NO_RESULT.sub(" ", _plain(prose))):
                 if readings := _readings(found):

@@ -217,7 +217,7 @@ def health(tree: Tree) -> list[Check]:
         names = ("exploration_ratio", "no_stale_branches", "branch_diversity")
         return checks + [Check(name, None, f"{tree.path} lists no nodes") for name in names]
     stale = tree.stale_branches
-    no_gain = f"{STALE_AFTER} nodes in a row without gain in {listed(stale) or 'no branch'}"
+    no_gain = f"branches with {STALE_AFTER} nodes in a row without gain: {listed(stale) or 'none'}"
     checks += [_exploration(tree), Check("no_stale_branches", not stale, no_gain, stale)]
     if tree.mode != "linear":
         detail = f"{counted(len(tree.branches), 'branch', 'branches')}; 2 needed"

@@ -1,0 +1,92 @@
+import os
+import random
+from contextlib import suppress
+
+import pytest
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.numbers import parse_number
+from vibe_hooks.inputs.table import parse_table
+
+SAVED = {
+    "plain": "site,dose,cost\nnorth,1.5,1200\nsouth,-2,300\n",
+    "semicolons": "site;dose;cost\nnorth;1,5;1.200\nsouth;-2;300",
+    "tabs": "Site\tDose\tCost\nnorth\t1.5\t1,200\nsouth\t(2)\t300\n",
+    "declared": "sep=|\nsite|dose|cost\nnorth|1.5|1 200\nsouth|\u22122|300\n",
+    "quoted": '"site", "dose", "cost"\n"north", "1.5", "1,200"\n"south", "-2", "300"\n',
+    "titled": "Trial 4,,\n,,\nsite,dose,cost\nnorth,1.5,1200\n\nsouth,-2,300\n,,\n",
+    "commented": "# made by a script\nsite,dose,cost,\nnorth,1.5,1200,\nsouth,-2,300,\n",
+    "units": "site,dose,cost\n,mg,[EUR]\nnorth,1.5,1200\nsouth,-2,300\nTotal,-0.5,1500\n",
+    "markdown": "| site | dose | cost |\n|---|---|---|\n| north | 1.5 | 1200 |\n|south|-2|300|",
+}
+
+
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_a_table_reads_the_same_however_it_was_saved(text):
+    table = parse_table(text, "t.csv")
+    columns = [table.find("dose"), table.find("COST")]
+    assert [[table.number(row, at) for at in columns] for row in table.rows] == [
+        [1.5, 1200],
+        [-2, 300],
+    ]
+
+
+def test_rows_know_their_lines():
+    table = parse_table('a,b\n\n"x\ny",1\nz\n', "t.csv")
+    assert table.rows == [(3, ["x\ny", "1"]), (5, ["z", ""])]
+
+
+def test_a_first_row_of_missing_values_is_no_row_of_units():
+    assert len(parse_table("a,b\nNA,NA\n1,2\n3,4\n", "t.csv").rows) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,2\n1,2,3\n4,5\n", "t.csv:3: 3 cells"),
+        ('a,b\n1,2\n1,"2\n4,5\n', "t.csv:3: a quote is never closed"),
+        ('a,b\n1,"1,234"\n', "t.csv:2: in column b, '1,234' may have a decimal or a thousands"),
+        ("a,b\n1,about 2\n", "t.csv:2: in column b, 'about 2' is not a number"),
+    ],
+)
+def test_faults_name_their_line(text, message):
+    def read():
+        table = parse_table(text, "t.csv")
+        return [table.number(row, 1) for row in table.rows]
+
+    with pytest.raises(InputError, match=message):
+        read()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1e-3", 0.001),
+        ("0,125", 0.125),
+        ("1.234,5", 1234.5),
+        ("12 %", 0.12),
+        ("3-", -3),
+        (".5", 0.5),
+    ],
+)
+def test_numbers(text, value):
+    assert parse_number(text) == value
+
+
+@pytest.mark.parametrize("text", ["", "nan", "1e999", "1.2.3", "2024-01-02", "1,23,4"])
+def test_what_is_no_number(text):
+    with pytest.raises(ValueError, match=r"not a number|too large"):
+        parse_number(text)
+
+
+def test_fuzz_tables():
+    rng = random.Random(2)
+    for _ in range(1500 * int(os.environ.get("FUZZ_FACTOR", 1))):
+        text = list(rng.choice(list(SAVED.values())))
+        for _ in range(rng.randrange(1, 6)):
+            text[rng.randrange(len(text))] = rng.choice([*',;"\n.-%e(9 ', "", "²"])
+        with suppress(InputError):
+            table = parse_table("".join(text), "t.csv")
+            for row in table.rows:
+                assert len(row.cells) == len(table.header.cells)
+                table.number(row, len(row.cells) - 1)
