@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from vibe_hooks.git.blobs import read_blobs
 from vibe_hooks.git.repository import Repository
 
 MAX_NOTE_BYTES = 16 << 20  # a note can hold a whole conversation
@@ -39,19 +40,5 @@ def read_notes(repo: Repository, ref: str, ids: Collection[str]) -> Iterator[tup
     """Each of these commits that has a readable note under `ref`, with that note."""
     listed = (line.split() for line in (repo.ask("notes", "--ref", ref, "list") or "").splitlines())
     noted = [(blob, commit) for blob, commit in listed if commit in ids]
-    if not noted:
-        return
-    blobs = "".join(f"{blob}\n" for blob, _ in noted).encode()
-    process = repo.start("cat-file", "--batch", stdin=blobs)
-    try:
-        for _, commit in noted:
-            header = process.stdout.readline().split()
-            if len(header) != 3:  # this clone lacks it
-                continue
-            size = int(header[2]) + 1
-            for start in range(0, size, MAX_NOTE_BYTES):
-                content = process.stdout.read(min(MAX_NOTE_BYTES, size - start))
-            if size <= MAX_NOTE_BYTES:
-                yield commit, content
-    finally:
-        process.close()
+    notes = read_blobs(repo, [blob for blob, _ in noted], MAX_NOTE_BYTES)
+    return ((commit, note) for (_, commit), note in zip(noted, notes, strict=True) if note)

@@ -42,6 +42,7 @@ class Item:
     fact: str
     advice: str
     commits: Sequence[str]
+    praise: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,13 @@ def percent(share: float | None) -> str:
     return ABSENT if share is None else f"{share:.0%}"
 
 
-def day(seconds: float) -> str:
-    return clock.iso(seconds)[:10]
+def day(seconds: float, offset: int | None = None) -> str:
+    return clock.iso(seconds, offset)[:10]
 
 
-def moment(seconds: float) -> str:
+def moment(seconds: float, offset: int | None = None) -> str:
     """`Mon 2025-03-31 14:05`."""
-    stamp = clock.iso(seconds)
+    stamp = clock.iso(seconds, offset)
     weekday = time.strftime("%a", time.strptime(stamp[:10], "%Y-%m-%d"))
     return f"{weekday} {stamp[:10]} {stamp[11:16]}"
 

@@ -1,5 +1,7 @@
 """The rest of a report in words: where the time went, and what became of the code."""
 
+from typing import TYPE_CHECKING
+
 from vibe_hooks.clock import DAY
 from vibe_hooks.render.report_blocks import (
     ABSENT,
@@ -11,17 +13,21 @@ from vibe_hooks.render.report_blocks import (
     Section,
     Table,
     day,
+    figure,
     moment,
     percent,
 )
-from vibe_hooks.render.report_summary import worked
 from vibe_hooks.report import signs as kinds
+from vibe_hooks.report.activity import Stretch, worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.lifetimes import CHURN_SPAN
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.text import counted, duration
 
-ENDINGS = {"open": "still open", "kept": "new version", "went-back": "went back"}
+if TYPE_CHECKING:
+    from vibe_hooks.levels.calibration import Calibration
+
+_ENDINGS = {"open": "still open", "kept": "new version", "went-back": "went back"}
 _SIGNS = {
     kinds.FALSE_SUCCESS: ("False success", "Have the checks run, and read them, before a commit."),
     kinds.AMNESIA: ("Context amnesia", "Start a fresh session, and tell it what must stay."),
@@ -40,28 +46,31 @@ def _spiral_time(count: int, minutes: float) -> str:
 
 def spirals(report: Report, most: int) -> Section:
     columns = {"File": CODE, "Attempts": NUMBER, "Time": NUMBER, "Ended": WORDS}
-    rows = [_spiral(spiral) for spiral in report.spirals[:most]]
+    rows = [_spiral(spiral, report.offset_of(spiral)) for spiral in report.spirals[:most]]
     footnote = _some_of(most, len(report.spirals), "costliest")
     return Section("Where the time was lost", table=Table(columns, rows), footnote=footnote)
 
 
-def _spiral(spiral: Spiral) -> Row:
+def _spiral(spiral: Spiral, offset: int) -> Row:
     last = spiral.last_attempt
-    cells = [spiral.path, str(spiral.count), f"{spiral.minutes:.0f} min", ENDINGS[spiral.ending]]
-    note = f"{day(last['time'])}, {'latest' if spiral.is_open else 'ended by'}"
+    place = f"{spiral.path}:{spiral.latest['lines'][0][0]}"
+    cells = [place, str(spiral.count), f"{spiral.minutes:.0f} min", _ENDINGS[spiral.ending]]
+    note = f"{day(last['time'], offset)}, {'latest' if spiral.is_open else 'ended by'}"
     return Row(cells, note, [f"{last['commit'][:7]} {last['subject']}"])
 
 
 def stretches(report: Report, most: int) -> Section:
     columns = {"Began": WORDS, "Active": NUMBER, "Commits": NUMBER, "Spirals": NUMBER}
     longest = sorted(report.stretches, key=lambda stretch: -stretch.minutes)[:most]
-    rows = [
-        Row([moment(each.commits[0].time), worked(each.minutes), f"{len(each.commits):,}", lost])
-        for each in sorted(longest, key=lambda stretch: stretch.commits[0].time)
-        for lost in [_spiral_time(each.spirals, each.spiral_minutes)]
-    ]
+    rows = [_stretch(each) for each in sorted(longest, key=lambda each: each.commits[0].time)]
     footnote = _some_of(most, len(report.stretches), "longest")
     return Section("Stretches of work", table=Table(columns, rows), footnote=footnote)
+
+
+def _stretch(stretch: Stretch) -> Row:
+    began = moment(stretch.commits[0].time, stretch.commits[0].offset)
+    lost = _spiral_time(stretch.spirals, stretch.spiral_minutes)
+    return Row([began, worked(stretch.minutes), f"{len(stretch.commits):,}", lost])
 
 
 def hot_files(report: Report, most: int) -> Section:
@@ -140,4 +149,20 @@ def assistants(report: Report, most: int) -> Section:
         f"Lines {_lines(report)}, and the share replaced within each span.",
         Table({"Assistant": CODE, **numbers}, rows),
         footnote=f"{_some_of(most, len(marked), 'largest')} {caveat}".strip(),
+    )
+
+
+def levels(calibration: "Calibration") -> Section:
+    rows = [
+        Row([str(row.level), f"{row.sessions:,}", figure(row.expected), figure(row.actual)])
+        for row in calibration.levels
+    ]
+    columns = {"Level": WORDS, **dict.fromkeys(("Sessions", "Expected", "Mean score"), NUMBER)}
+    return Section(
+        "Reliability of the levels",
+        f"Over {counted(calibration.sessions, 'session')}, the expected calibration error is "
+        f"{figure(calibration.ece)}.",
+        Table(columns, rows),
+        footnote="Across: the score that a level expects. Up: its sessions' mean score, with its "
+        "standard error. On the dashed line the two agree.",
     )

@@ -69,8 +69,8 @@ def _sign(sign: Sign) -> dict[str, Any]:
 
 def _stretch(stretch: Stretch) -> dict[str, Any]:
     return {
-        "started": iso(stretch.commits[0].time),
-        "ended": iso(stretch.commits[-1].time),
+        "started": iso(stretch.commits[0].time, stretch.commits[0].offset),
+        "ended": iso(stretch.commits[-1].time, stretch.commits[-1].offset),
         "commits": len(stretch.commits),
         "minutes": stretch.minutes,
         "spirals": stretch.spirals,

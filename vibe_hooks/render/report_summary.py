@@ -15,10 +15,12 @@ from vibe_hooks.render.report_blocks import (
     figure,
     percent,
 )
+from vibe_hooks.report.activity import worked
 from vibe_hooks.report.figures import Report
+from vibe_hooks.report.findings import STEADY
 from vibe_hooks.report.scope import Scope
 from vibe_hooks.signals.messages import message_band
-from vibe_hooks.text import counted, duration
+from vibe_hooks.text import counted
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,6 @@ def summary(report: Report) -> Summary:
         f"{worked(report.active_minutes)} active.",
         lost=_lost(report),
     )
-
-
-def worked(minutes: float) -> str:
-    """Working time is counted in hours, however much of it there is."""
-    return duration(minutes * 60) if minutes < 47 * 60 else f"{minutes / 60:,.0f} h"
 
 
 def _named(scope: Scope) -> list[str]:
@@ -90,8 +87,11 @@ def _lost(report: Report) -> str:
 
 
 def findings(report: Report) -> Section:
-    items = [Item(each.path, each.fact, each.advice, each.commits) for each in report.findings]
-    return Section("What to take from it", "" if items else "Nothing stands out.", items=items)
+    items = [
+        Item(each.path, each.fact, each.advice, each.commits, each.kind == STEADY)
+        for each in report.findings
+    ]
+    return Section("What to take from it", items=items)
 
 
 def drivers(report: Report, most_files: int = 5) -> Section:

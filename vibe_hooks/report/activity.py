@@ -11,6 +11,7 @@ from vibe_hooks.git.commits import Commit
 from vibe_hooks.signals import stretches
 from vibe_hooks.signals.metrics import FileTouches
 from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.text import duration
 
 _HOT_FILES = 10
 
@@ -41,6 +42,11 @@ class Hour:
     hour: int
     commits: int
     attempts: int
+
+
+def worked(minutes: float) -> str:
+    """Working time is counted in hours, however much of it there is."""
+    return duration(minutes * 60) if minutes < 47 * 60 else f"{minutes / 60:,.0f} h"
 
 
 def spiral_minutes(spirals: Iterable[Spiral], since: float = -math.inf) -> float:

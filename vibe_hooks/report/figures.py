@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vibe_hooks.errors import VibeError
@@ -58,6 +59,16 @@ class Report:
     @property
     def active_minutes(self) -> float:
         return sum(stretch.minutes for stretch in self.stretches)
+
+    @cached_property
+    def _offsets(self) -> dict[str, int]:
+        commits = [commit for stretch in self.stretches for commit in stretch.commits]
+        return {key: commit.offset for commit in commits for key in (commit.author, commit.id)}
+
+    def offset_of(self, spiral: Spiral) -> int:
+        """The zone that its author was in, as seconds east of UTC."""
+        usual = self._offsets.get(spiral.author, 0)
+        return self._offsets.get(spiral.last_attempt["commit"], usual)
 
 
 def compute(
@@ -141,7 +152,7 @@ def _trend(
     since, until = (first, last) if scope.since is None or scope.range else (scope.since, scope.now)
     length = trend.period_length(since, until)
     if length is None:
-        return trend.week_by_week(history, first - WEEK, last, weights)
+        return trend.week_by_week(history, first - WEEK, last + 1, weights)
     if scope.range:  # the work before it lies outside the range
         start, tip = since - trend.EARLIER_PERIODS * length, found.commits[-1].id
         selection = Selection((tip,), start, None, since, scope.author, scope.paths)

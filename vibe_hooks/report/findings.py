@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.git.commits import CODE, Commit
-from vibe_hooks.report.activity import Stretch, attempt_ids, hour_of, spiral_minutes
+from vibe_hooks.report.activity import Stretch, attempt_ids, hour_of, spiral_minutes, worked
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import Writing
 from vibe_hooks.text import counted, duration
+
+STEADY = "steady-stretch"  # the one kind that is good news
 
 _MOST = 4
 _MOST_COMMITS = 50
@@ -73,16 +75,18 @@ def _costliest(spiral: Spiral) -> Finding:
 
 
 def _recurring(spirals: Sequence[Spiral]) -> Finding | None:
+    """Spirals that overlap in time are one bout with the file, not a pattern."""
     by_path = defaultdict(list)
     for spiral in sorted(spirals, key=lambda spiral: spiral.warned_at):
         by_path[spiral.path].append(spiral)
-    own = max((own for own in by_path.values() if own[1:]), key=spiral_minutes, default=None)
+    apart = (own for own in by_path.values() if own[0].warned_at < own[-1].attempts[0]["time"])
+    own = max(apart, key=spiral_minutes, default=None)
     if own is None:
         return None
     return Finding(
         "recurring-file",
         own[0].path,
-        f"{len(own)} spirals in this one file took {duration(spiral_minutes(own) * 60)}.",
+        f"{len(own)} spirals in this one file took {worked(spiral_minutes(own))}.",
         "Give it a quick test or split it, and plan changes here before they are written.",
         _ids(spiral.last_attempt["commit"] for spiral in own),
     )
@@ -149,5 +153,5 @@ def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Finding | N
                 f"no spiral, and {1 - gone / lines:.0%} of its lines were never replaced."
             )
             advice = "Look at how that work was set up, and do the same again."
-            return Finding("steady-stretch", None, fact, advice, _ids(ids))
+            return Finding(STEADY, None, fact, advice, _ids(ids))
     return None

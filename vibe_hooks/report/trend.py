@@ -40,8 +40,7 @@ def period_length(since: float, now: float) -> float | None:
 def against_earlier(
     earlier: History, current: Point, length: float, weights: Mapping[str, float]
 ) -> Trend:
-    # Dates are whole seconds, so each commit falls into exactly one period.
-    points = _points(earlier, current.since - 0.001, length, EARLIER_PERIODS, weights)
+    points = _points(earlier, current.since, length, EARLIER_PERIODS, weights)
     scores = [point.score for point in points if point.score is not None]
     baseline = fmean(scores) if scores else None
     change = None if baseline is None or current.score is None else current.score - baseline
@@ -62,8 +61,9 @@ def _points(
         until = end - back * length
         writings = [_as_of(writing, until) for writing in settled(recent, until)]
         then = replace(history, now=until, writings=writings, spirals=[])
-        found = then.measure(until - length + 0.001, until, weights)
-        points.append(Point(until - length + 0.001, until, len(found.commits), found.score.value))
+        # A commit made at the very end belongs to the next period.
+        found = then.measure(until - length, until - 0.001, weights)
+        points.append(Point(until - length, until, len(found.commits), found.score.value))
     return tuple(points)
 
 

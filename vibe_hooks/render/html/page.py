@@ -1,0 +1,61 @@
+"""Fills the page's templates. Whatever they print is escaped."""
+
+import base64
+import hashlib
+from importlib.resources import files
+
+import jinja2
+from markupsafe import Markup
+
+from vibe_hooks import __version__
+from vibe_hooks.render import report_blocks as blocks
+from vibe_hooks.render import report_details as details
+from vibe_hooks.render import report_summary as top
+from vibe_hooks.render.html import charts
+from vibe_hooks.render.html.timeline import timeline
+from vibe_hooks.report.activity import worked
+from vibe_hooks.report.extras import Extras
+from vibe_hooks.report.figures import Report
+from vibe_hooks.report.lifetimes import CHURN_SPAN
+from vibe_hooks.text import counted, duration, printable, shortened
+
+_LONGEST_TEXT = 500
+
+
+def report_html(report: Report, extras: Extras) -> str:
+    style = _source("page.css")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_source),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_harmless,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    wording = (blocks.figure, blocks.percent, blocks.moment, worked, counted, duration)
+    environment.filters.update({function.__name__: function for function in wording})
+    environment.globals.update(top=top, details=details, charts=charts)
+    return environment.get_template("page.html").render(
+        policy=Markup(
+            f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
+            "base-uri 'none'; form-action 'none'"
+        ),
+        style=Markup(style),
+        version=__version__,
+        report=report,
+        extras=extras,
+        words=top.summary(report),
+        churn=report.lifetimes.replaced(CHURN_SPAN),
+        timeline=timeline(report, len(extras.steps)) if report.commits else None,
+    )
+
+
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _harmless(value: object) -> object:
+    """Control and direction characters could disguise text, and its length swell the page."""
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return shortened(printable(str(value)), _LONGEST_TEXT) if is_text else value

@@ -1,0 +1,88 @@
+"""A spiral attempt by attempt, with the part of each diff that the attempts fought over."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vibe_hooks.git.file_history import file_diffs
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.text import shortened
+
+_MOST_ATTEMPTS = 8
+_MOST_LINES = 30
+_LONGEST_LINE = 160
+_CONTEXT = 3
+_HEADER = re.compile(r"@@ -[\d,]+ \+(\d+)")
+_WORD = re.compile(r"\w")
+
+
+class Line(NamedTuple):
+    """`sign` is `+`, `-` or a space. `number` is the one in the new file."""
+
+    sign: str
+    number: int | None
+    text: str
+
+
+GAP = Line("", None, "")
+
+
+@dataclass(frozen=True)
+class Step:
+    """`diff` is empty if git no longer has the commit. `GAP` stands for lines left out."""
+
+    number: int
+    commit: str
+    time: int
+    subject: str
+    diff: list[Line]
+
+
+def read_steps(repo: Repository, spiral: Spiral) -> list[Step]:
+    """Of a long spiral, the first attempts and the last."""
+    attempts = spiral.attempts
+    numbers = [1, *range(spiral.count - len(attempts) + 2, spiral.count + 1)]
+    if len(attempts) > _MOST_ATTEMPTS:
+        left_out = slice(_MOST_ATTEMPTS // 2, -_MOST_ATTEMPTS // 2)
+        del attempts[left_out], numbers[left_out]
+    ends = [(attempt["commit"], attempt["parent"]) for attempt in attempts]
+    texts = file_diffs(repo, ends, sorted({attempt["path"] for attempt in attempts}))
+    diffs = [diff_lines(texts.get((each["commit"], each["path"]), b"")) for each in attempts]
+    around = zip([[], *diffs], diffs, [*diffs[1:], []], strict=False)
+    return [
+        Step(number, attempt["commit"], attempt["time"], attempt["subject"], _excerpt(*three))
+        for number, attempt, three in zip(numbers, attempts, around, strict=True)
+    ]
+
+
+def diff_lines(hunks: bytes) -> list[Line]:
+    lines, number = [], 0
+    for line in hunks.decode("utf-8", "replace").split("\n"):
+        if header := _HEADER.match(line):
+            number = int(header[1][:12])
+            lines.append(GAP)
+        elif line.startswith(("+", "-", " ")):
+            text = shortened(line[1 : 2 * _LONGEST_LINE].rstrip("\r").expandtabs(4), _LONGEST_LINE)
+            lines.append(Line(line[0], None if line[0] == "-" else number, text))
+            number += line[0] != "-"
+    return lines[1:]
+
+
+def _excerpt(before: list[Line], diff: list[Line], after: list[Line]) -> list[Line]:
+    """All of a short diff. Of a long one, what undoes the last attempt or the next one undoes."""
+    if len(diff) <= _MOST_LINES:
+        return diff
+    contested = {("-", line.text) for line in before if line.sign == "+"}
+    contested |= {("+", line.text) for line in after if line.sign == "-"}
+    hits = [
+        index
+        for index, line in enumerate(diff)
+        if (line.sign, line.text) in contested and _WORD.search(line.text)
+    ]
+    wanted = {near for index in hits for near in range(index - _CONTEXT, index + 2 * _CONTEXT)}
+    kept = [index for index in range(len(diff)) if index in wanted or not hits][:_MOST_LINES]
+    excerpt = []
+    for previous, index in zip([-1, *kept], [*kept, len(diff)], strict=True):
+        excerpt += [GAP] * (index > previous + 1) + diff[index : index + 1]
+    return [line for at, line in enumerate(excerpt) if line != GAP or excerpt[at - 1 : at] != [GAP]]

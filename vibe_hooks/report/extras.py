@@ -1,0 +1,57 @@
+"""What only the page shows, and so is only read for it."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from vibe_hooks import clock
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.snapshot import Commit, Snapshot, WorkTree
+from vibe_hooks.report.attempts import Step, read_steps
+from vibe_hooks.report.figures import Report
+from vibe_hooks.research.project import find_projects
+from vibe_hooks.settings import Settings
+
+if TYPE_CHECKING:
+    from vibe_hooks.report.research import Research
+
+_MOST_SPIRALS = 20
+_MOST_PROJECTS = 5
+
+
+@dataclass(frozen=True)
+class Extras:
+    """`steps` belong to the first of the report's spirals, in their order."""
+
+    name: str
+    steps: list[list[Step]]
+    research: list["Research"]
+
+
+def read_extras(repo: Repository, settings: Settings, report: Report) -> Extras:
+    with ThreadPoolExecutor(4) as pool:
+        steps = pool.map(partial(read_steps, repo), report.spirals[:_MOST_SPIRALS])
+        research = _research(repo, settings, report)
+        return Extras(os.path.basename(repo.root).removesuffix(".git"), list(steps), research)
+
+
+def _research(repo: Repository, settings: Settings, report: Report) -> list["Research"]:
+    """The files on disk for a report of today; else those of the last commit that it covers."""
+    scope = report.scope
+    before = f"--before=@{int(scope.now)} +0000"
+    tip = repo.ask("rev-list", "-1", before, "--end-of-options", *scope.revisions, "--")
+    snapshot: Snapshot
+    if not (repo.bare or scope.range) and abs(clock.now() - scope.now) < clock.HOUR:
+        snapshot = WorkTree.of(repo)
+    elif tip:
+        snapshot = Commit(repo, tip)
+    else:
+        return []
+    projects = find_projects(snapshot)[:_MOST_PROJECTS]
+    if not projects:
+        return []
+    from vibe_hooks.report.research import read_research
+
+    return [read_research(repo, settings, project, tip, scope.now) for project in projects]

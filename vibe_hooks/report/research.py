@@ -1,0 +1,128 @@
+"""A research project for the page: its claims through time, its gates and its tree."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.git.blobs import read_blobs
+from vibe_hooks.git.file_history import changes_to
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.judge import judge_gates
+from vibe_hooks.research.gates.results import GateResult
+from vibe_hooks.research.gates.table import GATES
+from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.ledger.reader import ledger_files, read_ledger
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.review.store import Reviews
+from vibe_hooks.research.tree import Node, Tree
+from vibe_hooks.settings import Settings
+
+_MOST_VERSIONS = 40
+_MOST_BYTES = 4 << 20  # of all the versions of one ledger that are read
+_MOST_CHARTED = 6
+
+Course = list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class ClaimCourse:
+    """`course` holds each time at which the confidence changed, and its new value."""
+
+    id: str
+    text: str | None
+    status: str | None
+    course: Course
+
+    @property
+    def swing(self) -> float:
+        values = [value for _, value in self.course]
+        return max(values) - min(values)
+
+
+@dataclass(frozen=True)
+class Research:
+    """`nodes` come in the order of an outline, each with its depth from 0."""
+
+    folder: str
+    claims: list[ClaimCourse]
+    gates: list[GateResult]
+    nodes: list[tuple[int, Node]]
+    best_node: str | None
+    problems: list[str]
+
+    @property
+    def charted(self) -> list[ClaimCourse]:
+        """The claims whose confidence moved most."""
+        scored = (claim for claim in self.claims if claim.course)
+        return sorted(scored, key=lambda claim: -claim.swing)[:_MOST_CHARTED]
+
+
+def read_research(
+    repo: Repository, settings: Settings, project: Project, tip: str | None, now: float
+) -> Research:
+    """What cannot be read is named in `problems`, and the rest is still shown."""
+    evidence = Evidence(project, settings.claims.skip_rules, Reviews(repo).planted())
+    ledger = evidence.notebook.ledger
+    problems = [f"{finding.path}: {finding.message}" for finding in ledger.findings]
+    try:
+        tree = evidence.notebook.tree
+    except InputError as error:
+        tree = Tree(error.path)
+        problems.append(str(error))
+    committed: dict[str, Course] = defaultdict(list)
+    for time, version in _versions(repo, project, tip) if tip else ():
+        for claim in version.claims:
+            if claim.confidence is not None and time <= now:
+                committed[claim.id].append((time, claim.confidence))
+    claims = [
+        ClaimCourse(claim.id, claim.text, claim.status, _course(claim, committed[claim.id], now))
+        for claim in ledger.claims
+    ]
+    gates = judge_gates(evidence, GATES.values())
+    return Research(project.folder, claims, gates, list(_outline(tree)), tree.best_node, problems)
+
+
+def _versions(repo: Repository, project: Project, tip: str) -> Iterator[tuple[int, Ledger]]:
+    """Each ledger as it was committed; of very many versions, an even choice."""
+    for name in ledger_files(project):
+        path = project.path(name)
+        with suppress(InputError):
+            size = len(project.read_bytes(name) or b"")
+            changes = changes_to(repo, tip, [path])
+            most = max(2, min(_MOST_VERSIONS, _MOST_BYTES // (size + 1)))
+            step = max(1, math.ceil(len(changes) / most))
+            changes = sorted({*changes[::step], *changes[-1:]}, key=changes.index)
+            contents = read_blobs(repo, [f"{id}:{path}" for _, id in changes], MAX_TEXT_BYTES)
+            for (time, _), content in zip(changes, contents, strict=True):
+                with suppress(InputError):
+                    yield time, read_ledger(decode_text(content or b"", path), path)
+
+
+def _course(claim: Claim, committed: Course, now: float) -> Course:
+    """Events that carry their own times know better than the commits that hold them."""
+    if claim.confidence is None:
+        return []
+    dated: Course = []
+    for entry in claim.entries:
+        if entry.is_event and entry.confidence is not None:
+            with suppress(ValueError):
+                stamp = (entry.get("timestamp") or entry.get("date") or "").strip("\"'")
+                dated.append((parse_time(stamp, now), entry.confidence))
+    points = sorted(dated if dated[1:] else committed, key=lambda point: point[0])
+    points.append((max([now, *(time for time, _ in points)]), claim.confidence))
+    return [next(same) for _, same in groupby(points, key=lambda point: point[1])]
+
+
+def _outline(tree: Tree) -> Iterator[tuple[int, Node]]:
+    stack = [(0, node) for node in reversed(tree.children(None))]
+    while stack:
+        depth, node = stack.pop()
+        yield depth, node
+        stack += [(depth + 1, child) for child in reversed(tree.children(node.id))]
