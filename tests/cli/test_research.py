@@ -80,6 +80,9 @@ def test_data_honours_the_domain_config_and_is_seen_by_the_gate(repo):
     assert status == 1
     assert [each["flagged"] for each in result["checks"] if not each["passed"]] == [["dose"]]
     assert repo.json("gates", "DQ1", check=False)["gates"][0]["status"] == "fail"
+    repo.write({"wave.csv": rows.replace(";;", ";1;"), "src/fit.py": ""})
+    repo.vibe("research", "data", "../wave.csv", "--save", cwd="src")
+    assert repo.json("gates", "DQ1")["gates"][0]["status"] != "fail"
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.json", "{}"), ("a.json", ""), ("a.csv", "")])
@@ -180,6 +183,7 @@ def test_handoff(repo):
         r"| C-001 | UNVERIFIED | 0.50 | a \| b \<img src=x> |",
         "- fit.py: modified, lines 2-3\n- new.py: added\n- old.py: deleted\n",
         "Seed S-001 is due for triage",
+        "Gate T3 fails",
         "Prune node-002",
     ):
         assert part in text

@@ -36,6 +36,15 @@ def test_rows_know_their_lines():
     assert table.rows == [(3, ["x\ny", "1"]), (5, ["z", ""])]
 
 
+def test_a_row_called_total_stays_if_it_adds_up_nothing():
+    assert len(parse_table("name,value\nage,3\ndose,4\ntotal,120\n", "t.csv").rows) == 3
+
+
+def test_one_column_with_decimal_commas():
+    table = parse_table("dose\n1,5\n-2,25\n", "t.csv")
+    assert [table.number(row, 0) for row in table.rows] == [1.5, -2.25]
+
+
 def test_a_first_row_of_missing_values_is_no_row_of_units():
     assert len(parse_table("a,b\nNA,NA\n1,2\n3,4\n", "t.csv").rows) == 3
 

@@ -107,6 +107,7 @@ def test_association_agrees_with_the_libraries():
         ("x,label\n1,yes\n2,yes\n3,yes\n", "DQ1", ["zero_variance"]),
         ("x,label\n1,yes\n0,no\n1,yes\n", "DQ1", ["label_leakage"]),
         ("x,z\n1,1\n2,2\nNA,3\n,4\n#N/A,5\n", "DQ1", ["high_missing"]),
+        ("x,drug\n1,none\n2,none\n3,aspirin\n", "DQ1", []),
         ("x,label\n", "DQ1", ["has_data"]),
         ("name,variance\nage,0\ndose,2\n", "DQ1", ["zero_variance"]),
         ("test_metric,baseline_metric\n0.4,0.5\n0.5,0.5\n", "DQ2", ["beats_baseline"]),
@@ -117,6 +118,11 @@ def test_association_agrees_with_the_libraries():
 def test_tables(text, gate, faults):
     found, summary = summary_of(text)
     assert (found, [each.name for each in failed(check(found, summary))]) == (gate, faults)
+
+
+def test_a_first_row_of_data_is_no_header():
+    with pytest.raises(InputError, match="no header"):
+        summary_of("1.5,2\n2.5,3\n")
 
 
 def test_one_slip_does_not_turn_numbers_into_text():

@@ -38,6 +38,12 @@ def test_text_cannot_forge_or_hide_an_entry(tmp_path):
     assert "\x1b" not in read_text(path)
 
 
+@pytest.mark.parametrize("action", ["ls | wc", "[hook]", "none", "Ran: a, **b**"])
+def test_what_was_logged_is_read_back(action):
+    spine = read_spine(format_entry("TOOL_USE", action, 0, outputs="[1]"))
+    assert [(entry.action, entry.outputs) for entry in spine.entries] == [(action, "[1]")]
+
+
 def test_writers_at_once_lose_nothing_and_import_little(tmp_path):
     path = tmp_path / "SPINE.md"
     command = [sys.executable, "-I", "-S", "-c", WRITER, PROJECT, path]

@@ -1,5 +1,6 @@
 """`research data`."""
 
+import os
 import time
 from typing import Any
 
@@ -101,6 +102,12 @@ def _read(
 
 def _save(gate: str, result: dict[str, Any]) -> None:
     project = current_project()
+    # From the project's parent, so that a later run on the same file replaces this one anywhere.
+    above = os.path.dirname(os.path.dirname(project.disk_path("gates")))
+    source = os.path.realpath(result["source"])
+    near = source.startswith(os.path.join(above, ""))
+    name = os.path.relpath(source, above) if near else os.path.basename(source)
+    result = result | {"source": name.replace(os.sep, "/")}
     now = clock.now()
     stamp = time.strftime("%Y%m%dT%H%M%S", time.gmtime(now)) + f"{int(now % 1 * 1000):03}Z"
     name = f"gates/{gate}-{stamp}.json"

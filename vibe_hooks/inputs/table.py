@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -18,6 +19,8 @@ from vibe_hooks.inputs.text import read_text
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]+")
+# One name above numbers: their commas are decimal marks.
+_ONE_COLUMN = re.compile(r"[^,;\t|\n]++(?:\n-?\d*+(?:,\d++)?)*+")
 _UNIT = re.compile(r"[^\d\s][^\s]{0,11}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
@@ -77,6 +80,8 @@ def parse_table(text: str, name: str) -> Table:
     declared = re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE)
     if declared and declared[1] in _SEPARATORS + ": ":
         text, separator = text[declared.end() - 1 :], declared[1]
+    elif _ONE_COLUMN.fullmatch(text):
+        separator = ";"
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
     rows = list(_rows(text, separator, name))
@@ -160,8 +165,21 @@ def _is_units(first: Row, others: list[Row]) -> bool:
 
 
 def _is_total(last: Row, others: list[Row]) -> bool:
-    return bool(_TOTAL.fullmatch(last.cells[0])) and all(
-        row.cells[0] != last.cells[0] for row in others
+    """So called, and not a row of data by that name: a column adds up, or it has no number."""
+    if not _TOTAL.fullmatch(last.cells[0]):
+        return False
+    decimal = decimal_mark(cell for row in others for cell in row.cells)
+
+    def number(row: Row, at: int) -> float:
+        try:
+            return parse_number(row.cells[at], decimal)
+        except (ValueError, IndexError):
+            return 0.0
+
+    totals = {at: total for at in range(len(last.cells)) if (total := number(last, at))}
+    return not totals or any(
+        math.isclose(total, sum(number(row, at) for row in others), rel_tol=0.001)
+        for at, total in totals.items()
     )
 
 

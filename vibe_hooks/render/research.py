@@ -10,6 +10,7 @@ from vibe_hooks.research.observe import Alert
 from vibe_hooks.research.seeds import Seed
 from vibe_hooks.research.selection import Advice
 from vibe_hooks.research.spine import Entry
+from vibe_hooks.research.spine_log import DETAILS
 from vibe_hooks.research.status import Status
 from vibe_hooks.research.sync import Mismatch
 from vibe_hooks.research.tree import STAGES
@@ -152,8 +153,6 @@ def spine_text(entries: Sequence[Entry]) -> str:
             else time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time))
         )
         lines += [f"{when}  {printable(entry.type)}", _row("", entry.action, 2)]
-        details = {
-            key: getattr(entry, key) for key in ("inputs", "outputs", "gate", "errors", "next")
-        }
+        details = {key: getattr(entry, key) for key in DETAILS}
         lines += [_row(f"  {key}:", value, 11) for key, value in details.items() if value]
     return "\n".join(lines) or "No entries."

@@ -110,6 +110,9 @@ def _extracted(table: Table, label: str | None, ignored: Sequence[str]) -> dict[
     if not table.rows:
         return {"n_samples": 0}
     names = table.header.cells
+    if re.fullmatch(r"[-\d.,]+", joined := "".join(names)) and re.search("[.,]", joined):
+        fix = "Put the columns' names in the first row."
+        raise InputError(table.name, table.header.line, "no header", fix)
     label_at = _position(table, label) if label else table.find(*_LABELS)
     left_out = {label_at, *(_position(table, name) for name in ignored)}
     left_out |= set() if names[0] else {0}  # the index that pandas and R write
@@ -145,21 +148,23 @@ def _column(table: Table, at: int) -> _Column:
             return parse_number(present[cell], table.decimal)
         return None
 
-    readable = sum(
-        bool(cell) and (number(cell) is not None or _is_grouped(cell)) for cell in cells if cell
-    )
+    readable = sum(number(cell) is not None or _is_grouped(cell) for cell in cells if cell)
     if readable * 2 <= sum(map(bool, cells)):
-        codes: dict[str, int] = {}
-        coded = [codes.setdefault(_category(c), len(codes)) if c else np.nan for c in cells]
-        return _Column(np.array(coded, dtype=float), True)
+        return _categories([row.cells[at] for row in table.rows])
     for row, cell in zip(table.rows, cells, strict=True):
         if cell and number(cell) is None:
             table.number(row, at)  # raises, with the line and the fix
     return _Column(np.array([number(cell) if cell else None for cell in cells], dtype=float), False)
 
 
-def _category(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+def _categories(cells: list[str]) -> _Column:
+    codes: dict[str, int] = {}
+    coded = []
+    for cell in cells:
+        name = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+        absent = is_missing(cell) and name not in ("none", "nil")  # a treatment may be `none`
+        coded.append(np.nan if absent else codes.setdefault(name, len(codes)))
+    return _Column(np.array(coded, dtype=float), True)
 
 
 def _is_grouped(cell: str) -> bool:

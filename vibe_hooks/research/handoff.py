@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from vibe_hooks.git.edits import Edit, edits_since
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.findings import errors
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.judge import judge_gates
+from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.observe import observe
@@ -77,8 +80,12 @@ def _last_cycle(progress: str) -> list[str]:
 
 def _open_questions(notebook: Notebook, status: Status, skip_rules: tuple[str, ...]) -> list[str]:
     faults = errors(check_project(notebook.project, skip=skip_rules))
+    gates = judge_gates(Evidence(notebook.project, skip_rules), GATES.values())
+    waiting = [gate.id for gate in gates if gate.status == "needs-review"]
     return [
         *notebook.state.open_questions,
+        *(f"Gate {gate.id} fails: {gate.reason}." for gate in gates if gate.status == "fail"),
+        *([f"These gates need a review: {', '.join(waiting)}."] if waiting else []),
         *(
             f"{c.id} is disputed: {c.get('dispute_reason') or c.text}"
             for c in notebook.ledger.claims

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.research.outline import as_read, read_fields
 from vibe_hooks.research.record import Record
-from vibe_hooks.research.spine_log import ACTION_TYPES, action_type
+from vibe_hooks.research.spine_log import ACTION_TYPES, DETAILS, action_type
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]*+(.*)", re.MULTILINE)
 
@@ -59,16 +60,15 @@ def _entry(heading: str, fields: Record, now: float, problems: list[InputError])
     if action_type(kind) not in ACTION_TYPES:
         fix = "Write `### TIME | TYPE`; `research spine --help` lists the types."
         problems.append(fields.error(f"{kind!r} is no type of action", fix))
-    if not fields.text("action"):
+    # Not `Record.text`, which would take a logged `ls | wc` for a template's list of choices.
+    said = {key.lower().removesuffix("s"): value for key, value in fields.values.items()}
+    if not said.get("action"):
         problems.append(fields.error("an entry without an action", "Add `- **Action:** ...`."))
+    details = (said.get(key.removesuffix("s"), "") for key in DETAILS)
     return Entry(
-        line=fields.line or 1,
-        time=time,
-        type=action_type(kind),
-        action=fields.text("action"),
-        inputs=fields.text("inputs", "input"),
-        outputs=fields.text("outputs", "output"),
-        gate=fields.text("gate", "gates"),
-        errors=fields.text("errors", "error"),
-        next=fields.text("next", "next_action"),
+        fields.line or 1,
+        time,
+        action_type(kind),
+        said.get("action", ""),
+        *("" if is_missing(detail) else detail for detail in details),
     )
