@@ -74,6 +74,10 @@ def test_base_and_staged_choose_the_versions(repo):
     repo.commit({LEDGER: UNREVIEWED + heading("C-002")})
     repo.commit({LEDGER: UNREVIEWED})
     assert rules(repo, "--base", "HEAD~") == [("claim-deleted", LEDGER)]
+    repo.git("switch", "-qc", "ahead")
+    repo.commit({LEDGER: UNREVIEWED + heading("C-003")})
+    repo.git("switch", "-q", "main")
+    assert rules(repo, "--base", "ahead") == []
     assert "Left out: 1 older finding" in repo.vibe("claims", "check", "--base", "HEAD").stdout
     repo.write({LEDGER: promoted()})
     assert rules(repo) == []
@@ -138,7 +142,6 @@ def test_set_warns_of_what_is_missing_and_refuses_what_is_illegal(repo):
 
 
 def test_claims_added_at_once_all_arrive(repo):
-    repo.write({LEDGER: ""})
     command = [sys.executable, "-P", "-m", "vibe_hooks", "claims", "add"]
     running = [subprocess.Popen([*command, f"Text {n}"], cwd=repo.path) for n in range(3)]
     assert [process.wait() for process in running] == [0, 0, 0]

@@ -39,7 +39,7 @@ command.add_command(set_fields)
     )
 )
 @click.argument("path", required=False)
-@click.option("--base", metavar="REV", help="Report only what is new since this commit.")
+@click.option("--base", metavar="REV", help="Report only what is new since the fork from REV.")
 @click.option("--staged", is_flag=True, help="Check what is staged, not the files on disk.")
 @format_option("sarif", "github")
 @click.pass_context
@@ -72,6 +72,8 @@ def check(
         show(_report(claims, findings, len(found) - len(findings)))
         if any(case.alone for case, _ in target.cases):
             warn(_ALONE)
+        if not any(case.ledger_files for case, _ in target.cases):
+            warn("There is no CLAIM-LEDGER.md. Start one with: vibe-hooks claims add")
     ctx.exit(1 if errors(findings) else 0)
 
 

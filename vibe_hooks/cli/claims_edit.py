@@ -18,10 +18,10 @@ from vibe_hooks.research.ledger import amend, values
 from vibe_hooks.research.ledger.edit import Draft, Fields
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.reader import LEDGER_FILE
-from vibe_hooks.research.project import work_tree_at
+from vibe_hooks.research.project import Project, work_tree_at
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.check import check_case
-from vibe_hooks.research.rules.targets import find_target
+from vibe_hooks.research.rules.targets import NoLedgerError, find_target
 from vibe_hooks.settings import load_settings
 from vibe_hooks.store.journal import state_dir
 from vibe_hooks.store.lock import FileLock
@@ -89,7 +89,7 @@ def add(
         name, words = words[0], words[1:]
     if words and not options["text"]:
         options["text"], words = words[:1], words[1:]
-    with _opened(file) as case:
+    with _opened(file, may_start=True) as case:
         fields = _fields(case, None, words, options)
         if "text" not in fields:
             raise VibeError('say what is claimed: vibe-hooks claims add "TEXT"')
@@ -143,14 +143,21 @@ def set_fields(
 
 
 @contextmanager
-def _opened(path: str | None) -> Iterator[Case]:
+def _opened(path: str | None, *, may_start: bool = False) -> Iterator[Case]:
     """Under a lock, so that two agents neither take the same id nor undo each other's edit."""
-    target = find_target(path)
-    if len(target.cases) > 1:
-        raise VibeError("there are several research folders. Name one with --file PATH.")
-    repo = target.tree.repo
-    with FileLock(os.path.join(state_dir(repo), "claims.lock")) if repo else nullcontext():
-        yield target.cases[0][0]
+    folder = path if path and os.path.isdir(path) else os.path.dirname(path or "")
+    tree = work_tree_at(folder or ".")[0]
+    lock = FileLock(os.path.join(state_dir(tree.repo), "claims.lock")) if tree.repo else None
+    with lock or nullcontext():
+        try:
+            cases = [case for case, _ in find_target(path).cases]
+        except NoLedgerError:
+            if path or not may_start:
+                raise
+            cases = [Case(Project(tree))]
+        if len(cases) > 1:
+            raise VibeError("there are several research folders. Name one with --file PATH.")
+        yield cases[0]
 
 
 def _fields(

@@ -16,6 +16,7 @@ from vibe_hooks.inputs.text import MAX_TEXT_BYTES, MEGABYTE, read_bytes, refuse_
 
 _LINK, _SUBMODULE = "120000", "160000"
 _MAX_LINK_HOPS = 8
+_DEEPEST_SEARCH = 4  # outside a repository, where the top may be a whole disk
 _NEVER_SEARCHED = {".git", ".venv", "node_modules", "__pycache__"}
 
 
@@ -64,7 +65,11 @@ class WorkTree(Snapshot):
 
     def folders_named(self, name: str) -> list[str]:
         if self.repo is None:
-            paths = [posixpath.join(top, sub) for top, subs, _ in self._walk("") for sub in subs]
+            paths = []
+            for parent, below, _ in self._walk(""):
+                paths += [posixpath.join(parent, folder) for folder in below]
+                if parent.count("/") >= _DEEPEST_SEARCH - 2:
+                    below.clear()
         else:
             # Git's lists spare us a walk through ignored trees, which can be huge.
             listing = ("ls-files", "-z", "--others", "--exclude-standard")

@@ -102,7 +102,9 @@ def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
     real = os.path.realpath(folder)
     try:
         repo = Repository.discover(real)
-    except GitError:
+    except GitError as error:
+        if str(error).startswith("git: "):  # there is a repository, and git refuses it
+            raise
         repo = None
     if repo and not repo.bare:
         tree = WorkTree(os.path.realpath(repo.root), repo)
@@ -116,8 +118,12 @@ def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
 
 
 def _holds_project(folder: str) -> bool:
+    """A folder of that name without any Markdown, as a plugin keeps in HOME, is no project."""
     try:
-        return any(name.lower() == FOLDER for name in os.listdir(folder))
+        named = (
+            os.path.join(folder, name) for name in os.listdir(folder) if name.lower() == FOLDER
+        )
+        return any(file.lower().endswith(".md") for path in named for file in os.listdir(path))
     except OSError:
         return False
 

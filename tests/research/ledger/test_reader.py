@@ -149,6 +149,7 @@ def test_fuzz_ledgers_never_raise(tmp_path):
     chance = random.Random(3)
     pool = [line for text in (*SPELLINGS, promoted(), event("KILLED")) for line in text.split("\n")]
     pool += ["<!--", "-->", "```", "|", "\t", "- Raw: 1e99", "Depends on: C-001", "cycle: 3"]
+    pool += ["Assumptions: A-001", "## A-001", "claims_reviewed: C-001", "round: 3"]
     for number in range(150 * int(os.environ.get("FUZZ_FACTOR", 1))):
         lines = chance.choices(pool, k=chance.randint(1, 25))
         for _ in range(chance.randint(0, 6)):
@@ -160,6 +161,9 @@ def test_fuzz_ledgers_never_raise(tmp_path):
                 + lines[at][cut + 1 :]
             )
         text = "\n".join(lines)
-        for found in findings_of(tmp_path, text, promoted() if number % 2 else text[::-1]):
+        others = dict.fromkeys(("ASSUMPTION-REGISTER.md", "PROGRESS.md", "reviews/a.md"), text)
+        for found in findings_of(
+            tmp_path, {"CLAIM-LEDGER.md": text, **others}, promoted() if number % 2 else text[::-1]
+        ):
             assert found.fix
             assert found.rule == "claim-deleted" or 1 <= found.line <= len(lines)

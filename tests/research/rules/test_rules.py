@@ -59,6 +59,31 @@ def seeds(seed):
     return files(serendipity=f"```yaml\n{json.dumps(seed, indent=1)}\n```\n")
 
 
+def reported(ledger, *statuses, decision="REJECT"):
+    """A report for each status, from ENS-1 on."""
+    report = (
+        "```yaml\nensemble_id: ENS-{}\nclaim_ledger:\n  - claim_id: C-001\n    status: {}\n"
+        "    objection: Load: not controlled\nfatal_flaws:\n  - id: FF-1\n    status: PASS\n"
+        f"decision: {decision}\n```\n"
+    )
+    return files(ledger) | {
+        f"RQ-001/05-reviewer2/2026-03-10-ensemble-{'zyxw'[number]}-00{number}.md": report.format(
+            number, status
+        )
+        for number, status in enumerate(statuses, 1)
+    }
+
+
+def argued(**changes):
+    """A claim whose support is all in its D1 artefact."""
+    schema = {"required": ["evidence_chain"]}
+    case = {"claim_id": "C-001", "confounder_harness": {"verdict": "ROBUST"}, "evidence_chain": []}
+    return files(promoted(confounder_harness=None, evidence=None, counter_evidence_search=None)) | {
+        "gates/D1-C-001.json": json.dumps(case | changes),
+        "schemas/claim-promotion.schema.json": json.dumps(schema),
+    }
+
+
 FLOORED = "E=1, R=0, C=0, K=0, D=1"
 ASSUMING = heading(assumptions="A-001")
 NOTE = "- Raw: 0.4\n- Conditioned: 0.3\n- Matched: {}\n"
@@ -175,7 +200,33 @@ CASES = [
         files(promoted(), confounder_harness_c_001=NOTE.format(-0.1)),
         files(promoted(confounder_harness=None), confounder_harness_c_001=NOTE.format(0.3)),
     ),
+    ("promotion-harness", argued(confounder_harness={"verdict": "ARTIFACT"}), argued()),
     ("promotion-review", promoted(reviewer2="null"), promoted()),
+    (
+        "promotion-review",
+        reported(promoted(reviewer2="ENS-1"), "PASS", "FAIL"),
+        reported(promoted(reviewer2=None), "FAIL", "PASS"),
+    ),
+    (
+        "promotion-review",
+        reported(promoted(reviewer2=None), "WEAK"),
+        reported(promoted(reviewer2=None), "WEAK", decision="WEAK_ACCEPT"),
+    ),
+    (
+        "promotion-review",
+        reported(promoted(reviewer2=None)),
+        reported(promoted(reviewer2="ENS-9"), "FAIL"),
+    ),
+    (
+        "promotion-review",
+        files(promoted(reviewer2=None)) | {"reviews/a.md": "claims_reviewed: [C-002]\n"},
+        files(promoted(reviewer2=None)) | {"reviews/a.md": "claims_reviewed:\n  - C-001\n"},
+    ),
+    (
+        "circuit-breaker",
+        reported(heading(), *["FAIL"] * 3),
+        reported(heading(), "FAIL", "PASS", "FAIL"),
+    ),
     ("promotion-review", promoted(reviewer2="pending"), promoted(reviewer2="ENS-1, WEAK_ACCEPT")),
     (
         "promotion-review",

@@ -9,6 +9,7 @@ from vibe_hooks.research.ledger.fields import (
     Item,
     inline_fields,
     item_of,
+    split_events,
     tag_in,
     unquoted,
 )
@@ -263,7 +264,7 @@ class _Scanner:
         if not fence.closed:
             self.report(fence.number, "This block is never closed", "End it with a line of ```.")
         elif fence.language in markdown.CLAIM_FENCES:
-            for group in _documents(items) or [[]]:
+            for group in split_events(items) or [[]]:
                 self._block(group, fence)
         elif not fence.language.startswith("vibe-"):
             self._hidden(items)
@@ -299,22 +300,3 @@ class _Scanner:
 
 def _known_status_of(value: str) -> str | None:
     return known_status(values.status_of(value))
-
-
-def _documents(items: list[Item]) -> list[list[Item]]:
-    """A block's lines, cut wherever another event begins: at `---`, or at a second id."""
-    groups: list[list[Item]] = [[]]
-    id_indent = None
-    for item in items:
-        if item.line.text.strip() == "---":
-            groups.append([])
-            id_indent = None
-            continue
-        if item.key == "id" and id_indent in (None, item.indent):
-            if id_indent is not None:
-                groups.append([])
-            id_indent = item.indent
-            if item.bulleted:  # the dash of a YAML list is part of the indent
-                item = item._replace(indent=item.indent + 2, bulleted=False)
-        groups[-1].append(item)
-    return [group for group in groups if group]

@@ -178,3 +178,22 @@ def _without_yaml_comment(line: Line, field: Field) -> Field:
     quoted = _QUOTED.match(field.value)
     comment = f" {field.value} ".find(" # ", quoted.end() if quoted else 0)
     return field if comment < 0 else span(line, field.start, field.start + comment)
+
+
+def split_events(items: list[Item]) -> list[list[Item]]:
+    """A block's lines, cut wherever another event begins: at `---`, or at a second id."""
+    groups: list[list[Item]] = [[]]
+    id_indent = None
+    for item in items:
+        if item.line.text.strip() == "---":
+            groups.append([])
+            id_indent = None
+            continue
+        if item.key == "id" and id_indent in (None, item.indent):
+            if id_indent is not None:
+                groups.append([])
+            id_indent = item.indent
+            if item.bulleted:  # the dash of a YAML list is part of the indent
+                item = item._replace(indent=item.indent + 2, bulleted=False)
+        groups[-1].append(item)
+    return [group for group in groups if group]

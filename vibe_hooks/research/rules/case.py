@@ -89,4 +89,4 @@ class Case:
 
     @cached_property
     def dossier(self) -> Dossier:
-        return Dossier(None if self.alone else self.project, self.schemas)
+        return Dossier(self.project, self.schemas)

@@ -1,15 +1,16 @@
 """Rules on a claim's course as the ledger tells it: changes of status, kills and disputes."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import statuses, support, values
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.catalog import finding
 from vibe_hooks.research.rules.promotion import review_of
+from vibe_hooks.research.rules.reports import Judged
 
 BACKLOG = 5
 MAX_RISE = 0.30
@@ -121,13 +122,26 @@ def kill_needs_seed(case: Case) -> Iterator[Finding]:
 
 def circuit_breaker(case: Case) -> Iterator[Finding]:
     for claim in case.ledger.claims:
-        if len(claim.entries) < 2 or claim.is_killed or claim.is_disputed:
+        if claim.is_killed or claim.is_disputed:
             continue
-        rounds = _deadlocked_rounds(claim)
+        told = _deadlocked_rounds(claim) if len(claim.entries) > 1 else 0
+        rounds = max(told, _rounds_on_file(case.dossier.reviews(claim.id)))
         if rounds > 1 and rounds >= case.domain.thresholds["circuit_breaker_rounds"]:
             problem = f"has met the same objection {rounds} times, with nothing changed"
             fix = "Set it to DISPUTED, with the objection as dispute_reason, and move on."
-            yield finding("circuit-breaker", claim, "status", problem, fix)
+            # Reports do not show whether the claim has changed since the last of them.
+            severity: Severity = "error" if rounds == told else "warning"
+            yield finding("circuit-breaker", claim, "status", problem, fix, severity)
+
+
+def _rounds_on_file(reports: list[Judged]) -> int:
+    if not reports or reports[-1].outcome == "accepted":
+        return 0
+    last = reports[-1]
+    alike = takewhile(
+        lambda r: r.outcome == "refused" and r.objection == last.objection, reports[::-1]
+    )
+    return last.rounds or (len(list(alike)) if last.objection else 1)
 
 
 def _deadlocked_rounds(claim: Claim) -> int:

@@ -51,7 +51,9 @@ def promotion_harness(case: Case) -> Iterator[Finding]:
     for claim in _promoted(case):
         verdict = _measured(claim) or support.harness(claim)
         if verdict not in ("CONFOUNDED", "ARTIFACT"):
-            verdict = case.dossier.harness(claim.id) or verdict
+            verdict = case.dossier.noted_harness(claim.id) or verdict
+        if verdict in (None, "PENDING", "RAW", "CONDITIONED"):
+            verdict = case.dossier.argued_harness(claim.id) or verdict
         if verdict in ("ROBUST", "MATCHED"):
             continue
         if verdict in ("CONFOUNDED", "ARTIFACT"):
@@ -91,9 +93,13 @@ def _need_of_harness(claim: Claim) -> Severity | None:
 
 
 def review_of(case: Case, claim: Claim) -> support.Review | None:
-    """A refusal counts wherever it stands, in the ledger or in the latest report."""
-    outcomes = (support.review(claim), case.dossier.review(claim.id))
-    return "refused" if "refused" in outcomes else outcomes[0] or outcomes[1]
+    """The ledger's word, unless it has none or cites a report: then the last report's."""
+    stated = support.review(claim)
+    reports = case.dossier.reviews(claim.id)
+    cited = (claim.get("reviewer2") or "").lower()
+    if reports and (stated is None or any(each.report.lower() in cited for each in reports)):
+        return reports[-1].outcome
+    return stated
 
 
 def promotion_review(case: Case) -> Iterator[Finding]:

@@ -18,6 +18,10 @@ from vibe_hooks.research.project import (
 from vibe_hooks.research.rules.case import Case
 
 
+class NoLedgerError(VibeError):
+    """There is nothing to check yet."""
+
+
 class Target(NamedTuple):
     tree: WorkTree
     #: Each version to check, with the one to compare it with, if any.
@@ -37,7 +41,7 @@ def find_target(path: str | None, *, base: str | None = None, staged: bool = Fal
     earlier = _earlier(tree, base)
     projects = _projects(now, earlier, below, name, named=path is not None)
     if not projects and not name:
-        raise VibeError(
+        raise NoLedgerError(
             f"there is no {FOLDER} folder or claim ledger in {path or folder}. "
             "Name a ledger, or run: vibe-hooks research init"
         )
@@ -59,6 +63,8 @@ def _earlier(tree: WorkTree, base: str | None) -> Commit | None:
             " This clone is shallow: git fetch --unshallow" if tree.repo.shallow_boundary() else ""
         )
         raise VibeError(f"{base} names no commit here.{cut}")
+    if tree.repo and base and commit:  # what `base` has gained since the fork was not deleted here
+        commit = tree.repo.ask("merge-base", commit, "HEAD") or commit
     return Commit(tree.repo, commit) if tree.repo and commit else None
 
 
