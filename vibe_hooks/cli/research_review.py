@@ -1,0 +1,251 @@
+"""`research review`."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from vibe_hooks import clock
+from vibe_hooks.cli.common import (
+    examples,
+    format_option,
+    is_interactive,
+    repository,
+    show,
+    show_json,
+)
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_text, refuse_past
+from vibe_hooks.render import review as render
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.judge import judge_gates
+from vibe_hooks.research.gates.table import gates_named
+from vibe_hooks.research.gates.verdicts import verdict_text
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.project import current_project
+from vibe_hooks.research.record import Record
+from vibe_hooks.research.review import scoring, steps
+from vibe_hooks.research.review.answers import read_answer
+from vibe_hooks.research.review.store import Review, Reviews
+from vibe_hooks.text import counted
+
+_COMMAND = "vibe-hooks research review"
+_MAX_ANSWER_BYTES = 4 * MEGABYTE
+
+
+class _PreparesByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else "--"
+        is_claim_or_option = first.startswith("-") or any(map(str.isdigit, first))
+        default = ["prepare"] if is_claim_or_option and first not in ctx.help_option_names else []
+        return super().parse_args(ctx, default + args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    "review",
+    cls=_PreparesByDefault,
+    epilog=examples(
+        f"{_COMMAND} C-001", f"{_COMMAND} reveal blind.yaml", f"{_COMMAND} score full.yaml"
+    ),
+)
+def command() -> None:
+    """Prepare a blind review with seeded faults, and score it.
+
+    The steps are prepare (the default), reveal, score and judge. No model is
+    called: you hand each packet to a reviewer, and bring the answer back.
+    """
+
+
+def _show(
+    output_format: str, review: Review, fields: dict[str, Any], text: str, packet: str | None
+) -> None:
+    packet = packet and os.path.relpath(packet)
+    if output_format == "json":
+        show_json(render.review_fields(review) | fields | {"packet": packet})
+    else:
+        show("\n".join([text, *([render.hand_over(review, packet)] if packet else [])]))
+
+
+@command.command(
+    epilog=examples(f"{_COMMAND} prepare", f"{_COMMAND} prepare C-001 C-004 --faults 3")
+)
+@click.argument("claims", metavar="[CLAIM]...", nargs=-1)
+@click.option("--claim", "more", metavar="CLAIM", multiple=True, help="The same as CLAIM.")
+@click.option("--faults", type=click.IntRange(1, steps.MOST_FAULTS), help="Default: by chance.")
+@format_option()
+def prepare(
+    claims: tuple[str, ...], more: tuple[str, ...], faults: int | None, output_format: str
+) -> None:
+    """Write the blind packet.
+
+    By default it holds the claims that no review has accepted yet.
+    """
+    review, packet = steps.prepare(Reviews(repository()), current_project(), claims + more, faults)
+    text = f"Prepared review {review.id} of {counted(len(review.real), 'claim')}."
+    _show(output_format, review, {}, text, packet)
+
+
+def _addressed(words: tuple[str, ...]) -> tuple[str | None, str | None]:
+    """The review's id and the answer's file, each if given."""
+    ids = [word for word in words if word.upper().startswith("ENS-") and not os.path.isfile(word)]
+    paths = [word for word in words if word not in ids]
+    if ids[1:] or paths[1:]:
+        raise click.UsageError("Name one review and one answer.")
+    return next(iter(ids), None), next(iter(paths), None)
+
+
+def _review(reviews: Reviews, name: str | None) -> Review:
+    if not name and not reviews.ids():
+        raise VibeError(f"there is no review yet. Run: {_COMMAND} prepare")
+    return reviews.load(name or reviews.ids()[-1])
+
+
+def _answered(words: tuple[str, ...]) -> tuple[Reviews, Review, Record]:
+    reviews = Reviews(repository())
+    name, path = _addressed(words)
+    if path in (None, "-"):
+        if is_interactive():
+            raise click.UsageError("Name the answer's file, or pipe the answer in.")
+        content = sys.stdin.buffer.read(_MAX_ANSWER_BYTES + 1)
+        refuse_past(_MAX_ANSWER_BYTES, len(content), "stdin")
+        answer = read_answer(decode_text(content, "stdin"), "stdin")
+    else:
+        answer = read_answer(read_text(str(path), limit=_MAX_ANSWER_BYTES), str(path))
+    stated = answer.text("review_id", "ensemble_reviewed")
+    if name and stated and stated.upper() != name.upper():
+        raise answer.error(f"this answers {stated}, not {name}", "Name the right review.")
+    return reviews, _review(reviews, name or stated), answer
+
+
+_ANSWER = click.argument("words", metavar="[REVIEW] [ANSWER]", nargs=-1)
+
+
+@command.command(epilog=examples(f"{_COMMAND} reveal blind.yaml"))
+@_ANSWER
+@format_option()
+def reveal(words: tuple[str, ...], output_format: str) -> None:
+    """Take the blind answer, and write the full packet."""
+    reviews, review, answer = _answered(words)
+    packet = steps.reveal(reviews, review, answer)
+    _show(output_format, review, {}, f"The blind pass of {review.id} is on file.", packet)
+
+
+def _scored(reviews: Reviews, review: Review, packet: str | None, output_format: str) -> int:
+    limit = Notebook(steps.project_of(reviews, review)).config.thresholds["circuit_breaker_rounds"]
+    fields = render.score_fields(
+        review, scoring.rounds(steps.of_project(reviews, review.folder)), limit
+    )
+    _show(output_format, review, fields, render.score_text(review, fields), packet)
+    return 0 if review.v0_passed else 1
+
+
+@command.command(epilog=examples(f"{_COMMAND} score full.yaml"))
+@_ANSWER
+@format_option()
+@click.pass_context
+def score(ctx: click.Context, words: tuple[str, ...], output_format: str) -> None:
+    """Score the full answer against the key (gate V0).
+
+    Exit 1 if the reviewer missed a fault. An answer can be scored only once.
+    """
+    reviews, review, answer = _answered(words)
+    ctx.exit(_scored(reviews, review, steps.score(reviews, review, answer), output_format))
+
+
+@command.command(epilog=examples(f"{_COMMAND} judge scores.yaml"))
+@_ANSWER
+@format_option()
+@click.pass_context
+def judge(ctx: click.Context, words: tuple[str, ...], output_format: str) -> None:
+    """Take the judge's six scores (gate J0).
+
+    Exit 1 if they fall short.
+    """
+    reviews, review, answer = _answered(words)
+    scores = steps.judge(reviews, review, answer)
+    failures = scoring.failures_in_a_row(
+        [r.j0_passed for r in steps.of_project(reviews, review.folder)]
+    )
+    fields = {"passed": review.j0_passed, "scores": scores, "total": sum(scores.values())}
+    fields["escalate"] = failures >= scoring.MAX_J0_FAILURES
+    _show(output_format, review, fields, render.judge_text(review, scores, failures), None)
+    ctx.exit(0 if review.j0_passed else 1)
+
+
+@command.command(epilog=examples(f"{_COMMAND} overrule --equivalent item-2"))
+@click.argument("name", metavar="[REVIEW]", required=False)
+@click.option(
+    "--equivalent", metavar="ITEM", multiple=True, help="Nobody could have found this fault."
+)
+@click.option("--unfounded", metavar="CLAIM", multiple=True, help="This claim was wrongly failed.")
+@format_option()
+@click.pass_context
+def overrule(
+    ctx: click.Context,
+    name: str | None,
+    equivalent: tuple[str, ...],
+    unfounded: tuple[str, ...],
+    output_format: str,
+) -> None:
+    """Score V0 again, with a person's ruling on some items."""
+    if not equivalent and not unfounded:
+        raise click.UsageError("Give --equivalent or --unfounded.")
+    reviews = Reviews(repository())
+    review = _review(reviews, name)
+    ctx.exit(
+        _scored(
+            reviews, review, steps.overrule(reviews, review, equivalent, unfounded), output_format
+        )
+    )
+
+
+@command.command("list", epilog=examples(f"{_COMMAND} list"))
+@format_option()
+def list_reviews(output_format: str) -> None:
+    """List this clone's reviews, and the step that each waits for."""
+    reviews = Reviews(repository()).all()
+    if output_format == "json":
+        show_json({"reviews": [render.review_fields(review) for review in reviews]})
+    else:
+        show(render.reviews_text(reviews))
+
+
+@command.command(epilog=examples(f'{_COMMAND} verdict G0 pass --by Dev --reason "Ranges fit"'))
+@click.argument("name", metavar="GATE")
+@click.argument(
+    "outcome", metavar="pass|fail", type=click.Choice(["pass", "fail"], case_sensitive=False)
+)
+@click.option("--by", "reviewer", metavar="NAME", required=True, help="Who judged it.")
+@click.option("--reason", metavar="TEXT", required=True, help="What was looked at, and found.")
+@format_option()
+def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: str) -> None:
+    """File a reviewer's verdict on a gate that needs one.
+
+    It covers the evidence as it is now, and lapses where that changes.
+    """
+    gates, project, now = gates_named([name]), current_project(), clock.now()
+    if len(gates) != 1 or not reviewer.strip() or not reason.strip():
+        raise click.UsageError("Name one gate, a reviewer and a reason.")
+    (result,) = judge_gates(Evidence(project), gates)
+    if not gates[0].reviewer:
+        raise VibeError(f"{result.id} is decided by its files, and takes no verdict.")
+    if not result.subjects:
+        raise VibeError(f"{result.id} has nothing to judge: {result.reason}.")
+    stems = (
+        f"gates/verdicts/{result.id}-{clock.iso(now)[:10]}-{n:03}.json" for n in range(1, 10**6)
+    )
+    file = next(stem for stem in stems if not project.find(stem))
+    covered = result.waiting or result.subjects
+    text = verdict_text(result.id, outcome.upper(), reviewer, reason, covered, now)
+    write_atomically(project.disk_path(file), text.encode())
+    if output_format == "json":
+        show_json(
+            {"gate": result.id, "path": project.path(file), "covers": [s.subject for s in covered]}
+        )
+    else:
+        show(f"Wrote {project.path(file)}, on {counted(len(covered), 'subject')}.")

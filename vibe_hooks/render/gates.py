@@ -1,0 +1,87 @@
+"""Gate results as text and as JSON, and what the pre-push hook says of them."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from vibe_hooks.render.findings import WIDTH, brief_text, finding_fields, finding_text
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.pushed import CLAIMS, Judgement
+from vibe_hooks.research.gates.results import GateResult
+from vibe_hooks.text import printable
+
+_REASON_COLUMN = 19
+
+
+def _wrapped(text: str, first: str = "", indent: int = 0) -> str:
+    return textwrap.fill(
+        printable(text),
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """One file that cannot be read fails many gates, and is worth saying once."""
+    first = {(f.path, f.line, f.message): f for f in reversed(findings)}
+    return [f for f in findings if first[f.path, f.line, f.message] is f]
+
+
+def gates_text(results: Sequence[GateResult], *, in_full: bool) -> str:
+    """Unless `in_full`, the gates that are not due share one line."""
+    rows = [
+        _wrapped(
+            f"{result.name}: {result.reason}", f"{result.id:<5}{result.status:<14}", _REASON_COLUMN
+        )
+        for result in results
+        if in_full or result.status != "not-due"
+    ]
+    later = [result.id for result in results if result.status == "not-due"]
+    if later and not in_full:
+        rows.append(_wrapped(" ".join(later), f"{'':<5}{'not-due':<14}", _REASON_COLUMN))
+    faults = distinct([finding for result in results for finding in result.faults])
+    counts: Counter[str] = Counter(result.status for result in results)
+    order = ("fail", "needs-review", "pass", "not-due")
+    tally = ", ".join(f"{counts[status]} {status}" for status in order if status in counts)
+    return "\n\n".join(["\n".join(rows), *map(finding_text, faults), f"Gates: {tally}."])
+
+
+def gate_fields(result: GateResult) -> dict[str, Any]:
+    return {
+        "id": result.id,
+        "name": result.name,
+        "status": result.status,
+        "reason": result.reason,
+        "project": result.project,
+        "findings": [finding_fields(finding) for finding in result.faults],
+    }
+
+
+def push_stops(judgement: Judgement, commit: str, command: str) -> list[str]:
+    """A paragraph for each gate that stops the push, and one on where to see more."""
+    shown = distinct([finding for found in judgement.stops.values() for finding in found])
+    paragraphs = []
+    for gate, found in judgement.stops.items():
+        title = "New errors in the claim ledger:" if gate == CLAIMS else f"Gate {gate} fails:"
+        if own := [finding for finding in found if finding in shown]:
+            paragraphs.append(f"{title}\n{brief_text(own)}")
+    more = [f"  {command} gates --rev {commit[:12]}"] if set(judgement.stops) - {CLAIMS} else []
+    more += [f"  {command} claims check"] if CLAIMS in judgement.stops else []
+    advice = "\n".join(["Commit the fix and push again. To see all findings:", *more])
+    return [*paragraphs, advice] if paragraphs else []
+
+
+def push_notes(judgement: Judgement, commit: str, command: str) -> list[str]:
+    """What does not stop the push, but is not settled either."""
+    groups = {"needs-review": judgement.waiting, "failing as on the remote": judgement.inherited}
+    said = [
+        f"{label}: {' '.join(dict.fromkeys(result.id for result in results))}"
+        for label, results in groups.items()
+        if results
+    ]
+    details = f"  To see why: {command} gates --rev {commit[:12]}"
+    return [f"{_wrapped('; '.join(said), 'vibe-hooks: ', 2)}\n{details}"] if said else []

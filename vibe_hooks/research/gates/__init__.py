@@ -1,0 +1,1 @@
+"""The 32 gates, each judged from a project's files."""

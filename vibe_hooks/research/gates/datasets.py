@@ -1,0 +1,179 @@
+"""G0, G1 and DD0: the data tables load, have sound columns, and are described."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
+from vibe_hooks.inputs.table import Table, column_key, parse_table
+from vibe_hooks.inputs.text import MEGABYTE
+from vibe_hooks.research.checks import listed
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.documents import evidence_files, is_gate_file
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
+from vibe_hooks.research.gates.runs import run_folders
+from vibe_hooks.research.outline import read_outline, read_rows
+from vibe_hooks.research.record import Record, is_blank
+from vibe_hooks.text import counted
+
+MAX_TABLE_BYTES = 8 * MEGABYTE
+
+_FORMATS = ("csv", "tsv", "parquet", "xlsx", "h5", "h5ad", "feather", "npz", "rds", "gz")
+_NOT_FINITE = {"nan", "inf", "+inf", "-inf", "infinity", "-infinity"}
+_NUMERIC = re.compile(r"u?int|float|double|num|real|decimal", re.I)
+_DESCRIBED = re.compile(
+    r"\s*+[-*+] ++[*`]{0,3}([^:*`]{1,80}?)[*`]{0,3}(?: \([^()]*\))?(?::| [-\u2013\u2014] )(.*)"
+)
+
+
+class Dataset(NamedTuple):
+    """With neither `table` nor `error`, it is of a kind or size that we do not read."""
+
+    name: str
+    text: str
+    table: Table | None = None
+    error: InputError | None = None
+
+
+class Column(NamedTuple):
+    type: str
+    meaning: str
+
+
+def _datasets(evidence: Evidence) -> list[Dataset]:
+    patterns = [f"{top}/*.{kind}" for top in ("*03-data", "data", "rq*/data") for kind in _FORMATS]
+    names = evidence_files(evidence.project, *patterns)
+    summaries = ("DQ1", "DQ2", "DQ3", "DQ4")
+    return [
+        _dataset(evidence, name)
+        for name in names
+        if "dictionary" not in name.lower() and not any(is_gate_file(name, g) for g in summaries)
+    ]
+
+
+def _dataset(evidence: Evidence, name: str) -> Dataset:
+    if not name.lower().endswith((".csv", ".tsv")):
+        return Dataset(name, "")
+    try:
+        text = evidence.project.read_text(name, MAX_TABLE_BYTES) or ""
+        if text.startswith("version https://git-lfs"):
+            return Dataset(name, "")
+        return Dataset(name, text, parse_table(text, evidence.project.path(name)))
+    except InputError as error:
+        return Dataset(name, "", None, None if error.problem.startswith("larger than") else error)
+
+
+def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]]) -> Observations:
+    for name, text, table, error in evidence.once(_datasets):
+        if error:
+            yield unreadable(error)
+        elif table is None:
+            yield Open(name, "", f"{name} was not read: too large, or not CSV")
+        else:
+            yield from check(table)
+            yield Open(name, text, f"{name} has {counted(len(table.rows), 'row')}")
+
+
+def input_sanity(evidence: Evidence) -> Observations:
+    return _each_table(evidence, _insane_values)
+
+
+def _insane_values(table: Table) -> Iterator[Finding]:
+    if not table.rows:
+        yield fault(table.name, 1, "The table has no rows.", "Export it again, or remove it.")
+    for at, name in enumerate(table.header.cells):
+        bad = [row for row in table.rows if row.cells[at].lower() in _NOT_FINITE]
+        others = {row.cells[at] for row in table.rows} - {r.cells[at] for r in bad} if bad else ()
+        if bad and all(map(_is_number, others)):  # in a column of names, Nan is one
+            message = f"Column {name} has {counted(len(bad), 'value')} such as {bad[0].cells[at]}."
+            fix = "Find the step that made them. Leave a cell empty if its value is unknown."
+            yield fault(table.name, bad[0].line, message, fix, about=name)
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return is_missing(cell) or parse_number(cell) is not None
+    except ValueError as error:
+        return isinstance(error, AmbiguousNumberError)
+
+
+def data_shape(evidence: Evidence) -> Observations:
+    yield from _each_table(evidence, lambda table: _misshapen(table, evidence.once(_dictionary)))
+    tables = [dataset.table for dataset in evidence.once(_datasets) if dataset.table]
+    for name in evidence.notebook.config.required_columns if tables else ():
+        if all(table.find(name) is None for table in tables):
+            message = f"No table has the required column {name}."
+            yield fault(tables[0].name, 1, message, "Add it, or change dq1.required_columns.")
+
+
+def _misshapen(table: Table, dictionary: dict[str, Column]) -> Iterator[Finding]:
+    for name, count in Counter(table.header.cells).items():
+        if count > 1:
+            message = f"Several columns are called {name!r}."
+            yield fault(table.name, table.header.line, message, "Give each its own name.")
+    for at, name in enumerate(table.header.cells):
+        declared = dictionary.get(column_key(name), Column("", "")).type
+        if column_key(name) == "id" or "unique" in declared.lower():
+            yield from _repeated_id(table, at)
+        cells = {row.cells[at] for row in table.rows} if _NUMERIC.match(declared) else set()
+        if wrong := {cell for cell in cells if not _is_number(cell)}:
+            row = next(row for row in table.rows if row.cells[at] in wrong)
+            message = f"Column {name} is declared {declared}, but holds {row.cells[at][:40]!r}."
+            fix = "Correct the value, or the type in the data dictionary."
+            yield fault(table.name, row.line, message, fix, about=f"type of {name}")
+
+
+def _repeated_id(table: Table, at: int) -> Iterator[Finding]:
+    seen, name = set(), table.header.cells[at]
+    for row in table.rows:
+        if row.cells[at] in seen or not row.cells[at]:
+            message = f"Column {name} has a repeated or empty id: {row.cells[at][:40]!r}."
+            fix = "Remove the copy. If rows share ids on purpose, name the column for what it is."
+            yield fault(table.name, row.line, message, fix, about=f"ids in {name}")
+            return
+        seen.add(row.cells[at])
+
+
+def _dictionary(evidence: Evidence) -> dict[str, Column]:
+    """By `column_key`. It is a table in Markdown or CSV, or a list of `name: meaning`."""
+    columns = {}
+    for name, text in evidence.texts("*data-dictionary*.md", "*data-dictionary*.csv").items():
+        for cells in _dictionary_rows(text, evidence.project.path(name)):
+            row = Record(cells, name)
+            column = row.text("column", "name", "field", "variable") or next(iter(cells.values()))
+            meaning = row.text("meaning", "description", "definition", "notes")
+            if not is_blank(column) or len(column) == 1:
+                columns[column_key(column)] = Column(row.text("dtype", "type"), meaning)
+    return columns
+
+
+def _dictionary_rows(text: str, path: str) -> Iterator[dict[str, str]]:
+    if path.lower().endswith(".csv"):
+        table = parse_table(text, path)
+        yield from (dict(zip(table.header.cells, row.cells, strict=True)) for row in table.rows)
+        return
+    for section in read_outline(text):
+        yield from (cells for _, cells in read_rows(section))
+        for found in filter(None, map(_DESCRIBED.match, section.lines)):
+            yield {"column": found[1], "meaning": found[2].strip("* ")}
+
+
+def data_dictionary(evidence: Evidence) -> Observations:
+    dictionary, datasets = evidence.once(_dictionary), evidence.once(_datasets)
+    if not dictionary and not (datasets and run_folders(evidence)):
+        return
+    described = {key for key, column in dictionary.items() if column.meaning}
+    for name, _, table, error in datasets:
+        line, header = table.header if table else (1, [])
+        if error:
+            yield unreadable(error)
+        for column in (cell for cell in header if cell and column_key(cell) not in described):
+            message = f"Column {column} has no meaning in the data dictionary."
+            fix = "Add a row with its Column, Type and Meaning to data-dictionary.md."
+            yield fault(evidence.project.path(name), line, message, fix)
+    names = listed([dataset.name for dataset in datasets], 2) or "data kept elsewhere"
+    note = f"{counted(len(described), 'column')} described, for {names}"
+    yield Open("data-dictionary", repr(sorted(dictionary.items())), note)

@@ -1,0 +1,156 @@
+"""D0, G2 and DC0: decisions are logged in full, and a run or a deviation has one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vibe_hooks.inputs.table import column_key
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, fault
+from vibe_hooks.research.gates.runs import run_folders
+from vibe_hooks.research.ledger.values import claim_ids
+from vibe_hooks.research.outline import read_items, read_outline, read_rows
+from vibe_hooks.research.question import question_number
+from vibe_hooks.research.record import is_blank, word
+from vibe_hooks.text import counted, shortened
+
+LOG = "07-audit/decision-log.md"
+
+_ID = re.compile(r"\bDEC[-_ ]?\d[\d-]{0,20}(?<!-)", re.I)
+_FULL_ID = re.compile(r"DEC-\d{8}-\d{3,}")
+_LABEL = re.compile(r"[\s*+_-]*+([A-Za-z][A-Za-z -]{2,30})[*_]*+:[*_]*+(.*)")
+_FIELDS = {
+    "decision": ("decision",),
+    "justification": ("justification", "rationale", "reason", "why"),
+    "alternatives": ("alternative",),
+    "trade-offs": ("tradeoff",),
+    "reversibility": ("reversib",),
+    "claims": ("claims", "affectedclaims"),
+    "other": ("date", "context", "gate", "node"),
+}
+
+
+@dataclass
+class Decision:
+    id: str
+    name: str
+    line: int
+    lines: list[str]
+
+
+def decisions(evidence: Evidence) -> list[Decision]:
+    return evidence.once(_read_decisions)
+
+
+def _read_decisions(evidence: Evidence) -> list[Decision]:
+    found = []
+    for name, text in evidence.texts("*decision-log.md", "*decisions.md").items():
+        level = 0
+        for section in read_outline(text):
+            named = _ID.search(section.title)
+            if named or (not level and "decision" in _fields(section.lines)):
+                title = named[0].upper() if named else section.title or "An entry"
+                found.append(Decision(title, name, section.line or 1, list(section.lines)))
+                level = section.level if named else 0
+            elif level and section.level > level:
+                found[-1].lines += [f"{section.title.rstrip(':')}:", *section.lines]
+            else:
+                level = 0
+                if "decision" in _fields(section.lines):
+                    found.append(Decision(section.title, name, section.line, section.lines))
+    return [decision for decision in found if "YYYY" not in decision.id]
+
+
+def _fields(lines: list[str]) -> dict[str, list[str]]:
+    """A field runs to the next label that we know, as lists under it are often not indented."""
+    fields: dict[str, list[str]] = {}
+    current = "other"
+    for line in lines:
+        labelled = _LABEL.match(line)
+        label = column_key(labelled[1]) if labelled else ""
+        key = next((key for key, starts in _FIELDS.items() if label.startswith(starts)), None)
+        if labelled and key and not (key == current == "alternatives"):
+            current, line = key, labelled[2]
+        fields.setdefault(current, []).append(line)
+    return fields
+
+
+def _gaps(decision: Decision, evidence: Evidence) -> Iterator[tuple[str, str]]:
+    fields = _fields(decision.lines)
+    said = {key: " ".join(lines).strip() for key, lines in fields.items()}
+    if not _FULL_ID.fullmatch(decision.id):
+        yield "has no id of the form DEC-YYYYMMDD-NNN", "Put one in its heading."
+    for key in ("decision", "justification", "trade-offs"):
+        if not said.get(key) or (key != "trade-offs" and is_blank(said[key])):
+            yield f"states no {key}", f"Add **{key.capitalize()}:** and a sentence."
+    items = read_items(fields.get("alternatives", []))
+    if len(items) < 2 and len(re.split(r"; |\s\(?[2b][.)] ", "".join(items))) < 2:
+        yield "weighs fewer than 2 alternatives", "List them under **Alternatives considered:**."
+    reversibility = said.get("reversibility", "")
+    if is_blank(reversibility) or word(reversibility) not in ("high", "medium", "low"):
+        yield "does not say how reversible it is", "Add **Reversibility:** HIGH, MEDIUM or LOW."
+    if not said.get("claims"):
+        yield "does not list the claims that it affects", "Add **Claims affected:** ids, or none."
+    for name in claim_ids(said.get("claims", "")):
+        if not evidence.claim(name):
+            yield f"names {name}, which is not in the ledger", "Correct the id."
+
+
+def justification(evidence: Evidence) -> Observations:
+    for decision in decisions(evidence):
+        path = evidence.project.path(decision.name)
+        for gap, fix in _gaps(decision, evidence):
+            yield fault(path, decision.line, f"{decision.id} {gap}.", fix)
+        yield Open(decision.id, "\n".join(decision.lines).strip(), f"{decision.id} is complete")
+
+
+def design(evidence: Evidence) -> Observations:
+    for question in dict.fromkeys(question_number(run.folder) for run in run_folders(evidence)):
+        logged = [d for d in decisions(evidence) if question_number(d.name) in (None, question)]
+        subject = f"RQ-{question:03}" if question else "the project"
+        if not logged:
+            message = f"There are runs for {subject}, and no decision on their design."
+            yield fault(evidence.place(LOG), None, message, "Log one as a DEC entry.")
+        else:
+            yield Open(subject, "", f"{subject} has {counted(len(logged), 'logged decision')}")
+
+
+def _deviations(evidence: Evidence) -> Iterator[tuple[str, int, str]]:
+    """The path, line and text of each departure from the design that the project admits."""
+    notes = evidence.texts("*deviations.md", "*design-compliance*.md", "rq.md", "rq*/rq.md")
+    for name, text in notes.items():
+        path = evidence.project.path(name)
+        for section in read_outline(text):
+            if "deviation" in section.title.lower() or name.lower().endswith("deviations.md"):
+                rows = [(line, " ".join(cells.values())) for line, cells in read_rows(section)]
+                bullets = any(re.match(r"[-*+] |\d+[.)] ", line) for line in section.lines)
+                items = read_items([line for line in section.lines if "|" not in line])
+                if section.level > 1 and "deviations" not in section.title.lower():
+                    items, bullets = [" ".join([section.title, *items])], True  # one a heading
+                yield from ((path, line, row) for line, row in rows)
+                yield from ((path, section.line or 1, item) for item in items if bullets)
+    if "DESIGN" in (evidence.project.read_text("SPINE.md") or "").upper():
+        for entry in evidence.notebook.spine.entries:
+            if entry.type == "DESIGN_CHANGE":
+                said = " ".join((entry.action, entry.inputs, entry.outputs, entry.gate)).strip()
+                yield evidence.project.path("SPINE.md"), entry.line, said
+
+
+def _unlogged(evidence: Evidence, path: str, line: int, text: str) -> Iterator[Finding]:
+    logged = decisions(evidence)
+    cited = {name.upper() for name in _ID.findall(text)}
+    quoted = any(text in " ".join(decision.lines) for decision in logged)
+    if not quoted and not cited & {decision.id for decision in logged}:
+        message = f"The deviation {shortened(text, 60)!r} has no logged decision."
+        yield fault(path, line, message, "Log one, and name its id here or quote this in it.")
+
+
+def compliance(evidence: Evidence) -> Observations:
+    deviations = list(_deviations(evidence))
+    for deviation in deviations:
+        yield from _unlogged(evidence, *deviation)
+    if deviations or evidence.is_past_stage_one:
+        content = repr([evidence.stage, *(text for _, _, text in deviations)])
+        note = f"{counted(len(deviations), 'deviation')} logged by stage {evidence.stage}"
+        yield Open(f"RQ-{evidence.question or 1:03}", content, note)

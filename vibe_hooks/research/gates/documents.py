@@ -1,0 +1,146 @@
+"""Finds a gate's JSON and YAML artefacts anywhere in the folder: by name, or by their keys."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.structured import line_of, parse_structured
+from vibe_hooks.inputs.text import MEGABYTE
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.question import question_number
+from vibe_hooks.research.record import Record
+
+_NO_EVIDENCE = re.compile(r"(?:^|/)(?:schemas|snapshots|archive|templates)/|\.schema\.", re.I)
+_VERDICT = re.compile(r"(?:^|/)verdicts/", re.I)
+_BULK = re.compile(r"(?:^|/)(?:03.data|data|knowledge)/", re.I)
+_TIMES = ("checked_at", "completed_at", "concluded_at", "promoted_at", "reviewed_at", "timestamp")
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`values` is empty if there is an `error`."""
+
+    name: str
+    path: str
+    text: str
+    values: dict[str, Any]
+    error: InputError | None = None
+
+    @cached_property
+    def record(self) -> Record:
+        return Record(self.values, self.path)
+
+    @property
+    def question(self) -> int | None:
+        """The research question that it belongs to, if it or its place says so."""
+        return question_number(self.name) or question_number(self.record.text("rq_id", "rq"))
+
+    @cached_property
+    def order(self) -> tuple[float, str]:
+        """By its own time, then by name with numbers counted as numbers."""
+        time = 0.0
+        with suppress(ValueError):
+            time = parse_time(self.record.text(*_TIMES, "date"), 0.0)
+        return time, re.sub(r"\d+", lambda digits: digits[0].zfill(20), self.name)
+
+    def line(self, *path: str | int) -> int:
+        return line_of(self.text, path)
+
+    def rows(self, key: str) -> list[Record]:
+        """The mappings listed under a key. A project's own schema may admit anything there."""
+        return [Record(row, self.path) for row in self.record.items(key) if isinstance(row, dict)]
+
+
+def evidence_files(project: Project, *patterns: str) -> list[str]:
+    """`Project.glob` without schemas, and without copies that are kept for the record."""
+    return [name for name in project.glob(*patterns) if not _NO_EVIDENCE.search(name)]
+
+
+def is_named(name: str, *stems: str) -> bool:
+    """Whether the file's name opens with one of these words, or its folder has that name."""
+    *folders, file = name.lower().replace("_", "-").split("/")
+    words = "|".join(re.escape(stem.lower()) for stem in stems)
+    opens = re.match(rf"(?:gate-)?(?:{words})(?![a-z0-9])", file)
+    return bool(opens or (folders and re.fullmatch(words, folders[-1])))
+
+
+def is_gate_file(name: str, gate: str) -> bool:
+    """Elsewhere, `S4.json` or `d1-counts.json` may well be a sample or a day."""
+    in_place = re.search(r"(?:^|/)gates?[-_/]", name, re.I) or gate.startswith("DQ")
+    return bool(in_place) and is_named(name, gate) and not _VERDICT.search(name)
+
+
+class Documents:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._parsed: dict[str, Document] = {}
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return evidence_files(self._project, "*.json", "*.yaml", "*.yml")
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """What may be an artefact under any name. Searching it is far quicker than parsing it."""
+        names = [name for name in self._names if not _BULK.search(name)]
+        self._project.prefetch(names)
+        texts = {}
+        for name in names:
+            with suppress(InputError):
+                texts[name] = self._project.read_text(name, MEGABYTE) or ""
+        return texts
+
+    def read(self, name: str) -> Document:
+        if name not in self._parsed:
+            self._parsed[name] = self._parse(name)
+        return self._parsed[name]
+
+    def _parse(self, name: str) -> Document:
+        path = self._project.path(name)
+        try:
+            text = self._project.read_text(name) or ""
+            values = parse_structured(text, path)
+            if not isinstance(values, dict):
+                raise InputError(
+                    path, 1, "it has no fields", "Write one mapping of keys to values."
+                )
+        except InputError as error:
+            return Document(name, path, "", {}, error)
+        return Document(name, path, text, values)
+
+    def named(self, matches: Callable[[str], bool]) -> list[Document]:
+        return [self.read(name) for name in self._names if matches(name)]
+
+    def with_keys(self, *keys: str) -> list[Document]:
+        """Those that have all of these keys at the top, or name them and cannot be parsed."""
+        naming = [name for name, text in self._texts.items() if all(key in text for key in keys)]
+        found = map(self.read, naming)
+        return [doc for doc in found if doc.error or all(key in doc.values for key in keys)]
+
+    def of_gate(self, gate: str, stem: str, *keys: str) -> list[Document]:
+        """Named after the gate or `stem`, or holding `keys`."""
+        named = self.named(lambda name: is_gate_file(name, gate) or is_named(name, stem))
+        found = dict.fromkeys(named + (self.with_keys(*keys) if keys else []))
+        return [document for document in found if not is_verdict(document)]
+
+
+def is_verdict(document: Document) -> bool:
+    """A reviewer's word on a gate, as against an artefact that a program can check."""
+    record = document.record
+    said = record.has("gate") and record.has("verdict") and not record.has("checks", "dimensions")
+    return said or bool(_VERDICT.search(document.name))
+
+
+def latest(
+    documents: Iterable[Document], subject: Callable[[Document], Hashable] = lambda _: None
+) -> list[Document]:
+    """The newest for each question and subject. One that cannot be read is never superseded."""
+    newest = {}
+    for document in sorted(documents, key=lambda document: document.order):
+        newest[document if document.error else (document.question, subject(document))] = document
+    return list(newest.values())

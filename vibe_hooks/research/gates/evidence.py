@@ -1,0 +1,148 @@
+"""All that the gates look at in one version of a project, and how far the work has come."""
+
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.documents import Document, Documents, evidence_files
+from vibe_hooks.research.gates.results import fault, outcome_of, unreadable
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import claim_id
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.question import question_number
+from vibe_hooks.research.record import Record, word
+from vibe_hooks.research.rules.case import Case
+from vibe_hooks.research.rules.check import check_case
+
+_FINISHED = ("complete", "completed", "concluded", "done", "closed")
+_MOST_VIOLATIONS = 10
+
+_Read = TypeVar("_Read")
+
+
+class Evidence:
+    """`seeded` holds the sentences that reviews have planted, which no claim may contain."""
+
+    def __init__(
+        self, project: Project, skip_rules: Sequence[str] = (), seeded: Sequence[str] = ()
+    ) -> None:
+        self.project = project
+        self.skip_rules = skip_rules
+        self.seeded = seeded
+        self.case = Case(project)
+        self.notebook = Notebook(project)
+        self.documents = Documents(project)
+        self._read: dict[object, Any] = {}
+
+    def once(self, read: Callable[["Evidence"], _Read]) -> _Read:
+        """`read(self)`, kept for the next gate that needs it."""
+        if read not in self._read:
+            self._read[read] = read(self)
+        return cast(_Read, self._read[read])
+
+    @cached_property
+    def claim_findings(self) -> list[Finding]:
+        return check_case(self.case, skip=self.skip_rules)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.case.ledger.claims
+
+    def claim(self, spelled: str) -> Claim | None:
+        return self.case.ledger.by_id.get(claim_id(spelled) or "")
+
+    def texts(self, *patterns: str) -> dict[str, str]:
+        """The text of each matching file, by name."""
+        names = evidence_files(self.project, *patterns)
+        self.project.prefetch(names)
+        return {name: self.project.read_text(name) or "" for name in names}
+
+    def locate(self, reference: str, near: str) -> str | None:
+        """The path of a file that `near` refers to, from any of the folders above it."""
+        wanted = reference.strip("`[] ").replace("\\", "/").partition("#")[0]
+        folder = self.project.path(near)
+        while folder:
+            folder = posixpath.dirname(folder)
+            path = posixpath.normpath(posixpath.join(folder, wanted))
+            if not path.startswith(("../", "/")) and self.project.snapshot.exists(path):
+                return path
+        ending = "/" + wanted.lower().removeprefix("./")
+        found = (name for name in self.project.files if f"/{name}".lower().endswith(ending))
+        return next(map(self.project.path, found), None)
+
+    @cached_property
+    def question(self) -> int | None:
+        """The number of the research question that STATE.md is about, else of the last."""
+        numbers = filter(None, map(question_number, self.project.files))
+        return question_number(self.notebook.state.rq or "") or max(numbers, default=None)
+
+    def is_current(self, question: int | None) -> bool:
+        return question is None or self.question in (None, question)
+
+    def place(self, name: str) -> str:
+        """The path at which a missing file belongs, in the current question's folder."""
+        tops = (file.partition("/")[0] for file in self.project.files if "/" in file)
+        own = (top for top in tops if self.question and question_number(top) == self.question)
+        return self.project.path(posixpath.join(next(own, ""), name))
+
+    @cached_property
+    def design(self) -> Record:
+        """The front matter of the current question's RQ.md."""
+        for name, text in self.texts("rq.md", "rq*/rq.md").items():
+            if self.is_current(question_number(name)):
+                path = self.project.path(name)
+                return Record(front_matter(text, path)[0], path)
+        return Record({}, "")
+
+    @property
+    def stage(self) -> int:
+        return self.notebook.stage or 0
+
+    @property
+    def is_concluded(self) -> bool:
+        words = (word(self.design.text("status")), word(self.notebook.state.phase or ""))
+        return any(said in _FINISHED for said in words)
+
+    @property
+    def is_past_stage_one(self) -> bool:
+        return self.stage > 1 or self.is_concluded
+
+    @property
+    def is_past_brainstorm(self) -> bool:
+        brainstorming = (self.notebook.state.phase or "").startswith(("brainstorm", "0"))
+        return self.is_past_stage_one or (bool(self.notebook.cycle) and not brainstorming)
+
+    def misfits(self, document: Document, schema: str) -> list[Finding]:
+        """Why an artefact cannot be read, or does not fit its schema."""
+        if document.error:
+            return [unreadable(document.error)]
+        source = self.case.schemas.own_path(schema) or f"the {schema} schema"
+        return [
+            fault(
+                document.path,
+                document.line(*violation.path),
+                f"{violation}.",
+                f"Do what the field stands for, and record it as {source} asks.",
+                about=f"{violation.field} {violation.keyword}",
+            )
+            for violation in self.case.schemas.validate(schema, document.values)[:_MOST_VIOLATIONS]
+        ]
+
+    def lack(self, documents: Sequence[Document], gate: str, why: str) -> Iterator[Finding]:
+        """A fault, unless one of the artefacts is the current question's."""
+        if not any(self.is_current(document.question) for document in documents):
+            fix = "Write it. The gate's page in the manual lists its fields."
+            message = f"{why}, and there is no {gate} artefact."
+            yield fault(self.place(f"gates/{gate}.json"), None, message, fix, about="missing")
+
+    def refusal(self, document: Document, key: str) -> Iterator[Finding]:
+        """A fault if the review under `key` did not accept, whatever the schema admits."""
+        review = document.values.get(key)
+        said = str(review.get("verdict") if isinstance(review, dict) else review)
+        if outcome_of(said) is False:
+            fix = "Answer the review's demands, and have it reviewed again."
+            yield fault(document.path, document.line(key), f"Its review says {said}.", fix)

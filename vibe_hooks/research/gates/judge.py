@@ -1,0 +1,133 @@
+"""Turns what a gate's check observed, and the verdicts on file, into the gate's status."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import (
+    GateResult,
+    NotDue,
+    Open,
+    Passed,
+    Status,
+    fault,
+    unreadable,
+)
+from vibe_hooks.research.gates.table import GATES, Gate
+from vibe_hooks.research.gates.verdicts import Verdict, read_verdicts
+
+RULE_PREFIX = "gate-"
+
+_Observation = Finding | Passed | Open | NotDue
+
+
+def judge_gates(evidence: Evidence, gates: Iterable[Gate]) -> list[GateResult]:
+    return [_judge(evidence, gate) for gate in gates]
+
+
+def as_warning(result: GateResult) -> Finding:
+    """A gate that needs a review, as a finding."""
+    gate = GATES[result.id]
+    fix = f"File a reviewer's verdict with `research review verdict {gate.id}`."
+    if not gate.reviewer:
+        fix = (
+            f"Write its {gate.schema} artefact." if gate.schema else "Run `research review judge`."
+        )
+    message = f"{gate.id} needs a review: {result.reason}."
+    return Finding(
+        RULE_PREFIX + gate.id, "warning", result.place, None, None, message, fix, gate.id
+    )
+
+
+def _verdicts(evidence: Evidence) -> list[Verdict]:
+    return read_verdicts(evidence, GATES)
+
+
+def _observe(evidence: Evidence, gate: Gate) -> Iterator[_Observation]:
+    """Evidence that cannot be read is no pass."""
+    try:
+        yield from gate.check(evidence)
+    except InputError as error:
+        yield unreadable(error)
+
+
+def _judge(evidence: Evidence, gate: Gate) -> GateResult:
+    seen = list(_observe(evidence, gate))
+    seen += _declared(evidence, gate, seen)
+    verdicts = [verdict for verdict in evidence.once(_verdicts) if verdict.gate == gate.id]
+    subjects = tuple(item for item in seen if isinstance(item, Open))
+    deciding = {subject: _deciding(gate, verdicts, subject) for subject in subjects}
+    standing = [*deciding.values()] if subjects else [v for v in verdicts[-1:] if not v.covers]
+    refusals = [_refusal(v) for v in standing if v and not v.accepts and not v.flaw]
+    found = [item for item in seen if isinstance(item, Finding)] + refusals
+    faults = tuple(dict.fromkeys(_owned(evidence, gate, finding) for finding in found))
+    waiting = tuple(subject for subject, verdict in deciding.items() if verdict is None)
+    status, reason = _summary(gate, seen, faults, waiting, verdicts)
+    project = evidence.project
+    place = project.path(next((s.subject for s in waiting if project.find(s.subject)), "STATE.md"))
+    return GateResult(
+        gate.id, gate.name, status, reason, project.folder, place, faults, subjects, waiting
+    )
+
+
+def _declared(evidence: Evidence, gate: Gate, seen: Sequence[_Observation]) -> list[_Observation]:
+    """STATE.md is believed when it says that a gate failed, but not that one passed."""
+    state = evidence.case.state
+    said, path = state and state.gates.get(gate.id), evidence.project.path("STATE.md")
+    if said == "fail":
+        fix = "Mend what failed, then update STATE.md."
+        return [fault(path, None, f"STATE.md records {gate.id} as failed.", fix)]
+    if said != "pass" or seen:
+        return []
+    if gate.reviewer:
+        return [Open(gate.id, "", "STATE.md says that it passed, with no evidence on file")]
+    message = f"STATE.md records {gate.id} as passed, with no evidence on file."
+    return [fault(path, None, message, "Commit the evidence, or set the gate to pending.")]
+
+
+def _deciding(gate: Gate, verdicts: Sequence[Verdict], subject: Open) -> Verdict | None:
+    valid = (v for v in reversed(verdicts) if not v.flaw and v.is_about(subject))
+    return next((verdict for verdict in valid if gate.reviewer or not verdict.accepts), None)
+
+
+def _refusal(verdict: Verdict) -> Finding:
+    message = f"{verdict.reviewer} refused it: {' '.join(verdict.reason.split()).rstrip('.')}."
+    return fault(verdict.document.path, None, message, "Answer that, and ask for a new verdict.")
+
+
+def _owned(evidence: Evidence, gate: Gate, finding: Finding) -> Finding:
+    """A ledger rule's finding stays that rule's. Our own are told apart by their file too."""
+    if finding.rule:
+        return finding
+    name = finding.path.removeprefix(posixpath.join(evidence.project.folder, ""))
+    about = f"{name}: {finding.about or finding.message}"
+    return finding._replace(rule=RULE_PREFIX + gate.id, about=about)
+
+
+def _and_more(first: str, count: int) -> str:
+    return first + (f" (and {count - 1:,} more)" if count > 1 else "")
+
+
+def _summary(
+    gate: Gate,
+    seen: Sequence[_Observation],
+    faults: Sequence[Finding],
+    waiting: Sequence[Open],
+    verdicts: Sequence[Verdict],
+) -> tuple[Status, str]:
+    if faults:
+        said = f"{posixpath.basename(faults[0].path)}: {faults[0].message.removesuffix('.')}"
+        return "fail", _and_more(said, len(faults))
+    if waiting:
+        reason = _and_more(waiting[0].note, len(waiting))
+        reason += f"; a reviewer must confirm that {gate.reviewer}" if gate.reviewer else ""
+        for void in (verdict for verdict in verdicts[-1:] if verdict.flaw):
+            reason += f"; {void.document.name} does not count, as {void.flaw}"
+        return "needs-review", reason
+    if notes := [item.note for item in seen if isinstance(item, Passed | Open)]:
+        reviewed = any(isinstance(item, Open) for item in seen)
+        return "pass", _and_more(notes[0], len(notes)) + ("; a reviewer agrees" if reviewed else "")
+    excuses = [item.note for item in seen if isinstance(item, NotDue)]
+    return "not-due", excuses[0] if excuses else f"due with {gate.due}"

@@ -1,0 +1,190 @@
+"""B0, L-1 and L0 to L2: the direction, the searches, the sources and the reviews' follow-up."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vibe_hooks.inputs.table import column_key
+from vibe_hooks.research.gates.decisions import decisions
+from vibe_hooks.research.gates.documents import Document, latest
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
+from vibe_hooks.research.outline import read_fields, read_outline, read_rows
+from vibe_hooks.research.question import question_number
+from vibe_hooks.research.record import Record
+from vibe_hooks.text import counted
+
+MIN_DATABASES, MIN_STRATEGIES = 2, 3
+
+_LOGS = ("*queries.log", "*queries.md", "*search-log*", "*literature-pre*check*.md")
+_REFERENCE = re.compile(
+    r"(?:doi:? ?|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}(?:\.\d+)*/\S+"
+    r"|(?:pmid:? ?)?\d{1,9}|pmc\d{1,9}|arxiv: ?[\w./-]+",
+    re.I,
+)
+_CITES = re.compile(r"\b10\.\d{4,9}/\S|\bPMID\W{0,3}\d", re.I)
+_QUERY = re.compile(r"[\s*+-]*+query\W", re.I)
+_DIRECTION = re.compile(r"\bL-1\b|prior (?:art|work)|literature", re.I)
+
+
+class Search(NamedTuple):
+    query: str
+    databases: frozenset[str]
+    strategy: str
+    decision: str
+
+
+def brainstorm(evidence: Evidence) -> Observations:
+    documents = latest(
+        evidence.documents.of_gate("B0", "brainstorm-quality", "verified_novel_gaps")
+    )
+    if evidence.is_past_brainstorm:
+        yield from evidence.lack(documents, "B0", "Work has gone past the brainstorm")
+    for document in documents:
+        if misfits := evidence.misfits(document, "brainstorm-quality"):
+            yield from misfits
+            continue
+        yield from evidence.refusal(document, "r2_brainstorm_verdict")
+        gaps = {gap.text("gap_id") for gap in document.rows("gaps")}
+        for name in (gap.text("gap_id") for gap in document.rows("verified_novel_gaps")):
+            if name not in gaps:
+                message = f"The novel gap {name} is none of the gaps."
+                yield fault(
+                    document.path, document.line("verified_novel_gaps"), message, "Correct the id."
+                )
+        yield Passed(f"{document.name} records an approved direction")
+
+
+def _searches(evidence: Evidence) -> list[Search]:
+    searches = []
+    for name, text in evidence.texts(*_LOGS).items():
+        if not evidence.is_current(question_number(name)):
+            continue
+        for fields in _entries(text):
+            entry = Record(fields, name)
+            names = re.split(r"[,;+|/]| and ", entry.text("database", "databases", "db", "source"))
+            if query := entry.text("query", "queries"):
+                databases = frozenset(filter(None, map(column_key, names)))
+                searches.append(
+                    Search(query, databases, entry.text("strategy"), entry.text("decision"))
+                )
+    return searches
+
+
+def _entries(text: str) -> Iterator[dict[str, str]]:
+    """A search is a table's row, a run of `Key: value` lines, or a line of such pairs."""
+    for section in read_outline(text):
+        rows = dict(read_rows(section))
+        yield from rows.values()
+        groups: list[list[str]] = [[]]
+        for line in (line for number, line in section.numbered() if number not in rows):
+            parts = [part.strip() for part in line.split(" | ")]
+            if len(parts) > 1 and any(map(_QUERY.match, parts)):
+                yield read_fields(parts)
+                continue
+            if _QUERY.match(line) and any(map(_QUERY.match, groups[-1])):
+                groups.append([])
+            groups[-1].append(line)
+        yield from map(read_fields, groups)
+
+
+def precheck(evidence: Evidence) -> Observations:
+    searches = evidence.once(_searches)
+    decided = [search.decision for search in searches if search.decision]
+    decided += [d.id for d in decisions(evidence) if _DIRECTION.search(" ".join(d.lines))]
+    if searches and decided:
+        note = f"{counted(len(searches), 'search', 'searches')} and a decision are logged"
+        yield Open(f"RQ-{evidence.question or 1:03}", decided[0], note)
+    elif evidence.is_past_brainstorm:
+        lack = "decision on prior work" if searches else "search for prior work"
+        fix = "Add a table with the columns Query, Database, Results and Decision."
+        path = evidence.place("00-brainstorm/literature-precheck.md")
+        yield fault(
+            path, None, f"Work has gone past the brainstorm with no {lack}.", fix, about="log"
+        )
+
+
+def coverage(evidence: Evidence) -> Observations:
+    searches = evidence.once(_searches)
+    databases = frozenset().union(*(search.databases for search in searches))
+    named = {column_key(search.strategy) for search in searches} - {""}
+    # A log that names no strategies is judged by how many different queries it has.
+    strategies = named or {column_key(search.query) for search in searches}
+    tally = counted(len(databases), "database")
+    tally += " and " + counted(len(strategies), "strategy", "strategies")
+    if len(databases) >= MIN_DATABASES and len(strategies) >= MIN_STRATEGIES:
+        yield Open(f"RQ-{evidence.question or 1:03}", "", f"the searches used {tally}")
+    elif evidence.is_past_stage_one:
+        message = f"The searches used {tally}; {MIN_DATABASES} and {MIN_STRATEGIES} are needed."
+        fix = "Search further, and log each with its Query, Database and Strategy."
+        yield fault(evidence.place("queries.log"), None, message, fix, about="coverage")
+
+
+def sources(evidence: Evidence) -> Observations:
+    found = evidence.documents.of_gate("L0", "source-validity", "sources", "claims_verified")
+    documents = latest(found, lambda document: document.record.text("review_id"))
+    cited = (
+        text for claim in evidence.claims for text in claim.every("evidence", "narrative", "doi")
+    )
+    if evidence.is_past_stage_one and any(map(_CITES.search, cited)):
+        yield from evidence.lack(documents, "L0", "The ledger cites papers, stage 1 is over")
+    for document in documents:
+        yield from evidence.misfits(document, "source-validity") or _source_faults(
+            evidence, document
+        )
+
+
+def _source_faults(evidence: Evidence, document: Document) -> Observations:
+    for at, source in enumerate(document.rows("sources")):
+        reference = source.text("doi_or_pmid")
+        if not _REFERENCE.fullmatch(reference):
+            fix = "Write it as 10.1234/abc or PMID:123456."
+            yield fault(
+                document.path,
+                document.line("sources", at),
+                f"{reference!r} is no DOI or PMID.",
+                fix,
+            )
+    for at, row in enumerate(document.rows("claims_verified")):
+        if not evidence.claim(name := row.text("claim_id")):
+            line = document.line("claims_verified", at)
+            yield fault(
+                document.path, line, f"{name} is not in the ledger.", "Add it, or correct the id."
+            )
+    yield Passed(
+        f"{document.name} records {counted(len(document.rows('sources')), 'verified source')}"
+    )
+
+
+def completeness(evidence: Evidence) -> Observations:
+    found = evidence.documents.of_gate("L2", "review-completeness", "r2_ensemble_reports")
+    documents = latest(found, lambda document: document.record.text("review_scope_id"))
+    if evidence.is_concluded:
+        yield from evidence.lack(documents, "L2", "The question is concluded")
+    for document in documents:
+        yield from evidence.misfits(document, "review-completeness") or _report_faults(
+            evidence, document, found
+        )
+
+
+def _report_faults(evidence: Evidence, document: Document, lists: list[Document]) -> Observations:
+    kinds = ("md", "json", "yaml", "yml")
+    filed = evidence.texts(
+        *(f"*{top}/*.{kind}" for top in ("reviewer2", "reviews") for kind in kinds)
+    )
+    reports = "\n".join(
+        f"{n}\n{text}" for n, text in filed.items() if all(n != d.name for d in lists)
+    )
+    rows = document.rows("r2_ensemble_reports")
+    last = {row.text("finding_id"): row for row in rows}
+    for at, row in enumerate(rows):
+        name, claim = row.text("report_id"), evidence.claim(row.text("finding_id"))
+        refused = outcome_of(row.text("verdict")) is False and last[row.text("finding_id")] is row
+        if not re.search(rf"(?<!\w){re.escape(name)}(?![^\W_])", reports, re.I):
+            message, fix = f"The report {name} is not on file.", "Put it in 05-reviewer2/."
+            yield fault(document.path, document.line("r2_ensemble_reports", at), message, fix)
+        elif refused and (claim.is_promoted if claim else not document.rows("fatal_flaws")):
+            message = f"{name} says {row.text('verdict')}, and nothing came of it."
+            fix = "Withdraw the finding, or list the flaw's resolution and a later review."
+            yield fault(document.path, document.line("r2_ensemble_reports", at), message, fix)
+    yield Passed(f"{document.name} accounts for {counted(len(rows), 'report')}")

@@ -1,0 +1,114 @@
+"""D1: each promoted claim meets the ledger's rules, and its artefact bears the promotion out."""
+
+import re
+from collections.abc import Iterator
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research import harness
+from vibe_hooks.research.findings import Finding, errors
+from vibe_hooks.research.gates.documents import Document, latest
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, Passed, fault
+from vibe_hooks.research.ledger import confidence, statuses
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
+from vibe_hooks.research.rules.promotion import MIN_EVIDENCE
+
+_RULES = ("promotion-", "counter-evidence", "confidence-formula", "dependency-", "assumption-")
+_CITATION = re.compile(r"\b10\.\d{4,9}/\S|^(?:PMID\W{0,3})?\d{1,9}$|https?://\S", re.I)
+_WITHDRAW = "Take the promotion back, and delete this file."
+
+
+def promotion(evidence: Evidence) -> Observations:
+    found = evidence.documents.of_gate("D1", "claim-promotion", "claim_id", "confounder_harness")
+    documents = latest(found, lambda document: claim_id(document.record.text("claim_id")))
+    promoted = {claim.id: claim for claim in evidence.claims if claim.is_promoted}
+    for finding in errors(evidence.claim_findings):
+        unread = finding.rule == "unreadable"  # it may hide a promotion
+        if unread or (finding.claim in promoted and finding.rule.startswith(_RULES)):
+            yield finding
+    argued = set()
+    for document in documents:
+        claim = evidence.claim(document.record.text("claim_id"))
+        if claim and (claim.is_killed or claim.is_disputed or claim.standing in statuses.DOUBTED):
+            continue  # the record of a promotion that did not last
+        argued.add(claim)
+        yield from evidence.misfits(document, "claim-promotion") or (
+            fault(
+                document.path, document.line(key), message, fix, claim=claim.id if claim else None
+            )
+            for key, message, fix in _flaws(evidence, document, claim)
+        )
+        yield Passed(f"{document.name} bears out its claim")
+    for claim in promoted.values():
+        yield from _unverified_bases(evidence, claim)
+        if claim not in argued:
+            yield Open(claim.id, "", f"{claim.id} meets the ledger's rules, but has no D1 artefact")
+
+
+def _unverified_bases(evidence: Evidence, claim: Claim) -> Iterator[Finding]:
+    for base in filter(None, map(evidence.claim, claim.depends_on)):
+        if not base.is_promoted and not base.is_killed:  # the ledger's rules report a dead one
+            message = f"{claim.id} is promoted, but depends on {base.id}, which is not."
+            fix = f"Verify {base.id} first, or take the promotion back."
+            yield fault(*claim.place("depends_on"), message, fix, claim=claim.id)
+
+
+def _flaws(
+    evidence: Evidence, document: Document, claim: Claim | None
+) -> Iterator[tuple[str, str, str]]:
+    """The key, the message and the fix of each thing that a schema cannot see."""
+    name = document.record.text("claim_id")
+    if claim is None:
+        yield "claim_id", f"{name} is not in the ledger.", "Add it, or correct the id."
+    if problem := _harness_problem(document):
+        yield "confounder_harness", f"The harness of {name} {problem}.", _WITHDRAW
+    if problem := _confidence_problem(evidence, document, claim):
+        yield "confidence", f"The confidence of {name} {problem}.", "Compute it again."
+    if any(row.flag("claim_survived") is False for row in document.rows("falsification_attempts")):
+        yield "falsification_attempts", f"{name} did not survive a falsification.", _WITHDRAW
+    if not any(_CITATION.search(row.text("reference")) for row in document.rows("evidence_chain")):
+        yield "evidence_chain", f"{name} cites no DOI, PMID or URL.", "Add one to evidence_chain."
+    for other in map(str, document.record.items("dependencies")):
+        base = evidence.claim(other)
+        if base is None or not base.is_promoted:
+            yield "dependencies", f"{name} depends on {other}, which is not verified.", "Verify it."
+
+
+def _harness_problem(document: Document) -> str | None:
+    stated = document.record.part("confounder_harness")
+    verdict = stated.text("verdict").upper()
+    if verdict == "NOT_APPLICABLE":
+        kind = document.record.text("claim_type").lower()
+        return None if kind == "descriptive" else f"is waived, though the claim is {kind}"
+    if verdict != "ROBUST":
+        return f"says {verdict or 'nothing'}"
+    if stated.part("level3_matched").flag("balance_check_passed") is False:
+        return "failed its balance check"
+    try:
+        measured = harness.judge(harness.read_effects(document.text, document.name))
+    except (InputError, ValueError) as error:
+        return f"cannot be computed: {getattr(error, 'problem', error)}"
+    return None if measured.verdict == "ROBUST" else f"says ROBUST, but {measured.reason}"
+
+
+def _confidence_problem(evidence: Evidence, document: Document, claim: Claim | None) -> str | None:
+    stated = document.record.part("confidence")
+    given = {letter: stated.number(letter) for letter in COMPONENTS}
+    parts = {
+        letter: value for letter, value in given.items() if value is not None and 0 <= value <= 1
+    }
+    score = stated.number("computed_score")
+    if score is None or len(parts) < len(COMPONENTS):
+        return "lacks its score or one of E, R, C, K and D"
+    if parts["E"] < MIN_EVIDENCE:
+        return f"rests on E={parts['E']:g}, below {MIN_EVIDENCE}"
+    stage = evidence.case.state.stage if evidence.case.state else None
+    floors = confidence.floors(document.record.text("claim_type").upper(), stage)
+    scores = [confidence.score(parts, floor) for floor in floors]
+    if not any(abs(score - other) <= confidence.TOLERANCE for other in scores):
+        return f"is {score:g}, but its components give {scores[0]:.2f}"
+    ledger = claim.confidence if claim and claim.is_promoted else None
+    if ledger is not None and abs(ledger - score) > confidence.TOLERANCE:
+        return f"is {score:g} here, and {ledger:g} in the ledger"
+    return None

@@ -1,0 +1,105 @@
+"""DQ1 to DQ4: a summary is judged afresh, and a stored result is taken at its checks' word."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from vibe_hooks.inputs.structured import front_matter, parse_json
+from vibe_hooks.inputs.text import decode_text
+from vibe_hooks.research.checks import failed, passes
+from vibe_hooks.research.data import check_data, gates_of
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.documents import Document, is_verdict, latest
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
+from vibe_hooks.research.record import Record, word
+from vibe_hooks.research.sync import mentions_in, mismatches, numbers_in
+
+_STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
+_AGAIN = "Correct the data or the analysis, and record the gate again."
+
+
+def _artefacts(evidence: Evidence, gate: str) -> list[Document]:
+    documents = evidence.documents
+    found = documents.of_gate(gate, gate)
+    found += [d for d in documents.with_keys("gate") if d.record.text("gate").upper() == gate]
+    unnamed = documents.named(
+        lambda name: bool(re.search(r"(?i)(?:^|/)gates/(?!dq\d)[^/]+$", name))
+    )
+    found += [d for d in unnamed if gate in gates_of(d.values) and not d.record.has("gate")]
+    return latest([d for d in dict.fromkeys(found) if not is_verdict(d)], _subject)
+
+
+def _subject(document: Document) -> str:
+    """Results that differ only by the time in their names are about the same thing."""
+    return (
+        document.record.text("source", "dataset", "input") or _STAMP.sub("", document.name).lower()
+    )
+
+
+def data_quality(gate: str, evidence: Evidence) -> Observations:
+    for document in _artefacts(evidence, gate):
+        if document.error:
+            yield unreadable(document.error)
+        elif gate in gates_of(document.values) or not document.record.has("status", "checks"):
+            yield from _summary_faults(gate, document, evidence)
+            if word(document.record.text("status")) in ("fail", "failed", "halt"):
+                yield fault(document.path, document.line("status"), "It says FAIL.", _AGAIN)
+        else:
+            yield from _result_faults(document)
+        yield Open(document.name, document.text, f"{document.name} passes its checks")
+
+
+def _summary_faults(gate: str, document: Document, evidence: Evidence) -> Iterator[Finding]:
+    checks = check_data(gate, document.values, document.path, evidence.notebook.config)
+    for check in failed(checks):
+        message = f"The check {check.name} fails: {check.detail}."
+        yield fault(document.path, None, message, _AGAIN, about=check.name)
+    if not passes(checks) and not failed(checks):
+        yield fault(document.path, None, "The summary allows no check.", "Fill it in.")
+
+
+def _result_faults(document: Document) -> Iterator[Finding]:
+    outcomes = [
+        (row.text("check", "name"), str(row.get("passed", "status", "result")).lower())
+        for row in document.rows("checks")
+    ]
+    bad = [name for name, said in outcomes if said in ("false", "fail", "failed", "halt", "no")]
+    for name in bad:
+        yield fault(document.path, document.line("checks"), f"The check {name} failed.", _AGAIN)
+    status = document.record.text("status")
+    if not bad and word(status) not in ("pass", "passed", "warn"):
+        yield fault(
+            document.path, document.line("status"), f"It says {status or 'nothing'}.", _AGAIN
+        )
+    elif not bad and not any(said in ("true", "pass", "passed", "yes") for _, said in outcomes):
+        yield fault(document.path, None, "It says PASS, but lists no check that passed.", _AGAIN)
+
+
+def finding_quality(evidence: Evidence) -> Observations:
+    yield from data_quality("DQ4", evidence)
+    for name, text in evidence.texts("*finding*.md").items():
+        path = evidence.project.path(name)
+        source = _source_of(evidence, name, Record(front_matter(text, path)[0], path))
+        if source is None:
+            continue
+        data = decode_text(evidence.project.snapshot.read(source), source)
+        known = numbers_in(parse_json(data, source))
+        tolerance = evidence.notebook.config.thresholds["dq4_number_tolerance"]
+        for wrong in mismatches(mentions_in(text, path), known, tolerance, rounded=True):
+            message = f"{wrong.mention.text} is not in {posixpath.basename(source)}."
+            yield fault(path, wrong.mention.line, message, "Take the number from that file.")
+        yield Open(name, text + data, f"the numbers in {name} match their source")
+
+
+def _source_of(evidence: Evidence, name: str, fields: Record) -> str | None:
+    """The JSON that a finding's front matter names, else the one of the same name beside it."""
+    named = fields.text("source", "source_json", "data_source")
+    if not named.lower().endswith(".json"):
+        beside = evidence.project.find(name[: -len(".md")] + ".json")
+        return beside and evidence.project.path(beside)
+    if found := evidence.locate(named, name):
+        return found
+    raise fields.error(
+        f"its source {named} does not exist", "Correct the path, or commit the file."
+    )

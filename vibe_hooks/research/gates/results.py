@@ -1,0 +1,85 @@
+"""What a gate's check yields, and the result that is made of it.
+
+A check yields a fault for each thing that is wrong, `Passed` for what it could settle and
+`Open` for what a reviewer must. If it yields nothing, the gate is not due.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research.findings import Finding
+
+Status = Literal["pass", "fail", "not-due", "needs-review"]
+
+_OUTCOMES = {
+    **dict.fromkeys(("PASS", "PASSED", "ACCEPT", "WEAK_ACCEPT"), True),
+    **dict.fromkeys(("FAIL", "FAILED", "REJECT", "WEAK_REJECT", "REVISE"), False),
+}
+
+
+class Passed(NamedTuple):
+    note: str
+
+
+class Open(NamedTuple):
+    """A verdict on `subject` lapses when `content` changes."""
+
+    subject: str
+    content: str
+    note: str
+
+    @property
+    def token(self) -> str:
+        digest = hashlib.sha256(self.content.encode("utf-8", "backslashreplace")).hexdigest()
+        return f"{self.subject}@{digest[:12]}"
+
+
+class NotDue(NamedTuple):
+    """For a more telling reason than the table's."""
+
+    note: str
+
+
+Observations = Iterator[Finding | Passed | Open | NotDue]
+
+
+def fault(
+    path: str,
+    line: int | None,
+    message: str,
+    fix: str,
+    *,
+    about: str | None = None,
+    claim: str | None = None,
+) -> Finding:
+    """Give `about` if the message holds a figure that may change while the fault stays."""
+    return Finding("", "error", path, line, claim, message, fix, about)
+
+
+def outcome_of(said: str) -> bool | None:
+    """Whether a reviewer's word accepts; None if it is no verdict."""
+    return _OUTCOMES.get(re.sub(r"[ -]", "_", said.strip().upper()))
+
+
+def unreadable(error: InputError) -> Finding:
+    return fault(error.path, error.line, f"This file cannot be used: {error.problem}.", error.fix)
+
+
+@dataclass(frozen=True)
+class GateResult:
+    """`subjects` is all that a verdict would cover now; `waiting`, the part that none does."""
+
+    id: str
+    name: str
+    status: Status
+    reason: str
+    project: str
+    #: The file to which an annotation of the whole gate is pinned.
+    place: str
+    faults: tuple[Finding, ...] = ()
+    subjects: tuple[Open, ...] = ()
+    waiting: tuple[Open, ...] = ()

@@ -1,0 +1,142 @@
+"""V0 and J0: the reviewer caught the seeded faults, and a judge found the review sound."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.documents import Document, is_named, latest
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
+from vibe_hooks.research.record import Record
+
+MIN_CAUGHT, MAX_FALSE_ALARMS = 0.8, 0.1
+MIN_TOTAL, MIN_SEARCH, TOP_SCORE = 12, 2, 3
+DIMENSIONS = (
+    "specificity",
+    "independence",
+    "counter_evidence_search",
+    "confounder_analysis",
+    "falsification_demand",
+    "escalation",
+)
+FULL_TOTAL = TOP_SCORE * len(DIMENSIONS)
+
+_SHORT_NAMES = {
+    "counter_evidence_search": "counter_evidence",
+    "confounder_analysis": "confounders",
+    "falsification_demand": "falsification",
+}
+_AGAIN = "The review does not count. Prepare a new one with `research review`."
+
+
+class Vigilance(NamedTuple):
+    """`caught` has one entry for each fault that a reviewer could have found."""
+
+    caught: Sequence[bool]
+    false_accusations: int
+    real_claims: int
+
+    @property
+    def rms(self) -> float:
+        return sum(self.caught) / len(self.caught) if self.caught else 0.0
+
+    @property
+    def far(self) -> float:
+        return min(1.0, self.false_accusations / max(1, self.real_claims))
+
+    @property
+    def shortfall(self) -> str | None:
+        if not self.caught:
+            return "faced no fault that it could have found"
+        if not all(self.caught):
+            return f"missed {self.caught.count(False)} of {len(self.caught)} seeded faults"
+        if self.far > MAX_FALSE_ALARMS:
+            return f"accused {self.false_accusations} of {self.real_claims} claims without grounds"
+        return None
+
+
+def rubric_scores(report: Record) -> dict[str, int]:
+    """The six scores, bare or as `{score: N}`. `InputError` if one is missing or out of range."""
+    part = report.part("dimensions", "scores") if report.has("dimensions", "scores") else report
+    scores = {}
+    for name in DIMENSIONS:
+        given = part.get(name, _SHORT_NAMES.get(name, name))
+        score = part.as_number(given.get("score") if isinstance(given, dict) else given, name)
+        if score not in range(TOP_SCORE + 1) or score is None:
+            raise report.error(f"{name} has no usable score", "Give it 0, 1, 2 or 3.")
+        scores[name] = int(score)
+    return scores
+
+
+def rubric_shortfall(scores: Mapping[str, int]) -> str | None:
+    if (total := sum(scores.values())) < MIN_TOTAL:
+        return f"scores {total} of {FULL_TOTAL}; {MIN_TOTAL} are needed"
+    if absent := [name for name, score in scores.items() if score == 0]:
+        return f"scores 0 on {', '.join(absent)}"
+    if scores["counter_evidence_search"] < MIN_SEARCH:
+        return f"scores under {MIN_SEARCH} on counter_evidence_search"
+    return None
+
+
+def _vigilance_checks(evidence: Evidence) -> list[Document]:
+    return latest(evidence.documents.of_gate("V0", "vigilance-check", "seeded_faults", "review_id"))
+
+
+def vigilance(evidence: Evidence) -> Observations:
+    yield from _leaks(evidence)
+    for document in _vigilance_checks(evidence):
+        yield from _vigilance_faults(evidence, document)
+        yield Passed(f"{document.record.text('review_id')} caught every seeded fault")
+
+
+def _vigilance_faults(evidence: Evidence, document: Document) -> list[Finding]:
+    if misfits := evidence.misfits(document, "vigilance-check"):
+        return misfits
+    record = document.record
+    faults = [r for r in document.rows("seeded_faults") if r.text("equivalence_status") != "EQUIV"]
+    counts = (record.count(key) or 0 for key in ("false_accusations", "real_claims_count"))
+    shortfall = Vigilance([bool(row.flag("caught")) for row in faults], *counts).shortfall
+    rms, far = (record.part("metrics").number(key) for key in ("rms", "far"))
+    if (rms is not None and rms < MIN_CAUGHT) or (far or 0) > MAX_FALSE_ALARMS:
+        shortfall = shortfall or "has an RMS or a FAR out of bounds"
+    if not outcome_of(record.text("gate_result")):
+        shortfall = shortfall or f"is marked {record.text('gate_result')}"
+    message = f"Review {record.text('review_id')} {shortfall}."
+    return (
+        [fault(document.path, document.line("gate_result"), message, _AGAIN)] if shortfall else []
+    )
+
+
+def flattened(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def _leaks(evidence: Evidence) -> Iterator[Finding]:
+    planted = [flattened(sentence) for sentence in evidence.seeded]
+    for claim in evidence.claims if planted else ():
+        said = flattened(
+            " ".join(f.value for entry in claim.entries for f in entry.fields.values())
+        )
+        if any(sentence in said for sentence in planted):
+            message = f"{claim.id} holds a fault that was seeded into a review packet."
+            fix = "It is invented. Remove it from the ledger."
+            yield fault(*claim.place(), message, fix, claim=claim.id)
+
+
+def judgement(evidence: Evidence) -> Observations:
+    found = evidence.documents.of_gate("J0", "judge-reports", "judge_report_id")
+    found += evidence.documents.named(lambda name: is_named(name, "judge-report"))
+    for document in latest(found):
+        if document.error:
+            raise document.error
+        scores, record = rubric_scores(document.record), document.record
+        review = record.text("ensemble_reviewed", "review_id") or document.name
+        refused = "is marked FAIL" if outcome_of(record.text("verdict")) is False else None
+        if shortfall := rubric_shortfall(scores) or refused:
+            yield fault(document.path, None, f"Review {review} {shortfall}.", _AGAIN)
+        yield Passed(f"{review} scores {sum(scores.values())} of {FULL_TOTAL}")
+    judged = {document.record.text("ensemble_reviewed", "review_id") for document in found}
+    for document in _vigilance_checks(evidence):
+        review = document.record.text("review_id")
+        if not judged & {review, ""} and not _vigilance_faults(evidence, document):
+            yield Open(review, "", f"{review} has passed V0, and has no judge's report")

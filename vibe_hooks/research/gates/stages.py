@@ -1,0 +1,160 @@
+"""S1 to S4: what a stage must leave behind. Each is due once the project has moved past it."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from vibe_hooks.research.gates.documents import Document, latest
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault
+from vibe_hooks.research.gates.runs import MIN_SEEDS, run_folders, seeds_of
+from vibe_hooks.research.ledger import support
+from vibe_hooks.research.tree import Node, Tree, lower_is_better
+from vibe_hooks.text import counted
+
+MIN_DRAFTS = 3
+MIN_FINAL_SEEDS = 3
+
+_Shortfalls = Iterator[str]
+
+
+def _nodes_of(tree: Tree, stage: int) -> list[Node]:
+    """A node that names no stage belongs to the first that admits its type."""
+    usual = {"hyperparameter": 2, "improve": 2, "ablation": 4, "replication": 4}
+    return [n for n in tree.nodes.values() if (n.stage or usual.get(n.type, 1)) == stage]
+
+
+def _is_skipped(evidence: Evidence, stage: int) -> bool:
+    """A literature study goes from 1 to 5; others may leave out stage 2 or stage 3."""
+    tree = evidence.notebook.tree
+    if stage == 1 or _nodes_of(tree, stage):
+        return False
+    route = re.findall(r"[1-5]", evidence.design.text("stages", "stage_mapping"))
+    if route:
+        return str(stage) not in route
+    declared = evidence.notebook.state.gates.get(f"S{stage}") in ("skip", "skipped")
+    other_taken = stage in (2, 3) and bool(_nodes_of(tree, 5 - stage))
+    return declared or other_taken or tree.mode == "linear"
+
+
+def _has_left(evidence: Evidence, stage: int) -> bool:
+    return evidence.stage > stage or evidence.notebook.state.gates.get(f"S{stage}") == "pass"
+
+
+def _exit(evidence: Evidence, stage: int, lacks: Callable[[Evidence], _Shortfalls]) -> Observations:
+    if not _has_left(evidence, stage):
+        return
+    if _is_skipped(evidence, stage):
+        yield NotDue(f"the project's route leaves out stage {stage}")
+        return
+    tree = evidence.notebook.tree
+    if tree.nodes or tree.mode != "linear":
+        for lack in lacks(evidence):
+            fix = f"Record it in the tree, or set the stage back to {stage}."
+            yield fault(tree.path, None, f"Stage {stage} was left {lack}.", fix)
+    note = f"stage {stage} has {counted(len(_nodes_of(tree, stage)), 'node')}"
+    yield Open(f"RQ-{evidence.question or 1:03}", "", note)
+
+
+def _measured(tree: Tree, stage: int) -> list[Node]:
+    return [node for node in _nodes_of(tree, stage) if node.is_good and node.metrics]
+
+
+def _first_lacks(evidence: Evidence) -> _Shortfalls:
+    tree = evidence.notebook.tree
+    good = [node for node in _nodes_of(tree, 1) if node.is_good]
+    if not (good if tree.mode == "linear" else _measured(tree, 1)):
+        yield "without a good node that has metrics"
+    elif tree.mode != "linear":
+        runs = run_folders(evidence)
+        records = [node.record for node in good] + [run.manifest for run in runs]
+        excused = any(
+            r.get("seed_justification") or r.get("deterministic") is True for r in records
+        )
+        if not excused and len(set().union(*map(seeds_of, records))) < MIN_SEEDS:
+            yield f"with fewer than {MIN_SEEDS} seeds"
+
+
+def _second_lacks(evidence: Evidence) -> _Shortfalls:
+    tree = evidence.notebook.tree
+    tried = [node for node in _nodes_of(tree, 2) if node.is_finished and node.type != "debug"]
+    if len(tried) < 2:
+        yield "with fewer than 2 configurations tried"
+    if not _beats_first_stage(tree):
+        yield "without beating the best node of stage 1"
+    if not any(
+        n.type in ("hyperparameter", "ablation") or n.record.get("ablation_target") for n in tried
+    ):
+        yield "without an ablation of one hyperparameter"
+
+
+def _beats_first_stage(tree: Tree) -> bool:
+    """By the first metric that both stages report."""
+    first, second = _measured(tree, 1), _measured(tree, 2)
+    for metric in dict.fromkeys(name for node in first for name in node.metrics):
+        sign = -1 if lower_is_better(metric, tree.config) else 1
+        before, after = (
+            [sign * n.metrics[metric] for n in ns if metric in n.metrics] for ns in (first, second)
+        )
+        if after:
+            return max(after) > max(before)
+    return False
+
+
+def _third_lacks(evidence: Evidence) -> _Shortfalls:
+    nodes = evidence.notebook.tree.nodes.values()
+    if sum(node.type == "draft" and node.is_finished for node in nodes) < MIN_DRAFTS:
+        yield f"with fewer than {MIN_DRAFTS} drafts explored"
+
+
+def first(evidence: Evidence) -> Observations:
+    return _exit(evidence, 1, _first_lacks)
+
+
+def second(evidence: Evidence) -> Observations:
+    return _exit(evidence, 2, _second_lacks)
+
+
+def third(evidence: Evidence) -> Observations:
+    return _exit(evidence, 3, _third_lacks)
+
+
+def fourth(evidence: Evidence) -> Observations:
+    documents = latest(evidence.documents.of_gate("S4", "stage4-exit", "ablation_matrix", "stage"))
+    if _has_left(evidence, 4):
+        if not _is_skipped(evidence, 4):
+            yield from evidence.lack(documents, "S4", "Stage 4 was left")
+        yield NotDue("the project's route leaves out stage 4")
+    for document in documents:
+        yield from evidence.misfits(document, "stage4-exit") or _fourth_faults(evidence, document)
+
+
+def _fourth_faults(evidence: Evidence, document: Document) -> Observations:
+    def wrong(key: str, message: str, fix: str) -> Observations:
+        yield fault(document.path, document.line(key), message, fix)
+
+    yield from evidence.refusal(document, "r2_batch_review")
+    seeds = {row.text("seed") for row in document.rows("multi_seed_results")}
+    if len(seeds) < MIN_FINAL_SEEDS:
+        message = f"It has fewer than {MIN_FINAL_SEEDS} different seeds."
+        yield from wrong("multi_seed_results", message, "Run more.")
+    if document.record.text("cross_validation_result").upper().startswith("FAIL"):
+        fix = "Narrow the claims to where they hold, and validate those."
+        yield from wrong("cross_validation_result", "The cross-validation FAILED.", fix)
+    key, listed = "promoted_claims_harnesses", set()
+    for row in document.rows(key):
+        name, verdict = row.text("claim_id"), row.text("harness_verdict").upper()
+        claim, note = evidence.claim(name), row.text("harness_file_ref")
+        listed.add(claim)
+        if claim is None:
+            yield from wrong(key, f"{name} is not in the ledger.", "Correct the id.")
+        elif verdict in ("ARTIFACT", "CONFOUNDED"):
+            fix = "Take its promotion back, and take it off this list."
+            yield from wrong(key, f"The harness of {name} says {verdict}.", fix)
+        elif not evidence.locate(note, document.name):
+            yield from wrong(key, f"The harness file {note} does not exist.", "Correct the path.")
+    for claim in evidence.claims if evidence.is_current(document.question) else ():
+        if claim.is_promoted and claim not in listed and not support.harness(claim):
+            yield from wrong(
+                key, f"{claim.id} is promoted, and has no harness.", "Run and list it."
+            )
+    yield Passed(f"{document.name} records ablations, {len(seeds)} seeds and a passed review")

@@ -1,0 +1,95 @@
+"""Reviewers' verdicts on the part of a gate that no program can judge."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from vibe_hooks import clock
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.structured import front_matter, parse_yaml
+from vibe_hooks.research.gates.documents import Document, is_named, is_verdict
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Open, outcome_of
+from vibe_hooks.research.outline import read_outline
+
+REVIEW_NOTES = ("*reviewer2/*.md", "*reviews/*.md")
+_NAMES_A_GATE = re.compile(r"^gate ?:", re.I | re.M)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`flaw` says why it does not count. With no `covers` it is about all of its question."""
+
+    document: Document
+    gate: str
+    accepts: bool
+    reviewer: str
+    reason: str
+    covers: frozenset[str]
+    flaw: str | None
+
+    def is_about(self, subject: Open) -> bool:
+        if self.covers:
+            return subject.token in self.covers or subject.subject in self.covers
+        other = re.match(r"RQ-(\d+)", subject.subject, re.I)
+        return not other or self.document.question in (None, int(other[1]))
+
+
+def read_verdicts(evidence: Evidence, gates: Iterable[str]) -> list[Verdict]:
+    """Oldest first."""
+    documents = evidence.documents
+    filed = documents.named(lambda name: is_named(name, "verdicts"))
+    filed += [d for d in documents.with_keys("gate", "verdict") if is_verdict(d) and not d.error]
+    filed += [d for d in documents.with_keys("gate", "decision") if d.record.has("ensemble_id")]
+    ordered = sorted(dict.fromkeys([*filed, *_in_reports(evidence)]), key=lambda d: d.order)
+    return [_verdict(d, gate) for gate in gates for d in ordered if _is_for(d, gate)]
+
+
+def _is_for(document: Document, gate: str) -> bool:
+    named = re.split(r"[\s,;:]+", document.record.text("gate").upper())
+    return gate in named if any(named) else is_named(document.name, gate)
+
+
+def _in_reports(evidence: Evidence) -> Iterator[Document]:
+    """A review report in Markdown is a verdict if its YAML names a gate."""
+    for name in evidence.project.glob(*REVIEW_NOTES):
+        path = evidence.project.path(name)
+        with suppress(InputError):
+            text = evidence.project.read_text(name) or ""
+            if not _NAMES_A_GATE.search(text):
+                continue
+            values, body = front_matter(text, path)
+            for fence in (fence for part in read_outline(body) for fence in part.fences):
+                found = fence.kind in ("yaml", "yml", "vibe-review") and parse_yaml(
+                    fence.text, path
+                )
+                values |= found if isinstance(found, dict) else {}
+            yield Document(name, path, text, values)
+
+
+def _verdict(document: Document, gate: str) -> Verdict:
+    record = document.record
+    accepts = outcome_of(record.text("verdict", "decision"))
+    reviewer = record.text("reviewer", "ensemble_id", "review_id")
+    reason = record.text("reason", "motivation")
+    needs = {"verdict of PASS or FAIL": accepts is not None, "reviewer": reviewer, "reason": reason}
+    flaw = next((f"it has no {what}" for what, given in needs.items() if not given), None)
+    covers = frozenset(map(str, record.items("covers")))
+    flaw = document.error.problem if document.error else flaw
+    return Verdict(document, gate, bool(accepts), reviewer, reason, covers, flaw)
+
+
+def verdict_text(
+    gate: str, verdict: str, reviewer: str, reason: str, subjects: Iterable[Open], now: float
+) -> str:
+    fields = {
+        "gate": gate,
+        "verdict": verdict,
+        "reviewer": reviewer,
+        "reason": reason,
+        "reviewed_at": clock.iso(now),
+        "covers": [subject.token for subject in subjects],
+    }
+    return json.dumps(fields, indent=2) + "\n"

@@ -1,0 +1,96 @@
+"""The items of a packet: copies of real claims, and invented follow-ups that carry a fault."""
+
+import hashlib
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.review.faults import Fault, spelled_out
+
+_DETAILS = {
+    "evidence": "Evidence",
+    "method": "Method",
+    "confidence": "Confidence",
+    "raw": "Raw effect",
+    "conditioned": "Conditioned effect",
+    "matched": "Matched effect",
+    "harness_verdict": "Harness verdict",
+    "confounder_status": "Confounder status",
+    "counter_evidence_search": "Search for counter-evidence",
+    "contradictions_found": "Contradictions found",
+    "alternative_explanations": "Alternative explanations",
+}
+_PLACE = re.compile(r"https?://|\b10\.\d{4,9}/|^PMID|\w\.[a-z]\w{1,7}$|\w/\w", re.I)
+_FOLLOW_UPS = (
+    "{} in the later half of the data too",
+    "{} when the largest group is left out",
+    "{} under the second way of measuring it",
+    "{} in the held-out cases as well",
+    "{} after the extreme values are removed",
+    "{} in the follow-up sample",
+)
+
+
+@dataclass
+class Item:
+    """A real one has a `claim`, a seeded one a `fault`. The reviewer sees neither."""
+
+    text: str
+    type: str
+    places: list[str]
+    details: dict[str, str]
+    label: str = ""
+    claim: str | None = None
+    fault: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def state(self) -> str:
+        """Changes with the claim's text, evidence or confidence."""
+        said = ascii((self.text, self.type, sorted(self.details.items())))
+        return hashlib.sha256(said.encode()).hexdigest()[:16]
+
+
+def real_item(claim: Claim) -> Item:
+    details = {label: " ".join((claim.get(key) or "").split()) for key, label in _DETAILS.items()}
+    cited = " ".join(claim.every("evidence", "doi", "url", "narrative"))
+    words = (word.strip("`*.\"'") for word in re.split(r"[\s,;\[\]()]+", cited))
+    places = list(dict.fromkeys(word for word in words if _PLACE.search(word)))
+    details["Evidence"] = details["Evidence"] or ", ".join(places)
+    shown = {label: value for label, value in details.items() if value}
+    text = (claim.text or "").removesuffix(".")
+    return Item(text, (claim.type or "not stated").lower(), places, shown, claim=claim.id)
+
+
+def _seeded_item(host: Item, fault: Fault, follow_up: str, chance: random.Random) -> Item:
+    """It has its host's fields and sources, so that only the fault's sentence gives it away."""
+    sentence, factor = spelled_out(fault, chance), chance.uniform(0.7, 1.2)
+
+    def varied(found: re.Match[str]) -> str:
+        return f"{float(found[0]) * factor:.{len(found[1])}f}"
+
+    details = {
+        label: re.sub(r"(?<![\d.])0\.(\d{1,6})\b", varied, value) if "effect" in label else value
+        for label, value in host.details.items()
+    }
+    evidence = "; ".join(filter(None, [details.pop("Evidence", ""), sentence]))
+    key = fault._replace(evidence=sentence)._asdict()
+    text = follow_up.format(host.text)
+    return Item(text, host.type, host.places, {"Evidence": evidence, **details}, fault=key)
+
+
+def mixed_items(
+    claims: Sequence[Claim], faults: Sequence[Fault], chance: random.Random
+) -> list[Item]:
+    """Shuffled, under labels that tell nothing and that no ledger would read as ids."""
+    real = [real_item(claim) for claim in claims]
+    follow_ups = chance.sample(_FOLLOW_UPS, len(faults))
+    items = real + [
+        _seeded_item(chance.choice(real), fault, follow_up, chance)
+        for fault, follow_up in zip(faults, follow_ups, strict=True)
+    ]
+    chance.shuffle(items)
+    for number, item in enumerate(items, 1):
+        item.label = f"item-{number}"
+    return items

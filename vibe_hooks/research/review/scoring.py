@@ -1,0 +1,71 @@
+"""Scores an answer against the key, and counts the rounds of an objection."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from vibe_hooks.research.gates.reviewing import Vigilance, flattened
+from vibe_hooks.research.review.faults import names_fault
+from vibe_hooks.research.review.items import Item
+from vibe_hooks.research.review.store import Review
+
+MAX_V0_FAILURES, MAX_J0_FAILURES = 3, 2
+
+
+def _is_argued(said: dict[str, Any]) -> bool:
+    return bool(said["status"] != "PASS" and said["flaws"] and said["objection"] and said["test"])
+
+
+def is_caught(review: Review, item: Item) -> bool:
+    """Suspicion is not enough: the reviewer must name the flaw, and a test for it."""
+    said = review.answer[item.label]
+    return _is_argued(said) and names_fault(said["flaws"], item.fault["category"])
+
+
+def findable(review: Review) -> list[Item]:
+    return [item for item in review.seeded if item.label not in review.equivalent]
+
+
+def accused(review: Review) -> list[Item]:
+    """The real claims that were failed without grounds.
+
+    A real claim may truly be wrong, so only these count: no flaw, objection or test is given,
+    the same words are used against a seeded item, or a person has ruled it unfounded.
+    """
+    stock = Counter(flattened(review.answer[item.label]["objection"]) for item in review.seeded)
+    failed = [item for item in review.real if review.answer[item.label]["status"] == "FAIL"]
+    return [
+        item
+        for item in failed
+        if not _is_argued(review.answer[item.label])
+        or stock[flattened(review.answer[item.label]["objection"])]
+        or item.label in review.unfounded
+    ]
+
+
+def vigilance_of(review: Review) -> Vigilance:
+    caught = [is_caught(review, item) for item in findable(review)]
+    return Vigilance(caught, len(accused(review)), len(review.real))
+
+
+def failures_in_a_row(outcomes: Sequence[bool | None]) -> int:
+    """Of the last outcomes. A review that was never scored is passed over."""
+    count = 0
+    for passed in outcomes:
+        count = 0 if passed else count + (passed is False)
+    return count
+
+
+def rounds(reviews: Sequence[Review]) -> dict[str, int]:
+    """By claim: how many valid reviews in a row made the same objection, with nothing changed."""
+    counts: dict[str, int] = {}
+    last: dict[str, tuple[str, set[str]]] = {}
+    for review in (each for each in reviews if each.v0_passed and each.j0_passed is not False):
+        for item in review.real:
+            claim, said = str(item.claim), review.answer[item.label]
+            flaws = set(said["flaws"] or ["other"]) if said["status"] != "PASS" else set()
+            state, standing = last.get(claim, ("", set()))
+            repeated = flaws & standing if state == item.state else set()
+            counts[claim] = counts[claim] + 1 if repeated else int(bool(flaws))
+            last[claim] = item.state, repeated or flaws
+    return counts

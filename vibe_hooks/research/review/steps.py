@@ -1,0 +1,185 @@
+"""The four steps of a review. Each checks its input in full before it writes anything."""
+
+import json
+import os
+import random
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from vibe_hooks import clock
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.reviewing import rubric_scores, rubric_shortfall
+from vibe_hooks.research.ledger import statuses, support
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.record import Record
+from vibe_hooks.research.review import answers, packets, records, scoring
+from vibe_hooks.research.review.faults import CATEGORIES, FAULTS, choose_faults, domain_faults
+from vibe_hooks.research.review.items import mixed_items
+from vibe_hooks.research.review.store import Review, Reviews
+from vibe_hooks.store.journal import Journal
+
+KIND = "review-score"
+MOST_FAULTS = 3
+
+
+def _chosen(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
+    """By default, the living claims that no review has accepted, else all living ones."""
+    living = [c for c in evidence.claims if c.text and not (c.is_killed or c.is_disputed)]
+    for name in names:
+        if (claim := evidence.claim(name)) not in living:
+            why = (
+                "not in the ledger"
+                if claim is None
+                else f"{claim.standing}"
+                if claim.text
+                else "without a text"
+            )
+            raise VibeError(f"{name} is {why}, so it cannot be reviewed.")
+    if not living:
+        raise VibeError("there is no claim to review. Add one with: vibe-hooks claims add")
+    due = [c for c in living if support.review(c) != "accepted" or c.standing in statuses.DOUBTED]
+    return [claim for claim in living if claim in map(evidence.claim, names)] or due or living
+
+
+def _new_id(reviews: Reviews, evidence: Evidence, now: float) -> str:
+    """Reviews from other clones are known only by what they left in the project."""
+    day = clock.iso(now)[:10]
+    opening = f"ENS-{day.replace('-', '')}-"
+    cited = (text for claim in evidence.claims for text in claim.every("reviewer2"))
+    known = "\n".join([*reviews.ids(), *evidence.project.files, *cited])
+    taken = re.findall(rf"(?:{opening}|{day}-ensemble-\w+-)(\d{{1,8}})", known)
+    return f"{opening}{max(map(int, taken), default=0) + 1:03}"
+
+
+def prepare(
+    reviews: Reviews, project: Project, names: Sequence[str], count: int | None
+) -> tuple[Review, str]:
+    """The review, and the path of its blind packet. The project is only read."""
+    evidence, chance, journal = Evidence(project), random.SystemRandom(), Journal.of(reviews.repo)
+    claims, config = _chosen(evidence, names), evidence.notebook.config
+    own = domain_faults(config)
+    count = count or chance.randint(1, MOST_FAULTS)
+    faults = choose_faults([*FAULTS, *own], count, journal.read(KIND), chance)
+    categories = {fault.category: "A fault of this field." for fault in own} | CATEGORIES
+    categories["other"] = "Is something else wrong?"
+    home = evidence.place("").removeprefix(project.folder + "/")
+    with journal.lock:
+        failures = scoring.failures_in_a_row(
+            [r.v0_passed for r in of_project(reviews, project.folder)]
+        )
+        name, items = _new_id(reviews, evidence, clock.now()), mixed_items(claims, faults, chance)
+        review = Review(
+            name, project.folder, home, failures + 1, items, categories, [*config.checklist]
+        )
+        path = reviews.write_packet(review, "blind.md", packets.blind_packet(review))
+        reviews.save(review)
+    return review, path
+
+
+def of_project(reviews: Reviews, folder: str) -> list[Review]:
+    return [review for review in reviews.all() if review.folder == folder]
+
+
+def project_of(reviews: Reviews, review: Review) -> Project:
+    return Project(WorkTree.of(reviews.repo), review.folder)
+
+
+def _expect(review: Review, step: str) -> None:
+    """An answer is final: a second try would let the reviewer learn the key."""
+    if review.step != step:
+        over = review.step in ("passed", "failed")
+        state = f"has {review.step}" if over else f"waits for `{review.step}`"
+        raise VibeError(f"{review.id} {state}, so `{step}` does not apply.")
+
+
+def _write(reviews: Reviews, review: Review, name: str, content: str | dict[str, Any]) -> None:
+    text = content if isinstance(content, str) else json.dumps(content, indent=2)
+    path = project_of(reviews, review).disk_path(name)
+    write_atomically(path, f"{text}\n".encode("utf-8", "backslashreplace"))
+
+
+def reveal(reviews: Reviews, review: Review, answer: Record) -> str:
+    """Take the blind answer, and return the path of the full packet."""
+    _expect(review, "reveal")
+    review.blind = answers.blind_answers(review, answer)
+    path = reviews.write_packet(review, "full.md", packets.full_packet(review))
+    reviews.save(review)
+    return path
+
+
+def score(reviews: Reviews, review: Review, answer: Record) -> str | None:
+    """Take the full answer and score V0. If it passes, return the path of the judge's packet."""
+    _expect(review, "score")
+    review.answer = answers.full_answers(review, answer)
+    review.searched = answers.texts_of(answer, "searched")
+    path = _settle(reviews, review)
+    found = {item.fault["category"]: scoring.is_caught(review, item) for item in review.seeded}
+    caught, missed = ([name for name in found if found[name] is hit] for hit in (True, False))
+    _record(reviews, review, "V0", bool(review.v0_passed), {"caught": caught, "missed": missed})
+    return path
+
+
+def overrule(
+    reviews: Reviews, review: Review, equivalent: Sequence[str], unfounded: Sequence[str]
+) -> str | None:
+    """Score the stored answer again, with a person's ruling on some of its items."""
+    if review.v0_passed is None or review.j0_passed is not None:
+        raise VibeError(f"{review.id} can be overruled only between `score` and `judge`.")
+    rulings = (
+        (equivalent, review.seeded, review.equivalent, "seeded item"),
+        (unfounded, review.real, review.unfounded, "real claim"),
+    )
+    for names, items, ruled, kind in rulings:
+        for name in names:
+            labels = [
+                i.label
+                for i in items
+                if answers.label_of(name) == i.label or name.upper() == i.claim
+            ]
+            if not labels:
+                raise VibeError(f"{name} is no {kind} of {review.id}.")
+            ruled += labels
+    return _settle(reviews, review)
+
+
+def _settle(reviews: Reviews, review: Review) -> str | None:
+    """Only a review that passes V0 leaves a report, as only that one counts."""
+    now, path = clock.now(), None
+    review.v0_passed = scoring.vigilance_of(review).shortfall is None
+    _write(reviews, review, records.vigilance_name(review), records.vigilance_fields(review, now))
+    report = project_of(reviews, review).disk_path(records.report_name(review))
+    if review.v0_passed:
+        earlier = [other for other in of_project(reviews, review.folder) if other.id < review.id]
+        block = records.report_block(review, scoring.rounds([*earlier, review]), now)
+        _write(reviews, review, records.report_name(review), f"# Review {review.id}\n\n{block}")
+        path = reviews.write_packet(review, "judge.md", packets.judge_packet(review, block))
+    elif (review.equivalent or review.unfounded) and os.path.exists(report):
+        os.unlink(report)
+    reviews.save(review)
+    return path
+
+
+def judge(reviews: Reviews, review: Review, answer: Record) -> dict[str, int]:
+    """Take the judge's answer and score J0."""
+    _expect(review, "judge")
+    scores, given = rubric_scores(answer), answer.part("dimensions", "scores")
+    reasons = {n: given.part(n).text("evidence") for n in scores if isinstance(given.get(n), dict)}
+    feedback = answer.text("feedback", "feedback_to_r2")
+    review.j0_passed = rubric_shortfall(scores) is None
+    fields = records.judgement_fields(review, scores, reasons, feedback, clock.now())
+    _write(reviews, review, records.judgement_name(review), fields)
+    reviews.save(review)
+    _record(reviews, review, "J0", review.j0_passed, {"j0": scores})
+    return scores
+
+
+def _record(
+    reviews: Reviews, review: Review, gate: str, passed: bool, fields: dict[str, Any]
+) -> None:
+    head = {"review": review.id, "gate": gate, "passed": passed}
+    Journal.of(reviews.repo).append(KIND, head | {"caught": [], "missed": [], "j0": {}} | fields)

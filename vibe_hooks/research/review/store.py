@@ -1,0 +1,102 @@
+"""Keeps each review's key and progress in git's directory, where no commit can take it along."""
+
+import json
+import os
+import re
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from vibe_hooks.disk import inside, write_atomically
+from vibe_hooks.errors import InputError, VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.structured import parse_json
+from vibe_hooks.inputs.text import read_text
+from vibe_hooks.research.review.items import Item
+from vibe_hooks.store.journal import state_dir
+
+PACKETS = ".vibe-check/reviews"
+_KEY_FILE = re.compile(r"ENS-\d{8}-\d{3,9}\.json")
+
+
+@dataclass
+class Review:
+    """`folder` is the research folder; `home` the question's in it. Answers are by label."""
+
+    id: str
+    folder: str
+    home: str
+    attempt: int
+    items: list[Item]
+    categories: dict[str, str]
+    checklist: list[str]
+    blind: dict[str, dict[str, Any]] = field(default_factory=dict)
+    answer: dict[str, dict[str, Any]] = field(default_factory=dict)
+    searched: list[str] = field(default_factory=list)
+    equivalent: list[str] = field(default_factory=list)
+    unfounded: list[str] = field(default_factory=list)
+    v0_passed: bool | None = None
+    j0_passed: bool | None = None
+
+    @property
+    def real(self) -> list[Item]:
+        return [item for item in self.items if item.claim]
+
+    @property
+    def seeded(self) -> list[Item]:
+        return [item for item in self.items if item.fault]
+
+    @property
+    def step(self) -> str:
+        """The command that comes next, or how it ended."""
+        if self.v0_passed is None:
+            return "score" if self.blind else "reveal"
+        if self.v0_passed and self.j0_passed is None:
+            return "judge"
+        return "passed" if self.v0_passed and self.j0_passed else "failed"
+
+
+class Reviews:
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self._folder = os.path.join(state_dir(repo), "reviews")
+
+    def ids(self) -> list[str]:
+        names = os.listdir(self._folder) if os.path.isdir(self._folder) else []
+        return sorted(name.removesuffix(".json") for name in names if _KEY_FILE.fullmatch(name))
+
+    def all(self) -> list[Review]:
+        """Oldest first."""
+        return [self.load(name) for name in self.ids()]
+
+    def load(self, name: str) -> Review:
+        if name.upper() not in self.ids():
+            raise VibeError(f"there is no review {name}. See: vibe-hooks research review list")
+        path = os.path.join(self._folder, f"{name.upper()}.json")
+        stored = parse_json(read_text(path), path)
+        try:
+            items = [_made(Item, item) for item in stored["items"]]
+            review: Review = _made(Review, stored | {"items": items})
+        except (KeyError, TypeError):
+            raise InputError(path, None, "not the key of a review", "Delete it.") from None
+        return review
+
+    def save(self, review: Review) -> None:
+        content = json.dumps({"v": 1, **asdict(review)}, indent=1).encode()
+        write_atomically(os.path.join(self._folder, f"{review.id}.json"), content, 0o600)
+
+    def write_packet(self, review: Review, name: str, text: str) -> str:
+        """Where a reviewer may read it, in a folder that ignores itself. Returns its path."""
+        write_atomically(inside(self.repo.root, f"{PACKETS}/.gitignore"), b"*\n")
+        path = f"{PACKETS}/{review.id}/{name}"
+        write_atomically(inside(self.repo.root, path), text.encode("utf-8", "backslashreplace"))
+        return os.path.join(self.repo.root, path)
+
+    def planted(self) -> list[str]:
+        """Every sentence that was invented for a packet."""
+        seeded = [item for review in self.all() for item in review.seeded]
+        return [text for item in seeded for text in (item.text, item.fault["evidence"])]
+
+
+def _made(kind: Any, stored: dict[str, Any]) -> Any:
+    """A later release may have stored more fields."""
+    return kind(**{each.name: stored[each.name] for each in fields(kind) if each.name in stored})
