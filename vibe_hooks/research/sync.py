@@ -16,32 +16,46 @@ from vibe_hooks.research.outline import read_outline
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:19|20)\d\d(?![.,]?\d|%| [a-z]{3,20}s\b)"  # but not "in 2000 patients"
-# Digits that name or place something, and measure nothing.
-_NO_RESULT = re.compile(
-    "|".join(
-        (
-            r"^[\s>]*+\d{1,3}[.)]\s",
-            r"\bhttps?://\S+|\]\([^()\s]{0,500}\)|\b10\.\d{4,9}/\S+|\[\^\w{1,20}\]",
-            r"\[\d{1,3}\]|(?<![\w./-])[\w./-]{1,200}\.(?:json|csv|md|py|png|ya?ml)\b",
-            r"\b\d{4}[-/]\d\d[-/]\d\d(?:T[\d:.+Z-]+)?|\b\d\d?/\d\d?/\d{4}|\b\d\d?:\d\d(?::\d\d)?\b",
-            rf"\b(?:\d\d? )?{_MONTH} (?:\d\d?, )?{_YEAR}",
-            r"(?<![\w.])\d++(?:\.\d++){2,9}(?![,\d])(?<!\.\d{3})",
-            rf"(?:\b(?:[Ii]n|since|until|al\.,?) |\b[A-Z][a-z]{{1,30}}(?:,? \(|, )){_YEAR}",
-            r"\b(?i:fig(?:ure|\.)?|table|section|eq(?:uation|\.)|stage|cycle|phase|step|sprint|"
-            r"version|python|reviewer|law|page|line|seed|fold|PMID:?|arXiv:) ?\d+(?:\.\d+)?\b"
-            r"(?![.,]?\d|%)",
-            r"\b\d\d(?:\.\d)? ?% (?:CI|CrI|(?i:confidence|credible) interval)",
-            r"\b[^\W\d]++-?\d[\w-]*+(?:\.\d+)*|\b\d++(?:st|nd|rd|th|D)\b|(?<![\d.,])\d++-(?=[a-z])",
-        )
-    )
+_NUMBERED = (
+    r"fig(?:ure|\.)?|table|section|eq(?:uation|\.)|page|line|stage|cycle|phase|step|sprint|"
+    r"seed|fold|version|python|reviewer|law|PMID:?|arXiv:"
 )
+# Digits that name or place something, and measure nothing.
+_NO_RESULTS = (
+    r"^[\s>]*+\d{1,3}[.)]\s",  # a list's numbering
+    r"\bhttps?://\S+|\]\([^()\s]{0,500}\)|\b10\.\d{4,9}/\S+",  # links and DOIs
+    r"\[\^\w{1,20}\]|\[\d{1,3}\]",  # footnotes
+    r"(?<![\w./-])[\w./-]{1,200}\.(?:json|csv|md|py|png|ya?ml)\b",  # files
+    r"\b\d{4}[-/]\d\d[-/]\d\d(?:T[\d:.+Z-]+)?|\b\d\d?/\d\d?/\d{4}",  # dates
+    rf"\b(?:\d\d? )?{_MONTH} (?:\d\d?, )?{_YEAR}",  # 3 May 2024
+    r"\b\d\d?:\d\d(?::\d\d)?\b",  # times
+    r"(?<![\w.])\d++(?:\.\d++){2,9}(?![,\d])(?<!\.\d{3})",  # 1.2.3, but not 1.000.000
+    rf"(?:\b(?:[Ii]n|since|until|al\.,?) |\b[A-Z][a-z]{{1,30}}(?:,? \(|, )){_YEAR}",  # Doe (2019)
+    rf"\b(?i:{_NUMBERED}) ?(?!0\.)\d+(?:\.\d+)?\b(?![.,]?\d|%)",  # Figure 2
+    r"\b\d\d(?:\.\d)? ?% (?:CI|CrI|(?i:confidence|credible) interval)",  # 95% CI
+    r"\b[^\W\d]++-?\d[\w-]*+(?:\.\d+)*",  # C-001, IL6, v1.2
+    r"\b\d++(?:st|nd|rd|th|D)\b|(?<![\d.,])\d++-(?=[a-z])",  # 3rd, 2D, 5-fold
+)
+_NO_RESULT = re.compile("|".join(_NO_RESULTS))
 _NUMBER = re.compile(
-    r"(?P<bound>\b[pqP](?:-values?)? ?(?:<=?|\u2264) ?)?"
-    r"(?P<number>(?P<sign>(?<![\w%)])[-+])?"
-    r"(?:(?<![\d.])10\^[{(]?(?P<bare>-?\d{1,3})"
-    r"|(?P<digits>\d{1,3}(?:[,\u202f]\d{3}){1,9}(?:\.\d+)?(?!\d)|\d{1,3}(?:\.\d{3}){2,9}(?!\d)"
-    r"|(?<!,)\d+,\d+(?![.,]?\d)|\d+(?:\.\d+)?|(?<![\w.])\.\d+)"
-    r"(?:(?:[eE]| ?[x\u00d7*] ?10\^[{(]?)(?P<power>[-+]?\d{1,3}))?)(?P<percent> ?%)?)"
+    r"""
+    (?P<bound> \b[pqP] (?:-values?)? \ ? (?:<=?|\u2264) \ ? )?
+    (?P<number>
+        (?P<sign> (?<![\w%)]) [-+] )?                       # in 3-5, the dash is no sign
+        (?: (?<![\d.]) 10\^[{(]? (?P<bare> -?\d{1,3} )
+          | (?P<digits>
+                \d{1,3} (?:[,\u202f]\d{3}){1,9} (?:\.\d+)? (?!\d)
+              | \d{1,3} (?:\.\d{3}){2,9} (?!\d)
+              | (?<!,) \d+,\d+ (?![.,]?\d)                  # 0,5, but not the list 1,2,3
+              | \d+ (?:\.\d+)?
+              | (?<![\w.]) \.\d+
+            )
+            (?: (?: [eE] | \ ?[x\u00d7*]\ ?10\^[{(]? ) (?P<power> [-+]?\d{1,3} ) )?
+        )
+        (?P<percent> \ ?% )?
+    )
+    """,
+    re.VERBOSE,
 )
 _SUPERSCRIPT = re.compile("(?<=10)([\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+)")
 _P_VALUE = re.compile(r"(?<![a-z])(?:[pq](?:val(?:ues?)?|adj)?|fdr)(?![a-z])", re.I)
