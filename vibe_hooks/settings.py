@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 
-from vibe_hooks.disk import inside
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import MEGABYTE, read_text
 
@@ -92,7 +91,7 @@ def read_settings(root: str) -> tuple[Settings, list[InputError]]:
     if name is None:
         return settings, []
     try:
-        text = read_text(inside(root, name), name, MEGABYTE)
+        text = read_text(os.path.join(root, name), name, MEGABYTE)
         table = _parse(text, name)
     except InputError as error:
         return settings, [error]

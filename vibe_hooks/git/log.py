@@ -11,13 +11,7 @@ if TYPE_CHECKING:
     from vibe_hooks.git.process import Process
     from vibe_hooks.git.repository import Repository
 
-# Plumbing, because `git log` obeys settings such as log.showSignature.
-_LIST = (
-    "rev-list",
-    "--encoding=UTF-8",
-    "--date=raw",
-    "--format=%H%x00%P%x00%aE%x00%ad%x00%ct%x00%s",
-)
+_LIST = ("rev-list", "--date=raw", "--format=%H%x00%P%x00%aE%x00%ad%x00%ct%x00%s")
 
 
 def list_commits(
@@ -72,9 +66,7 @@ def parents_first(newest_first: Iterable[Commit]) -> list[Commit]:
 
 def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
     """HEAD's latest positions and why it went there; none if the reflog is off."""
-    process = repo.start(
-        "log", "-g", f"-{limit}", "--no-show-signature", "--encoding=UTF-8", "--format=%H %gs"
-    )
+    process = repo.start("log", "-g", f"-{limit}", "--format=%H %gs")
 
     def moves() -> Iterator[tuple[str, str]]:
         lines = process.stdout.read().decode("utf-8", "replace").split("\n")
@@ -88,7 +80,7 @@ def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
 
 def oldest_touch(repo: Repository, path: str, limit: int) -> int | None:
     """The date of the oldest of a file's latest commits, through renames; None if it has none."""
-    args = ("log", f"-{limit}", "--no-show-signature", "--format=%at")
+    args = ("log", f"-{limit}", "--root", "--format=%at")
     pathspec = ("--", f":(literal){path}")
     # Following compares contents, which a partial clone may lack.
     dates = repo.ask(*args, "--follow", *pathspec) or repo.ask(*args, "--no-follow", *pathspec)

@@ -149,9 +149,12 @@ def diff_blobs(repo: Repository, old: str, new: str) -> bytes | None:
 
 
 def touching(repo: Repository, ids: Sequence[str], path: str) -> set[str]:
-    """Those of these commits that change `path`. Reads no file's content."""
+    """Those of these commits that change `path`, up to the first whose tree is missing."""
     args = ("diff-tree", "--stdin", "--root", "-r", "-s", "--", f":(literal){path}")
-    return set(repo.run(*args, stdin=_lines(ids)).decode().split())
+    process = repo.start(*args, stdin=_lines(ids))
+    found = process.stdout.read()
+    process.close()
+    return set(found.decode().split())
 
 
 def merge_files(

@@ -41,6 +41,7 @@ _FORCED = {
     "GIT_FLUSH": "0",
     "LC_ALL": "C",
 }
+_PLAIN = ("-c", "i18n.logOutputEncoding=UTF-8", "-c", "log.showSignature=false")
 
 
 def environment(*, in_hook: bool) -> dict[str, str]:
@@ -60,7 +61,9 @@ class Process:
         if stdin:
             _widen(our_out)
         try:
-            self._wait = _spawn(["git", "-C", folder, *args], env, their_in, their_out, their_err)
+            self._wait = _spawn(
+                ["git", "-C", folder, *_PLAIN, *args], env, their_in, their_out, their_err
+            )
         except OSError as error:
             for end in (our_in, our_out, our_err):
                 os.close(end)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from vibe_hooks.settings import SpiralSettings
     from vibe_hooks.signals.attempts import Fresh, Rewrite
     from vibe_hooks.store.cache import Cache
-    from vibe_hooks.store.journal import Journal
+    from vibe_hooks.store.journal import Journal, Record
 
 # A commit never waits for more history than this.
 MAX_COMMITS = 300
@@ -41,12 +41,15 @@ class CatchUp:
         self._cache = cache
         self._journal = journal
 
-    def after(self, commit: Commit) -> tuple[Fresh, list[Rewrite]]:
-        """The state after a commit whose changes are filled in, and its rewrites."""
+    def after(self, commit: Commit, news: Sequence[Record] = ()) -> tuple[Fresh, list[Rewrite]]:
+        """The state after a commit whose changes are filled in, and its rewrites.
+
+        `news` are its amend records, which count even if the journal could not take them.
+        """
         states = self._cache.get(ORIGINS, commit.parents)
         missed = [] if states.keys() >= set(commit.parents) else self._missed(commit, states)
         only = None if missed else amends.key_prefix(commit)
-        recorded = amends.Amends(self._journal.read(amends.KIND, mentioning=only))
+        recorded = amends.Amends([*self._journal.read(amends.KIND, mentioning=only), *news])
         detector = Detector([*missed, commit], self._rule, self._reader.bridge, recorded)
         detector.states.update(states)
         for earlier in self._reader.fill(missed):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vibe_hooks.errors import GitError
+from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.log import head_moves, list_commits
 from vibe_hooks.git.patches import SmallPatch, is_bulk
 from vibe_hooks.history.catch_up import CatchUp
@@ -27,6 +27,7 @@ class NewCommit:
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
+        self.problems: list[VibeError] = []  # what went wrong without stopping us
         self._patch = SmallPatch(repo, "HEAD")
         self._header = list_commits(repo, ["HEAD"], 1)
         self._moves = head_moves(repo, 8)
@@ -50,8 +51,11 @@ class NewCommit:
         replaced = _replaced(commit, moves, seen) if commit.changes else None
         news = self._amend(commit, replaced, rule, reader, catch_up, cache) if replaced else None
         if news:
-            journal.extend(amends.KIND, news)
-        _, rewrites = catch_up.after(commit)
+            try:
+                journal.extend(amends.KIND, news)
+            except VibeError as error:
+                self.problems.append(error)
+        _, rewrites = catch_up.after(commit, news or ())
         if moves and moves[0][1].startswith(_COPIED):
             return []
         if news is None:

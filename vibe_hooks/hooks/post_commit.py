@@ -8,6 +8,7 @@ from vibe_hooks.hooks.dispatch import say
 from vibe_hooks.settings import read_settings
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,13 +22,13 @@ def run(_args: list[str]) -> int:
         return 0  # the next commit catches up
     commit = NewCommit(repo)
     settings, problems = read_settings(repo.root)
-    if problems:
-        say(f"vibe-hooks: {problems[0]}")
     with Cache(repo, settings.spiral, create=True) as cache:
         rewrites = commit.take_in(settings.spiral, cache, Journal.of(repo))
         due = [rewrite for rewrite in rewrites if rewrite["warn"]]
         if due:
             _warn(repo, settings.spiral, due, cache)
+    for problem in [*problems, *commit.problems][:1]:
+        say(f"vibe-hooks: {printable(str(problem))}")
     return 0
 
 

@@ -87,11 +87,15 @@ def _recall(earlier: Sequence[Spiral]) -> list[str]:
     ]
 
 
+def _pathspec(path: str) -> str:
+    """Names the file from any folder."""
+    is_plain = (path[0].isalnum() or path[0] == ".") and not any(char in path for char in "*?[\\")
+    return shell_word(f":/{path}" if is_plain else f":(top,literal){path}")
+
+
 def _next_steps(path: str, first: Attempt, command: str) -> list[str]:
     """Both are safe: the first only reads, and the second only silences us."""
-    plain = not any(char in path for char in "*?[\\") and not path.startswith(":")
-    paths = dict.fromkeys([first["path"], path])
-    spec = " ".join(shell_word(f":/{p}" if plain else f":(top,literal){p}") for p in paths)
+    spec = " ".join(map(_pathspec, dict.fromkeys([first["path"], path])))
     what = "the last commit before the spiral" if first["parent"] else "the first attempt"
     step = f"Compare with {what}: git diff {(first['parent'] or first['commit'])[:7]} -- {spec}"
     word = shell_word(f"./{path}" if path.startswith("-") else path)

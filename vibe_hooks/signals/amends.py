@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from vibe_hooks.store.journal import Record
 
 KIND = "amend"
+_FIELDS = frozenset(("commit", "key", "path", "time", "chains", "runs", "rewrite"))
 
 
 def records_for(
@@ -90,12 +91,17 @@ def _packed(version: Version) -> Record:
 
 class Amends:
     def __init__(self, records: Iterable[Record]) -> None:
-        self._records = {(record.get("key"), record.get("path")): record for record in records}
+        self._records: dict[tuple[str, str], list[Record]] = {}
+        for record in records:
+            if record.keys() >= _FIELDS:
+                self._records.setdefault((record["key"], record["path"]), []).append(record)
 
     def restore(self, commit: Commit, state: Fresh, rewrites: list[Rewrite]) -> list[Rewrite]:
         """Put what is recorded for this commit into its new state, and return its rewrites."""
         for change in commit.changes if self._records else ():
-            record = self._records.get((key(commit, change), change.path))
+            # An amend may return to what an older commit held; that one keeps its own past.
+            alike = reversed(self._records.get((key(commit, change), change.path), ()))
+            record = next((each for each in alike if each["time"] <= commit.committed), None)
             if record is None or change.path not in state:
                 continue
             chains = [_renamed(chain, record["commit"], commit) for chain in record["chains"]]

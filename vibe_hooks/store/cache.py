@@ -127,15 +127,15 @@ def _is_whole(value: object) -> bool:
 def _locate(repo: Repository, create: bool) -> str | None:
     """The file's name holds a secret of this clone, so a cache that was committed is never read."""
     folder = os.path.join(repo.root, *FOLDER.split("/"))
-    if repo.bare or os.path.islink(folder) or os.path.islink(os.path.dirname(folder)):
+    ignore = os.path.join(folder, ".gitignore")
+    if repo.bare or any(map(os.path.islink, (os.path.dirname(folder), folder, ignore))):
         return None
     secret = os.path.join(state_dir(repo), "cache-id")
     if create and not os.path.exists(secret):
         write_atomically(secret, os.urandom(16))
     with open(secret, "rb") as file:
         name = f"v{VERSION}-{file.read(8).hex()}.sqlite"
-    ignore = os.path.join(folder, ".gitignore")
-    if create and not (os.path.lexists(ignore) and os.lstat(ignore).st_size):
+    if create and not (os.path.exists(ignore) and os.path.getsize(ignore)):
         os.makedirs(folder, exist_ok=True)
         with open(ignore, "wb") as file:
             file.write(b"*\n")

@@ -71,7 +71,7 @@ class Journal:
         try:
             with open(self.path, "rb") as file:
                 content = file.read()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return []
         # Most lines are of other kinds, and finding that out by parsing would slow a commit.
         marks = [f'"{kind}"'.encode() for kind in kinds] or [b'"kind"']

@@ -1,0 +1,3 @@
+from tests.history.conftest import work
+
+__all__ = ["work"]
