@@ -4,13 +4,14 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.render.claims import claim_fields
 from vibe_hooks.render.findings import brief_text, finding_fields
 from vibe_hooks.research.findings import errors
@@ -172,7 +173,7 @@ def _save(
     case: Case, ledger: str, content: bytes, name: str, force: bool, output_format: str, done: str
 ) -> None:
     path = case.project.disk_path(ledger)
-    skip = load_settings(work_tree_at(os.path.dirname(path))[0].root).claims.skip_rules
+    skip = load_settings(cast(WorkTree, case.project.snapshot).root).claims.skip_rules
     edited = case.with_ledger(ledger, content)
     findings = [
         found for found in check_case(edited, [case], skip=skip, adjacent=True) if found.new

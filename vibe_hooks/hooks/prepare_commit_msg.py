@@ -21,15 +21,16 @@ def run(args: list[str]) -> int:
     changes = Process(".", ["diff-index", "--cached", *listing], env)
     ledger = f"{_FOLDER}/CLAIM-LEDGER.md"
     ignoring = os.path.isdir(_FOLDER) and Process(".", ["check-ignore", "-q", ledger], env)
-    if _may_want_trailer():
-        _add_trailer(given[0], source)
+    trailer = _may_want_trailer()
     staged = changes.stdout.read()
     if changes.close():  # there is no commit yet
         staged = Process(".", ["ls-files", "-z", "--full-name", "--", *_WATCHED], env).output()
     ignored = ignoring is not False and ignoring.close() == 0
-    if staged or ignored:
-        paths = staged.decode("utf-8", "surrogateescape").split("\0")[:-1]
-        _check(paths, ignored, source, reused)
+    try:
+        _check(staged.decode("utf-8", "surrogateescape").split("\0")[:-1], ignored, source, reused)
+    finally:
+        if trailer:
+            _add_trailer(given[0], source)
     return 0
 
 
@@ -64,11 +65,12 @@ def _add_trailer(message_file: str, source: str) -> None:
 
 
 def _check(paths: list[str], ignored: bool, source: str, reused: str) -> None:
-    from vibe_hooks.git.repository import Repository
-
     research = [path for path in paths if _FOLDER in path.lower().split("/")]
     if not research and not ignored:
         return
+
+    from vibe_hooks.git.repository import Repository
+
     repo = Repository.discover(in_hook=True)
     if repo.is_rebasing():  # these commits were judged when they were made
         return
