@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.sandbox import Repo
@@ -123,6 +125,25 @@ def test_a_sessions_spiral_counts_once_and_outlives_its_commits(user):
     assert len(learnings(user)[0]["evidence"]) == 2
     user.repo.git("reset", "-q", "--hard", base)
     assert learnings(user)[0]["occurrences"] == 2
+
+
+def test_history_read_bit_by_bit_gives_what_it_gives_at_once(user):
+    chance = random.Random(5)
+    derived = user.repo.path / ".git/vibe-hooks/derived-evidence.json"
+    for step in range(12):
+        user.wait(chance.choice([5, 200, 900]), days=chance.choice([0, 0, 2, 30]))
+        path = chance.choice(["a.py", "b.py"])
+        if step == 7:
+            user.repo.git("reset", "-q", "--hard", "HEAD~5")
+        elif chance.random() < 0.6:
+            user.spiral(path)
+        else:
+            user.commit({path: f"calm = {step}\n"})
+        stepwise, kept = learnings(user, "--all"), derived.read_bytes()
+        derived.unlink()
+        assert learnings(user, "--all") == stepwise
+        derived.write_bytes(kept)
+    assert any(each["occurrences"] > 1 for each in stepwise)
 
 
 def test_plans_that_keep_missing_a_file(user):

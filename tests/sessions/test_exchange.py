@@ -88,6 +88,7 @@ def test_a_thousand_imports_become_samples_without_git(user, monkeypatch):
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         "\n# pooled\n" + CLEAN.replace("\n", ",\n\n").rstrip(),
         "\ufeff".join(CLEAN.splitlines(keepends=True)),
+        f"```jsonl\n{CLEAN}```\n",
         json.dumps(RECORDS, indent=2),
         "\n".join(json.dumps(each, indent=1) for each in RECORDS),
         CLEAN.replace("sessionId", "session_id").replace("vibeScore", "Vibe Score"),

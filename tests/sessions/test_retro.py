@@ -21,6 +21,8 @@ YAML = "what didn't work: Mocks\nsurprises:\nlessons:\n  - Read the café's sche
         ("retro.json", json.dumps({"retro": EXPECTED}, indent=2).encode("utf-8-sig")),
         ("retro.md", MARKDOWN.replace("\n", "\r\n").encode("cp1252")),
         ("retro.txt", MARKDOWN.replace("## Lessons", "**LESSONS LEARNED:**")),
+        ("retro.json", f"```json\n{JSON}\n```\n"),
+        ("retro.md", MARKDOWN.replace(" ", "\u00a0")),
         ("retro.yaml", "# Monday\n" + YAML),
     ],
 )

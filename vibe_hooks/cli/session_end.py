@@ -7,11 +7,10 @@ from vibe_hooks.cli.common import examples, format_option, is_interactive, repos
 from vibe_hooks.cli.session_common import show_with_learnings, standard_input
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.dates import parse_time
-from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.learnings.gather import read_learnings
 from vibe_hooks.sessions import lifecycle
 from vibe_hooks.sessions.records import read_sessions
-from vibe_hooks.sessions.retro import QUESTIONS, Retro, load_retro, parse_retro
+from vibe_hooks.sessions.retro import MAX_BYTES, QUESTIONS, Retro, load_retro, parse_retro
 from vibe_hooks.settings import load_settings
 from vibe_hooks.text import counted, duration
 
@@ -56,7 +55,7 @@ def command(
 
 def _retro(argument: str | None, ask: bool) -> Retro | None:
     if argument == "-":
-        return parse_retro(standard_input(MEGABYTE), "-")
+        return parse_retro(standard_input(MAX_BYTES), "-")
     if argument is not None:
         return load_retro(argument)
     if not ask:

@@ -1,5 +1,6 @@
 """Evidence from what the hooks and reviews recorded: failed gates and commands, missed faults."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -23,6 +24,12 @@ def journal_evidence(records: Iterable[Record]) -> list[Evidence]:
 
 
 def gate_topic(gate: str) -> Topic:
+    if not re.fullmatch(r"[A-Z]{1,2}-?\d", gate):  # the ledger's rules, or a limit of the settings
+        said, advice = (
+            f"The {gate} check keeps stopping pushes",
+            "Act on its warning at the commit.",
+        )
+        return Topic("gate-failure", gate, "all", said, (advice,))
     advice = f"Check it before the work is written up: vibe-hooks gates {gate}"
     return Topic("gate-failure", gate, "research", f"Gate {gate} keeps failing", (advice,))
 

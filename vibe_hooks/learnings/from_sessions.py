@@ -1,4 +1,4 @@
-"""Evidence from sessions: their errors, their plans and their retrospectives."""
+"""Evidence from sessions: their errors, plans, spirals and retrospectives."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,9 @@ from vibe_hooks.learnings.model import Evidence, Topic
 from vibe_hooks.learnings.wording import one_line, plain, signature
 from vibe_hooks.sessions.model import COMPLETED, Friction, Session
 from vibe_hooks.sessions.totals import plan_outcome
+from vibe_hooks.text import duration
 
+SPIRAL = "spiral"
 GOOD_PLAN = 0.8
 _MOST_UNPLANNED = 20  # more is a sweep, and says nothing about any one file
 _MOST_CLEAN = 20  # enough to archive anything
@@ -102,6 +104,31 @@ def _plans(session: Session) -> Iterator[Evidence]:
 def _gap(path: str) -> Topic:
     advice = f"Check whether the plan has to include {path}."
     return Topic("plan-gap", path, "plan", f"Plans keep leaving out {path}", (advice,))
+
+
+def spiral_topic(path: str) -> Topic:
+    advice = "Pin the behaviour with a failing test first, and step back after a second attempt."
+    return Topic(SPIRAL, path, "implement", f"Spirals recur in {path}", (advice,))
+
+
+def spiral_cost(attempts: int, minutes: float) -> str:
+    return f"{attempts} attempts in {duration(minutes * 60)}"
+
+
+def remembered_spirals(sessions: Sequence[Session], in_git: Sequence[Evidence]) -> list[Evidence]:
+    """Those that git no longer shows: squashed away, on another branch, or too long ago."""
+    sightings = [each for each in in_git if each.topic.kind == SPIRAL and not each.against]
+    found = []
+    for session in sessions:
+        if session.work and session.work.spirals and session.work.times:
+            first, last = min(session.work.times), max(session.work.times)
+            shown = {each.topic.key for each in sightings if first <= each.time <= last}
+            for spiral in session.work.spirals:
+                if spiral["path"] not in shown:
+                    topic, minutes = spiral_topic(spiral["path"]), spiral["minutes"]
+                    cost = spiral_cost(spiral["attempts"], minutes)
+                    found.append(Evidence(topic, last, cost, session.id, minutes=minutes))
+    return found
 
 
 def _deviations(session: Session) -> Iterator[Evidence]:

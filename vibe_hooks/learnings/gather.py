@@ -8,10 +8,10 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.learnings import from_journal, shelf
-from vibe_hooks.learnings.from_sessions import session_evidence
+from vibe_hooks.learnings.from_sessions import SPIRAL, remembered_spirals, session_evidence
 from vibe_hooks.learnings.model import Evidence, Learning, synthesise
 from vibe_hooks.learnings.search import relevant
-from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.model import FORGOTTEN_AFTER, Session
 from vibe_hooks.sessions.records import open_session, read_sessions
 from vibe_hooks.settings import Settings
 from vibe_hooks.store.journal import Journal
@@ -26,14 +26,13 @@ def read_learnings(repo: Repository, settings: Settings, *, quick: bool = False)
     what the last full call found.
     """
     now, sessions = clock.now(), read_sessions(repo)
-    if quick:
-        derived = shelf.load(shelf.derived_file(repo))
-    else:
-        derived = _derive(repo, settings, sessions, now)
+    derived = shelf.load(shelf.derived_file(repo))
+    if not quick:
+        derived = _derive(repo, settings, derived, now)
         shelf.save(shelf.derived_file(repo), derived)
     records = Journal.of(repo).read(_DISMISSAL, *from_journal.KINDS)
-    recorded = _in_sessions(from_journal.journal_evidence(records), sessions)
-    evidence = session_evidence(sessions) + recorded + derived
+    evidence = _in_sessions([*from_journal.journal_evidence(records), *derived.evidence], sessions)
+    evidence += session_evidence(sessions) + remembered_spirals(sessions, derived.evidence)
     across = settings.learnings.across_repositories
     if not quick:
         shelf.share(repo, evidence if across else [])
@@ -77,30 +76,32 @@ def dismiss(repo: Repository, learnings: Sequence[Learning], name: str) -> None:
     Journal.of(repo).append(_DISMISSAL, {"learning": name})
 
 
-def _derive(
-    repo: Repository, settings: Settings, sessions: Sequence[Session], now: float
-) -> list[Evidence]:
+def _derive(repo: Repository, settings: Settings, earlier: shelf.Shelf, now: float) -> shelf.Shelf:
     from vibe_hooks.git.snapshot import WorkTree
     from vibe_hooks.learnings.from_history import spiral_evidence
     from vibe_hooks.research.project import find_projects
 
-    found = list(spiral_evidence(repo, settings, sessions, now))
+    found, reach = spiral_evidence(repo, settings, earlier, now)
     for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
         from vibe_hooks.learnings.from_research import research_evidence
         from vibe_hooks.research.notebook import Notebook
 
-        found += _in_sessions(research_evidence(repo, Notebook(project), now), sessions)
-    return found
+        found = [*found, *research_evidence(repo, Notebook(project), now)]
+    return shelf.Shelf(found, reach)
 
 
 def _in_sessions(evidence: Sequence[Evidence], sessions: Sequence[Session]) -> list[Evidence]:
-    """Give a sighting that has no occasion the session in which it was made."""
-    spans = [(s.started, s.ended or float("inf"), s.id) for s in sessions[::-1] if not s.imported]
+    """Give a sighting that has no occasion the session that made it."""
+    own = [session for session in reversed(sessions) if not session.imported]
+    makers = {commit: s.id for s in own if s.work for commit in s.work.commits}
 
-    def session_at(time: float) -> str | None:
-        return next((name for start, end, name in spans if start <= time <= end), None)
+    def session_of(each: Evidence) -> str | None:
+        if each.topic.kind == SPIRAL and each.commit in makers:
+            return makers[each.commit]
+        # Within a forgotten session, each stretch of work is still an occasion of its own.
+        ends = ((s, s.ended or s.started + FORGOTTEN_AFTER) for s in own)
+        return next((s.id for s, end in ends if s.started <= each.time <= end), None)
 
     return [
-        each if each.occasion else replace(each, occasion=session_at(each.time))
-        for each in evidence
+        each if each.occasion else replace(each, occasion=session_of(each)) for each in evidence
     ]

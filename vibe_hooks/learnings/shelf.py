@@ -1,4 +1,4 @@
-"""Evidence kept in files: for other repositories to read, and to spare a prompt the history.
+"""Evidence kept in files: for other repositories to read, and to spare reading history again.
 
 Both kinds are derived, and written whole each time, so a damaged one is only skipped.
 """
@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from glob import escape, glob
+from typing import NamedTuple
 
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import InputError
@@ -19,6 +20,19 @@ from vibe_hooks.learnings.model import Evidence, Topic
 from vibe_hooks.store.journal import state_dir
 
 _VERSION = 1
+
+
+class Reach(NamedTuple):
+    """How far history had been read, when, and for which author and settings."""
+
+    head: str
+    time: float
+    rule: str
+
+
+class Shelf(NamedTuple):
+    evidence: Sequence[Evidence] = ()
+    reach: Reach | None = None
 
 
 def shared_folder() -> str | None:
@@ -38,30 +52,34 @@ def derived_file(repo: Repository) -> str:
     return os.path.join(state_dir(repo), "derived-evidence.json")
 
 
-def save(path: str, evidence: Sequence[Evidence]) -> None:
+def save(path: str, shelf: Shelf) -> None:
     """Nothing depends on it: a read-only home or a full disk is no failure."""
+    evidence = shelf.evidence
     topics = {topic: at for at, topic in enumerate(dict.fromkeys(e.topic for e in evidence))}
     document = {
         "v": _VERSION,
+        "reach": shelf.reach,
         "topics": [asdict(topic) for topic in topics],
         "evidence": [vars(each) | {"topic": topics[each.topic]} for each in evidence],
     }
     with suppress(OSError):
-        if evidence:
+        if evidence or shelf.reach:
             write_atomically(path, json.dumps(document).encode(), 0o600)
         else:
             os.unlink(path)
 
 
-def load(path: str) -> list[Evidence]:
+def load(path: str) -> Shelf:
     try:
         document = json.loads(read_bytes(path))
         if document["v"] != _VERSION:
-            return []
+            return Shelf()
         topics = [_topic(fields) for fields in document["topics"]]
-        return [_evidence(topics[fields["topic"]], fields) for fields in document["evidence"]]
+        evidence = [_evidence(topics[fields["topic"]], fields) for fields in document["evidence"]]
+        reach = document["reach"]
+        return Shelf(evidence, reach and Reach(str(reach[0]), float(reach[1]), str(reach[2])))
     except (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return []
+        return Shelf()
 
 
 def _topic(fields: dict[str, object]) -> Topic:
@@ -96,7 +114,7 @@ def share(repo: Repository, evidence: Sequence[Evidence]) -> None:
     folder = os.path.dirname(repo.common_dir) if repo.common_dir.endswith(".git") else repo.root
     name = os.path.basename(repo.root if repo.bare else folder)
     if path:
-        save(path, [replace(each, repository=name) for each in evidence if each.topic.portable])
+        save(path, Shelf([replace(e, repository=name) for e in evidence if e.topic.portable]))
 
 
 def from_other_repositories(repo: Repository, own_sessions: Collection[str]) -> list[Evidence]:
@@ -105,7 +123,7 @@ def from_other_repositories(repo: Repository, own_sessions: Collection[str]) -> 
     found: list[Evidence] = []
     seen: set[str | None] = set(own_sessions)
     for path in sorted(glob(os.path.join(escape(folder), "learnings-*.json"))) if folder else ():
-        new = [each for each in load(path) if each.occasion not in seen] if path != own else []
+        new = [e for e in load(path).evidence if e.occasion not in seen] if path != own else []
         seen.update(each.occasion for each in new)
         found += new
     return found

@@ -28,7 +28,7 @@ Fields = dict[str, Any]
 
 MAX_PROBLEMS = 1000
 _MAX_RECORD = 100_000
-_BETWEEN_RECORDS = re.compile(r"(?:[\s\ufeff\x1a\x1e,\[\]]++|(?:#|//)[^\n]*+)*+")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s\ufeff\x1a\x1e,\[\]]++|(?:#|//|```)[^\n]*+)*+")
 _UNBOUNDED = ("debug_spiral_minutes", "iteration_velocity")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository, decode
-from vibe_hooks.inputs.text import MEGABYTE, read_text
+from vibe_hooks.inputs.text import read_text
 from vibe_hooks.sessions.commits import reflog_length
 from vibe_hooks.sessions.model import ACTIVE, Plan, Session
 from vibe_hooks.sessions.plans.comparison import compare
@@ -39,9 +39,9 @@ def require_none_open(repo: Repository, sessions: Sequence[Session]) -> None:
 
 def load_plan(repo: Repository, path: str) -> Plan:
     from vibe_hooks.sessions.plans.paths import Tree
-    from vibe_hooks.sessions.plans.reader import parse_plan
+    from vibe_hooks.sessions.plans.reader import MAX_BYTES, parse_plan
 
-    text = read_text(path, limit=MEGABYTE)
+    text = read_text(path, limit=MAX_BYTES)
     tracked = frozenset(decode(repo.run("ls-files", "-z")).split("\0")[:-1])
     return parse_plan(text, repo.relative(path) or os.path.abspath(path), Tree(repo.root, tracked))
 

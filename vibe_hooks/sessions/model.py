@@ -78,7 +78,7 @@ class Work:
     changes: Mapping[str, str] = field(default_factory=dict)
     lines_added: int = 0
     lines_removed: int = 0
-    #: Each has `path`, `attempts`, `minutes` and `ended_by`.
+    #: Each has `path`, `attempts`, `minutes` and `last_commit`.
     spirals: tuple[Mapping[str, Any], ...] = ()
 
 

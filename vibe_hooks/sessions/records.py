@@ -115,8 +115,13 @@ def _work(table: Record) -> Work:
         dict(table["changes"]),
         int(table["lines_added"]),
         int(table["lines_removed"]),
-        tuple(table["spirals"]),
+        tuple(map(_spiral, table["spirals"])),
     )
+
+
+def _spiral(table: Record) -> Record:
+    types = {"path": str, "attempts": int, "minutes": float, "last_commit": str}
+    return {name: convert(table[name]) for name, convert in types.items()}
 
 
 def _deviation(table: Record) -> Deviation:

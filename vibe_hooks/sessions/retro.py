@@ -12,6 +12,7 @@ from vibe_hooks.text import shortened
 
 Retro = dict[str, list[str]]
 
+MAX_BYTES = MEGABYTE // 4
 QUESTIONS = {
     "what_worked": "What worked?",
     "what_didnt_work": "What did not work?",
@@ -24,6 +25,7 @@ _SPELLINGS = {
     "surprises": r"(any)?surprises?|whatsurprised(you|me|us)",
     "lessons_learned": r"lessons?(learn(ed|t)|fornexttime)?|learnings|nexttime|what.*differently",
 }
+_FENCED = re.compile(r"(\s*+```\w*\n)(.*)```", re.DOTALL)
 _KEYS = "Use whatWorked, whatDidntWork, surprises and lessonsLearned."
 
 
@@ -31,12 +33,14 @@ def load_retro(argument: str) -> Retro:
     """`argument` is the JSON itself, or a file."""
     if argument.lstrip().startswith(("{", "[")) and not os.path.exists(argument):
         return parse_retro(argument, "--retro")
-    return parse_retro(read_text(argument, limit=MEGABYTE), argument)
+    return parse_retro(read_text(argument, limit=MAX_BYTES), argument)
 
 
 def parse_retro(text: str, name: str) -> Retro:
+    if fenced := _FENCED.fullmatch(text.rstrip()):  # as an agent prints it
+        text = "\n" * fenced[1].count("\n") + fenced[2]
     opening = text.lstrip()
-    if opening.startswith(("{", "[")):
+    if opening.startswith(("{", "[")) or name.lower().endswith(".json"):
         return _from_mapping(parse_json(text, name), text, name)
     is_yaml = name.lower().endswith((".yaml", ".yml"))
     if not is_yaml and (name.lower().endswith(".md") or opening.startswith(("#", "**"))):

@@ -11,6 +11,7 @@ HEADING, ITEM, PROSE, ROW = "heading", "item", "prose", "row"
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([^`\s]*)[^`]*")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w\s].*\n){1,200}?---\n")
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")  # pasted from a page or a chat
 _BULLET = re.compile(r"^([ \t]*)[•◦▪][ \t]", re.MULTILINE)
 
 
@@ -31,6 +32,7 @@ class Line:
 
 def outline(text: str) -> list[Line]:
     """Code blocks, comments and struck-out text are left out."""
+    text = _ODD_SPACE.sub(" ", text)
     text = _BULLET.sub(r"\1- ", _without_quoted_markdown(_FRONT_MATTER.sub("", text)))
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
     return list(_Walk().lines(tokens))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.sessions.model import CREATE, MODIFY, Plan, PlannedFile
 from vibe_hooks.sessions.plans.mentions import (
     LABELLED,
@@ -15,6 +16,8 @@ from vibe_hooks.sessions.plans.mentions import (
 )
 from vibe_hooks.sessions.plans.outline import HEADING, ITEM, ROW, Line, outline
 from vibe_hooks.sessions.plans.paths import Tree
+
+MAX_BYTES = MEGABYTE // 4
 
 _CHECK_BOX = re.compile(r"\[([ xX])\] ")
 _CHECKLIST = re.compile(r"criteria|verification|checklist|quality|approval|done\b", re.IGNORECASE)
@@ -35,11 +38,13 @@ def parse_plan(text: str, name: str, tree: Tree) -> Plan:
 
 def _planned(found: Sequence[Mention], tracked: Collection[str]) -> Iterable[PlannedFile]:
     """One entry a file, in order of first mention, with the action that is said most plainly."""
-    named, existing = _by_name({mention.path for mention in found}), _by_name(tracked)
+    named = {mention.path for mention in found}
+    short = {path for path in named if path not in tracked}
+    planned, existing = _by_ending(named, short), _by_ending(tracked, short)
     declares = any(mention.plainness == LABELLED for mention in found)
     by_path: dict[str, list[Mention]] = defaultdict(list)
     for mention in found:
-        by_path[_in_full(mention, named, existing, tracked)].append(mention)
+        by_path[_in_full(mention, planned[mention.path], existing[mention.path])].append(mention)
     for path, said in by_path.items():
         # A plan that labels its files would have labelled this one, if it were more than a name.
         stray = "/" not in path and path not in tracked and declares
@@ -50,32 +55,21 @@ def _planned(found: Sequence[Mention], tracked: Collection[str]) -> Iterable[Pla
         yield PlannedFile(path, MODIFY if action == CREATE and path in tracked else action)
 
 
-def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+def _by_ending(paths: Iterable[str], endings: Collection[str]) -> dict[str, list[str]]:
+    """For each of `endings`, the longer paths that end in it, longest first."""
     table = defaultdict(list)
-    for path in sorted(paths):
-        table[_name(path)].append(path)
+    for path in sorted(paths, key=lambda path: (-len(path), path)):
+        for slash in re.finditer("/", path):
+            if path[slash.end() :] in endings:
+                table[path[slash.end() :]].append(path)
     return table
 
 
-def _name(path: str) -> str:
-    return path.rstrip("/").rpartition("/")[2]
-
-
-def _in_full(
-    mention: Mention,
-    named: dict[str, list[str]],
-    existing: dict[str, list[str]],
-    tracked: Collection[str],
-) -> str:
+def _in_full(mention: Mention, planned: Sequence[str], tracked: Sequence[str]) -> str:
     """`session.ts` is the `src/session.ts` that the plan names elsewhere, or the only one."""
-    path = mention.path
-    if path in tracked or (mention.plainness == LABELLED and mention.action == CREATE):
-        return path
-    planned = [other for other in named[_name(path)] if other.endswith("/" + path)]
     if planned and mention.plainness != LABELLED:
-        return max(planned, key=len)
-    there = [other for other in existing[_name(path)] if other.endswith("/" + path)]
-    return there[0] if len(there) == 1 and mention.action != CREATE else path
+        return planned[0]
+    return tracked[0] if len(tracked) == 1 and mention.action != CREATE else mention.path
 
 
 def _steps(lines: Sequence[Line]) -> tuple[int, int | None]:
