@@ -62,6 +62,13 @@ CASES = [
     ("```markdown\n```sh\nx\n```\nCreate `a/b.py`\n```\nCreate `a/c.py`", "+a/c.py"),
     ("---\ntitle: Create a/b.py\n---\nCreate a/c.py", "+a/c.py"),
     ("@@ -0,0 +1,2 @@\n+# Plan\n+Create `a/b.py`\n", "+a/b.py"),
+    # and work that only sounds like them
+    (
+        "# Research dashboard\n## Add a read-only mode\n### Task 2: Rollback\nEdit `a/b.py`",
+        "~a/b.py",
+    ),
+    ("## Files\n- `a/b.py` - a read-only client\n- `shop/tax.py` - no changes needed", "+a/b.py"),
+    ("Modify: `shop/tax.py` (no changes to its API)", "~shop/tax.py"),
     # one file under two names
     ("Create: `a/b/server.js`\n\nUpdate server.js and index.js", "+a/b/server.js"),
 ]

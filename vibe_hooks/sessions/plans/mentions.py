@@ -51,23 +51,29 @@ _PREFIX = re.compile(
     r"|(?i:step|task|phase|part|chunk) ?[\dA-Z][\w.]*:?)\s+){0,8}"
 )
 _SENTENCE_END = re.compile(r"(?<=[.;:])\s+|\s[—\u2013-]\s|,? (?:and )?then ")
-_UNCHANGED = re.compile(
-    r"\b(no (code )?changes?|unchanged|untouched|already exists?|read[- ]only|reference only"
-    r"|for reference|not (to )?(be )?(chang|modif|touch|edit)\w*|don.t (change|modify|touch|edit)"
-    r"|to (read|review|keep))\b",
-    re.IGNORECASE,
+_LEFT = (
+    r"(no (code )?changes?|unchanged|untouched|already exists?|read[- ]only|reference( only)?"
+    r"|for reference|(do |will )?not (to )?(be )?(chang|modif|touch|edit)\w*|to not \w+"
+    r"|don.t (change|modify|touch|edit)|(to )?(read|review|keep)( first| as is)?)"
+    r"( needed| required)?"
 )
+# The whole of a title, a cell or a remark: "a read-only client" is something to build.
+_UNCHANGED = re.compile(rf"((\w+ )?files?\W+(that |with )?)?{_LEFT}( files?)?\W*", re.IGNORECASE)
+_REMARKED_UNCHANGED = re.compile(rf"([(—\u2013,]| -|:) ?{_LEFT} ?([).,;—]|$)", re.IGNORECASE)
+_TASK = re.compile(r"(task|step) ?\d", re.IGNORECASE)
 _FILE_SECTION = re.compile(
     r"\bfiles?\b|^(proposed |required |code |planned )?(changes|modifications|deliverables)\b",
     re.IGNORECASE,
 )
 _ASIDE_SECTION = re.compile(
-    r"(references?|related( \w+)?|see also|sources|background|context|problems?( statement)?"
-    r"|(current|existing) (state|behaviou?r|implementation|architecture|code)( analysis)?"
-    r"|analysis|research( \w+)?|(key )?(discoveries|findings)|examples?( \w+)?|prerequisites"
-    r"|alternatives( considered)?|open questions|risks|roll ?back( \w+)?|manual \w+( \w+)?"
-    r"|(future|follow-up|deferred)( \w+)?|(success|acceptance) criteria|(automated )?verification"
-    r"|out of scope|non-goals|not in scope|what .{1,12} not( \w+)?|not doing)\W*",
+    r"(references?|related( work| files| docs| research| issues)?|see also|sources|background"
+    r"|(current|existing) (state|behaviou?r|implementation|architecture|code)( analysis)?|context"
+    r"|analysis|research( summary| notes)?|(key |research )?(discoveries|findings)|prerequisites"
+    r"|examples?( output| usage)?|problems?( statement)?|alternatives( considered)?|open questions"
+    r"|roll ?back( plan| procedure| strategy)?|manual (test\w*|verification|validation)( steps)?"
+    r"|(future|follow-up|deferred)( work| ideas| \w+ments)?|(success|acceptance) criteria|risks"
+    r"|(automated )?verification|out of scope|non-goals|not in scope|(what .{1,12} )?not doing"
+    r"|what .{1,12} not)\W*",
     re.IGNORECASE,
 )
 
@@ -88,8 +94,9 @@ def without_prefix(text: str) -> str:
 
 def is_aside(line: Line) -> bool:
     """Whether the line stands in a part of the plan that is not the work itself."""
-    titles = (without_prefix(title) for title in (*line.headings, *line.labels) if len(title) < 60)
-    return any(_ASIDE_SECTION.fullmatch(title) or _UNCHANGED.search(title) for title in titles)
+    above = (*line.headings, *line.labels)
+    titles = (without_prefix(each) for each in above if len(each) < 60 and not _TASK.match(each))
+    return any(_ASIDE_SECTION.fullmatch(title) or _UNCHANGED.fullmatch(title) for title in titles)
 
 
 def mentions(line: Line, tree: Tree) -> list[Mention]:
@@ -104,14 +111,15 @@ def mentions(line: Line, tree: Tree) -> list[Mention]:
         named = _declared(rest, action, LABELLED, tree)
         if named:
             is_only_run = label.lower().startswith("test") and "existing" in rest.lower()
-            return [] if is_only_run or _UNCHANGED.search(rest[:160].split(" — ")[0]) else named
-    if colon and _UNCHANGED.search(label):
+            is_left = not action and _REMARKED_UNCHANGED.search(rest)
+            return [] if is_only_run or is_left else named
+    if colon and _UNCHANGED.fullmatch(label):
         return []
     title = _files_title(line)
     if line.kind == HEADING or (line.kind == ITEM and title):
         named = _declared(text, _remarked_action(text) or _action_in(title), LISTED, tree)
         if named:
-            return [] if _UNCHANGED.search(text) else named
+            return [] if _REMARKED_UNCHANGED.search(text) else named
     sentences = (words(without_prefix(part), tree) for part in _SENTENCE_END.split(text))
     return [mention for sentence in sentences for mention in _in_sentence(sentence)]
 
@@ -176,7 +184,7 @@ def _in_row(line: Line, tree: Tree) -> Iterator[Mention]:
     """A table's columns of files, with the action from a cell of its own or the table's title."""
     of_files = [cell for cell in line.cells if _FILE_WORDS & set(_plain_words(cell[0]))]
     others = [text for title, text in line.cells if (title, text) not in of_files]
-    if any(_UNCHANGED.match(text) or text.lower() in ("keep", "read", "none") for text in others):
+    if any(_REMARKED_UNCHANGED.match(f": {text}") for text in others):
         return
     only_describes = all(t.lower() in _DESCRIBING for t, text in line.cells if text in others)
     if others and only_describes and not _files_title(line):
