@@ -10,6 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.simulated_users import FITS, USERS, WORLDS, as_answers, noise_metrics
+from benchmarks.timing import Verdicts
 from vibe_hooks.levels.advice import capped, forecast, recommend
 from vibe_hooks.levels.baseline import GradientStep
 from vibe_hooks.levels.formula import Answers, ceiling, formula_level
@@ -48,6 +49,7 @@ def simulate(world, user, random):
         refit = advice(probabilities)
         figures[f"refit {count}"] = accuracy(each.level for each in refit)
         figures[f"cover {count}"] = held(capped_truth, [each.interval for each in refit])
+        figures[f"width {count}"] = fmean(1 + np.ptp(each.interval) for each in refit)
         figures[f"uncapped {count}"] = held(truth, [forecast(p).interval for p in probabilities])
     step = GradientStep()
     step.learn(sessions)
@@ -99,18 +101,20 @@ def main(users):
 
     every = [row for rows in cells.values() for row in rows.values()]
     losses = [r["formula"] - r[f"refit {n}"] for r in cells[FITS].values() for n in SESSIONS]
-    targets = (
-        ("gap closed after 30, least of any kind", min(closed(r, 30) for r in differing), 0.5, 1),
-        ("gap closed after 100, least", min(closed(r, 100) for r in differing), 0.75, 1),
-        ("loss where the formula fits, most", max(losses), -1, 0.05),
-        ("coverage, least", min(map(coverage, every)), 0.9, 1),
-        ("coverage without the cap, least", min(coverage(r, "uncapped") for r in every), 0.9, 1),
-        ("irreversible tasks raised", raised_on_irreversible_tasks(np.random.default_rng(0)), 0, 0),
-    )
-    for name, value, low, high in targets:
-        print(f"{name:42}{value:6.2f}  {'met' if low <= value <= high else 'MISSED'}")
-    return int(any(not low <= value <= high for _, value, low, high in targets))
+    verdicts = Verdicts()
+    for count, share in ((30, 0.5), (100, 0.75)):
+        least = min(closed(row, count) for row in differing)
+        verdicts.at_least(f"gap closed after {count} sessions, least of any kind", least, share)
+    verdicts.at_most("accuracy lost where the formula fits, most", max(losses), 0.05)
+    verdicts.at_least("coverage, least", min(map(coverage, every)), 0.9)
+    uncapped = min(coverage(row, "uncapped") for row in every)
+    verdicts.at_least("coverage without the cap, least", uncapped, 0.9)
+    for count in SESSIONS:
+        verdicts.note(f"levels in an interval after {count}", mean_of(every)[f"width {count}"])
+    raised = raised_on_irreversible_tasks(np.random.default_rng(0))
+    verdicts.at_most("irreversible tasks raised by 100 smooth sessions", raised, 0)
+    verdicts.exit()
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 40))
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 40)

@@ -1,9 +1,10 @@
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 
 import pytest
 from sklearn.metrics import accuracy_score, cohen_kappa_score, mean_absolute_error
 
-from tests.levels.made_up import MONDAY, sample, shifted
+from tests.levels.made_up import MONDAY, PLAIN, sample, shifted
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.levels.advice import recommend
 from vibe_hooks.levels.backtest import walk_forward
@@ -121,3 +122,15 @@ def test_agreement_between_raters():
     assert (quality.count, quality.verdict) == (40, "met")
     assert found["level"].value is None
     assert rater_agreement(sessions[:4])["code_quality"].verdict == "undecided"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scores", [(0.0,), (0.735,), (1.0,), (0.0, 1.0)])
+def test_degenerate_sessions_give_finite_figures(scores):
+    before = {"debug_spiral_minutes": 1e9, "file_churn": None}
+    samples = [
+        replace(sample(n, score=scores[n % len(scores)], before=before), time=0) for n in range(30)
+    ]
+    found = json.loads(json.dumps(asdict(validate(samples)), allow_nan=False))
+    assert found["clustered_by"] == "session"
+    assert sum(recommend(PLAIN, samples * 10, before).probabilities) == pytest.approx(1)

@@ -78,7 +78,8 @@ class Model:
     def in_levels(self) -> tuple[float, Floats]:
         """The base and the 14 weights, to compare with the formula's 3, 1s and 0s."""
         mean = self._shares() @ np.array([belief.parameters.mean for belief in self.beliefs])
-        mean = mean / _sharpness(mean)
+        # Scores that skip the middle levels squeeze the cuts together, and would inflate all.
+        mean = mean / max(_sharpness(mean), 1)
         return CUTS / 2 - float(mean[-CUTS:].mean()), mean[: len(FEATURES)]
 
     def _shares(self) -> Floats:
