@@ -64,7 +64,7 @@ class Agent:
     def send(self, name, **fields):
         event = {**self.fields, "cwd": str(self.folder), "hook_event_name": name, **fields}
         status, stdout, stderr = self.hook(json.dumps(event).encode(), event)
-        assert (status, stderr) == (0, "")
+        assert (status, stderr) == (0, ""), stderr
         return said(name, stdout)
 
     def ask(self, tool, **arguments):

@@ -104,6 +104,11 @@ def test_edits_with_no_failure_between_are_one_attempt(agent):
     assert "3rd attempt" in third
 
 
+def test_a_deletion_does_not_make_the_rest_of_the_file_an_attempt(agent):
+    assert not agent.edit("app.py", "    return read(path)\n", "") + agent.fails()
+    assert attempts(agent, tries=TRIES[:3]) == ["", ""]
+
+
 def test_building_something_up_is_no_spiral(agent):
     replies = []
     for number in range(4):

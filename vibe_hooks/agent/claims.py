@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from vibe_hooks.agent import edits
+from vibe_hooks.agent import edits, roles
+from vibe_hooks.agent.permissions import is_blind
 from vibe_hooks.agent.scene import Scene
 from vibe_hooks.git.snapshot import Commit, WorkTree
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES
@@ -76,6 +77,9 @@ def new_findings(scene: Scene, folder: str) -> str | None:
 
 def loose_ends(scene: Scene) -> str | None:
     """A subagent hears of missing seeds only: a review is for the main agent to arrange."""
+    role = roles.role_of(scene.event.agent_type)
+    if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(scene)):
+        return None  # they are to know their packet, and nothing of the ledger
     is_main = scene.event.name == "Stop"
     found = [
         (kind, project.folder, *claim)

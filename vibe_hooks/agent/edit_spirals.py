@@ -22,8 +22,9 @@ _MAX_WARNED = 200
 
 def _watched(scene: Scene) -> str | None:
     path = scene.relative(scene.file) if scene.file and scene.repo else None
-    rule = scene.settings.spiral
-    return path if path and FileKinds(rule.include, rule.exclude)[path] == CODE else None
+    return (
+        path if path and FileKinds(scene.rule.include, scene.rule.exclude)[path] == CODE else None
+    )
 
 
 def before_write(scene: Scene) -> None:
@@ -32,13 +33,13 @@ def before_write(scene: Scene) -> None:
     text = edits.text_on_disk(scene.file) if path and scene.file else None
     if path and text is not None:
         with scene.memory as memory:
-            TrackedFile(path, memory.file(path), scene.settings.spiral, int(clock.now())).look(text)
+            TrackedFile(path, memory.file(path), scene.rule, int(clock.now())).look(text)
 
 
 def after_edit(scene: Scene) -> str | None:
     if not (scene.file and scene.repo and (name := scene.relative(scene.file))):
         return None
-    event, rule, is_watched = scene.event, scene.settings.spiral, _watched(scene)
+    event, rule, is_watched = scene.event, scene.rule, _watched(scene)
     with scene.memory as memory:
         memory.remember("edited", name)
         if not is_watched:
@@ -48,6 +49,8 @@ def after_edit(scene: Scene) -> str | None:
         before, after = edits.versions(event, scene.file, tracked.is_current)
         if after is None:
             return None
+        if before is None and not record and event.tool != "Write":
+            before = after  # we cannot tell what changed, only start from here
         number = memory.session["edits"] = memory.session.get("edits", 0) + 1
         failures = [each for each in memory.session.get("failures", ()) if each[0] == event.agent]
         for rewrite in tracked.edit(before, after, event.agent, number):
@@ -130,7 +133,7 @@ def _is_muted(scene: Scene, rewrite: Rewrite) -> bool:
     from vibe_hooks.history import mutes
     from vibe_hooks.store.journal import Journal
 
-    since = clock.now() - scene.settings.spiral.window_minutes * clock.MINUTE
+    since = clock.now() - scene.rule.window_minutes * clock.MINUTE
     records = Journal.of(scene.repo).read(mutes.KIND) if scene.repo else []
     return any(
         r.get("path") == rewrite["path"] and clock.from_iso(r["at"]) > since for r in records

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MAX_SESSIONS = 16
 MAX_DAYS = 7
 MAX_FILES = 48
-MAX_TOLD = 4000
+MAX_TOLD = 50_000
 
 _VERSION = 1
 _MARSHAL_FORMAT = 4  # the same in every Python that we support
@@ -37,7 +37,7 @@ def digest(*parts: object) -> int:
 class Memory:
     """Records are dicts of plain values: change them within a `with`, which locks and saves.
 
-    Without a repository it starts empty and keeps nothing.
+    Do not nest one `with` in another. Without a repository it starts empty and keeps nothing.
     """
 
     def __init__(self, repo: Repository | None, session: str) -> None:
@@ -80,13 +80,12 @@ class Memory:
 
     def news(self, keys: Iterable[object]) -> list[bool]:
         """Whether each key is seen for the first time. From now on none of them is."""
-        told = dict.fromkeys(self.session.get("told", ()))
+        told = self._record("told").setdefault("keys", set())
         first = []
         for key in map(digest, keys):
             first.append(key not in told and len(told) < MAX_TOLD)
             if first[-1]:
-                told[key] = None
-        self.session["told"] = list(told)
+                told.add(key)
         return first
 
     def _record(self, name: str) -> dict[str, Any]:

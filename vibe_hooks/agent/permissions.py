@@ -1,104 +1,107 @@
-"""Who may write what in a research project, and what no agent may touch."""
+"""Why a tool must not run: protected files, a role's bounds, and the secrets of a blind review."""
 
 from __future__ import annotations
 
 import os
 
-from vibe_hooks.agent import places
+from vibe_hooks.agent import places, roles
 from vibe_hooks.agent.protocol import text_in
-from vibe_hooks.installation import PACKAGE_DIR
+from vibe_hooks.installation import PACKAGE_DIR, load_libraries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.scene import Scene
 
-REVIEWER, JUDGE, BRAINSTORM = "vibe-reviewer", "vibe-judge", "vibe-brainstorm"
-# Other set-ups have roles of their own. A `reviewer` may also review code, so outside a research
-# folder these are free.
-_ALIASES = {
-    **dict.fromkeys(
-        ("reviewer", "reviewer2", "reviewer-2", "r2", "r2-deep", "r2-inline"), REVIEWER
-    ),
-    **dict.fromkeys(("judge", "r3", "r3-judge"), JUDGE),
-}
-_MAY_WRITE = {
-    REVIEWER: f"its review, in {places.REVIEWS_FOLDER}/, and seeds, in SERENDIPITY.md",
-    JUDGE: f"its scores, in {places.REVIEWS_FOLDER}/, in a file or folder named judge*",
-    BRAINSTORM: "00-brainstorm/, RQ.md and SERENDIPITY.md",
-}
+_STATE = "/.git/vibe-hooks/"
 _KEYS = "vibe-hooks/reviews"
+_PACKETS = "/.vibe-check/reviews/"
+_PACKET_NAMES = ("blind.md", "full.md", "judge.md")
 
 
 def objection(scene: Scene) -> str | None:
-    """Why the tool must not run; None leaves the matter to the user's own permissions."""
-    if _names_key(scene):
+    """None leaves the matter to the user's own permissions."""
+    role = roles.role_of(scene.event.agent_type)
+    paths = (path for each in scene.written for path in (each, os.path.realpath(each)))
+    reasons = (_protected(path) or _beyond_role(scene, role, path) for path in paths)
+    return _spoiler(scene, role) or next(filter(None, reasons), None) or _own_command(scene, role)
+
+
+def _spelled(path: str) -> str:
+    return "/".join(places.parts_of(os.path.normpath(path)))
+
+
+def _spoiler(scene: Scene, role: str | None) -> str | None:
+    """Whether it would show which items of a review are seeded."""
+    event = scene.event
+    names = ("file_path", "path", "glob" if event.tool == "Grep" else "pattern")
+    named = [text_in(event.input, name) or "" for name in names]
+    named += (word for command in scene.commands for word in command.words + command.inputs)
+    if any(_KEYS in _spelled(name) for name in named):
         return "the key to a review's seeded faults is for no agent to read."
-    role = scene.event.agent_type.rpartition(":")[2].lower().replace("_", "-")
-    if _ALIASES.get(role, role) in _MAY_WRITE and _edits_claims(scene):
-        return f"the {role} role does not change the claim ledger. Its answer can say what should."
-    for written in scene.written:
-        for path in dict.fromkeys((written, os.path.realpath(written))):
-            if reason := _protected(path) or _beyond_role(scene, role, path):
-                return reason
+    if role != roles.REVIEWER or scene.file:
+        return None
+    reads_ledger = any(places.is_ledger(os.path.join(scene.cwd, name)) for name in named)
+    if (reads_ledger or any(words[:1] == ["claims"] for words in _ours(scene))) and is_blind(scene):
+        return "a blind review is under way, so the reviewer works from its packet, not the ledger."
     return None
 
 
-def _names_key(scene: Scene) -> bool:
-    given = scene.event.input
-    named = [text_in(given, name) or "" for name in ("file_path", "path", "pattern", "glob")]
-    if scene.event.tool == "Grep":
-        del named[2]  # what it searches for, not where
-    named += (word for command in scene.commands for word in command.words)
-    return any(_KEYS in os.path.normpath(name).replace("\\", "/").lower() for name in named)
+def is_blind(scene: Scene) -> bool:
+    """Whether the latest review still waits for the reviewer's answer."""
+    load_libraries()
+    from vibe_hooks.research.review.store import Reviews
+
+    if not scene.repo:
+        return False
+    reviews = Reviews(scene.repo)
+    return any(reviews.load(last).v0_passed is None for last in reviews.ids()[-1:])
 
 
-def _edits_claims(scene: Scene) -> bool:
-    return any(
-        command.program in ("vibe-hooks", "vibe_hooks")
-        and command.subcommand[:2] in (["claims", "add"], ["claims", "set"])
-        and "--help" not in command.words
-        for command in scene.commands
-    )
+def _ours(scene: Scene) -> list[list[str]]:
+    """The arguments of each vibe-hooks command in the line."""
+    ours = (each for each in scene.commands if each.program in ("vibe-hooks", "vibe_hooks"))
+    return [each.subcommand for each in ours if {"--help", "-h"}.isdisjoint(each.words)]
+
+
+def _own_command(scene: Scene, role: str | None) -> str | None:
+    for words in _ours(scene):
+        if role and words[:2] in (["claims", "add"], ["claims", "set"]):
+            return f"{role} does not change the claim ledger. Its answer can say what should."
+        if words[:3] == ["research", "review", "overrule"]:
+            return "overruling a review is a person's decision. The user can run this command."
+    return None
 
 
 def _protected(path: str) -> str | None:
-    parts = places.parts_of(path)
+    spelled, parts = _spelled(path), places.in_project(path) or []
     shipped = os.path.join(PACKAGE_DIR, "research", "schemas")
-    if places.is_standard(path) or ("site-packages" in parts and places.is_below(path, shipped)):
+    if places.is_standard(path) or (
+        "/site-packages/" in spelled and places.is_below(path, shipped)
+    ):
         return (
             f"{path} decides what the research checks accept, so it is read-only for agents. "
             "If it is wrong, the user can change it."
         )
-    if "/.git/vibe-hooks/" in "/".join([*parts, ""]):
-        return f"{path} is among vibe-hooks' own records, which only its commands change."
+    is_packet = _PACKETS in spelled and spelled.rpartition("/")[2] in _PACKET_NAMES
+    is_result = "/gates/verdicts/" in f"{spelled}/" or "/gates/v0-" in spelled
+    if _STATE in f"{spelled}/" or is_packet or (parts and is_result):
+        return f"{path} is among the records that only vibe-hooks' own commands write."
     return None
 
 
-def _beyond_role(scene: Scene, name: str, path: str) -> str | None:
-    role, parts = _ALIASES.get(name, name), places.in_project(path)
-    if role not in _MAY_WRITE:
-        if parts and _is_verdict(parts):
-            return (
-                f"{path} is a verdict on the work, which the {REVIEWER} and {JUDGE} subagents "
-                "write, and not the agent whose work it is."
-            )
+def _beyond_role(scene: Scene, role: str | None, path: str) -> str | None:
+    parts = places.in_project(path)
+    if parts is not None:
+        is_free = roles.may_write(role, parts)
+    elif not roles.is_confined(scene.event.agent_type):
+        is_free = True
+    else:  # an answer beside its packet, a variable that may stand for any place, or a scratch file
+        is_free = _PACKETS in _spelled(path) or "$" in path or not places.is_below(path, scene.top)
+    if is_free:
         return None
-    if parts is None:
-        # Scratch files elsewhere are harmless, and a variable may stand for any place.
-        is_free = name != role or "$" in path or not places.is_below(path, scene.top)
-    else:
-        is_free = _is_within(role, parts)
-    return None if is_free else f"the {name} role may write only {_MAY_WRITE[role]}, not {path}."
-
-
-def _is_verdict(parts: list[str]) -> bool:
-    return places.REVIEWS_FOLDER in parts[:-1] and parts[-1] != ".gitkeep"
-
-
-def _is_within(role: str, parts: list[str]) -> bool:
-    is_score = _is_verdict(parts) and any("judge" in part for part in parts[1:])
-    if role == JUDGE:
-        return is_score
-    if role == REVIEWER:
-        return (_is_verdict(parts) and not is_score) or parts == ["serendipity.md"]
-    return "00-brainstorm" in parts or parts[-1:] in (["rq.md"], ["serendipity.md"])
+    if role:
+        return f"{role} may write only {roles.MAY_WRITE[role]}, not {path}."
+    return (
+        f"{path} is among the reviews, which the builder does not write. `vibe-hooks research "
+        "review` files them, from an answer on stdin or in a file elsewhere."
+    )

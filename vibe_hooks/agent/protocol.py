@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from vibe_hooks.text import printable_lines, shortened
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 MAX_EVENT_BYTES = 32 << 20
 # Past 10,000 characters the agent gets a preview in place of the text.
 MAX_REPLY_LENGTH = 9000
+_MAX_PATH = 4096
 
 EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 SHELL_TOOLS = ("Bash", "PowerShell")
@@ -26,6 +28,14 @@ def text_in(fields: object, *names: str) -> str | None:
     return next((value for value in values if isinstance(value, str)), None)
 
 
+def usable(path: str | None) -> str:
+    """The path, if the system could take it for one; otherwise an empty text."""
+    try:
+        return path if path and b"\0" not in os.fsencode(path) and len(path) <= _MAX_PATH else ""
+    except UnicodeError:
+        return ""
+
+
 class Event:
     """`agent` is a subagent's id, and empty for the main agent."""
 
@@ -33,7 +43,7 @@ class Event:
         self.fields = fields
         self.name = self.text("hook_event_name")
         self.session = self.text("session_id")[:100]
-        self.cwd = self.text("cwd") or "."
+        self.cwd = usable(self.text("cwd")) or "."
         self.agent = self.text("agent_id")[:100]
         self.agent_type = self.text("agent_type")
         self.tool = self.text("tool_name")
@@ -46,7 +56,7 @@ class Event:
 
     @property
     def file(self) -> str:
-        return text_in(self.input, "file_path", "notebook_path") or ""
+        return usable(text_in(self.input, "file_path", "notebook_path"))
 
     @property
     def command(self) -> str:

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 MAX_LENGTH = 100_000
+_MAX_TOKENS = 5000
 _MAX_DEPTH = 2
 
+# Every closing mark is optional and every repeat possessive, so nothing is scanned twice.
+_GROUP = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\)?)*+\)?)*+\)?"
+_IN_DOUBLE_QUOTES = rf"""(?:[^"\\$]++|\\.?|\$(?:{_GROUP})?)*+"""
+_PART = rf"""[^ \t\r\n;&|<>()`'"\\]++|\\.?|'[^']*+'?|`[^`]*+`?|"{_IN_DOUBLE_QUOTES}"?"""
 _TOKEN = re.compile(
-    r"""(?P<skip>[ \t\r]+|\\\n|\#[^\n]*)
-    |(?P<redirect>\d{0,2}(?:<<<|<<-?|>>|>\||>&|<&|>|<)|&>>?)
-    |(?P<joint>&&|\|\||\|&?|[;&\n()`])
-    |(?P<word>(?:[^ \t\r\n;&|<>()`'"\\]++|\\.?|'[^']*+'?|"(?:[^"\\]++|\\.?)*+"?)++)""",
+    rf"""(?P<skip>[ \t\r]+|\\\n|\#[^\n]*)
+    |(?P<redirect>\d{{0,2}}(?:<<<|<<-?|>>|>\||>&|<&|[<>](?!\())|&>>?)
+    |(?P<joint>&&|\|\||\|&?|[;&\n()])
+    |(?P<word>(?:{_PART}|[<>]?{_GROUP})++)""",
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED = re.compile(r"""'([^']*+)'?|"((?:[^"\\]++|\\.?)*+)"?|\\(.?)""", re.DOTALL)
+_DOCUMENT = r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_][\w-]*+)"""
 
 # Words that only introduce the command that matters.
 _KEYWORDS = ("!", "{", "}", "if", "then", "elif", "else", "fi", "do", "done", "while", "until")
@@ -44,6 +51,7 @@ class Command:
 
     def __init__(self) -> None:
         self.words: list[str] = []
+        self.inputs: list[str] = []
         self.outputs: list[str] = []
         self.joint = ""
 
@@ -70,7 +78,7 @@ def _program(word: str) -> str:
 
 
 def split_commands(line: str, *, powershell: bool = False, depth: int = 0) -> list[Command]:
-    """The commands in the first `MAX_LENGTH` characters, those of `sh -c` included."""
+    """Those of `sh -c` included. What lies past the limits is left out."""
     line = line[:MAX_LENGTH].replace("\\", "/") if powershell else line[:MAX_LENGTH]
     commands = []
     for command in _scan(line):
@@ -89,38 +97,39 @@ def split_commands(line: str, *, powershell: bool = False, depth: int = 0) -> li
 
 def _scan(line: str) -> list[Command]:
     commands = [Command()]
-    documents: list[str] = []  # the end marks of the here-documents that this line opens
     redirect = ""
-    at = 0
-    while token := _TOKEN.match(line, at):
-        at = token.end()
+    for token in islice(_TOKEN.finditer(_without_documents(line)), _MAX_TOKENS):
         if token.lastgroup == "redirect":
             redirect = token[0].lstrip("0123456789")
         elif token.lastgroup == "joint":
             commands[-1].joint, redirect = token[0], ""
             commands.append(Command())
-            if token[0] == "\n":
-                at, documents = _past_documents(line, at, documents), []
         elif token.lastgroup == "word":
             word = _QUOTED.sub(lambda part: part[part.lastindex or 0], token[0])
-            if not redirect:
-                commands[-1].words.append(word)
-            elif redirect in ("<<", "<<-"):
-                documents.append(word)
-            elif ">" in redirect and not (redirect == ">&" and (word.isdigit() or word == "-")):
+            if ">" in redirect and not (redirect == ">&" and (word.isdigit() or word == "-")):
                 commands[-1].outputs.append(word)
+            elif redirect == "<":
+                commands[-1].inputs.append(word)
+            # What follows a bracket may be an argument, and must never pass for a program.
+            elif not redirect and not (commands[1:] and commands[-2].joint == ")"):
+                commands[-1].words.append(word)
             redirect = ""
     return commands
 
 
-def _past_documents(line: str, at: int, marks: list[str]) -> int:
-    for mark in marks:
-        while at < len(line):
-            end = line.find("\n", at) + 1 or len(line)
-            text, at = line[at:end], end
-            if text.strip() == mark:
-                break
-    return at
+def _without_documents(line: str) -> str:
+    """A here-document is data, wherever it stands."""
+    if "<<" not in line:
+        return line
+    kept = []
+    marks: list[str] = []  # those that still have to come, the next one last
+    for text in line.split("\n"):
+        if not marks:
+            kept.append(text)
+            marks = re.findall(_DOCUMENT, text)[::-1]
+        elif text.strip() == marks[-1]:
+            marks.pop()
+    return "\n".join(kept)
 
 
 def _unwrapped(words: list[str]) -> list[str]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from vibe_hooks.agent.protocol import usable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.shell import Command
@@ -25,15 +27,15 @@ def written_paths(commands: list[Command], cwd: str) -> list[str]:
     """Absolute paths. A variable stays as it is written."""
     paths: list[str] = []
     for command in commands:
-        if command.program in _CHANGE_DIRECTORY and len(cwd) < 4096:
-            cwd = _joined(cwd, "".join(command.operands[:1]) or "~")
+        if command.program in _CHANGE_DIRECTORY:
+            cwd = usable(_joined(cwd, "".join(command.operands[:1]) or "~")) or cwd
         paths += (_joined(cwd, word) for word in command.outputs + _targets(command, cwd))
-    return list(dict.fromkeys(paths))[:MAX_PATHS]
+    return list(filter(usable, dict.fromkeys(paths)))[:MAX_PATHS]
 
 
 def _joined(folder: str, word: str) -> str:
     word = os.path.expanduser(word) if word == "~" or word.startswith("~/") else word
-    return os.path.normpath(os.path.join(folder, word)).replace("\0", "")
+    return os.path.normpath(os.path.join(folder, word))
 
 
 def _targets(command: Command, cwd: str) -> list[str]:

@@ -1,0 +1,98 @@
+import os
+import random
+
+import pytest
+
+from tests.agent.player import Agent, journal
+from vibe_hooks.agent import commands
+from vibe_hooks.agent.outcomes import failed_command, name_of
+from vibe_hooks.agent.shell import MAX_LENGTH, split_commands
+from vibe_hooks.agent.shell_writes import written_paths
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("pytest -x tests/test_a.py", "pytest"),
+        ("API_KEY='a b' timeout 60 uv run --with rich python3.12 -m pytest", "pytest"),
+        ("cd web && npm run test:unit -- --token s3cret 2>&1", "npm run test:unit"),
+        ("cargo test --all", "cargo test"),
+        ("./gradlew build", "gradlew build"),
+        ("make TOKEN=abc", "make"),
+        ("npm ghp_0123456789abcdef", "npm"),
+        ("mysql password", "mysql"),
+        ("curl -H 'Authorization: Bearer abc' https://example.com", "curl"),
+        ("git -C app commit -m 'pytest; now'", "git commit"),
+        ("ruff check . && pytest && git commit -am done", "pytest"),
+        ("bash -lc 'cd app && go vet ./...'", "go vet"),
+        ("(cd app && tsc) && echo done", "tsc"),
+        ("python - <<'EOF'\nsecret()\nEOF\n", "python"),
+        ('git commit -m "$(cat <<\'EOF\'\nSay "token abc" here\nEOF\n)"', "git commit"),
+        ('git commit -m "$(cat <<\'EOF\'\nA 5" nail\nswordfish is it\nEOF\n)"', "git commit"),
+        ("pytest \\\n  -q # twice\n", "pytest"),
+        ("pytest $(cat list) swordfish", "pytest"),
+        ("pytest `cat list` swordfish", "pytest"),
+        ('pytest "$(echo "a; swordfish")"', "pytest"),
+        ("keys=(swordfish) && pytest <(cat list) swordfish", "pytest"),
+        ("pytest; grep -q ok log", None),
+        ("pytest | grep FAILED", None),
+        ("git status", None),
+        ("$RUNNER tests", None),
+        ("", None),
+    ],
+)
+def test_a_failure_is_named_by_program_and_subcommand(line, name):
+    failed = failed_command(split_commands(line), "Exit code 1", exit_failed=True)
+    assert (failed and name_of(failed)) == name
+
+
+@pytest.mark.parametrize(
+    ("line", "paths"),
+    [
+        ("echo a > x; echo b >>y 2>&1; cmd &>z", "x y z"),
+        ("cat > 'x' <<EOF\nrm inside > it\nEOF\ntouch y", "x y"),
+        ("cd sub && sed -i.bak 's/a/b/' x | tee -a ../y", "sub/x y"),
+        ("sed -i '' -e s/a/b/ x; perl -pi -e 's/a/b/' y", "x y"),
+        ("cp a x; mv y z; git rm -q w; dd if=a of=v", "x z y w v"),
+        ("sudo sh -c 'rm -rf x'", "x"),
+        ("echo $(date) done > x; (echo a) > y", "x y"),
+        ("grep '>' a; sed -n 1p a; cat < a; echo 'rm a' # > a", ""),
+    ],
+)
+def test_plain_writes_of_a_command_line_are_seen(line, paths):
+    found = written_paths(split_commands(line), "/top")
+    assert found == [os.path.normpath(f"/top/{path}") for path in paths.split()]
+
+
+def test_what_did_not_run_to_its_end_is_not_recorded(repo):
+    agent = Agent(repo.path)
+    agent.fails("pasted-secret", "Exit code 127\npasted-secret: command not found")
+    agent.fails(is_interrupt=True)
+    agent.fails("ls missing")
+    assert journal(repo, commands.KIND) == []
+
+
+def test_a_session_records_only_so_many_failures(repo, monkeypatch):
+    monkeypatch.setattr(commands, "MAX_RECORDS", 3)
+    for _ in range(5):
+        Agent(repo.path).fails()
+    assert len(journal(repo, commands.KIND)) == 3
+
+
+PIECES = [*" \n\t'\"\\`$()<>|&;#=-\0é", "<<EOF", "EOF", "$(", "sh -c ", "cd ", "rm ", "env ", "cp "]
+
+
+def test_fuzz_any_line_can_be_split():
+    rng = random.Random(2)
+    for _ in range(3000 * int(os.environ.get("FUZZ_FACTOR", 1))):
+        line = "".join(rng.choices(PIECES, k=rng.randrange(25)))
+        found = split_commands(line, powershell=rng.random() < 0.2)
+        assert all(map(os.path.isabs, written_paths(found, os.path.abspath("top"))))
+        assert failed_command(found, "1 failed", exit_failed=True) in [None, *found]
+
+
+@pytest.mark.parametrize("piece", [*PIECES, "<<a\n", "a(", '"$(', '"$(<<a\n', "a;", "cd a;", "a|"])
+def test_a_huge_line_is_read_up_to_the_limit(piece):
+    found = split_commands("rm first; " + piece * (MAX_LENGTH // len(piece)) + "\nrm last")
+    assert written_paths(found, "/top")[0].endswith("first")
+    assert all(command.words != ["rm", "last"] for command in found)
