@@ -29,7 +29,7 @@ CASES = [
         "+a/b.py ~bin/deploy",
     ),
     ("Files to delete:\n\n1. `shop/tax.py`\n2. ~~`shop/cart.py`~~", "-shop/tax.py"),
-    ("## Files not to change\n- `shop/tax.py`\n## Files to read\n- `shop/cart.py`", ""),
+    ("## Files not to change (yet)\n- `shop/tax.py`\n## Files to read\n- `shop/cart.py`", ""),
     ("| File | Action |\n|-|-|\n| `a/b.py` | Delete |\n| `shop/tax.py` | No change |", "-a/b.py"),
     ("## Overview\n| File | Role |\n|-|-|\n| `shop/tax.py` | Rates |", ""),
     ("### 2.1 `a/b.ts` (MODIFY - types)\n### 2.2 Enhance `/plan`", "~a/b.ts"),

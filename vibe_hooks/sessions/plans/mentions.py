@@ -95,7 +95,8 @@ def without_prefix(text: str) -> str:
 def is_aside(line: Line) -> bool:
     """Whether the line stands in a part of the plan that is not the work itself."""
     above = (*line.headings, *line.labels)
-    titles = (without_prefix(each) for each in above if len(each) < 60 and not _TASK.match(each))
+    short = (each.partition(" (")[0] for each in above if len(each) < 80 and not _TASK.match(each))
+    titles = map(without_prefix, short)
     return any(_ASIDE_SECTION.fullmatch(title) or _UNCHANGED.fullmatch(title) for title in titles)
 
 
