@@ -1,3 +1,13 @@
+# Whether pre-commit started this script, and will run the same check from its config.
+pre_commit_follows() {
+    case $0 in *.legacy) ;; *) return 1 ;; esac
+    [ -f .pre-commit-config.yaml ] || return 1
+    while IFS= read -r line || [ -n "$line" ]; do
+        case ${line%%#*} in *id*:*"$id"*) return 0 ;; esac
+    done <.pre-commit-config.yaml
+    return 1
+}
+
 run_previous "$@"
 status=$?
 

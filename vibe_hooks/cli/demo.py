@@ -27,7 +27,7 @@ def command(keep: bool, output_format: str) -> None:
         else:
             folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="vibe-hooks-demo-"))
         scratch, steady = Scratch(folder), list(earlier_days())
-        narrate("A scratch repository, with the hooks installed and an invented week of work.")
+        narrate("A scratch repository, with the hooks installed and two weeks of invented work.")
         narrate(f"First come {counted(len(steady), 'commit')} on earlier days.")
         said = "".join(map(scratch.commit, steady)).rstrip()
         narrate(said or "The hooks say nothing on them. Then, today:")

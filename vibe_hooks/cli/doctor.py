@@ -62,4 +62,7 @@ def _check_lines(check: Check, root: str) -> list[str]:
 
 def _stored_lines(place: Stored, root: str) -> list[str]:
     size = "nothing yet" if place.bytes is None else f"{-(-place.bytes // 1000):,} kB"
-    return [f"  {_from_root(place.path, root)} ({size})", f"      {place.holds}"]
+    path, home = _from_root(place.path, root), os.path.expanduser("~")
+    if path.startswith(home + os.sep):
+        path = "~" + path.removeprefix(home)
+    return [f"  {path} ({size})", f"      {place.holds}"]

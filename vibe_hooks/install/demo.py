@@ -1,4 +1,4 @@
-"""A scratch repository in which real hooks see a week of invented work."""
+"""A scratch repository in which real hooks see two weeks of invented work."""
 
 import os
 import site
@@ -36,7 +36,17 @@ def issue(user, lifetime):
 def is_expired(token):
     return {check}
 '''
-_FEATURES = ("users", "orders", "invoices", "refunds", "coupons", "reviews")
+# What was built, and how many days ago. The week before gives the report its baseline.
+_FEATURES = {
+    "users": 12,
+    "items": 11,
+    "carts": 10,
+    "orders": 9,
+    "invoices": 8,
+    "refunds": 3,
+    "coupons": 2,
+    "reviews": 1,
+}
 _ACTIONS = {
     "find": "return store.get({kind!r}, key)",
     "remove": "store.delete({kind!r}, key)",
@@ -52,12 +62,12 @@ class Step(NamedTuple):
 
 
 def earlier_days() -> Iterator[Step]:
-    """Steady work, so that the report has a baseline."""
-    for day, kind in enumerate(_FEATURES):
+    """Steady work: each commit adds a function."""
+    for kind, days in _FEATURES.items():
         content = f'"""The shop\'s {kind}."""\n'
         for number, (name, body) in enumerate(_ACTIONS.items()):
             content += f"\n\ndef {name}(store, key):\n    {body.format(kind=kind)}\n"
-            age = (len(_FEATURES) - day) * 24 * 60 - number * (15 + 3 * day)
+            age = days * 24 * 60 - number * (32 + days % 4 * 6)
             yield Step(age, f"feat({kind}): add {name}", f"shop/{kind}.py", content)
 
 

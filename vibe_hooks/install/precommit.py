@@ -71,7 +71,7 @@ def install(repo: Repository, origin: Origin | None) -> list[str]:
     folder = native.users_folder(repo)
     for hook in config.our_hooks():
         if hook == "pre-push" and is_pre_commits(folder / hook):
-            done += native.place(folder, hook)  # for the refs that pre-commit leaves unchecked
+            done += native.place(folder, hook)  # pre-commit passes on one ref only
         else:
             done += native.remove(folder, hook)
     return done
@@ -96,13 +96,14 @@ def _refuse_if_unsafe(repo: Repository, stages: dict[str, str], wanted: list[str
             f"this repository takes its hooks from {folder}, and pre-commit does not install "
             "under core.hooksPath or in a shared folder. Use native hooks: vibe-hooks install"
         )
+    configs = re.findall(r"--config[= ]['\"]?([^\s)'\"]+)", " ".join(stages.values()))
+    configs += ["prek.toml"] if os.path.exists(os.path.join(repo.root, "prek.toml")) else []
+    if other := next((name for name in configs if name != CONFIG), None):
+        raise VibeError(
+            f"hooks are configured in {other} here, not in {CONFIG}. "
+            "Add ours to it by hand, or use native hooks: vibe-hooks install"
+        )
     for stage in wanted:
-        other = re.search(r"--config[= ]([^\s)]+)", stages.get(stage, ""))
-        if other and other[1].strip("'\"") != CONFIG:
-            raise VibeError(
-                f"pre-commit reads {other[1]} here, not {CONFIG}. "
-                "Add the hooks to it by hand, or use native hooks: vibe-hooks install"
-            )
         legacy = folder / f"{stage}.legacy"
         if stage not in stages and os.path.lexists(folder / stage) and os.path.lexists(legacy):
             raise VibeError(f"pre-commit would overwrite {legacy}. Move that file away first.")

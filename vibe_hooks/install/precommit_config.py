@@ -128,6 +128,8 @@ class Config:
                 return
         except (yaml_edits.UneditableError, InputError):
             pass
+        if "\r" in self.text.replace("\r\n", ""):
+            raise InputError(CONFIG, None, "has lines that end in CR alone", "Save it with LF.")
         fix = "Spell out its `repos` and stages without aliases, or edit it by hand."
         raise InputError(CONFIG, None, "cannot be edited without changing its meaning", fix)
 

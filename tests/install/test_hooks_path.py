@@ -1,0 +1,121 @@
+import pytest
+
+from tests.install.scenes import (
+    assert_warns_once,
+    attempts,
+    files_in,
+    problems,
+    script,
+    warnings_in,
+)
+from tests.sandbox import Repo
+
+
+@pytest.fixture
+def shared(repo, home):
+    folder = home / "hooks"
+    script(folder / "post-commit", 'echo "ran $0"')
+    repo.git("config", "--global", "core.hooksPath", "~/hooks")
+    return folder
+
+
+def test_a_global_folder_is_unchanged_and_other_repositories_run_nothing(repo, shared, tmp_path):
+    other = Repo.create(tmp_path / "other")
+    before, config = files_in(shared.parent), (repo.path / ".git/config").read_bytes()
+    repo.vibe("install")
+    assert repo.json("install")["changes"] == []
+    assert files_in(shared.parent) == before
+    assert attempts(other) == [f"ran {shared}/post-commit\n"] * 3
+    assert not (other.path / ".vibe-check").exists()
+    assert_warns_once(repo)
+    assert problems(repo) == {}
+
+    script(shared / "commit-msg", 'echo "added later: $1"')
+    repo.git("worktree", "add", "-q", tmp_path / "linked")
+    assert repo.commit().stderr == f"added later: .git/COMMIT_EDITMSG\nran {shared}/post-commit\n"
+    assert_warns_once(Repo(tmp_path / "linked"), "other.py")
+
+    repo.vibe("uninstall")
+    assert (repo.path / ".git/config").read_bytes() == config
+
+
+def test_a_moved_repository_falls_back_on_the_global_hooks(repo, shared, tmp_path):
+    repo.vibe("install")
+    moved = Repo(repo.path.rename(tmp_path / "moved [1]"))
+    assert moved.commit().stderr == f"ran {shared}/post-commit\n"
+    assert "moved" in problems(moved)["post-commit"]["message"]
+    moved.vibe("install")
+    assert_warns_once(moved)
+    assert str(repo.path) + "/" not in (moved.path / ".git/config").read_text()
+
+
+def test_doctor_sees_that_the_global_folder_has_changed(repo, shared):
+    repo.vibe("install")
+    repo.git("config", "--global", "core.hooksPath", "~/newer")
+    assert "newer" in problems(repo)["hooks-path"]["message"]
+    repo.vibe("install")
+    assert problems(repo) == {}
+
+
+def test_a_shared_folder_is_changed_only_when_asked(repo, shared, tmp_path):
+    before = files_in(shared.parent)
+    repo.vibe("install", "--shared")
+    assert_warns_once(Repo.create(tmp_path / "other"))
+    assert "uninstall --shared" in repo.vibe("uninstall").stdout
+    assert warnings_in(attempts(repo)[2]) == 1
+    repo.vibe("uninstall", "--shared")
+    assert files_in(shared.parent) == before
+
+
+def test_a_folder_in_the_work_tree_gets_the_hooks_and_status_stays_clean(repo, tmp_path):
+    script(repo.path / ".githooks" / "pre-commit", "true")
+    repo.commit()
+    repo.git("config", "core.hooksPath", ".githooks/")
+    exclude = (repo.path / ".git/info/exclude").read_bytes()
+    repo.vibe("install")
+    assert (repo.path / ".githooks" / "post-commit").exists()
+    assert repo.status() == ""
+    assert_warns_once(repo)
+
+    repo.git("worktree", "add", "-q", tmp_path / "linked")
+    linked = Repo(tmp_path / "linked")
+    assert "not-installed" in problems(linked)
+    linked.vibe("install")
+    assert_warns_once(linked, "linked.py")
+    assert_warns_once(repo, "first.py")
+    linked.vibe("uninstall")
+    assert list(files_in(repo.path / ".githooks")) == ["pre-commit"]
+    assert (repo.path / ".git/info/exclude").read_bytes() == exclude
+
+
+def test_a_committed_hook_is_not_edited(repo):
+    script(repo.path / ".githooks" / "post-commit", 'echo "ran $0"')
+    repo.commit()
+    repo.git("config", "core.hooksPath", ".githooks")
+    repo.vibe("install")
+    assert repo.status() == ""
+    assert repo.commit().stderr == "ran .githooks/post-commit\n"
+    assert_warns_once(repo)
+
+
+def test_a_committed_link_cannot_lead_the_hooks_out_of_the_repository(repo, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (repo.path / ".githooks").symlink_to(tmp_path / "outside")
+    repo.git("config", "core.hooksPath", ".githooks")
+    repo.vibe("install")
+    assert files_in(tmp_path / "outside") == {}
+
+
+def test_hooks_that_were_turned_off_stay_off(repo):
+    repo.git("config", "core.hooksPath", "/dev/null")
+    done = repo.vibe("install", check=False)
+    assert (done.returncode, "git runs no hooks" in done.stderr) == (2, True)
+    assert list(problems(repo)) == ["hooks-path"]
+
+
+def test_a_hooks_path_set_after_the_install_is_named(repo):
+    repo.vibe("install")
+    repo.git("config", "core.hooksPath", ".husky")
+    assert "core.hooksPath" in problems(repo)["post-commit"]["message"]
+    repo.vibe("uninstall")
+    assert not (repo.path / ".git/hooks/post-commit").exists()
