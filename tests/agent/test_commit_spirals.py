@@ -42,6 +42,8 @@ def test_a_commit_is_judged_when_a_later_command_of_the_line_fails(repo):
 def test_a_muted_spiral_stays_quiet(repo):
     for number in range(3):
         repo.commit(version(number), at=minutes_ago(9 - number))
-    assert "4th attempt" in Agent(repo.path, "first").commits(repo, version(3))
+    reply = Agent(repo.path, "first").commits(repo, version(3))
+    assert "4th attempt" in reply
+    assert "mute" not in reply
     repo.vibe("mute", "app.py")
     assert not Agent(repo.path, "second").commits(repo, version(4))

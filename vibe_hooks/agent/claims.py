@@ -100,7 +100,7 @@ def loose_ends(scene: Scene) -> str | None:
     seedless = [text for kind, _, _, text in due if kind == "seed"]
     lines += seedless[:_MOST]
     lines += [f"{len(seedless) - _MOST:,} more lack a seed."] if seedless[_MOST:] else []
-    lines.append("What has to stay open belongs in the final answer, with the rest of that answer.")
+    lines.append("Any that must stay open can be named in the final answer.")
     return "\n".join(lines)
 
 

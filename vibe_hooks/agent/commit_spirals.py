@@ -58,14 +58,15 @@ def _rewrites(repo: Repository, rule: SpiralSettings, cache: Cache, head: str) -
 
 def _warning(scene: Scene, repo: Repository, due: list[Rewrite], cache: Cache) -> str:
     from vibe_hooks.history.replay import earlier_spirals
-    from vibe_hooks.installation import own_command
     from vibe_hooks.render.warning import warning
 
     first = due[0].copy()
     first["repeat"] = False  # others may have had the full warning, but this agent has not
     earlier = earlier_spirals(repo, scene.rule, first["path"], first["chain"], cache)
-    text = warning([first, *due[1:]], earlier, own_command())
+    lines = warning([first, *due[1:]], earlier, "vibe-hooks").split("\n")
+    # Whether a warning was wrong is for the user to say.
+    text = "\n".join(line for line in lines if not line.endswith(" --wrong"))
     with scene.memory as memory:
-        headline = text.partition("\n")[0].removeprefix("vibe-hooks: ")
+        headline = lines[0].removeprefix("vibe-hooks: ")
         memory.remember("spirals", f"{headline}, in commits.")
     return text

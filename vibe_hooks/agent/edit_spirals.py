@@ -46,11 +46,9 @@ def after_edit(scene: Scene) -> str | None:
             return None
         record = memory.file(name)
         tracked = TrackedFile(name, record, rule, int(clock.now()))
-        before, after = edits.versions(event, scene.file, tracked.is_current)
+        before, after = edits.versions(event, scene.file, tracked.is_current if record else None)
         if after is None:
             return None
-        if before is None and not record and event.tool != "Write":
-            before = after  # we cannot tell what changed, only start from here
         number = memory.session["edits"] = memory.session.get("edits", 0) + 1
         failures = [each for each in memory.session.get("failures", ()) if each[0] == event.agent]
         for rewrite in tracked.edit(before, after, event.agent, number):
@@ -124,7 +122,7 @@ def _return(rewrite: Rewrite) -> list[str]:
     age -= rewrite["chain"]["attempts"][rewrite["back_at"] or 0]["time"]
     return [
         f"{place(rewrite)} is back at an earlier version, which was replaced {duration(age)} ago.",
-        "Unless this is a deliberate undo, it may be a spiral: what was wrong with it still is.",
+        "Unless this is a deliberate undo, it may be a spiral: that version is no better now.",
     ]
 
 

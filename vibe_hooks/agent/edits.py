@@ -58,10 +58,13 @@ def text_after(event: Event, before: str, limit: int = MAX_FILE_BYTES) -> str | 
     return None if replacements is None else before
 
 
-def versions(event: Event, path: str, is_known: Callable[[str], bool]) -> tuple[str | None, ...]:
+def versions(
+    event: Event, path: str, is_last_seen: Callable[[str], bool] | None
+) -> tuple[str | None, str | None]:
     """The text before and after an edit that has been made; None for one that cannot be told.
 
-    `is_known` recognises the version that we saw last, where the edit could have had several.
+    Where the new text stands in several places, `is_last_seen` picks the right one. It is None
+    for a file that we have not seen, and then they all count as edited.
     """
     original = text_in(event.response, "originalFile")
     before = _plain(original) if original is not None and len(original) <= MAX_FILE_BYTES else None
@@ -69,11 +72,14 @@ def versions(event: Event, path: str, is_known: Callable[[str], bool]) -> tuple[
         after = text_after(event, before or "")
         if after is not None or event.tool == "Write":
             return before, after
-    after = text_on_disk(path)
-    candidates = [] if after is None else _undone(after, _replacements(event) or [])
-    if len(candidates) > 1:
-        candidates = list(filter(is_known, candidates))
-    return (candidates[0] if candidates else None), after
+    after, replacements = text_on_disk(path), _replacements(event) or []
+    if after is None:
+        return None, None
+    if is_last_seen is None:
+        everywhere = [(old, new, True) for old, new, _ in replacements]
+        return next(iter(_undone(after, everywhere)), after), after
+    candidates = _undone(after, replacements)
+    return next(filter(is_last_seen if candidates[1:] else bool, candidates), None), after
 
 
 def _undone(after: str, replacements: list[Replacement]) -> list[str]:
