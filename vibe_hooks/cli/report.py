@@ -1,10 +1,12 @@
 """`report`."""
 
 import gc
+import io
 import os
 import sys
 
 import click
+from click.core import ParameterSource
 
 from vibe_hooks import clock
 from vibe_hooks.cli.common import (
@@ -22,6 +24,8 @@ from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.report.figures import Report, compute
 from vibe_hooks.report.scope import WEEK, Scope
 from vibe_hooks.settings import Settings, load_settings
+
+_BY_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json"}
 
 
 def _threshold(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -53,7 +57,7 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
     "--path", "paths", metavar="GLOB", multiple=True, help="Only these files. Repeatable."
 )
 @format_option("markdown", "html")
-@click.option("--output", "-o", metavar="FILE", help="Write to FILE instead of printing.")
+@click.option("--output", "-o", metavar="FILE", help="Write to FILE; its suffix implies a format.")
 @click.option(
     "--fail-under",
     metavar="SCORE",
@@ -89,9 +93,12 @@ def command(
     globs = tuple(_from_top(repo, path) for path in paths)
     scope = Scope(now, start, revisions or None, chosen, bool(own) and chosen == own, globs)
     gc.disable()  # a long history is millions of objects, and none of them is in a cycle
+    ctx.call_on_close(gc.enable)
     with commit_counter() as progress:
         report = compute(repo, settings, scope, progress)
     output = None if output == "-" else output
+    if output and ctx.get_parameter_source("output_format") is ParameterSource.DEFAULT:
+        output_format = _BY_SUFFIX.get(os.path.splitext(output)[1].lower(), "text")
     _deliver(_rendered(repo, settings, report, output_format, output), output_format, output)
     if fail_under is not None:
         ctx.exit(_verdict(report, fail_under))
@@ -143,13 +150,14 @@ def _rendered(
 
 def _deliver(document: str, output_format: str, output: str | None) -> None:
     """Only text follows the terminal's encoding; a document is UTF-8 wherever it goes."""
-    content = (document + "\n").encode("utf-8", "backslashreplace")
     if output is None:
-        click.echo(document + "\n" if output_format == "text" else content, nl=False)
+        if output_format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        click.echo(document)
         return
     os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
     with open(output, "wb") as file:
-        file.write(content)
+        file.write(f"{document}\n".encode("utf-8", "backslashreplace"))
     warn(f"Wrote {output}")
 
 

@@ -105,6 +105,9 @@ def drivers(report: Report, most_files: int = 5) -> Section:
     ]
     columns = {"Metric": WORDS, "Value": NUMBER, "Band": BAND, "Cost": NUMBER}
     footnote = "1 is best. Cost is what a metric took off the score."
+    known = sum(each.value is not None for each in report.drivers)
+    if 0 < known < len(rows):
+        footnote += f" The score is provisional, as it rests on {known} of the {len(rows)} metrics."
     if report.calibration and report.calibration.weights_adjusted:
         footnote += " The weights are calibrated on your sessions."
     return Section("What drove the score", table=Table(columns, rows), footnote=footnote)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from vibe_hooks import clock
+from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Commit, Snapshot, WorkTree
 from vibe_hooks.report.attempts import Step, read_steps
@@ -28,13 +29,18 @@ class Extras:
     name: str
     steps: list[list[Step]]
     research: list["Research"]
+    problem: str | None  # why research folders could not be read
 
 
 def read_extras(repo: Repository, settings: Settings, report: Report) -> Extras:
     with ThreadPoolExecutor(4) as pool:
         steps = pool.map(partial(read_steps, repo), report.spirals[:_MOST_SPIRALS])
-        research = _research(repo, settings, report)
-        return Extras(os.path.basename(repo.root).removesuffix(".git"), list(steps), research)
+        try:
+            research, problem = _research(repo, settings, report), None
+        except VibeError as error:
+            research, problem = [], str(error)
+        name = os.path.basename(repo.root).removesuffix(".git")
+        return Extras(name, list(steps), research, problem)
 
 
 def _research(repo: Repository, settings: Settings, report: Report) -> list["Research"]:

@@ -107,7 +107,7 @@ def compute(
             stretches=stretches,
             hot_files=activity.hot_files(found.files, spirals),
             hours=activity.hours_of_day(found.commits, spirals),
-            findings=findings(spirals, stretches, found.writings),
+            findings=findings(spirals, stretches, found.writings, scope.now),
             signs=signs([each.commits for each in stretches], found.writings, sessions, failures),
             lines_since=lines_since,
             lifetimes=lifetimes(writings, scope.now),

@@ -8,7 +8,7 @@ from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.git.commits import CODE, Commit
 from vibe_hooks.report.activity import Stretch, attempt_ids, hour_of, spiral_minutes, worked
 from vibe_hooks.signals.spirals import Spiral
-from vibe_hooks.signals.survival import Writing
+from vibe_hooks.signals.survival import SETTLING, Writing
 from vibe_hooks.text import counted, duration
 
 STEADY = "steady-stretch"  # the one kind that is good news
@@ -33,7 +33,7 @@ class Finding:
 
 
 def findings(
-    spirals: Sequence[Spiral], runs: Sequence[Stretch], writings: Sequence[Writing]
+    spirals: Sequence[Spiral], runs: Sequence[Stretch], writings: Sequence[Writing], now: float
 ) -> list[Finding]:
     """`spirals` come costliest first."""
     commits = [commit for run in runs for commit in run.commits]
@@ -46,7 +46,7 @@ def findings(
         _worse("late-hours", late, commits, attempts),
         _worse("long-stretches", tired, commits, attempts),
         _short_lived(writings, attempts),
-        _steady(runs, writings),
+        _steady([run for run in runs if now - run.commits[-1].time > SETTLING], writings),
     )
     return [finding for finding in found if finding][:_MOST]
 

@@ -36,7 +36,7 @@ def notices(
     elif repo.shallow_boundary() and (history.cut_at is not None or not found.commits):
         message = "This is a shallow clone. The period is whole, but the history before it is cut."
         yield Notice("shallow-baseline", message, UNSHALLOW)
-    elif unread := sum(commit.unread for commit in found.commits):
+    if not found.cut and (unread := sum(commit.unread for commit in found.commits)):
         message = f"{counted(unread, 'commit')} could not be read: this clone lacks their content."
         yield Notice("missing-content", message + " Use a clone without --filter.")
     if not found.commits:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vibe_hooks.clock import HOUR, MINUTE
 from vibe_hooks.git.commits import CODE, Change, Commit
-from vibe_hooks.sessions.model import MODIFY, Session
+from vibe_hooks.sessions.model import FORGOTTEN_AFTER, MODIFY, Session
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.signals.survival import Writing
 from vibe_hooks.text import counted, duration
@@ -21,7 +21,7 @@ FALSE_SUCCESS, AMNESIA, DRIFT, LOGGING_LOOP = KINDS = (
     "logging-loop",
 )
 _SOON = 30 * MINUTE
-_FEWEST_LINES_BACK = 10
+_FEWEST_LINES_BACK = 5
 _FEWEST_UNPLANNED = 3
 _FEWEST_LOGGING = 3
 
@@ -124,17 +124,17 @@ def _amnesia(run: Run) -> Iterator[Sighting]:
     versions: set[str] = set()
     for number, commit in enumerate(run):
         changes = _code(commit)
-        lines = [_lines(change) for change in changes]
-        moved = set().union(*(come for _, come in lines))
-        for change, (gone, come) in zip(changes, lines, strict=True):
-            known = deleted[change.path]
-            back = Counter(known.pop(line) for line in (come - gone) & known.keys())
+        moved = set().union(*(_come(change) for change in changes))
+        for change in changes:
+            known, gone = deleted[change.path], _gone(change)
+            back = (
+                [known.pop(line) for line in _come(change) - gone if line in known] if known else ()
+            )
             # A file that is put back exactly was restored on purpose.
-            if back and change.new_blob not in versions:
-                ((earlier, count),) = back.most_common(1)
+            if len(back) >= _FEWEST_LINES_BACK and change.new_blob not in versions:
+                ((earlier, count),) = Counter(back).most_common(1)
                 waited = commit.time - run[earlier].time
-                is_most = count >= max(_FEWEST_LINES_BACK, len(come - gone) / 2)
-                if is_most and number - earlier > 1 and waited < HOUR:
+                if count >= _FEWEST_LINES_BACK and number - earlier > 1 and waited < HOUR:
                     fact = (
                         f"{count} lines were deleted, and written again {duration(waited)} later."
                     )
@@ -143,16 +143,12 @@ def _amnesia(run: Run) -> Iterator[Sighting]:
             versions.add(change.old_blob)
 
 
-def _lines(change: Change) -> tuple[set[int], set[int]]:
-    """The fingerprints of the lines that go and come."""
-    gone: set[int] = set()
-    come: set[int] = set()
-    for hunk in change.hunks or ():
-        gone.update(hunk[4])
-        come.update(hunk[5])
-    gone.discard(0)
-    come.discard(0)
-    return gone, come
+def _gone(change: Change) -> set[int]:
+    return {line for hunk in change.hunks or () for line in hunk[4] if line}
+
+
+def _come(change: Change) -> set[int]:
+    return {line for hunk in change.hunks or () for line in hunk[5] if line}
 
 
 def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
@@ -160,7 +156,7 @@ def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
     if session.work:
         own = [commit for commit in commits if commit.time in session.work.times]
     else:
-        end = session.ended or session.started + 12 * HOUR
+        end = session.ended or session.started + FORGOTTEN_AFTER
         own = [commit for commit in commits if int(session.started) <= commit.time <= end]
     lines: Counter[str] = Counter()
     for change in (change for commit in own for change in _code(commit)):
@@ -186,33 +182,32 @@ def _is_test(path: str) -> bool:
 
 
 def _logging_loops(run: Run) -> Iterator[Sighting]:
-    """Commit after commit adds little but debug output to one file."""
-    loops: dict[str, list[Commit]] = defaultdict(list)
+    """Commit after commit adds little but debug output."""
+    loops: list[list[tuple[Commit, Counter[str]]]] = []
     for commit in run:
-        for path in _only_output(commit):
-            if loops[path] and commit.time - loops[path][-1].time > _SOON:
-                yield from _loop(path, loops.pop(path))
-            loops[path].append(commit)
-    for path, commits in loops.items():
-        yield from _loop(path, commits)
+        if output := _only_output(commit):
+            if not loops or commit.time - loops[-1][-1][0].time > _SOON:
+                loops.append([])
+            loops[-1].append((commit, output))
+    for loop in (loop for loop in loops if len(loop) >= _FEWEST_LOGGING):
+        commits, outputs = zip(*loop, strict=True)
+        span = duration(commits[-1].time - commits[0].time)
+        fact = f"{len(commits)} commits in {span} added little but debug output."
+        path = sum(outputs, Counter[str]()).most_common(1)[0][0]
+        yield Sighting(commits[-1].time, path, fact, tuple(commit.id for commit in commits))
 
 
-def _only_output(commit: Commit) -> set[str]:
-    """Rewording a message replaces output, and does not count."""
+def _only_output(commit: Commit) -> Counter[str]:
+    """The lines of output that each file gained. Rewording a message gains none."""
     output: Counter[str] = Counter()
-    other = 0
-    for change in _code(commit):
-        gone, come = _lines(change)
+    other, changes = 0, _code(commit)
+    if not any(hunk[5] and min(hunk[5]) < 0 for change in changes for hunk in change.hunks or ()):
+        return output
+    for change in changes:
+        gone, come = _gone(change), _come(change)
         new = come - gone
         printing = sum(line < 0 for line in new)
         other += len(new) - printing
         if printing and change.status != "A":
             output[change.path] = printing - sum(line < 0 for line in gone - come)
-    return set(+output) if (+output).total() >= 2 * other else set()
-
-
-def _loop(path: str, commits: list[Commit]) -> Iterator[Sighting]:
-    if len(commits) >= _FEWEST_LOGGING:
-        span = duration(commits[-1].time - commits[0].time)
-        fact = f"{len(commits)} commits in {span} added little but debug output."
-        yield Sighting(commits[-1].time, path, fact, tuple(commit.id for commit in commits))
+    return +output if (+output).total() >= 2 * other else Counter()

@@ -7,6 +7,7 @@ from statistics import fmean
 from vibe_hooks.clock import DAY
 from vibe_hooks.history.measure import History
 from vibe_hooks.report.scope import WEEK
+from vibe_hooks.signals.stretches import BASELINE_DAYS
 from vibe_hooks.signals.survival import Writing, settled
 
 EARLIER_PERIODS = 4
@@ -55,12 +56,21 @@ def week_by_week(history: History, since: float, end: float, weights: Mapping[st
 def _points(
     history: History, end: float, length: float, count: int, weights: Mapping[str, float]
 ) -> tuple[Point, ...]:
-    recent = [each for each in history.writings if each.commit.time >= end - count * length]
+    start = end - count * length
+    recent = [each for each in history.writings if each.commit.time >= start]
+    history = replace(
+        history,
+        commits=[commit for commit in history.commits if commit.time >= start],
+        earlier=[
+            commit for commit in history.earlier if commit.time >= start - BASELINE_DAYS * DAY
+        ],
+        spirals=[],
+    )
     points = []
     for back in reversed(range(count)):
         until = end - back * length
         writings = [_as_of(writing, until) for writing in settled(recent, until)]
-        then = replace(history, now=until, writings=writings, spirals=[])
+        then = replace(history, now=until, writings=writings)
         # A commit made at the very end belongs to the next period.
         found = then.measure(until - length, until - 0.001, weights)
         points.append(Point(until - length, until, len(found.commits), found.score.value))

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import pygal
@@ -49,14 +49,17 @@ def timeline(report: Report, opened: int) -> Timeline:
 
 
 def _days(report: Report) -> range:
-    """Days since the epoch, on the authors' clocks. A week shows its idle days too."""
-    commits = [each for stretch in report.stretches for each in stretch.commits]
-    times = [float(commit.time + commit.offset) for commit in commits]
-    scope = report.scope
-    if scope.since is not None and scope.now - scope.since < (_MOST_ROWS - 2) * DAY:
-        times += [scope.since + commits[0].offset + DAY - 1, scope.now + commits[0].offset - 1]
-        times[-2] = min(times[-2:])
-    return range(int(min(times) // DAY), int(max(times) // DAY) + 1)
+    """Days since the epoch, on the authors' clocks."""
+    days = [(c.time + c.offset) // DAY for stretch in report.stretches for c in stretch.commits]
+    return range(min(days), max(days) + 1)
+
+
+def _hours(points: Sequence[_Point], width: int) -> range:
+    """The labels of the part of the day that was used."""
+    used = [hour for hour, _ in points if hour is not None]
+    first, last = min(used), max(used)
+    step = next(step for step in (1, 2, 3, 6) if (last - first) / step <= width // 80)
+    return range(int(first // step) * step, math.ceil(last / step) * step + 1, step)
 
 
 def _place(local: float) -> tuple[float, int]:
@@ -84,25 +87,27 @@ def _rows(report: Report, days: range, opened: int, width: int) -> Chart:
         spans.append((start, end))
         if -row in days:
             link = f"#spiral-{number}" if number <= opened else None
-            marks.append(point((hour, row + 0.36), about, link))
+            marks.append(point((hour, row + 0.38), about, link))
+    busy = ((r[0].time + r[0].offset - LEAD_IN, r[-1].time + r[-1].offset + 120) for r in runs)
+    work, lost = list(_segments(busy, days)), list(_segments(spans, days))
+    hours = _hours([*work, *lost, *(_place(c.time + c.offset) for c in commits)], width)
     chart = new_chart(
         pygal.XY,
         width,
-        40 * len(days) + 40,
+        40 * len(days) + 50,
         allow_interruptions=True,
-        xrange=(0, 24),
+        xrange=(hours[0], hours[-1]),
         range=(-days[-1] - 0.5, -days[0] + 0.5),
         show_x_guides=True,
-        x_labels=ticks((hour, f"{hour:02}") for hour in range(0, 25, 3 if width > 500 else 6)),
+        x_labels=ticks((hour, f"{hour:02}:00") for hour in hours),
         y_labels=ticks((-day, time.strftime("%a %d", time.gmtime(day * DAY))) for day in days),
     )
-    work = ((r[0].time + r[0].offset - LEAD_IN, r[-1].time + r[0].offset + 120) for r in runs)
     dots = [
         point(_place(c.time + c.offset), f"{c.id[:7]} {shortened(c.subject, 80)}")
         for c in commits[:: math.ceil(len(commits) / _MOST_DOTS)]
     ]
-    chart.add("work", list(_segments(work, days)), show_dots=False)
-    chart.add("spirals", list(_segments(spans, days)), show_dots=False)
+    chart.add("work", work, show_dots=False)
+    chart.add("spirals", lost, show_dots=False)
     chart.add("commits", dots, stroke=False, dots_size=2 if width > 500 else 1.2)
     chart.add("links", marks, stroke=False, dots_size=4.5)
     return chart

@@ -1,0 +1,90 @@
+"""Text and Markdown, and that every format tells the same."""
+
+import html
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+from rich.cells import cell_len
+
+from tests.report.work import a_week, spiral
+from vibe_hooks.cli import report as command
+
+HOSTILE = "<b>x</b> [red]a|b\\| `c` *d* @team #1 \x1b[31m\u202e"
+
+
+def words_of(printed):
+    without_tags = re.sub(r"<style>.*?</style>|<[^>]+>", " ", printed, flags=re.DOTALL)
+    return " ".join(re.sub(r"[|`*]", " ", html.unescape(without_tags)).split())
+
+
+def test_every_format_gives_the_same_figures(user):
+    a_week(user)
+    report = user.json("report")
+    score, trend = report["score"], report["trend"]
+    expected = [
+        f"Vibe Score {score['value']:.2f} {score['band']}",
+        f"your usual {trend['baseline']:.2f}",
+        f"1 spiral took 30 min, {30 / report['active_minutes']:.0%} of the active time",
+        f"{report['survival']['lines']} lines written since 2025-02-07",
+        f"Rework ratio {report['messages']['rework_ratio']:.0%} elite",
+        "login.py 4 1 (30 min)",
+        report["spirals"][0]["ended_by"]["commit"][:7],
+        *(finding["fact"] for finding in report["findings"]),
+        *(
+            f"{each['metric'].replace('_', ' ').capitalize()} {each['value']:.2f} {each['band']}"
+            for each in report["drivers"]
+        ),
+    ]
+    for name in ("text", "markdown", "html"):
+        words = words_of(user.run("report", "--format", name).stdout)
+        assert [each for each in expected if each not in words] == [], name
+
+
+def test_text_fits_80_columns_and_spells_out_escape_codes(user):
+    path = "deep/" * 20 + "日本語" * 9 + "/[bold]\x1b.py"
+    spiral(user, path, subject=HOSTILE + "語" * 90)
+    printed = user.run("report").stdout
+    assert max(map(cell_len, printed.splitlines())) <= 80
+    assert not re.search("[\x1b\u202e]", printed)
+    assert "[bold]\\x1b.py" in printed
+    assert "[red]" in printed
+    assert "under half of the subjects are conventional" in words_of(printed)
+
+
+def test_colour_adds_nothing_but_colour(user, monkeypatch):
+    spiral(user)
+    plain = user.run("report").stdout
+    monkeypatch.setattr(command, "wants_colour", lambda: True)
+    monkeypatch.setattr("click.utils.should_strip_ansi", lambda *_: False)
+    coloured = user.run("report").stdout
+    assert coloured != plain
+    assert re.sub(r"\x1b\[[\d;]*m", "", coloured) == plain
+
+
+def test_markup_stays_text_in_markdown(user):
+    spiral(user, "<i>_a_|`b.py", subject=HOSTILE)
+    printed = user.run("report", "--format=markdown", "--path", "*.py").stdout
+    page = MarkdownIt("commonmark").enable("table").render(printed)
+    assert "<code>&lt;i&gt;_a_|`b.py:1</code>" in page
+    assert "&lt;b&gt;x&lt;/b&gt; [red]a|b\\ | `c` *d* @team #1 \\x1b[31m\\u202e</code></td>" in page
+    assert not re.search("<(b|i|em)>", page)
+
+
+def test_a_files_suffix_implies_the_format_unless_one_is_given(user):
+    user.run("report", "-o", "../a.HTML")
+    user.run("report", "-o", "../b.html", "--format=text")
+    assert (user.repo.path / "../a.HTML").read_text("utf-8").startswith("<!doctype html>")
+    assert (user.repo.path / "../b.html").read_text("utf-8").startswith("Your week")
+
+
+@pytest.mark.parametrize("name", ["text", "json", "markdown", "html"])
+def test_odd_bytes_reach_a_file_or_an_ascii_terminal(repo, name):
+    for attempt in range(3):
+        repo.commit({"caf\udce9.py": f"a = f({attempt})".encode() + b"\xff\n"}, "né")
+    ascii_only = {"PYTHONIOENCODING": "ascii"}
+    printed = repo.vibe("report", "--format", name, env=ascii_only).stdout
+    assert "caf\\udce9.py" in printed
+    assert "\\u258" not in printed
+    assert repo.vibe("report", "--format", name, "--output", "../out/file").stdout == ""
+    assert "caf\\udce9.py" in (repo.path / "../out/file").read_text(encoding="utf-8")
