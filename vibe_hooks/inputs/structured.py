@@ -8,7 +8,9 @@ import json
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from vibe_hooks.errors import InputError
@@ -237,24 +239,29 @@ def front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
 
 def line_of(text: str, path: Sequence[str | int]) -> int:
     """The line of the value at `path` in JSON or YAML, or of the nearest one that holds it."""
+    lines = _lines_by_path(text)
+    holders = (tuple(path[:length]) for length in range(len(path), 0, -1))
+    return next((lines[holder] for holder in holders if holder in lines), 1)
+
+
+@lru_cache(maxsize=4)
+def _lines_by_path(text: str) -> dict[tuple[str | int, ...], int]:
+    lines: dict[tuple[str | int, ...], int] = {}
     trail: list[Any] = []  # a level's index, or its key (None while one is awaited)
-    best = 1
-    try:
+    with suppress(InputError):  # a line is a courtesy; those found so far will do
         for line, event in _yaml_events(text.replace("\t", " "), "", 1):
             kind = type(event).__name__
-            if kind == "ScalarEvent" and trail[-1:] == [None]:
+            is_key = kind == "ScalarEvent" and trail[-1:] == [None]
+            if is_key:
                 trail[-1] = event.value
-                best = line if trail == list(path[: len(trail)]) else best
-                continue
-            if trail and isinstance(trail[-1], int) and trail == list(path[: len(trail)]):
-                best = line
+            if kind.endswith("EndEvent"):
+                del trail[-1:]
+            else:
+                lines.setdefault(tuple(trail), line)
+            if len(trail) > MAX_DEPTH:
+                break
             if kind in ("MappingStartEvent", "SequenceStartEvent"):
                 trail.append(None if kind == "MappingStartEvent" else 0)
-                continue
-            if kind in ("MappingEndEvent", "SequenceEndEvent"):
-                trail.pop()
-            if trail:
+            elif trail and not is_key:
                 trail[-1] = trail[-1] + 1 if isinstance(trail[-1], int) else None
-    except InputError:
-        pass  # a line is a courtesy; the best so far will do
-    return best
+    return lines

@@ -11,7 +11,7 @@ from vibe_hooks.inputs.table import Table, column_key, parse_table
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.checks import listed
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.documents import evidence_files, is_gate_file
+from vibe_hooks.research.gates.documents import evidence_files
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
@@ -46,12 +46,7 @@ class Column(NamedTuple):
 def _datasets(evidence: Evidence) -> list[Dataset]:
     patterns = [f"{top}/*.{kind}" for top in ("*03-data", "data", "rq*/data") for kind in _FORMATS]
     names = evidence_files(evidence.project, *patterns)
-    summaries = ("DQ1", "DQ2", "DQ3", "DQ4")
-    return [
-        _dataset(evidence, name)
-        for name in names
-        if "dictionary" not in name.lower() and not any(is_gate_file(name, g) for g in summaries)
-    ]
+    return [_dataset(evidence, name) for name in names if "dictionary" not in name.lower()]
 
 
 def _dataset(evidence: Evidence, name: str) -> Dataset:

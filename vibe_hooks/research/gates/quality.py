@@ -16,7 +16,7 @@ from vibe_hooks.research.record import Record, word
 from vibe_hooks.research.sync import mentions_in, mismatches, numbers_in
 
 _STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
-_AGAIN = "Correct the data or the analysis, and record the gate again."
+_AGAIN = "Correct the data or the analysis, then run `research data --save` again."
 
 
 def _artefacts(evidence: Evidence, gate: str) -> list[Document]:

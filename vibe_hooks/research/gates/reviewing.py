@@ -7,6 +7,8 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.documents import Document, is_named, latest
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
+from vibe_hooks.research.gates.verdicts import REVIEW_NOTES
+from vibe_hooks.research.outline import read_fields, read_outline
 from vibe_hooks.research.record import Record
 
 MIN_CAUGHT, MAX_FALSE_ALARMS = 0.8, 0.1
@@ -82,8 +84,29 @@ def _vigilance_checks(evidence: Evidence) -> list[Document]:
     return latest(evidence.documents.of_gate("V0", "vigilance-check", "seeded_faults", "review_id"))
 
 
+def _last_block(evidence: Evidence, key: str) -> Record | None:
+    """The last `vibe-review` block that gives this figure. It is a summary, and no artefact."""
+    blocks = []
+    for name, text in evidence.texts(*REVIEW_NOTES).items():
+        sections = read_outline(text) if "vibe-review" in text else []
+        fences = [f for section in sections for f in section.fences if f.kind == "vibe-review"]
+        path = evidence.project.path(name)
+        blocks += [Record(read_fields(f.text.split("\n")), path, f.line) for f in fences]
+    return next((block for block in reversed(blocks) if block.count(key) is not None), None)
+
+
+def _block_outcome(block: Record, shortfall: str | None) -> Finding | Open:
+    review = block.text("review_id") or "without an id"
+    if shortfall:
+        return fault(block.path, block.line, f"Review {review} {shortfall}.", _AGAIN)
+    return Open(review, "", f"review {review} states a passing figure, but has no artefact")
+
+
 def vigilance(evidence: Evidence) -> Observations:
     yield from _leaks(evidence)
+    if not _vigilance_checks(evidence) and (block := _last_block(evidence, "sfi_injected")):
+        missed = (block.count("sfi_injected") or 0) > (block.count("sfi_caught") or 0)
+        yield _block_outcome(block, "missed a seeded fault" if missed else None)
     for document in _vigilance_checks(evidence):
         yield from _vigilance_faults(evidence, document)
         yield Passed(f"{document.record.text('review_id')} caught every seeded fault")
@@ -126,6 +149,9 @@ def _leaks(evidence: Evidence) -> Iterator[Finding]:
 def judgement(evidence: Evidence) -> Observations:
     found = evidence.documents.of_gate("J0", "judge-reports", "judge_report_id")
     found += evidence.documents.named(lambda name: is_named(name, "judge-report"))
+    if not found and (block := _last_block(evidence, "j0_score")):
+        low = (block.count("j0_score") or 0) < MIN_TOTAL
+        yield _block_outcome(block, f"scores under {MIN_TOTAL} of {FULL_TOTAL}" if low else None)
     for document in latest(found):
         if document.error:
             raise document.error

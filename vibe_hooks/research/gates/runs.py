@@ -1,5 +1,6 @@
 """G3 to G6: each run under `06-runs/` trained cleanly, has a baseline and left its files."""
 
+import json
 import math
 import re
 from collections.abc import Iterator
@@ -38,8 +39,10 @@ class Run:
         return self.folder.rpartition("/")[2]
 
     @property
-    def seeds(self) -> set[str]:
-        return seeds_of(self.manifest)
+    def setup(self) -> str:
+        """Runs with the same parameters are repeats, and pool their seeds."""
+        parameters = self.manifest.get("parameters")
+        return json.dumps(parameters, sort_keys=True) if parameters else self.folder
 
     def open(self, note: str) -> Open:
         return Open(self.folder, "".join(document.text for document in self.documents), note)
@@ -53,6 +56,10 @@ def seeds_of(record: Record) -> set[str]:
     return set(re.findall(r"\w+", str(list(given) if isinstance(given, dict) else given))) - {
         "None"
     }
+
+
+def needs_one_seed(record: Record) -> bool:
+    return bool(record.get("seed_justification")) or record.get("deterministic") is True
 
 
 def run_folders(evidence: Evidence) -> list[Run]:
@@ -96,18 +103,17 @@ def _is_broken(key: str, value: Any) -> bool:
 
 def training(evidence: Evidence) -> Observations:
     runs = run_folders(evidence)
+    seeds_by_setup: dict[str, set[str]] = {}
+    for run in runs:
+        seeds_by_setup.setdefault(run.setup, set()).update(seeds_of(run.manifest))
+    evidence.project.prefetch(evidence.project.glob("*runs/*.log", "*runs/*.err"))
     for run in runs:
         yield from run.unreadable()
         for key in dict.fromkeys(k for k, value in _leaves(run.metrics) if _is_broken(k, value)):
             fix = 'Find the cause and run it again, or give its manifest "status": "failed".'
             yield fault(f"{run.path}/metrics.json", None, f"{key} is not finite.", fix)
-        setup = run.manifest.get("parameters")
-        twins = [other for other in runs if setup and other.manifest.get("parameters") == setup]
-        seeds = run.seeds.union(*(twin.seeds for twin in twins))
-        excused = (
-            run.manifest.get("seed_justification") or run.manifest.get("deterministic") is True
-        )
-        if len(seeds) < MIN_SEEDS and not excused:
+        seeds = seeds_by_setup[run.setup]
+        if len(seeds) < MIN_SEEDS and not needs_one_seed(run.manifest):
             message = f"{run.name} has {counted(len(seeds), 'seed')}; {MIN_SEEDS} are needed."
             fix = "Repeat it and list the `seeds`, or say why not under `seed_justification`."
             yield fault(f"{run.path}/manifest.json", None, message, fix, about="seeds")

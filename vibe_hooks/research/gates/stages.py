@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from vibe_hooks.research.gates.documents import Document, latest
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault
-from vibe_hooks.research.gates.runs import MIN_SEEDS, run_folders, seeds_of
+from vibe_hooks.research.gates.runs import MIN_SEEDS, needs_one_seed, run_folders, seeds_of
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.tree import Node, Tree, lower_is_better
 from vibe_hooks.text import counted
@@ -67,9 +67,7 @@ def _first_lacks(evidence: Evidence) -> _Shortfalls:
     elif tree.mode != "linear":
         runs = run_folders(evidence)
         records = [node.record for node in good] + [run.manifest for run in runs]
-        excused = any(
-            r.get("seed_justification") or r.get("deterministic") is True for r in records
-        )
+        excused = any(map(needs_one_seed, records))
         if not excused and len(set().union(*map(seeds_of, records))) < MIN_SEEDS:
             yield f"with fewer than {MIN_SEEDS} seeds"
 
