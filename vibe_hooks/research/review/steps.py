@@ -5,6 +5,7 @@ import os
 import random
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from vibe_hooks import clock
@@ -152,16 +153,21 @@ def _settle(reviews: Reviews, review: Review) -> str | None:
     now, path = clock.now(), None
     review.v0_passed = scoring.vigilance_of(review).shortfall is None
     _write(reviews, review, records.vigilance_name(review), records.vigilance_fields(review, now))
-    report = project_of(reviews, review).disk_path(records.report_name(review))
     if review.v0_passed:
         earlier = [other for other in of_project(reviews, review.folder) if other.id < review.id]
         block = records.report_block(review, scoring.rounds([*earlier, review]), now)
         _write(reviews, review, records.report_name(review), f"# Review {review.id}\n\n{block}")
         path = reviews.write_packet(review, "judge.md", packets.judge_packet(review, block))
-    elif (review.equivalent or review.unfounded) and os.path.exists(report):
-        os.unlink(report)
+    elif review.unfounded:
+        _withdraw_report(reviews, review)
     reviews.save(review)
     return path
+
+
+def _withdraw_report(reviews: Reviews, review: Review) -> None:
+    """No claim may be promoted on a review that failed. The judge's packet keeps a copy."""
+    with suppress(FileNotFoundError):
+        os.unlink(project_of(reviews, review).disk_path(records.report_name(review)))
 
 
 def judge(reviews: Reviews, review: Review, answer: Record) -> dict[str, int]:
@@ -173,6 +179,8 @@ def judge(reviews: Reviews, review: Review, answer: Record) -> dict[str, int]:
     review.j0_passed = rubric_shortfall(scores) is None
     fields = records.judgement_fields(review, scores, reasons, feedback, clock.now())
     _write(reviews, review, records.judgement_name(review), fields)
+    if not review.j0_passed:
+        _withdraw_report(reviews, review)
     reviews.save(review)
     _record(reviews, review, "J0", review.j0_passed, {"j0": scores})
     return scores
