@@ -65,15 +65,7 @@ def real_item(claim: Claim) -> Item:
 
 def _seeded_item(host: Item, fault: Fault, follow_up: str, chance: random.Random) -> Item:
     """It has its host's fields and sources, so that only the fault's sentence gives it away."""
-    sentence, factor = spelled_out(fault, chance), chance.uniform(0.7, 1.2)
-
-    def varied(found: re.Match[str]) -> str:
-        return f"{float(found[0]) * factor:.{len(found[1])}f}"
-
-    details = {
-        label: re.sub(r"(?<![\d.])0\.(\d{1,6})\b", varied, value) if "effect" in label else value
-        for label, value in host.details.items()
-    }
+    sentence, details = spelled_out(fault, chance), dict(host.details)
     evidence = "; ".join(filter(None, [details.pop("Evidence", ""), sentence]))
     key = fault._replace(evidence=sentence)._asdict()
     text = follow_up.format(host.text)
