@@ -42,7 +42,9 @@ def test_an_author_can_be_the_mark():
     assert assistant_of(Signature(DEV, ())) is None
 
 
-@pytest.mark.parametrize("note", [NOTE, b"\xef\xbb\xbf" + NOTE.replace(b"\n", b"\r\n")])
+@pytest.mark.parametrize(
+    "note", [NOTE, b"\xef\xbb\xbf" + NOTE.replace(b"\n", b" \r\n"), NOTE.replace(b"\n", b"\r")]
+)
 def test_a_git_ai_note(note):
     assert attested_lines(note) == {
         "a.py": {("cursor", "fast-1"): 9},

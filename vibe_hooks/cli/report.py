@@ -45,7 +45,8 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
     epilog=examples(
         "vibe-hooks report",
         "vibe-hooks report --since '30 days ago' --format html --output report.html",
-        "vibe-hooks report main..HEAD --all-authors --format markdown --fail-under 0.5",
+        "vibe-hooks report main..HEAD --all-authors --format markdown",
+        "vibe-hooks report main..HEAD --all-authors --fail-under 0.5",
     ),
 )
 @click.argument("revisions", metavar="[RANGE]", required=False)

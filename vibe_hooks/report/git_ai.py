@@ -1,5 +1,6 @@
 """Reads the authorship logs that git-ai keeps in git notes."""
 
+import codecs
 import json
 import re
 from collections import Counter
@@ -13,7 +14,8 @@ _RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 
 def attested_lines(note: bytes) -> dict[str, Counter[tuple[str, str | None]]]:
     """By path, how many lines each tool and model wrote. A note of another form has none."""
-    text = "\n" + note.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    lines = note.removeprefix(codecs.BOM_UTF8).splitlines()
+    text = b"".join(b"\n" + line.rstrip() for line in lines).decode("utf-8", "replace")
     attestations, _, metadata = text.partition("\n---\n")
     agents = _agents(metadata)
     files: dict[str, Counter[tuple[str, str | None]]] = {}
@@ -24,8 +26,8 @@ def attested_lines(note: bytes) -> dict[str, Counter[tuple[str, str | None]]]:
             path = line[1:-1] if line.startswith('"') and line.endswith('"') else line
         elif agent := agents.get(entry[1].partition("::")[0]):
             spans = _RANGE.findall(entry[2])
-            lines = sum(max(0, int(last or first) - int(first) + 1) for first, last in spans)
-            files.setdefault(path, Counter())[agent] += lines
+            count = sum(max(0, int(last or first) - int(first) + 1) for first, last in spans)
+            files.setdefault(path, Counter())[agent] += count
     return files
 
 
