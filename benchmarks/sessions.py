@@ -11,7 +11,7 @@ _LOAD = (
     "from vibe_hooks.git.repository import Repository; from vibe_hooks.settings import Settings; "
     "repo = Repository.discover(); "
 )
-_SAMPLES = "from vibe_hooks.sessions.samples import read_samples; read_samples(repo, Settings())"
+_SAMPLES = "from vibe_hooks.sessions.settling import read_samples; read_samples(repo, Settings())"
 _RECALL = (
     "from vibe_hooks.learnings.gather import recall; assert recall(repo, Settings(), 'module')"
 )

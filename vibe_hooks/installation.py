@@ -35,6 +35,8 @@ def load_libraries() -> None:
         import site
 
         site.main()
+        if sys.prefix == sys.base_prefix:
+            site.addsitedir(site.getusersitepackages())  # `-I` hides `pip install --user`
 
 
 def own_command() -> str:

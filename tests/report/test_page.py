@@ -1,4 +1,4 @@
-"""The page in a real browser: Chromium or Chrome on PATH, or the one that CHROMIUM names."""
+"""The page in a real browser: the one that CHROMIUM names, one on PATH, or Playwright's."""
 
 import os
 import shutil
@@ -18,9 +18,9 @@ PHONE = {"width": 360, "height": 740}
 @pytest.fixture(scope="module")
 def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-    if path is None:
-        pytest.fail("No browser: install Chromium, or set CHROMIUM to it or to Chrome.")
     with sync_playwright() as driver:
+        if path is None and not os.path.exists(driver.chromium.executable_path):
+            pytest.fail("No browser: run scripts/test, or set CHROMIUM to Chromium or Chrome.")
         yield driver.chromium.launch(executable_path=path)
 
 

@@ -9,7 +9,7 @@ from tests.sessions.user import json_lines, record
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.importing import parse_import
-from vibe_hooks.sessions.samples import read_samples
+from vibe_hooks.sessions.settling import read_samples
 from vibe_hooks.settings import Settings
 
 RECORDS = [record(1, gitMetrics={"fileChurnScore": 0.5}), record(2, vibeScore=0.25)]

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.text import printable_lines
 
@@ -35,6 +36,16 @@ def format_option(*more: str) -> Callable[[_Command], _Command]:
         default="text",
         help="How to print the result.",
     )
+
+
+def time_option(option: str, text: str, now: float) -> float:
+    """The time that was typed after `option`."""
+    from vibe_hooks.inputs.dates import parse_time
+
+    try:
+        return parse_time(text, now)
+    except ValueError as error:
+        raise VibeError(f"{option}: {error}.") from None
 
 
 def json_document(fields: Mapping[str, Any]) -> str:

@@ -4,12 +4,14 @@ import os
 import textwrap
 
 import click
+import tomli_w
 
 from vibe_hooks import __version__
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.install.checks import Check
 from vibe_hooks.install.doctor import diagnose
 from vibe_hooks.install.storage import Stored, stored
+from vibe_hooks.settings import read_settings
 
 _MARGIN = " " * 9
 
@@ -26,6 +28,8 @@ def command(ctx: click.Context, output_format: str) -> None:
     checks, places = diagnose(repo), stored(repo)
     healthy = all(check.status != "error" for check in checks)
     git = (repo.ask("version") or "").removeprefix("git version ")
+    sections = vars(read_settings(repo.root)[0])
+    settings = {name: vars(section) for name, section in sections.items() if vars(section)}
     if output_format == "json":
         show_json(
             {
@@ -33,12 +37,16 @@ def command(ctx: click.Context, output_format: str) -> None:
                 "version": __version__,
                 "git_version": git,
                 "checks": [check._asdict() for check in checks],
+                "settings": settings,
                 "stored": [place._asdict() for place in places],
             }
         )
     else:
         lines = [f"vibe-hooks {__version__}, git {git}", ""]
         lines += [line for check in checks for line in _check_lines(check, repo.root)]
+        if settings:
+            lines += ["", "Settings in force, besides the defaults:"]
+            lines += [f"  {line}" for line in tomli_w.dumps(settings).splitlines() if line]
         lines += ["", "Stored, on this machine only:"]
         show("\n".join(lines + [line for x in places for line in _stored_lines(x, repo.root)]))
     ctx.exit(0 if healthy else 1)

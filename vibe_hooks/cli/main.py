@@ -21,15 +21,15 @@ _SECTIONS = {
     },
     "Sessions and levels": {
         "recommend": ("recommend", "How far to trust the assistant on the next task."),
-        "session": ("session", "Start, end and look back on work sessions."),
-        "calibrate": ("calibrate", "How well the advice has matched your sessions."),
+        "session": ("session.group", "Start, end and look back on work sessions."),
+        "calibrate": ("calibrate.group", "How well the advice has matched your sessions."),
         "learnings": ("learnings", "What keeps going wrong, and how to prevent it."),
         "brief": ("brief", "The context for a new session."),
     },
     "Research projects": {
-        "claims": ("claims", "Check, list and edit the claim ledger."),
+        "claims": ("claims.group", "Check, list and edit the claim ledger."),
         "gates": ("gates", "Judge the research gates."),
-        "research": ("research", "Set up and steer a research project."),
+        "research": ("research.group", "Set up and steer a research project."),
     },
     "Setting up": {
         "demo": ("demo", "See a warning and a report in a scratch repository."),
@@ -69,6 +69,7 @@ def run(args: list[str]) -> int:
     """A command reports a failed check with `ctx.exit(1)`, and bad input with `VibeError`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow our small matrices
     try:
         status = command.main(_folder_first(args), "vibe-hooks", standalone_mode=False)
     except click.ClickException as error:

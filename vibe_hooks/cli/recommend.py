@@ -17,7 +17,7 @@ from vibe_hooks.cli.common import (
 from vibe_hooks.errors import VibeError
 from vibe_hooks.levels.advice import Recommendation
 from vibe_hooks.levels.formula import ANSWER_VALUES, LEVELS, QUESTIONS, Answers, parse_answers
-from vibe_hooks.render.levels import recommendation_text
+from vibe_hooks.render.levels.advice import recommendation_text
 from vibe_hooks.sessions.advice import advise
 from vibe_hooks.sessions.scoring import current_features
 from vibe_hooks.settings import load_settings

@@ -14,13 +14,13 @@ from vibe_hooks.cli.common import (
     format_option,
     json_document,
     repository,
+    time_option,
     wants_colour,
     warn,
 )
 from vibe_hooks.cli.progress import commit_counter
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.report.figures import Report, compute
 from vibe_hooks.report.scope import WEEK, Scope
 from vibe_hooks.settings import Settings, load_settings
@@ -106,16 +106,10 @@ def command(
 
 
 def _period(since: str | None, until: str | None, has_range: bool) -> tuple[float | None, float]:
-    def read(option: str, text: str, now: float) -> float:
-        try:
-            return parse_time(text, now)
-        except ValueError as error:
-            raise VibeError(f"{option}: {error}.") from None
-
-    now = clock.now() if until is None else read("--until", until, clock.now())
+    now = clock.now() if until is None else time_option("--until", until, clock.now())
     if since is None:
         return None if has_range else now - WEEK, now
-    start = read("--since", since, now)
+    start = time_option("--since", since, now)
     if start > now:
         raise VibeError(f"--since ({clock.iso(start)}) lies after the end ({clock.iso(now)}).")
     return start, now
@@ -131,11 +125,11 @@ def _rendered(
     repo: Repository, settings: Settings, report: Report, output_format: str, output: str | None
 ) -> str:
     if output_format == "json":
-        from vibe_hooks.render.report_json import report_fields
+        from vibe_hooks.render.report.fields import report_fields
 
         return json_document(report_fields(report))
     if output_format == "markdown":
-        from vibe_hooks.render.report_markdown import report_markdown
+        from vibe_hooks.render.report.markdown import report_markdown
 
         return report_markdown(report)
     if output_format == "html":
@@ -143,7 +137,7 @@ def _rendered(
         from vibe_hooks.report.extras import read_extras
 
         return report_html(report, read_extras(repo, settings, report))
-    from vibe_hooks.render.report_text import report_text
+    from vibe_hooks.render.report.text import report_text
 
     unicode = bool(output) or (sys.stdout.encoding or "").lower().startswith("utf")
     return report_text(report, colour=not output and wants_colour(), unicode=unicode)

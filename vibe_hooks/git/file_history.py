@@ -1,14 +1,13 @@
 """Single files through history: their diffs with context, and the commits that changed them."""
 
-import os
 from collections.abc import Sequence
 
-from vibe_hooks.git.patches import split_files
+from vibe_hooks.git.patches import DIFF_SETTINGS, split_files
 from vibe_hooks.git.repository import Repository
 
 _DIFF = (
-    *("-c", "core.quotePath=false", "-c", "core.bigFileThreshold=2m"),
-    *("-c", f"core.attributesFile={os.devnull}", "-c", "diff.suppressBlankEmpty=false"),
+    *DIFF_SETTINGS,
+    *("-c", "diff.suppressBlankEmpty=false"),
     *("diff-tree", "--stdin", "--root", "-r", "-p", "-U3", "-M", "--format=%x00%H"),
 )
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 BULK_FILES = 200
 BULK_BYTES = 2 << 20
 
-_SETTINGS = (
+DIFF_SETTINGS = (
     *("-c", "core.quotePath=false"),
     *("-c", "core.bigFileThreshold=2m"),  # git calls a larger file binary, without reading it
     *("-c", f"core.attributesFile={os.devnull}"),
@@ -29,7 +29,7 @@ _SETTINGS = (
 _LINES = ("-U0", "--indent-heuristic")
 _TREE = ("diff-tree", "--always", "--root", "-r", "--ignore-submodules=all", "--format=%x00%H")
 _RENAMES = ("-M", "-l1000")
-_PATCH = (*_SETTINGS, *_TREE, "-p", *_LINES, *_RENAMES, "--full-index")
+_PATCH = (*DIFF_SETTINGS, *_TREE, "-p", *_LINES, *_RENAMES, "--full-index")
 _NEXT_FILE = b"\ndiff --git "
 _CHUNK = 1 << 16
 _PATIENCE = 50
@@ -142,7 +142,7 @@ def diff_blobs(repo: Repository, old: str, new: str) -> bytes | None:
     # Only porcelain compares blobs, so every setting that it obeys is overruled.
     plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", f"-O{os.devnull}")
     exact = ("--diff-algorithm=myers", "--inter-hunk-context=0")
-    process = repo.start(*_SETTINGS, "diff", *plain, *exact, *_LINES, old, new, "--")
+    process = repo.start(*DIFF_SETTINGS, "diff", *plain, *exact, *_LINES, old, new, "--")
     patch = process.stdout.read()
     at = patch.find(b"\n@@ -")
     return None if process.close() or at < 0 else patch[at:]
@@ -162,7 +162,7 @@ def merge_files(
 ) -> Iterator[list[tuple[str, str, str, str]]]:
     """For each merge and first parent, the files that differ: path, old path, status, blob."""
     lines = _lines([f"{merge} {parent}" for merge, parent in merges])
-    process = repo.start(*_SETTINGS, *_TREE, *_RENAMES, "--raw", "--stdin", stdin=lines)
+    process = repo.start(*DIFF_SETTINGS, *_TREE, *_RENAMES, "--raw", "--stdin", stdin=lines)
 
     def files(entry: bytes) -> Iterator[tuple[str, str, str, str]]:
         for line in entry.split(b"\n:")[1:]:

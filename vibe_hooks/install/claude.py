@@ -25,7 +25,7 @@ _TOOLS = "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell"
 EVENTS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
-    "PreToolUse": _TOOLS,
+    "PreToolUse": _TOOLS + "|Read|Grep|Glob",  # a review's key must not be read
     "PostToolUse": _TOOLS,
     "PostToolUseFailure": _TOOLS,
     "Stop": None,

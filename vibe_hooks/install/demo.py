@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vibe_hooks import clock
-from vibe_hooks.errors import VibeError
-from vibe_hooks.git.process import Process, environment
+from vibe_hooks.errors import GitError, VibeError
+from vibe_hooks.git.process import environment
 from vibe_hooks.git.repository import Repository, decode
 from vibe_hooks.install import native
 
@@ -19,9 +19,6 @@ _CONFIG = """\
 [user]
 name = Dev
 email = dev@example.com
-[alias]
-# Git sends what hooks say to stderr, and we want to show it.
-commit-aloud = "!git commit --quiet 2>&1"
 """
 _TOKENS = '''\
 """Access tokens."""
@@ -90,8 +87,10 @@ class Scratch:
         home.mkdir()
         self.root.mkdir()
         (home / ".gitconfig").write_text(_CONFIG, "utf-8")
-        inherited = environment(in_hook=False).items()
-        self._env = {name: value for name, value in inherited if not name.startswith(_FOREIGN)} | {
+        # GitPython can only add to our own environment, and the demo is all that we run.
+        for name in [name for name in os.environ if name.startswith(_FOREIGN)]:
+            del os.environ[name]
+        self._env = environment(in_hook=False) | {
             "HOME": str(home),
             "USERPROFILE": str(home),
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -104,7 +103,20 @@ class Scratch:
         native.install(Repository(root, git_dir, git_dir, self._env))
 
     def _git(self, *args: str, **variables: str) -> str:
-        return decode(Process(str(self.root), args, self._env | variables).output())
+        """Return git's stderr, which is where hooks speak."""
+        try:
+            import git
+        except ImportError:  # GitPython looks for git as it loads
+            raise GitError("cannot start git. Put it on PATH.") from None
+        status, _, said = git.Git(self.root).execute(
+            ["git", *args],
+            env=self._env | variables,
+            with_extended_output=True,
+            with_exceptions=False,
+        )
+        if status:
+            raise VibeError(f"the demo's git {args[0]} failed: {said}")
+        return f"{said}\n" if said else ""
 
     def commit(self, step: Step) -> str:
         """Return what the hooks said."""
@@ -113,9 +125,7 @@ class Scratch:
         path.write_text(step.content, "utf-8")
         self._git("add", step.path)
         at = f"@{self._now - step.minutes_ago * clock.MINUTE} +0000"
-        return self._git(
-            "commit-aloud", "-m", step.subject, GIT_AUTHOR_DATE=at, GIT_COMMITTER_DATE=at
-        )
+        return self._git("commit", "-qm", step.subject, GIT_AUTHOR_DATE=at, GIT_COMMITTER_DATE=at)
 
     def report(self) -> str:
         result = subprocess.run(

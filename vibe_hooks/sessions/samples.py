@@ -2,17 +2,9 @@
 
 from collections.abc import Sequence
 
-from vibe_hooks.git.repository import Repository
 from vibe_hooks.levels.formula import QUESTIONS, Answers, to_answers
 from vibe_hooks.levels.samples import Metrics, Sample
 from vibe_hooks.sessions.model import Session
-from vibe_hooks.sessions.settling import settled_sessions
-from vibe_hooks.settings import Settings
-
-
-def read_samples(repo: Repository, settings: Settings) -> list[Sample]:
-    """Oldest first. History is read only if a score has come due for settling."""
-    return as_samples(settled_sessions(repo, settings))
 
 
 def as_samples(sessions: Sequence[Session]) -> list[Sample]:

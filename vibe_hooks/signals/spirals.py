@@ -61,19 +61,19 @@ class Spiral:
 
 
 def gather(rewrites: Iterable[Rewrite], now: float, window_minutes: int) -> list[Spiral]:
-    """A spiral starts with a warning, and takes in every rewrite that continues its chain."""
+    """A spiral starts with a warning, and takes in every rewrite that shares an attempt."""
     spirals: list[Spiral] = []
     continues: dict[tuple[str, str], Spiral] = {}
     for rewrite in rewrites:
-        *earlier, last = [(each["commit"], each["path"]) for each in rewrite["chain"]["attempts"]]
-        spiral = next((continues[each] for each in reversed(earlier) if each in continues), None)
+        keys = [(each["commit"], each["path"]) for each in rewrite["chain"]["attempts"]]
+        spiral = next((continues[key] for key in reversed(keys) if key in continues), None)
         if spiral:
             spiral.add(rewrite)
         elif rewrite["warn"]:
             spirals.append(spiral := Spiral(rewrite))
         else:
             continue
-        continues[last] = spiral
+        continues.update(dict.fromkeys(keys[1:], spiral))  # a first attempt can start several
     for spiral in spirals:
         spiral.is_open = now - spiral.last_attempt["time"] < window_minutes * 60
     return spirals

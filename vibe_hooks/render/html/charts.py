@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from vibe_hooks.clock import DAY, HOUR, MINUTE
 from vibe_hooks.render.html.svg import count_ticks, new_chart, point, ticks, to_svg
-from vibe_hooks.render.report_blocks import day, figure, moment, percent
-from vibe_hooks.render.report_details import age
+from vibe_hooks.render.report.blocks import day, figure, moment, percent
+from vibe_hooks.render.report.details import age
 from vibe_hooks.report.activity import Hour
 from vibe_hooks.report.lifetimes import Lifetimes
 from vibe_hooks.report.trend import Trend

@@ -8,11 +8,10 @@ import jinja2
 from markupsafe import Markup
 
 from vibe_hooks import __version__
-from vibe_hooks.render import report_blocks as blocks
-from vibe_hooks.render import report_details as details
-from vibe_hooks.render import report_summary as top
 from vibe_hooks.render.html import charts
 from vibe_hooks.render.html.timeline import timeline
+from vibe_hooks.render.report import blocks, details
+from vibe_hooks.render.report import summary as top
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.extras import Extras
 from vibe_hooks.report.figures import Report

@@ -10,8 +10,8 @@ from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_nu
 from vibe_hooks.inputs.table import Table, column_key, parse_table
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.checks import listed
+from vibe_hooks.research.documents import evidence_files
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.documents import evidence_files
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.research.documents import Document, Documents, evidence_files
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.documents import Document, Documents, evidence_files
 from vibe_hooks.research.gates.results import fault, outcome_of, unreadable
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id

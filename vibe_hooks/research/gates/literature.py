@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vibe_hooks.inputs.table import column_key
+from vibe_hooks.research.documents import Document, latest
 from vibe_hooks.research.gates.decisions import decisions
-from vibe_hooks.research.gates.documents import Document, latest
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
 from vibe_hooks.research.outline import read_fields, read_outline, read_rows

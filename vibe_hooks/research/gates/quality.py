@@ -8,8 +8,8 @@ from vibe_hooks.inputs.structured import front_matter, parse_json
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.checks import failed, passes
 from vibe_hooks.research.data import check_data, gates_of
+from vibe_hooks.research.documents import Document, is_verdict, latest
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.documents import Document, is_verdict, latest
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.record import Record, word

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from vibe_hooks.research.documents import Document, is_named, latest
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.documents import Document, is_named, latest
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
 from vibe_hooks.research.gates.verdicts import REVIEW_NOTES

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from vibe_hooks.research.gates.documents import Document, latest
+from vibe_hooks.research.documents import Document, latest
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault
 from vibe_hooks.research.gates.runs import MIN_SEEDS, needs_one_seed, run_folders, seeds_of

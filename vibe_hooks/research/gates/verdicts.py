@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from vibe_hooks import clock
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import front_matter, parse_yaml
-from vibe_hooks.research.gates.documents import Document, is_named, is_verdict
+from vibe_hooks.research.documents import Document, is_named, is_verdict
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Open, outcome_of
 from vibe_hooks.research.outline import read_outline

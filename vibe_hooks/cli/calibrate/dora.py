@@ -1,0 +1,68 @@
+"""`calibrate dora`: the four DORA figures."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+import click
+
+from vibe_hooks import clock
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, time_option
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.releases import read_releases
+from vibe_hooks.inputs.table import read_table
+from vibe_hooks.levels.dora import Deployment, figures, from_releases
+from vibe_hooks.levels.dora_table import deployments_in
+from vibe_hooks.render.levels.dora import dora_text
+
+
+def deployment_options(function: Callable[..., None]) -> Callable[..., None]:
+    """`--csv` and `--tags`, for `read_deployments`."""
+    table = click.option("--csv", metavar="FILE", help="Read deployments from this table.")
+    tags = click.option(
+        "--tags", metavar="GLOB", help="The tags that are releases. Default: version numbers."
+    )
+    return table(tags(function))
+
+
+def read_deployments(csv: str | None, tags: str | None) -> list[Deployment]:
+    if csv is None:
+        return from_releases(*read_releases(repository(), tags))
+    if tags is not None:
+        raise VibeError("deployments come from --csv or from --tags. Give one of them.")
+    return deployments_in(read_table(csv), clock.now())
+
+
+@click.command(
+    "dora",
+    epilog=examples(
+        "vibe-hooks calibrate dora --since '3 months ago'",
+        "vibe-hooks calibrate dora --csv deployments.csv",
+    ),
+)
+@deployment_options
+@click.option("--since", metavar="TIME", help="Default: the first deployment.")
+@click.option("--until", metavar="TIME", help="Default: now, or a table's last deployment.")
+@format_option()
+def command(
+    csv: str | None, tags: str | None, since: str | None, until: str | None, output_format: str
+) -> None:
+    """Deployment frequency, lead time, change failure rate and time to restore.
+
+    A release tag is a deployment, which failed if one of its commits was reverted later.
+    """
+    deployments = read_deployments(csv, tags)
+    times = [deployment.time for deployment in deployments] or [clock.now()]
+    # A table may be an old export, and the time since then says nothing.
+    last = max(times) if csv else max(*times, clock.now())
+    end = time_option("--until", until, clock.now()) if until else last + 1
+    start = time_option("--since", since, clock.now()) if since else min(*times, end)
+    if since and until and start > end:
+        raise VibeError("--since is after --until. Swap them.")
+    found, period = figures(deployments, start, end), (clock.iso(start), clock.iso(max(start, end)))
+    if output_format == "json":
+        source = "csv" if csv else "tags"
+        show_json({"source": source, "since": period[0], "until": period[1], **asdict(found)})
+    elif deployments or csv:
+        show(dora_text(found, csv or "release tags", period))
+    else:
+        show("No release tags. Name them with --tags GLOB, or give a table with --csv FILE.")

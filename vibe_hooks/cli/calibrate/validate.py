@@ -1,0 +1,33 @@
+"""`calibrate validate`: whether the advice is any good."""
+
+from dataclasses import asdict
+
+import click
+
+from vibe_hooks.cli.calibrate.dora import deployment_options, read_deployments
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.levels.validation import validate
+from vibe_hooks.render.levels.validation import validation_text
+from vibe_hooks.sessions.settling import read_samples
+from vibe_hooks.settings import load_settings
+
+
+@click.command(
+    "validate",
+    epilog=examples(
+        "vibe-hooks calibrate validate", "vibe-hooks calibrate validate --csv deployments.csv"
+    ),
+)
+@deployment_options
+@format_option()
+def command(csv: str | None, tags: str | None, output_format: str) -> None:
+    """Test the advice on sessions that it had not seen, and the score against ground truth.
+
+    Every figure has its standard error. With too few sessions, nothing is claimed.
+    """
+    repo = repository()
+    found = validate(read_samples(repo, load_settings(repo.root)), read_deployments(csv, tags))
+    if output_format == "json":
+        show_json(asdict(found))
+    else:
+        show(validation_text(found))

@@ -1,0 +1,139 @@
+"""`claims check`, `list` and `show`."""
+
+import os
+
+import click
+
+from vibe_hooks.cli.claims.edit import add, file_option, named_claim, set_fields
+from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.render.claims import claim_details, claim_fields, claim_table, claim_text
+from vibe_hooks.render.findings import finding_fields, finding_text, tally
+from vibe_hooks.render.github import annotations
+from vibe_hooks.render.sarif import sarif_log
+from vibe_hooks.research.findings import Finding, errors
+from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.ledger.statuses import known_status
+from vibe_hooks.research.rules.catalog import RULES, check_rule_ids
+from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.targets import Target, find_target
+from vibe_hooks.settings import load_settings
+from vibe_hooks.text import counted
+
+_ALONE = "The ledger is outside a research folder: seeds, assumptions and logs were not checked."
+
+
+@click.group("claims", epilog=examples("vibe-hooks claims check", "vibe-hooks claims show C-001"))
+def command() -> None:
+    """Check, list and edit the claim ledger."""
+
+
+command.add_command(add)
+command.add_command(set_fields)
+
+
+@command.command(
+    epilog=examples(
+        "vibe-hooks claims check",
+        "vibe-hooks claims check notes/CLAIM-LEDGER.md",
+        "vibe-hooks claims check --base origin/main --format github",
+    )
+)
+@click.argument("path", required=False)
+@click.option("--base", metavar="REV", help="Report only what is new since the fork from REV.")
+@click.option("--staged", is_flag=True, help="Check what is staged, not the files on disk.")
+@format_option("sarif", "github")
+@click.pass_context
+def check(
+    ctx: click.Context, path: str | None, base: str | None, staged: bool, output_format: str
+) -> None:
+    """Check the ledger against the rules; exit 1 on an error.
+
+    PATH is a ledger or a folder, also outside a repository. Deletions and changes of status are
+    judged against HEAD, or against --base.
+    """
+    target = find_target(path, base=base, staged=staged)
+    skip = load_settings(target.tree.root).claims.skip_rules
+    check_rule_ids(skip)
+    found = [
+        finding._replace(path=_shown(target, finding.path))
+        for case, parents in target.cases
+        for finding in check_case(case, parents, skip=skip, adjacent=base is None)
+    ]
+    findings = [finding for finding in found if finding.new or base is None]
+    claims = _ledger(target).claims
+    if output_format == "json":
+        listed = [claim_fields(c) | {"path": _shown(target, c.path)} for c in claims]
+        show_json({"claims": listed, "findings": list(map(finding_fields, findings))})
+    elif output_format == "sarif":
+        click.echo(sarif_log(findings, RULES, "claims"))
+    elif output_format == "github":
+        click.echo(annotations(findings), nl=bool(findings))
+    else:
+        show(_report(claims, findings, len(found) - len(findings)))
+        if any(case.alone for case, _ in target.cases):
+            warn(_ALONE)
+        if not any(case.ledger_files for case, _ in target.cases):
+            warn("There is no CLAIM-LEDGER.md. Start one with: vibe-hooks claims add")
+    ctx.exit(1 if errors(findings) else 0)
+
+
+def _report(claims: list[Claim], findings: list[Finding], older: int) -> str:
+    summary = f"{counted(len(claims), 'claim')}: {tally(findings)}."
+    summary += f" Left out: {counted(older, 'older finding')}." if older else ""
+    return "\n\n".join([*map(finding_text, findings), summary])
+
+
+def _shown(target: Target, path: str) -> str:
+    """From the top of the work tree that we are in, as git has it; otherwise from here."""
+    root, here = os.path.join(target.tree.root, ""), os.path.join(os.path.realpath("."), "")
+    if target.tree.repo and here.startswith(root):
+        return path
+    return os.path.join(root, path).removeprefix(here).replace(os.sep, "/")
+
+
+def _ledger(target: Target) -> Ledger:
+    ledgers = [case.ledger for case, _ in target.cases]
+    claims = [claim for ledger in ledgers for claim in ledger.claims]
+    return Ledger(claims, [finding for ledger in ledgers for finding in ledger.findings])
+
+
+@command.command("list", epilog=examples("vibe-hooks claims list --status unverified"))
+@click.argument("path", required=False)
+@click.option("--status", "wanted", multiple=True, metavar="WORD", help="Only with this status.")
+@file_option
+@format_option()
+def list_claims(
+    path: str | None, wanted: tuple[str, ...], file: str | None, output_format: str
+) -> None:
+    """List the claims with their status and confidence."""
+    ledger = _ledger(find_target(path or file))
+    words = {known_status(word.upper()) or word.upper() for word in wanted}
+    claims = [
+        c for c in ledger.claims if not words or (known_status(c.status) or c.status) in words
+    ]
+    if output_format == "json":
+        show_json({"claims": list(map(claim_fields, claims))})
+    else:
+        show(claim_table(claims) if claims else "No claims.")
+    if ledger.findings:
+        places = counted(len(ledger.findings), "place")
+        warn(f"{places} in the ledger could not be read. See: vibe-hooks claims check")
+
+
+@command.command("show", epilog=examples("vibe-hooks claims show C-001"))
+@click.argument("name", metavar="ID")
+@click.argument("path", required=False)
+@file_option
+@format_option()
+def show_claim(name: str, path: str | None, file: str | None, output_format: str) -> None:
+    """Show one claim: its fields, its history and what is wrong with it."""
+    target = find_target(path or file)
+    claim = named_claim(_ledger(target), name)
+    case, parents = next(pair for pair in target.cases if claim in pair[0].ledger.claims)
+    skip = load_settings(target.tree.root).claims.skip_rules
+    found = check_case(case, parents, skip=skip, adjacent=True)
+    findings = [finding for finding in found if finding.claim == claim.id]
+    if output_format == "json":
+        show_json({"claim": claim_details(claim), "findings": list(map(finding_fields, findings))})
+    else:
+        show("\n\n".join([claim_text(claim), *map(finding_text, findings)]))

@@ -1,0 +1,31 @@
+"""The `research` group."""
+
+import click
+
+from vibe_hooks.cli.common import examples
+from vibe_hooks.cli.lazy import LazyGroup
+
+_SECTIONS = {
+    "Commands": {
+        "init": ("research.init", "Create the research folder."),
+        "status": ("research.status", "Stage, tree health, stop conditions and seeds due."),
+        "next": ("research.next", "The node to work on next, and what to prune."),
+        "harness": ("research.harness", "The verdict on raw, conditioned and matched effects."),
+        "sync": ("research.sync", "Check the numbers in prose against their JSON."),
+        "data": ("research.data", "Run a data-quality gate on a summary or a CSV."),
+        "spine": ("research.spine", "Add to the logbook, or read it."),
+        "observe": ("research.observe", "Look for drift between the project's files."),
+        "review": ("research.review", "Prepare and score a blind review."),
+        "handoff": ("research.handoff", "What the next session or agent needs to know."),
+    }
+}
+
+
+@click.group(
+    "research",
+    cls=LazyGroup,
+    sections=_SECTIONS,
+    epilog=examples("vibe-hooks research init", "vibe-hooks research status"),
+)
+def command() -> None:
+    """Set up and steer a research project in .vibe-science/."""

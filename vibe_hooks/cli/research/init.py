@@ -1,0 +1,68 @@
+"""`research init`."""
+
+import os
+import posixpath
+
+import click
+
+from vibe_hooks import clock
+from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.research.common import nearest_project
+from vibe_hooks.installation import own_command
+from vibe_hooks.research.project import FOLDER, Project, work_tree_at
+from vibe_hooks.research.scaffold import Scaffold, create
+from vibe_hooks.text import counted
+
+
+@click.command(
+    "init",
+    epilog=examples(
+        "vibe-hooks research init",
+        'vibe-hooks research init "Does sleep improve recall?" --slug sleep',
+    ),
+)
+@click.argument("words", metavar="[QUESTION]", nargs=-1)
+@click.option("--question", "--rq", "--title", default="", help="The same as QUESTION.")
+@click.option("--slug", "--name", default="", help="The name of the question's folder.")
+@click.option(
+    "--mode",
+    type=click.Choice(["linear", "branching", "hybrid"], case_sensitive=False),
+    default="hybrid",
+    show_default=True,
+    help="How the tree may grow.",
+)
+@click.option("--here", is_flag=True, help="In this folder, not at the top of the work tree.")
+@format_option()
+def command(
+    words: tuple[str, ...], question: str, slug: str, mode: str, here: bool, output_format: str
+) -> None:
+    """Create the research folder, or add what it lacks. No file is overwritten.
+
+    Run it again with another question to get the next RQ folder.
+    """
+    folder = "."
+    if len(words) == 1 and (words[0] in (".", "..") or "/" in words[0]) and os.path.isdir(words[0]):
+        folder, words, here = words[0], (), True  # as in `git init .`
+    tree, below = work_tree_at(folder)
+    project = Project(tree, posixpath.join(below, FOLDER)) if here else nearest_project()
+    made = create(project, question or " ".join(words), slug, mode, clock.now())
+    if tree.ignored(made.created):
+        warn(f"Git ignores files in {project.folder}, so no hook will see them. See .gitignore.")
+    if output_format == "json":
+        show_json({"folder": project.folder, **made._asdict()})
+    else:
+        show(_text(project, made))
+
+
+def _text(project: Project, made: Scaffold) -> str:
+    if not made.created:
+        return f"{project.folder} is complete. Nothing was changed."
+    shown = [path.removesuffix(".gitkeep") for path in made.created]
+    lines = [f"Created in {project.folder}:"]
+    lines += [f"  {path.removeprefix(project.folder + '/')}" for path in shown]
+    lines += [f"Left {counted(len(made.kept), 'file')} untouched."] if made.kept else []
+    if f"{made.question_folder}/RQ.md" in made.created:
+        lines.append(f"Next, fill in {made.question_folder}/RQ.md")
+    if not made.kept:
+        lines.append(f"To check each commit and push, run: {own_command()} install")
+    return "\n".join(lines)

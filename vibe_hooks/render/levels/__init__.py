@@ -1,0 +1,1 @@
+"""Advice, calibration and validation as text."""

@@ -1,0 +1,82 @@
+"""The report as Markdown, for a pull request or a retrospective."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from vibe_hooks.render.report import details
+from vibe_hooks.render.report import summary as top
+from vibe_hooks.render.report.blocks import CODE, NUMBER, Item, Row, Section, Table, short_ids
+from vibe_hooks.report.figures import Report
+from vibe_hooks.text import printable, shortened
+
+_LONGEST_CODE = 200
+
+
+def report_markdown(report: Report) -> str:
+    return "\n\n".join(_paragraphs(report))
+
+
+def _paragraphs(report: Report) -> Iterator[str]:
+    words = top.summary(report)
+    yield f"## {words.title}, {words.period}"
+    if words.subject:
+        yield ", ".join(map(_code, words.subject))
+    for notice in report.notices:
+        yield f"> {notice.message}" + (f" {_code(notice.command)}" if notice.command else "")
+    if not report.commits:
+        return
+    yield f"**Vibe Score {words.score}.** {words.trend}"
+    yield f"{words.work} {words.lost}"
+    if report.findings:
+        yield from _section(top.findings(report))
+    if report.spirals:
+        yield from _section(details.spirals(report, 10))
+    yield from _section(top.drivers(report))
+    yield "<details>\n<summary>Stretches, files, signs, line survival and messages</summary>"
+    yield from _section(details.stretches(report, 10))
+    yield from _section(details.hot_files(report, 10))
+    yield from _section(details.hours(report))
+    yield from _section(details.signs(report, 3))
+    yield from _section(details.survival(report))
+    if report.assistants:
+        yield from _section(details.assistants(report, 10))
+    yield from _section(top.messages(report))
+    yield "</details>"
+
+
+def _code(text: str) -> str:
+    """In a code span nothing is markup, a link, a mention or an issue's number."""
+    text = shortened(printable(text), _LONGEST_CODE)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def _section(section: Section) -> Iterator[str]:
+    table = "\n".join(_table(section.table)) if section.table else ""
+    items = "\n".join(map(_item, section.items))
+    yield from filter(None, (f"### {section.title}", section.lead, table, items, section.footnote))
+
+
+def _item(item: Item) -> str:
+    place = f"{_code(item.path)}: " if item.path else ""
+    return f"- {place}{item.fact} {item.advice} ({short_ids(item.commits)})"
+
+
+def _table(table: Table) -> Iterator[str]:
+    kinds = list(table.columns.values())
+    more = any(row.note for row in table.rows)
+    yield _line([*table.columns, *["Details"] * more])
+    yield _line([*("--:" if kind == NUMBER else "---" for kind in kinds), *["---"] * more])
+    for row in table.rows:
+        cells = (_code(c) if kind == CODE else c for c, kind in zip(row.cells, kinds, strict=True))
+        yield _line([*cells, *[_details(row)] * more])
+
+
+def _details(row: Row) -> str:
+    return f"{row.note} {', '.join(map(_code, row.code))}".strip()
+
+
+def _line(cells: Iterable[str]) -> str:
+    # Renderers disagree on backslashes before an escaped bar, so those are kept apart from it.
+    escaped = (cell.replace("\\|", "\\ |").replace("|", "\\|") for cell in cells)
+    return "| " + " | ".join(escaped) + " |"

@@ -1,0 +1,136 @@
+"""The top of a report in words: what it covers, the score, and what to do differently."""
+
+from dataclasses import asdict, dataclass
+
+from vibe_hooks.render.report.blocks import (
+    ABSENT,
+    BAND,
+    NUMBER,
+    WORDS,
+    Item,
+    Row,
+    Section,
+    Table,
+    day,
+    figure,
+    percent,
+)
+from vibe_hooks.report.activity import worked
+from vibe_hooks.report.figures import Report
+from vibe_hooks.report.findings import STEADY
+from vibe_hooks.report.scope import Scope
+from vibe_hooks.signals.messages import message_band
+from vibe_hooks.text import counted
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`subject` holds what the user named: a range, an author, paths."""
+
+    title: str
+    period: str
+    subject: list[str]
+    score: str
+    trend: str
+    work: str
+    lost: str
+
+
+def summary(report: Report) -> Summary:
+    scope, score = report.scope, report.score
+    who = "Your" if scope.own else "One author's" if scope.author else "The team's"
+    since = "up to" if scope.since is None else f"{day(scope.since)} to"
+    provisional = " (provisional)" if score.provisional else ""
+    stretches = counted(len(report.stretches), "stretch", "stretches")
+    return Summary(
+        title=f"{who} {'week' if scope.is_week and not scope.range else 'work'}",
+        period=f"{since} {day(scope.now)}",
+        subject=_named(scope),
+        score=f"{figure(score.value)} {score.band}{provisional}" if score.band else "none",
+        trend=_trend(report),
+        work=f"{counted(report.commits, 'commit')} in {stretches} of work, "
+        f"{worked(report.active_minutes)} active.",
+        lost=_lost(report),
+    )
+
+
+def _named(scope: Scope) -> list[str]:
+    return [each for each in (scope.range, not scope.own and scope.author, *scope.paths) if each]
+
+
+def _trend(report: Report) -> str:
+    trend = report.trend
+    if report.score.value is None:
+        return "No metric has data yet."
+    if trend.within:
+        scores = [point.score for point in trend.points if point.score is not None]
+        weeks = f"its last {counted(len(trend.points), 'week')}"
+        span = f"{figure(min(scores, default=None))} to {figure(max(scores, default=None))}"
+        return f"In {weeks} it ranged from {span}."
+    if trend.baseline is None or trend.change is None:
+        return "There is no earlier work to compare with yet."
+    usual = f"{'your' if report.scope.own else 'the'} usual {figure(trend.baseline)}"
+    # From the rounded figures, so that the three of them add up on the page.
+    change = round(report.score.value, 2) - round(trend.baseline, 2)
+    if not round(change, 2):
+        return f"Level with {usual}."
+    return f"{'Up' if change > 0 else 'Down'} {figure(abs(change))} from {usual}."
+
+
+def _lost(report: Report) -> str:
+    wrong = f" {counted(len(report.wrong), 'warning')} muted as wrong." if report.wrong else ""
+    if not report.spirals:
+        return "No spirals." + wrong
+    share = percent(report.spiral_minutes / report.active_minutes if report.stretches else None)
+    spirals = counted(len(report.spirals), "spiral")
+    return f"{spirals} took {worked(report.spiral_minutes)}, {share} of the active time.{wrong}"
+
+
+def findings(report: Report) -> Section:
+    items = [
+        Item(each.path, each.fact, each.advice, each.commits, each.kind == STEADY)
+        for each in report.findings
+    ]
+    return Section("What to take from it", items=items)
+
+
+def drivers(report: Report, most_files: int = 5) -> Section:
+    rows = [
+        Row(
+            [_name(each.metric), figure(each.value), each.band or ABSENT, figure(each.cost)],
+            each.reason[0].upper() + each.reason[1:] + (":" if each.files else "."),
+            each.files[:most_files],
+        )
+        for each in report.drivers
+    ]
+    columns = {"Metric": WORDS, "Value": NUMBER, "Band": BAND, "Cost": NUMBER}
+    footnote = "1 is best. Cost is what a metric took off the score."
+    known = sum(each.value is not None for each in report.drivers)
+    if 0 < known < len(rows):
+        footnote += f" The score is provisional, as it rests on {known} of the {len(rows)} metrics."
+    if report.calibration and report.calibration.weights_adjusted:
+        footnote += " The weights are calibrated on your sessions."
+    return Section("What drove the score", table=Table(columns, rows), footnote=footnote)
+
+
+def _name(metric: str) -> str:
+    return metric.replace("_", " ").capitalize()
+
+
+def messages(report: Report) -> Section:
+    title = "Commit messages"
+    if report.messages.rework_ratio is None:
+        lead = (
+            "The five message metrics are absent: under half of the subjects are conventional, "
+            "such as 'fix(login): ...'."
+        )
+        return Section(title, lead)
+    rows = [Row(_message(name, value)) for name, value in asdict(report.messages).items()]
+    return Section(title, table=Table({"Metric": WORDS, "Value": NUMBER, "Band": BAND}, rows))
+
+
+def _message(metric: str, value: float | None) -> list[str]:
+    if value is None:
+        return [_name(metric), "no run of fixes", ABSENT]
+    units = {"debug_spiral_minutes": f"{value:.0f} min", "iteration_velocity": f"{value:.1f}/h"}
+    return [_name(metric), units.get(metric, percent(value)), message_band(metric, value)]
