@@ -24,7 +24,7 @@ def hook_argv() -> list[str]:
     """
     boot = (
         "import sys; sys.path.append(sys.argv[1]); "
-        "from vibe_hooks.hooks.dispatch import run; sys.exit(run(sys.argv[2:]))"
+        "from vibe_hooks.hooks.dispatch import main; main(sys.argv[2:])"
     )
     return [sys.executable, "-I", "-S", "-c", boot, os.path.dirname(PACKAGE_DIR)]
 

@@ -10,6 +10,10 @@ import os
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import MEGABYTE, read_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 CONFIG_FILE = ".vibe-check/config.toml"
 
 
@@ -84,7 +88,9 @@ def load_settings(root: str) -> Settings:
     return settings
 
 
-def read_settings(root: str) -> tuple[Settings, list[InputError]]:
+def read_settings(
+    root: str, parse: Callable[[str, str], dict[str, object]] | None = None
+) -> tuple[Settings, list[InputError]]:
     """What can be used, with defaults for the rest, and what is wrong. For hooks."""
     settings = Settings()
     name = settings_file(root)
@@ -92,7 +98,7 @@ def read_settings(root: str) -> tuple[Settings, list[InputError]]:
         return settings, []
     try:
         text = read_text(os.path.join(root, name), name, MEGABYTE)
-        table = _parse(text, name)
+        table = (parse or parse_table)(text, name)
     except InputError as error:
         return settings, [error]
     problems = []
@@ -103,7 +109,7 @@ def read_settings(root: str) -> tuple[Settings, list[InputError]]:
     return settings, problems
 
 
-def _parse(text: str, name: str) -> dict[str, object]:
+def parse_table(text: str, name: str) -> dict[str, object]:
     import tomllib
 
     try:

@@ -28,7 +28,10 @@ def test_settings_are_merged_and_restored_byte_for_byte(repo):
     assert settings["permissions"] == THEIRS["permissions"]
     assert set(settings["hooks"]) == {*EVENTS.split(), "PreCompact", "Future"}
     mine, ours = settings["hooks"]["PreToolUse"]
-    assert (mine, ours["matcher"]) == (MINE, "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell")
+    assert (mine, ours["matcher"]) == (
+        MINE,
+        "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|Read|Grep|Glob",
+    )
     assert not any(str(path) in str(settings) for path in (sys.prefix, PROJECT, repo.path))
     for template in [*TEMPLATES.glob("commands/*"), *TEMPLATES.glob("agents/*")]:
         copy = repo.path / ".claude" / template.relative_to(TEMPLATES)

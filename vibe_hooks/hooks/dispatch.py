@@ -40,3 +40,13 @@ def run(args: list[str], folder: str | None = None) -> int:
         way_out = ' To push anyway: VIBE_BYPASS="reason" git push' if HOOKS[name] else ""
         say(f"vibe-hooks: the {name} check could not run: {printable(cause)}{way_out}")
         return HOOKS[name]
+
+
+def main(args: list[str]) -> None:
+    """Run a hook and end the process. Installed scripts call this by name, so it must stay."""
+    status = run(args)
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    finally:
+        os._exit(status)  # taking the interpreter down in order would add a sixth to the wait

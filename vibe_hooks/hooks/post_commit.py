@@ -5,9 +5,9 @@ from __future__ import annotations
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.new_commit import NewCommit
 from vibe_hooks.hooks.dispatch import say
-from vibe_hooks.settings import read_settings
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.parsed_settings import hook_settings
 from vibe_hooks.text import printable
 
 TYPE_CHECKING = False
@@ -21,7 +21,7 @@ def run(_args: list[str]) -> int:
     if repo.is_rebasing():
         return 0  # the next commit catches up
     commit = NewCommit(repo)
-    settings, problems = read_settings(repo.root)
+    settings, problems = hook_settings(repo)
     with Cache(repo, settings.spiral, create=True) as cache:
         rewrites = commit.take_in(settings.spiral, cache, Journal.of(repo))
         due = [rewrite for rewrite in rewrites if rewrite["warn"]]
