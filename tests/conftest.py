@@ -17,6 +17,16 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_surprises(monkeypatch):
+    """A command run in this process must not pass off a crash as exit status 2."""
+
+    def reraise(error):
+        raise error
+
+    monkeypatch.setattr("vibe_hooks.cli.main._explain_surprise", reraise)
+
+
 @pytest.fixture
 def repo(tmp_path, home):
     return Repo.create(tmp_path / "repo")

@@ -71,6 +71,7 @@ class Repo:
         """Run the real command. A traceback fails the test whatever the exit status."""
         done = self.run(sys.executable, "-P", "-m", "vibe_hooks", *args, **options)
         assert "Traceback" not in done.stderr, done.stderr
+        assert "an internal error" not in done.stderr, done.stderr
         return done
 
     def json(self, *args, **options):

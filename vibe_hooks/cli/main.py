@@ -10,6 +10,7 @@ from vibe_hooks import __version__
 from vibe_hooks.cli.common import examples, warn
 from vibe_hooks.cli.lazy import LazyGroup
 from vibe_hooks.errors import VibeError
+from vibe_hooks.text import printable
 
 _SECTIONS = {
     "History": {
@@ -65,6 +66,14 @@ def _folder_first(args: list[str]) -> list[str]:
     return args[at : at + 2] + args[:at] + args[at + 2 :]
 
 
+def _explain_surprise(error: Exception) -> None:
+    """Python's own exit status for a crash is 1, which would read as a failed check."""
+    if os.environ.get("VIBE_HOOKS_DEBUG"):
+        raise error
+    cause = printable(f"{type(error).__name__}: {error} (VIBE_HOOKS_DEBUG=1 says where)")
+    warn(f"vibe-hooks: an internal error stopped this command: {cause}")
+
+
 def run(args: list[str]) -> int:
     """A command reports a failed check with `ctx.exit(1)`, and bad input with `VibeError`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -73,7 +82,8 @@ def run(args: list[str]) -> int:
     try:
         status = command.main(_folder_first(args), "vibe-hooks", standalone_mode=False)
     except click.ClickException as error:
-        error.show()
+        error.show(message := io.StringIO())
+        warn(message.getvalue().rstrip())
         return 2
     except click.Abort:
         return 130
@@ -83,5 +93,8 @@ def run(args: list[str]) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         warn(f"vibe-hooks: {place}{error.strerror or error}.")
+        return 2
+    except Exception as error:
+        _explain_surprise(error)
         return 2
     return status if isinstance(status, int) else 0
