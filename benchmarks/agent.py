@@ -68,6 +68,15 @@ class Session:
         claim = CLAIM.format(next(self._numbers))
         return self._replace(".vibe-science/CLAIM-LEDGER.md", "\n\n", f"\n{claim}\n")
 
+    def before_ledger_edit(self) -> Event:
+        claim, path = CLAIM.format(999), self.root / ".vibe-science/CLAIM-LEDGER.md"
+        arguments = {"file_path": str(path), "content": path.read_text() + claim}
+        return {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": arguments}
+
+    def before_read(self) -> Event:
+        arguments = {"file_path": str(self.root / "app_0.py")}
+        return {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": arguments}
+
     def prompt(self) -> Event:
         return {"hook_event_name": "UserPromptSubmit", "prompt": "Fix the parser's tests"}
 
@@ -114,14 +123,14 @@ def measure(root: Path, python: str, script: str, verdicts: Verdicts, *, researc
 
     per_tool = (session.before_edit, session.after_edit, session.before_write, session.after_write)
     for way, argv in (("as installed", installed), ("vibe-hooks", [script, "hook", "claude"])):
-        for act in (*per_tool, session.after_command):
+        for act in (session.before_read, *per_tool, session.after_command):
             what = f"{act.__name__.replace('_', ' ')}, {place}, {way}"
             verdicts.at_most(what, figure(argv, act), LIMIT)
     for act in (
         session.start,
         session.prompt,
         session.stop,
-        *[session.after_ledger_edit] * research,
+        *[session.before_ledger_edit, session.after_ledger_edit] * research,
     ):
         verdicts.note(f"{act.__name__.replace('_', ' ')}, {place}", figure(installed, act, 5))
 

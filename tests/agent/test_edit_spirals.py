@@ -75,6 +75,10 @@ def test_the_third_attempt_is_told_once(agent, repo, way, ending):
         lambda agent: agent.fails(is_interrupt=True),
         lambda agent: agent.runs("pytest | tail -3", "4 passed, 0 failed"),
         lambda agent: agent.runs("cat old.log | tail -3", "4 failed"),
+        lambda agent: agent.runs("npm test | tail", "error: as expected\n5 passed"),
+        lambda agent: agent.fails("pytest tests/test_a.py") + agent.runs("pytest tests"),
+        lambda agent: agent.fails("pytest test_a.py::test_x") + agent.runs("pytest t/test_a.py"),
+        lambda agent: agent.runs("pytest") + agent.fails("pytest tests/test_a.py"),
         lambda agent: agent.subagent().fails(),
         lambda agent: Agent(agent.folder, "another session").fails(),
     ],
@@ -89,6 +93,10 @@ def test_rewrites_without_a_lasting_failure_of_its_own_are_no_spiral(agent, betw
         lambda agent: agent.runs("uv run pytest -x 2>&1 | tail -20", "== 2 failed in 1s =="),
         lambda agent: agent.fails("python run.py") + agent.runs("python probe.py"),
         lambda agent: agent.fails() + agent.runs("ruff check ."),
+        lambda agent: agent.fails() + agent.runs("pytest --collect-only"),
+        lambda agent: agent.fails("pytest tests/test_a.py") + agent.runs("pytest tests/test_b.py"),
+        lambda agent: agent.runs("cargo test | tail", "5 passed\nerror[E0308]: mismatched types"),
+        lambda agent: agent.runs("pytest | tail -1", "== 1 error in 0.1s =="),
     ],
 )
 def test_a_failure_counts_behind_a_pipe_and_until_that_command_passes(agent, between):
@@ -140,6 +148,11 @@ def test_a_return_to_an_earlier_version_is_told_once(agent, way):
 def test_a_return_to_the_start_is_told(agent, way):
     replies = attempts(agent, way=way, tries=[TRIES[0], TRIES[1], TRIES[0]])
     assert "back at an earlier version" in replies[1]
+
+
+def test_undoing_the_edit_that_broke_a_command_is_not_told(agent):
+    agent.runs()
+    assert attempts(agent, tries=[TRIES[0], TRIES[1], TRIES[0]]) == ["", ""]
 
 
 def test_backing_out_of_a_spiral_is_not_more_of_it(agent):

@@ -65,6 +65,14 @@ def test_a_link_or_another_spelling_does_not_unlock_a_schema(repo):
     assert not agent.ask("Read", file_path=f"{PROJECT}/schemas/a.json")
 
 
+def test_a_namesake_or_a_mention_of_the_keys_is_not_refused(repo):
+    agent = Agent(repo.path)
+    for path in ("docs/vibe-hooks/reviews/a.md", "../vibe-hooks/reviews.py"):
+        assert not agent.ask("Read", file_path=path) + agent.ask("Write", file_path=path)
+    assert not agent.ask("Bash", command="grep -r vibe-hooks/reviews .")
+    assert not agent.ask("Bash", command="git commit -m 'Explain .git/vibe-hooks/reviews'")
+
+
 def test_a_blind_review_stays_blind(repo):
     repo.commit({LEDGER: claim_event("C-001", "CREATED", narrative="Dosage raises the slope")})
     agent = Agent(repo.path)
@@ -77,6 +85,8 @@ def test_a_blind_review_stays_blind(repo):
         assert "key" in each.ask("Grep", pattern="fault", path=str(key.parent))
         assert "key" in each.ask("Bash", command=f"jq . < {key}")
         assert "key" in each.ask("Bash", command=f"python -c 'print(open(\"{key}\").read())'")
+        assert "key" in each.ask("Bash", command="cd .git && cat vibe-hooks/reviews/*")
+        assert "key" in each.ask("Bash", command="ls $(git rev-parse --git-dir)/vibe-hooks/reviews")
         assert not each.ask("Read", file_path=packet)
     assert "blind review" in reviewer.ask("Read", file_path=LEDGER)
     assert "blind review" in reviewer.ask("Bash", command="vibe-hooks claims list")

@@ -138,7 +138,7 @@ def test_state_that_cannot_be_written_does_not_lift_a_guard(repo):
     repo.write({".git/vibe-hooks/agent": "", f"{PROJECT}/schemas/a.py": "a = 1\n"})
     arguments = {"file_path": f"{PROJECT}/schemas/a.py"}
     event = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": arguments}
-    repo.write({".vibe-check/config.toml": "[spiral]\nattempts = 3\n"})
+    repo.write({".vibe-check/config.toml": "[spiral]\ninclude = ['*.py']\n"})
     status, stdout, stderr = as_process(HOOK, json.dumps(event).encode(), repo.path)
     assert status == 0
     assert "read-only" in said("PreToolUse", stdout)
@@ -177,3 +177,11 @@ def test_an_edit_loads_nothing_heavy(repo):
     loaded = {line.rpartition("| ")[2].strip() for line in log.partition("| site\n")[2].split("\n")}
     assert "vibe_hooks.signals.attempts" in loaded
     assert not loaded & {"click", "typing", "dataclasses", "subprocess", "sqlite3", "tomllib"}
+
+
+def test_a_read_is_passed_over_before_json_is_loaded(repo):
+    event = {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": "a"}}
+    timed = [sys.executable, "-X", "importtime", *HOOK[1:]]
+    log = as_process(timed, json.dumps(event).encode(), repo.path)[2]
+    assert "vibe_hooks.text" in log
+    assert "vibe_hooks.agent" not in log

@@ -1,49 +1,20 @@
-"""What the agent hears of the claim ledger: before an edit, after it, and when it stops."""
+"""What the agent hears of the claim ledger: after an edit, and when it stops."""
 
 from collections.abc import Iterator
 
-from vibe_hooks.agent import edits, roles
+from vibe_hooks.agent import roles
 from vibe_hooks.agent.permissions import is_blind
 from vibe_hooks.agent.scene import Scene
 from vibe_hooks.git.snapshot import Commit, WorkTree
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES
 from vibe_hooks.installation import load_libraries, own_command
-from vibe_hooks.research.ledger import support
-from vibe_hooks.research.ledger.reader import read_ledger
 from vibe_hooks.research.project import Project, find_projects, projects_near
 
 _MOST = 8
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     rest = len(names) - _MOST
     return ", ".join(names[:_MOST]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def missing_confounder_status(scene: Scene, path: str) -> str | None:
-    """Why an edit is refused. Claims that lacked the status before it do not stand in its way."""
-    if "confounder-status" in scene.settings.claims.skip_rules:
-        return None
-    load_libraries()
-    before = edits.text_on_disk(path, MAX_TEXT_BYTES) or ""
-    lacking = _without_status(edits.text_after(scene.event, before, MAX_TEXT_BYTES) or "")
-    known = set(_without_status(before)) if lacking else set()
-    added = [claim for claim in lacking if claim not in known]
-    if not added:
-        return None
-    return (
-        f"this edit leaves {_listed(added)} without a confounder_status. Add one to the event: "
-        "RAW, CONDITIONED, MATCHED or ROBUST, or NOT_APPLICABLE if it states no effect."
-    )
-
-
-def _without_status(text: str) -> list[str]:
-    return [
-        claim.id
-        for claim in read_ledger(text).claims
-        if any(entry.is_event for entry in claim.entries)
-        and not (claim.get("confounder_status") or support.harness(claim))
-    ]
 
 
 def projects_of(scene: Scene) -> list[Project]:
@@ -94,7 +65,7 @@ def loose_ends(scene: Scene) -> str | None:
     lines = ["vibe-hooks: the claim ledger has loose ends. They are raised only this once."]
     if unreviewed := [text for kind, _, _, text in due if kind == "review"]:
         lines.append(
-            f"Unreviewed: {_listed(unreviewed)}. A review by the vibe-reviewer subagent settles "
+            f"Unreviewed: {listed(unreviewed)}. A review by the vibe-reviewer subagent settles "
             f"that; `{own_command()} research review --help` shows how to prepare one."
         )
     seedless = [text for kind, _, _, text in due if kind == "seed"]

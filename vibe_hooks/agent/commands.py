@@ -7,12 +7,13 @@ from vibe_hooks.store.journal import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from vibe_hooks.agent.outcomes import Identity
     from vibe_hooks.agent.scene import Scene
     from vibe_hooks.agent.shell import Command
 
     # The agent and the command's identity. Then the number of the session's last edit before
-    # the command last passed, and before it failed.
-    Failure = tuple[str, tuple[str, int], int, int]
+    # the command last passed (-1 if it never did), and before it failed.
+    Failure = tuple[str, Identity, int, int]
 
 KIND = "command-failure"
 MAX_RECORDS = 200  # of one session
@@ -42,23 +43,29 @@ def after_command(scene: Scene) -> None:
         _passed(scene)
 
 
+def _overlaps(record: tuple[str, Identity, *tuple[int, ...]], agent: str, run: Identity) -> bool:
+    return record[0] == agent and outcomes.overlap(record[1], run)
+
+
 def _passed(scene: Scene) -> None:
-    passed = {(scene.event.agent, outcomes.identity(each)) for each in scene.commands}
+    agent = scene.event.agent
     with scene.memory as memory:
         session = memory.session
-        session["failures"] = [f for f in session.get("failures", ()) if f[:2] not in passed]
-        earlier = [each for each in session.get("passes", ()) if each[0] not in passed]
-        latest = [(key, session.get("edits", 0)) for key in passed]
-        session["passes"] = (earlier + latest)[-_MAX_KEPT:]
+        for run in map(outcomes.identity, filter(outcomes.name_of, scene.commands)):
+            failures = session.get("failures", ())
+            session["failures"] = [each for each in failures if not _overlaps(each, agent, run)]
+            others = [each for each in session.get("passes", ()) if each[:2] != (agent, run)]
+            session["passes"] = [*others, (agent, run, session.get("edits", 0))][-_MAX_KEPT:]
 
 
-def _failed(scene: Scene, identity: tuple[str, int]) -> None:
+def _failed(scene: Scene, run: Identity) -> None:
+    agent = scene.event.agent
     with scene.memory as memory:
-        key = scene.event.agent, identity
-        passed = dict(memory.session.get("passes", ())).get(key, 0)
-        failure: Failure = *key, passed, memory.session.get("edits", 0)
+        passes = memory.session.get("passes", ())
+        passed = max((each[2] for each in passes if _overlaps(each, agent, run)), default=-1)
+        failure: Failure = agent, run, passed, memory.session.get("edits", 0)
         memory.remember("failures", failure, _MAX_KEPT)
         count = memory.session["failed"] = memory.session.get("failed", 0) + 1
     if scene.repo and count <= MAX_RECORDS:
-        fields = {"command": identity[0], "agent_session": scene.event.session or None}
+        fields = {"command": run[0], "agent_session": scene.event.session or None}
         Journal.of(scene.repo).append(KIND, fields)

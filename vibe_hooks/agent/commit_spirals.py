@@ -26,7 +26,7 @@ def before_commit(scene: Scene) -> None:
 
 
 def after_commit(scene: Scene) -> str | None:
-    repo, rule = scene.repo, scene.rule
+    repo, rule = scene.repo, scene.settings.spiral
     head = repo and repo.commit_id("HEAD")
     if not repo or not head or repo.is_rebasing():
         return None
@@ -62,7 +62,7 @@ def _warning(scene: Scene, repo: Repository, due: list[Rewrite], cache: Cache) -
 
     first = due[0].copy()
     first["repeat"] = False  # others may have had the full warning, but this agent has not
-    earlier = earlier_spirals(repo, scene.rule, first["path"], first["chain"], cache)
+    earlier = earlier_spirals(repo, scene.settings.spiral, first["path"], first["chain"], cache)
     lines = warning([first, *due[1:]], earlier, "vibe-hooks").split("\n")
     # Whether a warning was wrong is for the user to say.
     text = "\n".join(line for line in lines if not line.endswith(" --wrong"))

@@ -22,9 +22,8 @@ _MAX_WARNED = 200
 
 def _watched(scene: Scene) -> str | None:
     path = scene.relative(scene.file) if scene.file and scene.repo else None
-    return (
-        path if path and FileKinds(scene.rule.include, scene.rule.exclude)[path] == CODE else None
-    )
+    rule = scene.settings.spiral
+    return path if path and FileKinds(rule.include, rule.exclude)[path] == CODE else None
 
 
 def before_write(scene: Scene) -> None:
@@ -33,13 +32,13 @@ def before_write(scene: Scene) -> None:
     text = edits.text_on_disk(scene.file) if path and scene.file else None
     if path and text is not None:
         with scene.memory as memory:
-            TrackedFile(path, memory.file(path), scene.rule, int(clock.now())).look(text)
+            TrackedFile(path, memory.file(path), scene.settings.spiral, int(clock.now())).look(text)
 
 
 def after_edit(scene: Scene) -> str | None:
     if not (scene.file and scene.repo and (name := scene.relative(scene.file))):
         return None
-    event, rule, is_watched = scene.event, scene.rule, _watched(scene)
+    event, rule, is_watched = scene.event, scene.settings.spiral, _watched(scene)
     with scene.memory as memory:
         memory.remember("edited", name)
         if not is_watched:
@@ -85,13 +84,18 @@ def _news(
     # Whoever starts again from before a spiral has taken our advice.
     way = "to the start" if back_at == 0 else "to an attempt"
     covered = (way, "spiral") if back_at == 0 else (way,)
-    is_back = back_at is not None
+    is_back = back_at is not None and not _had_passed(chain[back_at], failures)
     is_back &= not any((kind, each["commit"]) in warned for kind in covered for each in chain)
     due = ["spiral"] * is_spiral + [way] * is_back
     if not due:
         return []
     record["warned"] = [*warned, *((kind, chain[-1]["commit"]) for kind in due)][-_MAX_WARNED:]
     return _spiral(rewrite, attempts, failures) if is_spiral else _return(rewrite)
+
+
+def _had_passed(edit: Attempt, failures: list[Failure]) -> bool:
+    """Whether a command that fails now had passed just before this edit. Undoing it is sound."""
+    return any(passed == int(edit["commit"]) - 1 < failed for _, _, passed, failed in failures)
 
 
 def _since(chain: list[Attempt], attempts: list[Attempt]) -> list[Attempt]:
@@ -131,7 +135,7 @@ def _is_muted(scene: Scene, rewrite: Rewrite) -> bool:
     from vibe_hooks.history import mutes
     from vibe_hooks.store.journal import Journal
 
-    since = clock.now() - scene.rule.window_minutes * clock.MINUTE
+    since = clock.now() - scene.settings.spiral.window_minutes * clock.MINUTE
     records = Journal.of(scene.repo).read(mutes.KIND) if scene.repo else []
     return any(
         r.get("path") == rewrite["path"] and clock.from_iso(r["at"]) > since for r in records

@@ -55,7 +55,7 @@ def _guard(scene: Scene) -> str | None:
 
     reason = objection(scene)
     if not reason and scene.file and places.is_ledger(scene.file):
-        from vibe_hooks.agent.claims import missing_confounder_status
+        from vibe_hooks.agent.ledger_guard import missing_confounder_status
 
         reason = missing_confounder_status(scene, scene.file)
     return reason and f"vibe-hooks: {reason}"

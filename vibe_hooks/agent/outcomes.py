@@ -33,10 +33,18 @@ _SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 _INTERPRETERS = ("python", "py", "node", "ruby", "perl", "php", "rscript", "julia", "bash", "sh")
 _PROGRAM = r"[a-z_][\w.+-]{0,29}"
 _SUBCOMMAND = r"[a-z]{1,15}(?:[:_-][a-z]{1,12}){0,2}"
-_FAILURE_REPORT = (
-    r"(?m)(?<![\w.])[1-9]\d{0,5} (?:failed|failing)\b|^(?:FAILED|FAIL|--- FAIL:)\s"
-    r"|^Traceback \(most recent call last\)|^error(?:\[E\d+\])?: |\berror TS\d+:"
+_QUESTIONS = frozenset(("--help", "--version", "--collect-only", "--co", "--dry-run"))
+_FILE = r"[\w-][\w.-]{0,99}\.[A-Za-z]{1,5}"
+_FAILURE_REPORT = r"(?m)(?<![\w.])[1-9]\d{0,5} (?:failed|failing)\b|^(?:FAILED|FAIL|--- FAIL:)\s"
+# Tests that pass may print errors too, so these count only if no report of success follows.
+_ERROR = (
+    r"(?m)^Traceback \(most recent call last\)|^error(?:\[E\d+\])?: |\berror TS\d+:"
+    r"|(?<![\w.])[1-9]\d{0,5} errors? in \d"
 )
+_SUCCESS_REPORT = r"(?m)\d (?:passed|passing)\b|^(?:OK|ok|PASS)\b"
+
+#: A command's name, and a number for the one file that it was run on; 0 for any other run.
+Identity = tuple[str, int]
 
 
 def name_of(command: Command) -> str | None:
@@ -45,18 +53,28 @@ def name_of(command: Command) -> str | None:
     words = command.subcommand if program in _WITH_SUBCOMMANDS else []
     if program in _LOOKUPS or not re.fullmatch(_PROGRAM, program):
         return None
+    if not _QUESTIONS.isdisjoint(command.words):
+        return None
     if program == "git" and "".join(words[:1]) not in _GIT_ACTIONS:
         return None
     words = words[: 2 if program in _SCRIPT_RUNNERS and words[:1] == ["run"] else 1]
     return " ".join([program, *(word for word in words if re.fullmatch(_SUBCOMMAND, word))])
 
 
-def identity(command: Command) -> tuple[str, int]:
-    """What has to succeed for a failure to be over. One script says nothing of another."""
+def identity(command: Command) -> Identity:
+    """The number has too few bits to give the file's name away."""
     name = name_of(command) or ""
-    runs_script = name.rstrip("0123456789.") in _INTERPRETERS
-    script = "".join(command.operands[:1]).rpartition("/")[2] if runs_script else ""
-    return name, digest(script) % 1024  # too few bits to give the script's name away
+    files = [word.partition("::")[0].rpartition("/")[2] for word in command.operands]
+    if name.rstrip("0123456789.") in _INTERPRETERS:
+        named = {"".join(files[:1])}
+    else:
+        named = {file for file in files if re.fullmatch(_FILE, file)}
+    return name, 1 + digest(*named) % 1024 if len(named) == 1 else 0
+
+
+def overlap(one: Identity, other: Identity) -> bool:
+    """Whether a pass of one ends a failure of the other. One file says nothing of another."""
+    return one[0] == other[0] and (one[1] == other[1] or 0 in (one[1], other[1]))
 
 
 def _deciding(commands: list[Command]) -> list[Command]:
@@ -81,4 +99,10 @@ def failed_command(commands: list[Command], output: str, *, exit_failed: bool) -
         return max(reversed(named), key=lambda command: command.program != "git")
     others = set(commands).difference(deciding)
     hidden = [c for c in commands if c in others and name_of(c) and c.program not in ("git", "gh")]
-    return hidden[-1] if hidden and re.search(_FAILURE_REPORT, output[-20_000:]) else None
+    return hidden[-1] if hidden and _reports_failure(output[-20_000:]) else None
+
+
+def _reports_failure(output: str) -> bool:
+    *before_errors, rest = re.split(_ERROR, output)
+    stands = bool(before_errors) and not re.search(_SUCCESS_REPORT, rest)
+    return stands or bool(re.search(_FAILURE_REPORT, output))

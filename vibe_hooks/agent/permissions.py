@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.agent import places, roles
-from vibe_hooks.agent.protocol import text_in
+from vibe_hooks.agent.protocol import text_in, usable
 from vibe_hooks.installation import PACKAGE_DIR, load_libraries
+from vibe_hooks.store.journal import state_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.scene import Scene
 
 _STATE = "/.git/vibe-hooks/"
-_KEYS = "vibe-hooks/reviews"
+_KEYS = "/vibe-hooks/reviews/"
+_TALKERS = ("echo", "printf", "git", "gh")  # a path among their words is only mentioned
 _PACKETS = "/.vibe-check/reviews/"
 _PACKET_NAMES = ("blind.md", "full.md", "judge.md")
 
@@ -35,8 +37,9 @@ def _spoiler(scene: Scene, role: str | None) -> str | None:
     event = scene.event
     names = ("file_path", "path", "glob" if event.tool == "Grep" else "pattern")
     named = [text_in(event.input, name) or "" for name in names]
-    named += (word for command in scene.commands for word in command.words + command.inputs)
-    if any(_KEYS in _spelled(name) for name in named):
+    for command in scene.commands:
+        named += command.inputs + (command.words if command.program not in _TALKERS else [])
+    if _names_key(scene, named):
         return "the key to a review's seeded faults is for no agent to read."
     if role != roles.REVIEWER or scene.file:
         return None
@@ -44,6 +47,18 @@ def _spoiler(scene: Scene, role: str | None) -> str | None:
     if (reads_ledger or any(words[:1] == ["claims"] for words in _ours(scene))) and is_blind(scene):
         return "a blind review is under way, so the reviewer works from its packet, not the ledger."
     return None
+
+
+def _names_key(scene: Scene, named: list[str]) -> bool:
+    """Only git's directory holds keys: any project may have a folder of the same name."""
+    paths = [os.path.join(scene.cwd, name) for name in named]
+    paths = [path for path in paths if _KEYS in f"{_spelled(path)}/"]
+    if not paths:
+        return False
+    if any(".git" in name or "rev-parse" in name for name in named):
+        return True
+    state = scene.repo and os.path.realpath(state_dir(scene.repo))
+    return any(state and places.is_below(os.path.realpath(usable(path)), state) for path in paths)
 
 
 def is_blind(scene: Scene) -> bool:

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
     Reply = dict[str, Any]
 
-MAX_EVENT_BYTES = 32 << 20
 # Past 10,000 characters the agent gets a preview in place of the text.
 MAX_REPLY_LENGTH = 9000
 _MAX_PATH = 4096
@@ -71,9 +70,9 @@ class Event:
 
 
 def parse_event(content: bytes) -> Event | None:
-    """None for anything but a JSON object within the limit."""
+    """None for anything but a JSON object."""
     try:
-        fields = json.loads(content) if len(content) <= MAX_EVENT_BYTES else None
+        fields = json.loads(content)
     except (ValueError, RecursionError):
         return None
     return Event(fields) if isinstance(fields, dict) else None

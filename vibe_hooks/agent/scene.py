@@ -6,12 +6,12 @@ import os
 from functools import cached_property
 
 from vibe_hooks.agent import places
-from vibe_hooks.agent.edits import text_on_disk
-from vibe_hooks.agent.memory import Memory, digest
+from vibe_hooks.agent.memory import Memory
 from vibe_hooks.agent.protocol import EDIT_TOOLS, SHELL_TOOLS
 from vibe_hooks.errors import GitError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.settings import Settings, SpiralSettings, read_settings, settings_file
+from vibe_hooks.settings import Settings, read_settings
+from vibe_hooks.store.parsed_settings import hook_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,19 +43,7 @@ class Scene:
 
     @cached_property
     def settings(self) -> Settings:
-        return read_settings(self.top)[0]
-
-    @cached_property
-    def rule(self) -> SpiralSettings:
-        """The spiral settings. Loading a TOML parser would take longer than judging an edit."""
-        rule, name = SpiralSettings(), settings_file(self.top)
-        if name:
-            stamp = digest(text_on_disk(os.path.join(self.top, name)))
-            with self.memory as memory:
-                if memory.session.get("rule", [None])[0] != stamp:
-                    memory.session["rule"] = stamp, vars(self.settings.spiral)
-                vars(rule).update(memory.session["rule"][1])
-        return rule
+        return (hook_settings(self.repo) if self.repo else read_settings(self.top))[0]
 
     @cached_property
     def memory(self) -> Memory:

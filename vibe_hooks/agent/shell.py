@@ -25,24 +25,17 @@ _DOCUMENT = r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_][\w-]*+)"""
 
 # Words that only introduce the command that matters.
 _KEYWORDS = ("!", "{", "}", "if", "then", "elif", "else", "fi", "do", "done", "while", "until")
-_WRAPPERS = (
-    "env",
-    "sudo",
-    "time",
-    "timeout",
-    "nice",
-    "nohup",
-    "exec",
-    "xargs",
-    "npx",
-    "bunx",
-    "uvx",
-)
+_WRAPPERS = frozenset("env sudo time timeout nice nohup exec xargs npx bunx uvx".split())
 _RUNNERS = (
-    *((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm", "hatch", "pixi")),
+    *((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda")),
     *((tool, "exec") for tool in ("bundle", "pnpm", "npm")),
 )
-_VALUED_OPTIONS = ("-u", "-g", "-n", "-s", "-k", "-p", "-I", "--with", "--python", "--project")
+_VALUED_OPTIONS = frozenset(
+    """
+    -u -g -n -s -k -p -e -w -C -I --with --with-requirements --python --project --extra --group
+    --directory --package --env-file --from --name
+    """.split()
+)
 _SHELLS = ("sh", "bash", "zsh", "dash")
 
 
@@ -138,7 +131,7 @@ def _unwrapped(words: list[str]) -> list[str]:
     while at < len(words):
         word, program = words[at], _program(words[at])
         following = "".join(words[at + 1 : at + 2])
-        is_python = program.rstrip("0123456789.") in ("python", "py")
+        is_python = program.rstrip("0123456789.") in ("python", "py") or word.startswith("$")
         if (program, following) in _RUNNERS or (is_python and following == "-m"):
             at, wrapped = at + 2, True
         elif wrapped and (word.startswith("-") or word[:1].isdigit()):
