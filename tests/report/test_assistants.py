@@ -31,6 +31,8 @@ NOTE = (
         ("co-authored-by: Claude <claude@example.com>", None),
         ("co-authored-by: Dev <copilot-fan@users.noreply.github.com>", None),
         ("assisted-by: Dev <dev@example.com>", None),
+        ("assisted-by: A Colleague", None),
+        ("assisted-by: Gemini CLI", ("gemini cli", None)),
     ],
 )
 def test_trailers(trailer, expected):

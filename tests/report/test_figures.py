@@ -11,6 +11,7 @@ from tests.sessions.user import json_lines, record
 from vibe_hooks import clock
 from vibe_hooks.clock import DAY
 from vibe_hooks.git.commits import CODE, Commit
+from vibe_hooks.report.activity import worked
 from vibe_hooks.report.lifetimes import lifetimes
 from vibe_hooks.signals.survival import Writing
 
@@ -51,8 +52,41 @@ def test_an_earlier_period_scores_as_its_own_report_did(user):
     report = user.json("report")
     *earlier, _ = (period["score"] for period in report["trend"]["periods"])
     assert earlier[-1] == pytest.approx(then)
-    assert report["trend"]["baseline"] == pytest.approx(sum(earlier[-2:]) / 2)
+    assert "time_spiral" not in report["trend"]["metrics"]  # this week has one commit
+    *comparable, _ = (period["comparable"] for period in report["trend"]["periods"])
+    assert comparable[:3] == [None] * 3  # the third had no velocity baseline
+    assert comparable[3] < earlier[3]
+    ends = [period["until"] for period in report["trend"]["periods"][2:4]]
+    first, second = (user.json("report", "--until", end)["score"] for end in ends)
+    usual = 0.2 * second["velocity_anomaly"] + sum(
+        weight * (first[name] + second[name]) / 2
+        for name, weight in (("file_churn", 0.3), ("code_stability", 0.25))
+    )
+    assert report["trend"]["baseline"] == pytest.approx(usual / 0.75)
     assert report["trend"]["change"] == report["score"]["value"] - report["trend"]["baseline"]
+
+
+def test_gaining_a_metric_does_not_move_the_trend(user):
+    steady_days(user, 14)
+    user.wait(minutes=-1)
+    report = user.json("report")
+    assert report["score"]["value"] < report["trend"]["periods"][-2]["score"] == 1
+    assert (report["trend"]["baseline"], report["trend"]["change"]) == (1, 0)
+    words = " ".join(user.run("report").stdout.split())
+    assert "Without velocity anomaly, which earlier work lacks: 1.00, level with your" in words
+
+
+def test_one_week_is_no_trend(user):
+    steady_days(user, 2)
+    assert "Too few of its weeks" in user.run("report", "--since=2020-01-01").stdout
+
+
+@pytest.mark.parametrize(
+    ("minutes", "words"),
+    [(0.5, "30 s"), (59, "59 min"), (59.6, "1 h 00 min"), (91, "1 h 31 min"), (3000, "50 h")],
+)
+def test_working_time_is_in_hours_from_the_first(minutes, words):
+    assert worked(minutes) == words
 
 
 def test_spirals_at_the_same_time_cost_that_time_once(user):
@@ -132,3 +166,20 @@ def test_the_curve_agrees_with_statsmodels(seed):
     assert [ours.surviving(age) for age in theirs.surv_times] == pytest.approx(theirs.surv_prob)
     assert ours.half_life == theirs.quantile(0.5)
     assert ours.surviving(51 * DAY) is None
+
+
+def written(day, lines, lost_on=None):
+    commit = Commit("id", [], "dev", day * DAY, 0, day * DAY, "")
+    lost = Counter({lost_on * DAY: lines} if lost_on else {})
+    return Writing(commit, "a.py", CODE, lines, lines - lost.total(), lost, Counter())
+
+
+def test_a_few_old_lines_do_not_speak_for_all():
+    lasted = lifetimes([written(0, 5, lost_on=12), written(25, 95)], 30 * DAY)
+    assert (lasted.half_life, lasted.watched, lasted.replaced(14 * DAY)) == (None, 5 * DAY, None)
+    assert lifetimes([written(0, 10, lost_on=12), written(25, 90)], 30 * DAY).half_life == 12 * DAY
+
+
+def test_a_loss_that_is_dated_after_the_end_has_not_happened():
+    lasted = lifetimes([written(0, 10, lost_on=60)], 30 * DAY)
+    assert (lasted.lines, lasted.half_life, lasted.watched) == (10, None, 30 * DAY)

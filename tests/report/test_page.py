@@ -187,3 +187,10 @@ def test_a_research_folder_that_leads_outside_is_not_read(user, open_report, tmp
     page = open_report()
     assert is_drawn(page, "#timeline")
     assert "C-777" not in page.content()
+
+
+def test_diffs_lose_the_indentation_that_all_their_lines_share(user, open_report):
+    for attempt in range(3):
+        user.commit({"a.py": f"        if ok:\n            check({attempt})\n"})
+    lines = open_report().locator(".diff").first.locator("ins").all_text_contents()
+    assert lines == ["1+ if ok:", "2+     check(0)"]

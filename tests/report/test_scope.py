@@ -54,6 +54,7 @@ def test_a_range_has_no_default_cut_and_is_compared_with_the_work_before(user):
     report = user.json("report", "main..HEAD")
     assert (report["commits"], report["since"], len(report["spirals"])) == (3, None, 1)
     assert [period["commits"] for period in report["trend"]["periods"]] == [0, 0, 0, 9, 3]
+    assert user.run("report", "main..HEAD").stdout.startswith("Your work, 2025-03-06\n")
 
 
 def test_until_stands_for_now(user):
@@ -95,11 +96,12 @@ def test_a_path_is_a_glob_or_taken_from_the_current_folder(user):
 
 def test_the_team_report_names_nobody(user):
     spiral(user)
-    spiral(user, "theirs.py", env=COLLEAGUE)
+    spiral(user, "theirs.py", subject="try\n\nAssisted-by: A Colleague", env=COLLEAGUE)
     for name in FORMATS:
         printed = user.run("report", "--all-authors", "--format", name).stdout
         assert "theirs.py" in printed
-        assert not any(word in printed for word in ("example.com", "Colleague", "Dev"))
+        assert not any(word in printed for word in ("example.com", "olleague", "Dev"))
+        assert "only for your own commits" in printed
 
 
 @pytest.mark.parametrize(

@@ -45,8 +45,16 @@ class Hour:
 
 
 def worked(minutes: float) -> str:
-    """Working time is counted in hours, however much of it there is."""
-    return duration(minutes * 60) if minutes < 47 * 60 else f"{minutes / 60:,.0f} h"
+    """Working time is counted in hours from the first one on, however many there are."""
+    hours, rest = divmod(round(minutes), 60)
+    if not hours:
+        return duration(minutes * 60)
+    return f"{hours} h {rest:02} min" if hours < 48 else f"{minutes / 60:,.0f} h"
+
+
+def in_minutes(minutes: float) -> str:
+    """For single spirals, which are compared with each other."""
+    return duration(minutes * 60) if minutes < 1 else f"{minutes:,.0f} min"
 
 
 def spiral_minutes(spirals: Iterable[Spiral], since: float = -math.inf) -> float:

@@ -32,6 +32,7 @@ _GITHUB_ACCOUNTS = {
     "gemini-cli[bot]": "gemini",
     "devin-ai-integration[bot]": "devin",
 }
+_KNOWN = frozenset((*_ADDRESSES.values(), *_GITHUB_ACCOUNTS.values()))
 _GITHUB = re.compile(r"(?:\d+\+)?(.+)@users\.noreply\.github\.com")
 _NAMED = re.compile(r"([^:(]+)(?::\s*(\S+)|\((.+)\))?")
 _LONGEST_NAME = 60
@@ -95,7 +96,11 @@ def _from_trailer(key: str, value: str) -> Assistant | None:
     if key == "co-authored-by" or "@" in value:  # an unknown address may be a person's
         return _from_contact(value)
     match = _NAMED.match(value)
-    return _assistant(match[1], match[2] or match[3]) if match else None
+    if not match:
+        return None
+    words, model = match[1].lower().split(), match[2] or match[3]
+    is_tool = len(words) == 1 or not _KNOWN.isdisjoint(words)  # and not a person's full name
+    return _assistant(match[1], model) if is_tool or model else None
 
 
 def _from_contact(contact: str) -> Assistant | None:

@@ -50,10 +50,18 @@ def read_steps(repo: Repository, spiral: Spiral) -> list[Step]:
     texts = file_diffs(repo, ends, sorted({attempt["path"] for attempt in attempts}))
     diffs = [diff_lines(texts.get((each["commit"], each["path"]), b"")) for each in attempts]
     around = zip([[], *diffs], diffs, [*diffs[1:], []], strict=False)
+    excerpts = _dedented([_excerpt(*three) for three in around])
     return [
-        Step(number, attempt["commit"], attempt["time"], attempt["subject"], _excerpt(*three))
-        for number, attempt, three in zip(numbers, attempts, around, strict=True)
+        Step(number, attempt["commit"], attempt["time"], attempt["subject"], excerpt)
+        for number, attempt, excerpt in zip(numbers, attempts, excerpts, strict=True)
     ]
+
+
+def _dedented(diffs: list[list[Line]]) -> list[list[Line]]:
+    """Without the indentation that all lines share, which would fill a phone's screen."""
+    texts = [line.text for diff in diffs for line in diff if line.text.strip()]
+    shared = min((len(text) - len(text.lstrip(" ")) for text in texts), default=0)
+    return [[line._replace(text=line.text[shared:]) for line in diff] for diff in diffs]
 
 
 def diff_lines(hunks: bytes) -> list[Line]:

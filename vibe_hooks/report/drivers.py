@@ -90,7 +90,9 @@ def _velocity(found: Measurement, by_path: bool) -> _Evidence:
         days = stretches.BASELINE_ACTIVE_DAYS, stretches.BASELINE_DAYS
         reason = "needs {} active days in the {} before".format(*days)
     else:
-        reason = f"{present:.1f} commits an hour; usually {usual.mean:.1f}"
+        low, high = max(0, usual.mean - usual.deviation), usual.mean + usual.deviation
+        span = " to ".join(dict.fromkeys((f"{low:.1f}", f"{high:.1f}")))
+        reason = f"{present:.1f} commits an hour; usually {span}. The usual pace scores 0.82"
     return reason, Counter()
 
 

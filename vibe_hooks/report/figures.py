@@ -93,6 +93,7 @@ def compute(
         sessions = recorded.during(sessions, found.commits, scope.now)
         failures = recorded.failures(repo, sessions, found.commits, scope.now) if scope.own else []
         writings = [writing for writing in history.writings if writing.commit.id in followed]
+        runs = [stretch.commits for stretch in stretches]
         return Report(
             scope=scope,
             notices=remarks,
@@ -108,7 +109,7 @@ def compute(
             hot_files=activity.hot_files(found.files, spirals),
             hours=activity.hours_of_day(found.commits, spirals),
             findings=findings(spirals, stretches, found.writings, scope.now),
-            signs=signs([each.commits for each in stretches], found.writings, sessions, failures),
+            signs=signs(runs, found.writings, sessions, failures, own=scope.own),
             lines_since=lines_since,
             lifetimes=lifetimes(writings, scope.now),
             assistants=rework_by_assistant(writings, marks.result(), scope.now),
@@ -157,5 +158,4 @@ def _trend(
         start, tip = since - trend.EARLIER_PERIODS * length, found.commits[-1].id
         selection = Selection((tip,), start, None, since, scope.author, scope.paths)
         history = read_history(repo, settings, selection)
-    current = trend.Point(since, until, len(found.commits), found.score.value)
-    return trend.against_earlier(history, current, length, weights)
+    return trend.against_earlier(history, trend.Period(since, until, found), length, weights)

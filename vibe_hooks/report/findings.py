@@ -6,10 +6,17 @@ from dataclasses import dataclass
 
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.git.commits import CODE, Commit
-from vibe_hooks.report.activity import Stretch, attempt_ids, hour_of, spiral_minutes, worked
+from vibe_hooks.report.activity import (
+    Stretch,
+    attempt_ids,
+    hour_of,
+    in_minutes,
+    spiral_minutes,
+    worked,
+)
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import SETTLING, Writing
-from vibe_hooks.text import counted, duration
+from vibe_hooks.text import counted
 
 STEADY = "steady-stretch"  # the one kind that is good news
 
@@ -56,7 +63,7 @@ def _ids(commits: Iterable[str]) -> tuple[str, ...]:
 
 
 def _costliest(spiral: Spiral) -> Finding:
-    fact = f"{spiral.count} attempts at the same lines took {duration(spiral.minutes * 60)}"
+    fact = f"{spiral.count} attempts at the same lines took {in_minutes(spiral.minutes)}"
     past = spiral.last_attempt["time"] - spiral.warned_at
     if spiral.ending == "went-back":
         fact += " and ended back at an earlier version."
@@ -65,7 +72,7 @@ def _costliest(spiral: Spiral) -> Finding:
         fact += " so far."
         advice = "Before the next one, reproduce the fault in a test and read the code around it."
     elif past >= 60:
-        fact += f", {duration(past)} of it after the spiral showed."
+        fact += f", {in_minutes(past / 60)} of it after a warning was due."
         advice = "At the warning, stop patching: reproduce the fault in a test, then start afresh."
     else:
         fact += "."
@@ -128,10 +135,11 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Finding | N
     worst = max(large, key=gone, default=None)
     if worst is None:
         return None
+    some = "All" if gone(worst) == worst.added else f"{gone(worst):,} of the"
     return Finding(
         "short-lived-code",
         worst.path,
-        f"{gone(worst):,} of the {worst.added:,} lines of one commit were gone within a day.",
+        f"{some} {worst.added:,} lines that one commit wrote here were gone within a day.",
         "Agree on the approach first, and ask for a change of this size in smaller steps.",
         (worst.commit.id,),
     )
@@ -148,9 +156,10 @@ def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Finding | N
         ids = [commit.id for commit in run.commits]
         lines, gone = sum(added[id] for id in ids), sum(lost[id] for id in ids)
         if not run.spirals and len(ids) >= 3 and lines >= _FEWEST_LINES and gone <= 0.1 * lines:
+            standing = (lines - gone) * 100 // lines
             fact = (
-                f"A stretch of {counted(len(ids), 'commit')} in {duration(run.minutes * 60)} had "
-                f"no spiral, and {1 - gone / lines:.0%} of its lines were never replaced."
+                f"A stretch of {counted(len(ids), 'commit')} in {worked(run.minutes)} had "
+                f"no spiral, and {standing}% of its lines have not been replaced."
             )
             advice = "Look at how that work was set up, and do the same again."
             return Finding(STEADY, None, fact, advice, _ids(ids))

@@ -2,13 +2,16 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.signals.survival import Writing
 
 CHURN_SPAN = 14 * DAY
+# The curve ends at the age that this share of the lines had the time to reach. Past it, the fate
+# of one old commit would pass for that of all.
+_FEWEST_WATCHED = 0.1
 _AGES = (HOUR, 6 * HOUR, *(days * DAY for days in (1, 3, 7, 14, 30, 90, 365, 3 * 365, 10 * 365)))
 
 
@@ -18,10 +21,10 @@ class Lifetimes:
 
     lines: int
     steps: list[tuple[float, float]]
-    watched: float  # the greatest age at which any line was seen
+    watched: float  # the age up to which enough lines were seen
 
     def surviving(self, age: float) -> float | None:
-        """None for an age that no line has had the time to reach."""
+        """None for an age that too few lines have had the time to reach."""
         at = bisect_right(self.steps, age, key=lambda step: step[0])
         share = self.steps[at - 1][1] if at else 1.0
         return share if self.lines and (age <= self.watched or not share) else None
@@ -45,20 +48,36 @@ def lifetimes(writings: Iterable[Writing], now: float) -> Lifetimes:
     """A line that still stands, or was only moved, is censored: it counts up to that age."""
     lost: dict[float, int] = defaultdict(int)
     left: dict[float, int] = defaultdict(int)
+    could_reach: dict[float, int] = defaultdict(int)
     for writing in writings:
         born = writing.commit.time
-        for time, lines in writing.lost.items():
-            lost[max(0, time - born)] += lines
-        for time, lines in writing.moved.items():
-            left[max(0, time - born)] += lines
-        if writing.surviving:
-            left[max(0, now - born)] += writing.surviving
-    total = at_risk = sum(lost.values()) + sum(left.values())
-    ages = sorted(lost.keys() | left.keys())
-    share, steps = 1.0, []
-    for age in ages:
-        if gone := lost.get(age, 0):
+        age_now = max(0, now - born)
+        left[age_now] += writing.surviving
+        could_reach[age_now] += writing.surviving
+        for ends, fate in ((writing.lost, lost), (writing.moved, left)):
+            for time, lines in ends.items():
+                could_reach[age_now] += lines
+                if time <= now:
+                    fate[max(0, time - born)] += lines
+                else:  # after a rebase, a commit's ancestors can be dated later than it
+                    left[age_now] += lines
+    total = at_risk = sum(could_reach.values())
+    horizon = _horizon(could_reach, total)
+    share, watched, steps = 1.0, 0.0, []
+    for age in sorted(lost.keys() | left.keys()):
+        if at_risk:
+            watched = min(age, horizon)
+        if age <= horizon and (gone := lost[age]):
             share *= 1 - gone / at_risk
             steps.append((age, share))
-        at_risk -= gone + left.get(age, 0)
-    return Lifetimes(total, steps, ages[-1] if ages else 0)
+        at_risk -= lost[age] + left[age]
+    return Lifetimes(total, steps, watched)
+
+
+def _horizon(could_reach: Mapping[float, int], total: int) -> float:
+    older = 0
+    for age in sorted(could_reach, reverse=True):
+        older += could_reach[age]
+        if older >= _FEWEST_WATCHED * total:
+            return age
+    return 0

@@ -57,8 +57,10 @@ def signs(
     writings: Sequence[Writing],
     sessions: Sequence[Session],
     failures: Sequence[Failure],
+    *,
+    own: bool = True,
 ) -> list[Sign]:
-    """`sessions` and `failures` are those of the author of `runs`, in their period."""
+    """`sessions` and `failures` are those of the period, and known only for one's `own` work."""
 
     def in_runs(look: Callable[[Run], Iterable[Sighting]]) -> list[Sighting]:
         return [sighting for run in runs if len(run) > 2 for sighting in look(run)]
@@ -67,10 +69,12 @@ def signs(
     commits = [commit for run in runs for commit in run]
     untrue = [*_still_failing(runs, writings, sorted(failures, key=_when)), *_ended_red(sessions)]
     drifts = [sighting for session in planned for sighting in _drift(session, commits)]
+    lacking = ("no failure was recorded", "no session had a plan")
+    no_failures, no_plan = lacking if own else ["only for your own commits"] * 2
     return [
-        Sign(FALSE_SUCCESS, untrue, None if failures else "no failure was recorded"),
+        Sign(FALSE_SUCCESS, untrue, None if failures else no_failures),
         Sign(AMNESIA, in_runs(_amnesia)),
-        Sign(DRIFT, drifts, None if planned else "no session had a plan"),
+        Sign(DRIFT, drifts, None if planned else no_plan),
         Sign(LOGGING_LOOP, in_runs(_logging_loops)),
     ]
 

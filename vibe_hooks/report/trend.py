@@ -1,12 +1,17 @@
-"""The score of earlier periods, each as it stood at its own end."""
+"""The score of earlier periods, each as it stood at its own end.
 
-from collections.abc import Mapping
+Scores are compared on the same metrics only, or one that gains a metric would seem to move.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from statistics import fmean
 
 from vibe_hooks.clock import DAY
-from vibe_hooks.history.measure import History
+from vibe_hooks.history.measure import History, Measurement
 from vibe_hooks.report.scope import WEEK
+from vibe_hooks.signals.score import WEIGHTS, combine
 from vibe_hooks.signals.stretches import BASELINE_DAYS
 from vibe_hooks.signals.survival import Writing, settled
 
@@ -17,20 +22,37 @@ _WEEKS_WITHIN = 12
 
 @dataclass(frozen=True)
 class Point:
+    """`comparable` is the score on the trend's metrics; None if the period lacks one of them."""
+
     since: float
     until: float
     commits: int
     score: float | None
+    comparable: float | None
 
 
 @dataclass(frozen=True)
 class Trend:
-    """`baseline` is the mean of the earlier periods. A long period has its last weeks instead."""
+    """`baseline` weighs each metric's earlier mean. A long period has its last weeks instead."""
 
     points: tuple[Point, ...] = ()
+    metrics: tuple[str, ...] = ()
     baseline: float | None = None
     change: float | None = None
     within: bool = False
+
+
+@dataclass(frozen=True)
+class Period:
+    since: float
+    until: float
+    found: Measurement
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """Those that have data."""
+        values = {name: getattr(self.found.score, name) for name in WEIGHTS}
+        return {name: value for name, value in values.items() if value is not None}
 
 
 def period_length(since: float, now: float) -> float | None:
@@ -39,23 +61,46 @@ def period_length(since: float, now: float) -> float | None:
 
 
 def against_earlier(
-    earlier: History, current: Point, length: float, weights: Mapping[str, float]
+    earlier: History, current: Period, length: float, weights: Mapping[str, float]
 ) -> Trend:
-    points = _points(earlier, current.since, length, EARLIER_PERIODS, weights)
-    scores = [point.score for point in points if point.score is not None]
-    baseline = fmean(scores) if scores else None
-    change = None if baseline is None or current.score is None else current.score - baseline
-    return Trend((*points, current), baseline, change)
+    periods = _periods(earlier, current.since, length, EARLIER_PERIODS, weights)
+    usual = {
+        name: fmean(values)
+        for name in current.metrics
+        if (values := [period.metrics[name] for period in periods if name in period.metrics])
+    }
+    points = _points([*periods, current], usual, weights)
+    baseline, present = combine(usual, weights).value, points[-1].comparable
+    change = None if baseline is None or present is None else present - baseline
+    return Trend(points, tuple(usual), baseline, change)
 
 
 def week_by_week(history: History, since: float, end: float, weights: Mapping[str, float]) -> Trend:
-    count = min(_WEEKS_WITHIN, int((end - since) // WEEK))
-    return Trend(_points(history, end, WEEK, count, weights), within=True)
+    """On the most metrics that any two weeks share."""
+    weeks = _periods(history, end, WEEK, min(_WEEKS_WITHIN, int((end - since) // WEEK)), weights)
+    pairs = combinations([week.metrics for week in reversed(weeks)], 2)
+    shared = (tuple(name for name in one if name in other) for one, other in pairs)
+    metrics = max(shared, key=len, default=())
+    return Trend(_points(weeks, metrics, weights), metrics, within=True)
 
 
 def _points(
-    history: History, end: float, length: float, count: int, weights: Mapping[str, float]
+    periods: Sequence[Period], metrics: Collection[str], weights: Mapping[str, float]
 ) -> tuple[Point, ...]:
+    def comparable(known: Mapping[str, float]) -> float | None:
+        if not all(name in known for name in metrics):
+            return None
+        return combine({name: known[name] for name in metrics}, weights).value
+
+    return tuple(
+        Point(p.since, p.until, len(p.found.commits), p.found.score.value, comparable(p.metrics))
+        for p in periods
+    )
+
+
+def _periods(
+    history: History, end: float, length: float, count: int, weights: Mapping[str, float]
+) -> list[Period]:
     start = end - count * length
     recent = [each for each in history.writings if each.commit.time >= start]
     history = replace(
@@ -66,15 +111,15 @@ def _points(
         ],
         spirals=[],
     )
-    points = []
+    periods = []
     for back in reversed(range(count)):
         until = end - back * length
         writings = [_as_of(writing, until) for writing in settled(recent, until)]
         then = replace(history, now=until, writings=writings)
         # A commit made at the very end belongs to the next period.
         found = then.measure(until - length, until - 0.001, weights)
-        points.append(Point(until - length, until, len(found.commits), found.score.value))
-    return tuple(points)
+        periods.append(Period(until - length, until, found))
+    return periods
 
 
 def _as_of(writing: Writing, then: float) -> Writing:

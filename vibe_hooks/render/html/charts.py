@@ -27,7 +27,7 @@ _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 
 def trend(scores: Trend) -> Markup | None:
     known = [
-        (at, each, each.score) for at, each in enumerate(scores.points) if each.score is not None
+        (at, p, p.comparable) for at, p in enumerate(scores.points) if p.comparable is not None
     ]
     if len(known) < 2:
         return None

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from vibe_hooks.clock import DAY, HOUR, iso
 from vibe_hooks.render.html.svg import Chart, count_ticks, new_chart, point, ticks, to_svg
-from vibe_hooks.report.activity import worked
+from vibe_hooks.report.activity import in_minutes, worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.signals.stretches import LEAD_IN
 from vibe_hooks.text import counted, shortened
@@ -40,7 +40,8 @@ def timeline(report: Report, opened: int) -> Timeline:
     if len(days) <= _MOST_ROWS:
         drawn = {size: _rows(report, days, opened, width) for size, width in _WIDTHS.items()}
         charts = [to_svg(chart, f"rows {size}", _DESCRIPTION) for size, chart in drawn.items()]
-        return Timeline("By day and hour, on the author's own clock.", charts, True)
+        whose = "your" if report.scope.own else "each author's"
+        return Timeline(f"By day and hour, on {whose} own clock.", charts, True)
     step = 1 if len(days) <= _MOST_BARS else 7 * math.ceil(len(days) / 7 / _MOST_BARS)
     drawn = {size: _bars(report, days, step, width) for size, width in _WIDTHS.items()}
     charts = [to_svg(chart, f"bars {size}", _DESCRIPTION) for size, chart in drawn.items()]
@@ -83,7 +84,7 @@ def _rows(report: Report, days: range, opened: int, width: int) -> Chart:
         offset = report.offset_of(spiral)
         start, end = (spiral.attempts[index]["time"] + offset for index in (0, -1))
         hour, row = _place((start + end) / 2)
-        about = f"{spiral.path}: {spiral.count} attempts, {spiral.minutes:.0f} min"
+        about = f"{spiral.path}: {spiral.count} attempts, {in_minutes(spiral.minutes)}"
         spans.append((start, end))
         if -row in days:
             link = f"#spiral-{number}" if number <= opened else None

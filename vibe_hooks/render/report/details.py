@@ -18,7 +18,7 @@ from vibe_hooks.render.report.blocks import (
     percent,
 )
 from vibe_hooks.report import signs as kinds
-from vibe_hooks.report.activity import Stretch, worked
+from vibe_hooks.report.activity import Stretch, in_minutes, worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.lifetimes import CHURN_SPAN
 from vibe_hooks.signals.spirals import Spiral
@@ -54,7 +54,7 @@ def spirals(report: Report, most: int) -> Section:
 def _spiral(spiral: Spiral, offset: int) -> Row:
     last = spiral.last_attempt
     place = f"{spiral.path}:{spiral.latest['lines'][0][0]}"
-    cells = [place, str(spiral.count), f"{spiral.minutes:.0f} min", _ENDINGS[spiral.ending]]
+    cells = [place, str(spiral.count), in_minutes(spiral.minutes), _ENDINGS[spiral.ending]]
     note = f"{day(last['time'], offset)}, {'latest' if spiral.is_open else 'ended by'}"
     return Row(cells, note, [f"{last['commit'][:7]} {last['subject']}"])
 
@@ -87,10 +87,10 @@ def hot_files(report: Report, most: int) -> Section:
 def hours(report: Report) -> Section:
     busiest = max(report.hours, key=lambda hour: hour.commits)
     worst = max(report.hours, key=lambda hour: hour.attempts)
-    lead = f"Most commits from {busiest.hour:02}:00 ({busiest.commits:,})"
+    lead = f"Busiest hour: {busiest.hour:02}:00, with {counted(busiest.commits, 'commit')}."
     if worst.attempts:
-        lead += f"; most in spirals from {worst.hour:02}:00 ({worst.attempts:,})"
-    return Section("Hours of the day", lead + ".")
+        lead += f" For spirals: {worst.hour:02}:00, with {worst.attempts:,}."
+    return Section("Hours of the day", lead)
 
 
 def signs(report: Report, most: int) -> Section:

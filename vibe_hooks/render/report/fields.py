@@ -55,7 +55,12 @@ def _time(seconds: float | None) -> str | None:
 
 def _trend(trend: Trend) -> dict[str, Any]:
     periods = [asdict(p) | {"since": iso(p.since), "until": iso(p.until)} for p in trend.points]
-    return {"baseline": trend.baseline, "change": trend.change, "periods": periods}
+    return {
+        "baseline": trend.baseline,
+        "change": trend.change,
+        "metrics": trend.metrics,
+        "periods": periods,
+    }
 
 
 def _sign(sign: Sign) -> dict[str, Any]:

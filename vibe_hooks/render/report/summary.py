@@ -39,12 +39,11 @@ class Summary:
 def summary(report: Report) -> Summary:
     scope, score = report.scope, report.score
     who = "Your" if scope.own else "One author's" if scope.author else "The team's"
-    since = "up to" if scope.since is None else f"{day(scope.since)} to"
     provisional = " (provisional)" if score.provisional else ""
     stretches = counted(len(report.stretches), "stretch", "stretches")
     return Summary(
         title=f"{who} {'week' if scope.is_week and not scope.range else 'work'}",
-        period=f"{since} {day(scope.now)}",
+        period=_period(report),
         subject=_named(scope),
         score=f"{figure(score.value)} {score.band}{provisional}" if score.band else "none",
         trend=_trend(report),
@@ -58,23 +57,38 @@ def _named(scope: Scope) -> list[str]:
     return [each for each in (scope.range, not scope.own and scope.author, *scope.paths) if each]
 
 
+def _period(report: Report) -> str:
+    """A range has no dates but those of its commits."""
+    scope = report.scope
+    times = [commit.time for stretch in report.stretches for commit in stretch.commits]
+    if scope.since is not None:
+        return f"{day(scope.since)} to {day(scope.now)}"
+    if not times:
+        return f"up to {day(scope.now)}"
+    return " to ".join(dict.fromkeys((day(min(times)), day(max(times)))))
+
+
 def _trend(report: Report) -> str:
     trend = report.trend
+    scores = [point.comparable for point in trend.points if point.comparable is not None]
     if report.score.value is None:
         return "No metric has data yet."
     if trend.within:
-        scores = [point.score for point in trend.points if point.score is not None]
-        weeks = f"its last {counted(len(trend.points), 'week')}"
-        span = f"{figure(min(scores, default=None))} to {figure(max(scores, default=None))}"
-        return f"In {weeks} it ranged from {span}."
-    if trend.baseline is None or trend.change is None:
+        if len(scores) < 2:
+            return "Too few of its weeks have work to show a trend."
+        span = f"{figure(min(scores))} to {figure(max(scores))}"
+        return f"In its last {len(trend.points)} weeks it ranged from {span}."
+    if trend.baseline is None:
         return "There is no earlier work to compare with yet."
     usual = f"{'your' if report.scope.own else 'the'} usual {figure(trend.baseline)}"
     # From the rounded figures, so that the three of them add up on the page.
-    change = round(report.score.value, 2) - round(trend.baseline, 2)
-    if not round(change, 2):
-        return f"Level with {usual}."
-    return f"{'Up' if change > 0 else 'Down'} {figure(abs(change))} from {usual}."
+    change = round(round(scores[-1], 2) - round(trend.baseline, 2), 2)
+    way = f"{'up' if change > 0 else 'down'} {figure(abs(change))} from" if change else "level with"
+    known = [each.metric for each in report.drivers if each.value is not None]
+    if new := [_name(metric).lower() for metric in known if metric not in trend.metrics]:
+        without = f"Without {' or '.join(new)}, which earlier work lacks"
+        return f"{without}: {figure(scores[-1])}, {way} {usual}."
+    return f"{way.capitalize()} {usual}."
 
 
 def _lost(report: Report) -> str:
@@ -104,7 +118,7 @@ def drivers(report: Report, most_files: int = 5) -> Section:
         for each in report.drivers
     ]
     columns = {"Metric": WORDS, "Value": NUMBER, "Band": BAND, "Cost": NUMBER}
-    footnote = "1 is best. Cost is what a metric took off the score."
+    footnote = "Higher is better. Cost is what a metric took off the score."
     known = sum(each.value is not None for each in report.drivers)
     if 0 < known < len(rows):
         footnote += f" The score is provisional, as it rests on {known} of the {len(rows)} metrics."

@@ -48,7 +48,7 @@ def _lines(report: Report, bars: dict[int, int]) -> Iterator[Text]:
     yield Text()
     style = "bold " + _BAND_STYLES.get(report.score.band or "", "")
     yield Text.assemble(("Vibe Score ", "bold"), (words.score, style))
-    scores = [point.score for point in report.trend.points]
+    scores = [point.comparable for point in report.trend.points]
     spark = "".join(map(_bar, scores)).strip().translate(bars)
     for sentence in (f"{words.trend}  {spark if spark[1:] else ''}", words.work, words.lost):
         yield from _wrapped(sentence, "")
