@@ -42,6 +42,8 @@ def test_both_formats_give_the_same_value():
         (parse_json, '{"a": 1,\n"\\u0061": 2}', 2, "stands twice"),
         (parse_json, '{"a": 1,\n}', None, "comma"),
         (parse_json, '{\n// why\n"a": 1}', 2, "no comments"),
+        (parse_json, "\n```json\n{}\n```", 2, "Markdown fence"),
+        (parse_yaml, "```yaml\na: 1\n```", 1, "Markdown fence"),
         (parse_json, "", 1, "empty"),
         (parse_json, "[" * 100_000, 1, "nested"),
         (parse_yaml, "a: 1\nb: 2\na: 3", 3, "stands twice"),

@@ -16,18 +16,21 @@ _UNITS = {
     **dict.fromkeys(("mo", "month"), 30 * DAY),
     **dict.fromkeys(("y", "yr", "year"), 365 * DAY),
 }
-_COUNTS = {"a": 1, "an": 1, "last": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_COUNTS = {"a": 1, "an": 1, "last": 1} | {word: at for at, word in enumerate(_NUMERALS, 1)}
+_DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
-_SPAN = re.compile(rf"(\d+(?:\.\d+)?|(?:{'|'.join(_COUNTS)})\b)[ ._]*([a-z]+)[ ._,]*")
+_SPAN = re.compile(rf"(\d+(?:\.\d+)?|(?:{'|'.join(_COUNTS)})\b)[ ._-]*([a-z]+)[ ._,-]*")
 _CLOCK = re.compile(
     r"(?:(?<=\d)t|(?<![\d:+-]))(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
 )
 _ZONE = re.compile(r" ?(?:(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?|\(?(?:utc|gmt|z)\)?)(?![\w:])")
+_LAST_ZONE = re.compile(r"(?:(?<=\d)z| (?:utc|gmt|[+-]\d\d:?\d\d))$")
 
 
 def parse_time(text: str, now: float) -> float:
@@ -86,15 +89,15 @@ def _calendar(text: str, now: float) -> datetime:
     if re.match(r"\d{8}(t|$)|\d{4}-?w\d\d", text):
         return datetime.fromisoformat(text.upper())
     today = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0)
+    text = _with_clock(text)
     clock = _CLOCK.search(text)
     if not clock:
-        day = _day(text.removesuffix(" utc"), today)
-        return day.replace(tzinfo=_zone(None)) if text.endswith(" utc") else day
+        return _day(text, today)
     after = text[clock.end() :]
     zone = _ZONE.search(after)
     if zone:
         after = after[: zone.start()] + after[zone.end() :]
-    rest = f"{text[: clock.start()]} {after}".strip(" ,")
+    rest = f"{text[: clock.start()]} {after}".strip(" ,.").removesuffix(" at")
     day = _day(rest, today) if rest else today
     hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
     if clock[5] and hour <= 12:
@@ -104,8 +107,19 @@ def _calendar(text: str, now: float) -> datetime:
     return moment.replace(tzinfo=_zone(zone)) if zone else moment
 
 
-def _zone(found: re.Match[str] | None) -> timezone:
-    if not found or not found[1]:
+def _with_clock(text: str) -> str:
+    """`noon`, `5pm` and a date that has only a zone, with hours and minutes."""
+    text = re.sub(r"\bmidnight\b", "00:00", re.sub(r"\bnoon\b", "12:00", text))
+    text = re.sub(r"(?<![\d:])(\d\d?) ?(?=[ap]\.?m\b)", r"\1:00", text)
+    return (
+        text
+        if _CLOCK.search(text)
+        else _LAST_ZONE.sub(lambda zone: f" 00:00 {zone[0].strip()}", text)
+    )
+
+
+def _zone(found: re.Match[str]) -> timezone:
+    if not found[1]:
         return timezone(timedelta())
     offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
     return timezone(-offset if found[1] == "-" else offset)
@@ -118,8 +132,15 @@ def _position(word: str, names: tuple[str, ...]) -> int | None:
 
 def _day(text: str, today: datetime) -> datetime:
     words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(at|of)\b", "", text))
-    if words in (["today"], ["midnight"], ["yesterday"]):
-        return today - timedelta(days=words == ["yesterday"])
+    starts = {
+        "this week": today - timedelta(days=today.weekday()),
+        "this month": today.replace(day=1),
+        "this year": today.replace(month=1, day=1),
+    } | {word: today + timedelta(days=days) for word, days in _DAYS_AHEAD.items()}
+    if " ".join(words) in starts:
+        return starts[" ".join(words)]
+    if (earlier := _relative(text, today.timestamp() + 12 * HOUR)) is not None:  # `2 days ago 9am`
+        return datetime.fromtimestamp(earlier).replace(hour=0, minute=0, second=0, microsecond=0)
     if words and words[:-1] in ([], ["last"]):
         weekday = _position(words[-1], _WEEKDAYS)
         if weekday is not None:

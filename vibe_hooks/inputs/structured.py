@@ -57,6 +57,8 @@ def _json_cause(text: str, error: json.JSONDecodeError) -> str:
         return "the file is empty"
     if before.endswith(",") and after.startswith(("}", "]")):
         return "a comma before the closing bracket"
+    if after.startswith(("```", "~~~")):
+        return "a Markdown fence stands around it"
     if after.startswith(("//", "/*", "#")):
         return "JSON has no comments"
     if after.startswith(("'", "\u201c", "\u2018")):
@@ -127,6 +129,8 @@ def _yaml_events(text: str, name: str, first_line: int) -> Iterator[tuple[int, A
         line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         fix = "Indent with spaces, and quote text that holds ': '."
+        if text.lstrip().startswith("```"):
+            cause, fix = "a Markdown fence stands around it", "Remove the lines with ```."
         raise InputError(name, first_line + line, f"not valid YAML ({cause})", fix) from None
 
 
