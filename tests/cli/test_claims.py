@@ -1,3 +1,4 @@
+import datetime
 import json
 import os
 import re
@@ -139,6 +140,15 @@ def test_set_warns_of_what_is_missing_and_refuses_what_is_illegal(repo):
     assert (repo.path / LEDGER).read_text() == heading(status="REJECTED")
     repo.vibe("claims", "set", "C-001", "--status", "DRAFT", "--force")
     assert (repo.path / LEDGER).read_text() == heading(status="DRAFT")
+
+
+def test_set_changes_the_date_only_when_asked(repo):
+    repo.write({LEDGER: heading(updated="2020-01-01")})
+    repo.vibe("claims", "set", "C-001", "draft")
+    assert (repo.path / LEDGER).read_text() == heading(status="DRAFT", updated="2020-01-01")
+    repo.vibe("claims", "set", "C-001", "updated=today")
+    date = (repo.path / LEDGER).read_text().split()[-1]
+    assert abs(datetime.date.fromisoformat(date) - datetime.date.today()).days <= 1
 
 
 def test_claims_added_at_once_all_arrive(repo):

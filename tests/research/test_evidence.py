@@ -173,6 +173,7 @@ def test_forms_of_harness(text):
     [
         ("On 2025-01-03 at 10:30, C-001 passed DQ1 with 0.84.", ["0.84"]),
         ("# Run 7\n1. See Figure 2 and run_3.csv (v1.2.3; Doe et al., 2019) [4]", []),
+        ("As Doe et al. (2019) found, it is 0.5", ["0.5"]),
         ("| IL6 | 0.81\u20130.89 | \u22120.12 |", ["0.81", "0.89", "-0.12"]),
         ("fold 2 gave 0.8, the worst fold 0.7", ["0.8", "0.7"]),
         ("a 2.5-fold rise in 5-fold CV, in 2000 patients", ["2.5", "2000"]),

@@ -9,11 +9,11 @@ from vibe_hooks.research.findings import errors
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.table import GATES
+from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.observe import observe
 from vibe_hooks.research.outline import read_items, read_outline
-from vibe_hooks.research.rules.check import check_project
 from vibe_hooks.research.status import Status, status_of
 
 _RECENT_ACTIONS = 5
@@ -50,7 +50,7 @@ def gather(notebook: Notebook, edits: list[Edit], skip_rules: tuple[str, ...] = 
     return Handoff(
         status=status,
         focus=notebook.state.focus,
-        last_cycle=_last_cycle(notebook.project.read_text("PROGRESS.md") or ""),
+        last_cycle=_last_cycle(notebook.project.read_text(PROGRESS) or ""),
         recent_actions=[f"{entry.type}: {entry.action}" for entry in done[-_RECENT_ACTIONS:]],
         findings=notebook.state.items("key findings"),
         # The dead come last, as a long list is cut from its end.
@@ -71,7 +71,7 @@ def _last_cycle(progress: str) -> list[str]:
 
     entries = [
         part
-        for part in read_outline(progress, "PROGRESS.md")
+        for part in read_outline(progress, PROGRESS)
         if part.level > 1 and read_items(part.lines)
     ]
     latest = max(entries, key=lambda section: cycle(section.title), default=None)
@@ -79,8 +79,9 @@ def _last_cycle(progress: str) -> list[str]:
 
 
 def _open_questions(notebook: Notebook, status: Status, skip_rules: tuple[str, ...]) -> list[str]:
-    faults = errors(check_project(notebook.project, skip=skip_rules))
-    gates = judge_gates(Evidence(notebook.project, skip_rules), GATES.values())
+    evidence = Evidence(notebook.project, skip_rules)
+    faults = errors(evidence.claim_findings)
+    gates = judge_gates(evidence, GATES.values())
     waiting = [gate.id for gate in gates if gate.status == "needs-review"]
     return [
         *notebook.state.open_questions,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
+from vibe_hooks.research.layout import SEEDS, SPINE, STATE, TREE
 from vibe_hooks.research.ledger.model import Ledger
 from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.project import Project
@@ -13,8 +14,6 @@ from vibe_hooks.research.spine import Spine, read_spine
 from vibe_hooks.research.state import State, read_state
 from vibe_hooks.research.tree import Tree
 from vibe_hooks.research.tree_forms import read_tree, tree_in_state
-
-STATE, TREE, SEEDS, SPINE = "STATE.md", "TREE-STATE.json", "SERENDIPITY.md", "SPINE.md"
 
 
 class Notebook:

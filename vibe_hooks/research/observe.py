@@ -9,28 +9,16 @@ from typing import Literal, NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.checks import listed
+from vibe_hooks.research.layout import REGISTER, SPINE, STATE
 from vibe_hooks.research.ledger.values import claim_id
-from vibe_hooks.research.notebook import SPINE, STATE, Notebook
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.outline import read_fields, read_outline
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.question import question_number
 from vibe_hooks.research.record import Record, word
 
-_DATA = (
-    ".json",
-    ".csv",
-    ".tsv",
-    ".xlsx",
-    ".parquet",
-    ".h5",
-    ".h5ad",
-    ".npy",
-    ".npz",
-    ".pkl",
-    ".rds",
-)
+_DATA = re.compile(r"\.(?:json|[ct]sv|xlsx|parquet|h5|h5ad|np[yz]|pkl|rds)(?:\.gz)?$", re.I)
 _MAX_UNTESTED_CYCLES = 5
-_REGISTER = "ASSUMPTION-REGISTER.md"
 
 Level = Literal["HALT", "WARN", "INFO"]
 LEVELS: tuple[Level, ...] = ("HALT", "WARN", "INFO")
@@ -151,8 +139,8 @@ def _claims(notebook: Notebook) -> Iterator[Alert]:
 
 
 def _assumptions(notebook: Notebook) -> Iterator[Alert]:
-    path = notebook.project.path(_REGISTER)
-    for section in read_outline(notebook.project.read_text(_REGISTER) or "", path):
+    path = notebook.project.path(REGISTER)
+    for section in read_outline(notebook.project.read_text(REGISTER) or "", path):
         fields = Record(read_fields(section.lines), path, section.line, section.title)
         if word(fields.text("risk")) == "high" and word(fields.text("status")) in ("", "active"):
             waited = fields.count("cycles_untested") or 0
@@ -165,7 +153,7 @@ def _orphans(notebook: Notebook) -> Iterator[Alert]:
     """Data that no note names, by its own name or by that of its run or data set."""
     project = notebook.project
     stored = _content(project, "rq*/03-data/*") + _content(project, "rq*/06-runs/*")
-    data = [name for name in stored if name.lower().removesuffix(".gz").endswith(_DATA)]
+    data = [name for name in stored if _DATA.search(name)]
     text = ""
     for name in project.glob("*.md", "tree-state.json") if data else ():
         with suppress(InputError):  # the other checks report the notes that matter

@@ -10,12 +10,8 @@ from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot, WorkTree
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
-
-FOLDER = ".vibe-science"
-
-
-def _loosely(name: str) -> str:
-    return name.lower().replace("_", "-").replace(" ", "-")
+from vibe_hooks.research.layout import FOLDER as FOLDER
+from vibe_hooks.research.layout import loosely
 
 
 class Project:
@@ -33,16 +29,16 @@ class Project:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {_loosely(name): name for name in reversed(self.files)} | {n: n for n in self.files}
+        return {loosely(name): name for name in reversed(self.files)} | {n: n for n in self.files}
 
     def find(self, name: str) -> str | None:
         """The file's name as it is spelled here; None if there is no such file."""
-        return self._spellings.get(name) or self._spellings.get(_loosely(name))
+        return self._spellings.get(name) or self._spellings.get(loosely(name))
 
     def glob(self, *patterns: str) -> list[str]:
         """The names that match one of the patterns, in which `*` also crosses folders."""
-        loose = [_loosely(pattern) for pattern in patterns]
-        return [n for n in self.files if any(fnmatch.fnmatchcase(_loosely(n), p) for p in loose)]
+        loose = [loosely(pattern) for pattern in patterns]
+        return [n for n in self.files if any(fnmatch.fnmatchcase(loosely(n), p) for p in loose)]
 
     def path(self, name: str) -> str:
         """The file's path from the top of the snapshot, as messages and findings give it."""

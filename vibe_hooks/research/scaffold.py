@@ -10,7 +10,8 @@ from typing import NamedTuple
 from vibe_hooks import clock
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.installation import templates_dir
-from vibe_hooks.research.ledger.reader import LEDGER_FILE, ledger_files
+from vibe_hooks.research import layout
+from vibe_hooks.research.ledger.reader import ledger_files
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.question import question_number
 from vibe_hooks.text import printable
@@ -85,7 +86,7 @@ def _has(project: Project, name: str) -> bool:
     if name.endswith(".gitkeep"):  # only an empty folder needs one to survive a clone
         folder = name.removesuffix(".gitkeep").lower()
         return any(file.lower().startswith(folder) for file in project.files)
-    return bool(project.find(name) or (name == LEDGER_FILE and ledger_files(project)))
+    return bool(project.find(name) or (name == layout.LEDGER and ledger_files(project)))
 
 
 def _as_spelt_here(project: Project, name: str) -> str:

@@ -18,10 +18,12 @@ _ID_LINE = re.compile(r"[\s{\[-]*+[\"']?seed_id[\"']?\s*:", re.I)
 _CLAIM = re.compile(r"\b(?:C|CLM|CLAIM)-?\d+\b", re.I)
 _FENCES = ("vibe-seed", "seed")
 _STATUSES = {
-    **dict.fromkeys(("", "none", "pending", "new", "open"), "PENDING_TRIAGE"),
-    **dict.fromkeys(("queued", "queue"), "QUEUED"),
-    **dict.fromkeys(("testing", "in"), "TESTING"),
-    **dict.fromkeys(("killed", "dismissed", "rejected", "closed"), "KILLED"),
+    **dict.fromkeys(("", "none", "not", "pending", "new", "open"), "PENDING_TRIAGE"),
+    # What its score calls for, which says nothing of a triage yet.
+    **dict.fromkeys(("file", "filed", "interrupt", "escalated"), "PENDING_TRIAGE"),
+    **dict.fromkeys(("queued", "queue", "deferred"), "QUEUED"),
+    **dict.fromkeys(("testing", "in", "investigating"), "TESTING"),
+    **dict.fromkeys(("killed", "dismissed", "rejected", "closed", "noise"), "KILLED"),
     **dict.fromkeys(("promoted", "validated"), "PROMOTED_TO_CLAIM"),
 }
 

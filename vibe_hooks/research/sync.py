@@ -30,7 +30,8 @@ _NO_RESULTS = (
     rf"\b(?:\d\d? )?{_MONTH} (?:\d\d?, )?{_YEAR}",  # 3 May 2024
     r"\b\d\d?:\d\d(?::\d\d)?\b",  # times
     r"(?<![\w.])\d++(?:\.\d++){2,9}(?![,\d])(?<!\.\d{3})",  # 1.2.3, but not 1.000.000
-    rf"(?:\b(?:[Ii]n|since|until|al\.,?) |\b[A-Z][a-z]{{1,30}}(?:,? \(|, )){_YEAR}",  # Doe (2019)
+    # Doe (2019)
+    rf"(?:\b(?:[Ii]n|since|until|al\.,?) |\bal\.? \(|\b[A-Z][a-z]{{1,30}}(?:,? \(|, )){_YEAR}",
     rf"\b(?i:{_NUMBERED}) ?(?!0\.)\d+(?:\.\d+)?\b(?![.,]?\d|%)",  # Figure 2
     r"\b\d\d(?:\.\d)? ?% (?:CI|CrI|(?i:confidence|credible) interval)",  # 95% CI
     r"\b[^\W\d]++-?\d[\w-]*+(?:\.\d+)*",  # C-001, IL6, v1.2

@@ -14,11 +14,11 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.render.claims import claim_fields
 from vibe_hooks.render.findings import brief_text, finding_fields
+from vibe_hooks.research import layout
 from vibe_hooks.research.findings import errors
 from vibe_hooks.research.ledger import amend, values
 from vibe_hooks.research.ledger.edit import Draft, Fields
 from vibe_hooks.research.ledger.model import Claim, Ledger
-from vibe_hooks.research.ledger.reader import LEDGER_FILE
 from vibe_hooks.research.project import Project, work_tree_at
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.check import check_case
@@ -97,11 +97,11 @@ def add(
         claim = values.claim_id(name) if name else amend.next_id(case.ledger)
         if claim is None or claim in case.ledger.by_id:
             raise VibeError(f"{name} is taken or is no claim id. Leave it out to get the next.")
-        ledger = next(iter(case.ledger_files), LEDGER_FILE)
+        ledger = next(iter(case.ledger_files), layout.LEDGER)
         draft = Draft(
             case.project.read_bytes(ledger) or b"# Claim Ledger\n", case.project.path(ledger)
         )
-        content = draft.add(claim, fields, time.strftime("%Y-%m-%d"))
+        content = draft.add(claim, fields, _today())
         amend.read_back(draft, content, claim, fields)
         _save(case, ledger, content, claim, force, output_format, "Added")
 
@@ -111,6 +111,7 @@ def add(
     epilog=examples(
         "vibe-hooks claims set C-001 --status VERIFIED reviewer2=ENS-20260310-001",
         "vibe-hooks claims set C-002 --status KILLED --kill-reason LOGICALLY_FALSE",
+        "vibe-hooks claims set C-003 --confidence 0.55 updated=today",
     ),
 )
 @click.argument("name", metavar="ID")
@@ -166,7 +167,14 @@ def _fields(
 ) -> Fields:
     given = {key: ", ".join(v if key in _LISTS else v[-1:]) for key, v in options.items() if v}
     stage = case.state.stage if case.state else None
-    return amend.cleaned(amend.parse_assignments(words) | given, claim, stage)
+    fields = amend.cleaned(amend.parse_assignments(words) | given, claim, stage)
+    if fields.get("updated", "").lower() == "today":
+        fields["updated"] = _today()
+    return fields
+
+
+def _today() -> str:
+    return time.strftime("%Y-%m-%d")
 
 
 def _save(

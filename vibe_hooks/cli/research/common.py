@@ -9,9 +9,9 @@ import click
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.research.checks import Check
+from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import (
-    FOLDER,
     Project,
     current_project,
     find_projects,

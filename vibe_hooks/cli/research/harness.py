@@ -10,6 +10,7 @@ from vibe_hooks.inputs.text import read_text
 from vibe_hooks.render.research import harness_text
 from vibe_hooks.research.harness import LEVELS, Effect, judge, parse_effect, read_effects
 from vibe_hooks.research.ledger.reader import load_ledger
+from vibe_hooks.research.ledger.support import estimates
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import current_project
 
@@ -89,7 +90,7 @@ def _recorded(name: str) -> list[Effect]:
     claim = load_ledger(project).by_id.get(wanted)
     if claim is None:
         raise VibeError(f"the ledger has no claim {wanted}. See: vibe-hooks claims list")
-    return _parsed([claim.get(level) or "" for level in LEVELS], f"{claim.path}:{claim.line}: ")
+    return _parsed([given or "" for given in estimates(claim)], f"{claim.path}:{claim.line}: ")
 
 
 def _parsed(texts: list[str], place: str) -> list[Effect]:

@@ -9,7 +9,8 @@ from vibe_hooks import clock
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.cli.research.common import nearest_project
 from vibe_hooks.installation import own_command
-from vibe_hooks.research.project import FOLDER, Project, work_tree_at
+from vibe_hooks.research.layout import FOLDER
+from vibe_hooks.research.project import Project, work_tree_at
 from vibe_hooks.research.scaffold import Scaffold, create
 from vibe_hooks.text import counted
 

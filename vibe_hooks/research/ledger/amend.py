@@ -14,10 +14,12 @@ from vibe_hooks.research.ledger.statuses import KNOWN, known_status
 
 
 def parse_assignments(words: Sequence[str]) -> dict[str, str]:
-    """`status=VERIFIED` or `status VERIFIED`, any number of times."""
+    """`status=VERIFIED`, `status VERIFIED` or `VERIFIED`, any number of times."""
     fields, rest = {}, list(words)
     while rest:
         label, equals, value = rest.pop(0).partition("=")
+        if not equals and known_status(label.upper()):
+            label, equals, value = "status", "=", label
         if not equals and not rest:
             raise VibeError(f"{label} has no value. Write FIELD=VALUE.")
         fields[label] = value if equals else rest.pop(0)
@@ -41,7 +43,7 @@ def cleaned(given: Mapping[str, str], claim: Claim | None, stage: int | None) ->
             raise VibeError(f"{fields['status']} is no status. Use {', '.join(sorted(KNOWN))}.")
         fields["status"] = status
     if "components" in fields:
-        kind = values.word_of(fields.get("type", "")) or (claim.type if claim else None)
+        kind = values.type_of(fields.get("type", "")) or (claim.type if claim else None)
         fields["confidence"] = _computed(fields.pop("components"), kind, stage)
     if "confidence" in fields and not _is_share(values.score_of(fields["confidence"])):
         raise VibeError(f"{fields['confidence']} is no confidence. Give a number from 0 to 1.")

@@ -78,7 +78,8 @@ class Draft:
                 (entry, name)
                 for entry in claim.entries
                 for name in keys
-                if name in entry.fields and (entry is home or not entry.is_event)
+                if name in entry.fields
+                and (entry is home or not (entry.is_event or entry.is_log_row))
                 if name != "title" or not claim.get("text")
             ]
             splices += [self._replaced(entry, name, value) for entry, name in places]

@@ -4,38 +4,43 @@ import re
 
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import markdown, tables, values
+from vibe_hooks.research.ledger.blocks import read_fence
 from vibe_hooks.research.ledger.fields import (
     FieldList,
     Item,
     inline_fields,
     item_of,
-    split_events,
     tag_in,
     unquoted,
 )
 from vibe_hooks.research.ledger.markdown import Fence, Line
 from vibe_hooks.research.ledger.model import Entry, Field, Form
-from vibe_hooks.research.ledger.statuses import KNOWN, known_status
-from vibe_hooks.text import shortened
+from vibe_hooks.research.ledger.scan import (
+    ALMOST_ID,
+    MAX_LINE,
+    OPENING_ID,
+    RATED,
+    Scan,
+    states_claim,
+)
+from vibe_hooks.research.ledger.statuses import known_status
 
-MAX_LINE = 100_000
-_BEFORE_ID = r"(?:<[^<>]{1,60}>|\d{1,9}\. |[^\w|]){0,12}?(?:claim(?: id)?[\W_]{1,5}?)?_{0,2}"
-_ID = re.compile(rf"{_BEFORE_ID}({values.ID}|(?:claim|c) \d{{1,9}}\b)", re.I)
+# Time and memory grow with these, more than with the size of the file.
+_MOST = {"\n": (500_000, "lines"), "|": (1_000_000, "table cells")}
 _AFTER_ID = re.compile(
     r"(?:[*_`\]]|</\w{1,9}>){0,4}(?:\s{0,9}[:\u2013\u2014\uff1a]\*{0,2}|\s{1,9}--?\s|\s*+$|\s+(?=[(\[\"]))"
 )
-_ALMOST_ID = re.compile(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\w*\d|\?|$)", re.I)
 _SHORT_NAME = re.compile(r"\W*[Cc] ?\d\d?\b")
-_RATED = re.compile(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
 _GIVE_ID = "Give it an id such as C-001, or put it in <!-- --> if it is no claim."
 
 
-def scan(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
-    """The entries in order, and what could not be read.
-
-    A finding that names a claim is about text that repeats it or would define it. Only the
-    caller, who knows all claims, can tell which.
-    """
+def find_entries(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
+    """The entries in order, and what could not be read."""
+    for mark, (most, parts) in _MOST.items():
+        if text.count(mark) > most:
+            message = f"This file cannot be read: it has more than {most:,} {parts}."
+            fix = "Move a research question's claims to a ledger in its own folder."
+            return [], [Finding("unreadable", "error", path, None, None, message, fix)]
     scanner = _Scanner(path, text.split("\n"))
     for piece in markdown.pieces(text):
         if isinstance(piece, Line):
@@ -48,19 +53,9 @@ def scan(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
     return [entry for entry in scanner.entries if not scanner.is_word(entry)], scanner.findings
 
 
-def _states_claim(item: Item) -> bool:
-    value = item.line.text[item.start :]
-    if item.key in ("status", "event_type"):
-        return known_status(values.status_of(value)) is not None and "\u2192" not in value
-    return item.key == "confidence" and values.score_of(value) is not None
-
-
-class _Scanner:
+class _Scanner(Scan):
     def __init__(self, path: str, lines: list[str]) -> None:
-        self.path = path
-        self.lines = lines
-        self.entries: list[Entry] = []
-        self.findings: list[Finding] = []
+        super().__init__(path, lines)
         self.section: FieldList | None = None  # the claim whose heading we are under
         self.level = 0
         self.inner: FieldList | None = None  # the claim that a line opened
@@ -69,11 +64,6 @@ class _Scanner:
         self.reported = False
         self.table: tables.Table | None = None
         self.header: list[Field] | None = None
-
-    def report(self, number: int, problem: str, fix: str, claim: str | None = None) -> None:
-        quoted = shortened(self.lines[number - 1].strip(), 50)
-        message = f"{problem}: {quoted}"
-        self.findings.append(Finding("unreadable", "error", self.path, number, claim, message, fix))
 
     def is_word(self, entry: Entry) -> bool:
         """`C4` opens prose about plants or vertebrae too, so it needs a field to be a claim."""
@@ -95,31 +85,25 @@ class _Scanner:
             self.table = self.header = None
             self._text(item_of(line))
 
+    def fence(self, fence: Fence) -> None:
+        self.table = self.header = None
+        self._end_inner()
+        read_fence(fence, self)
+
     def end_section(self) -> None:
         self._end_inner()
         if self.section:
-            self._finish(self.section)
+            self.finish(self.section)
         self.section, self.title_line, self.reported = None, 0, False
 
     def _end_inner(self) -> None:
         if self.inner:
-            self._finish(self.inner)
+            self.finish(self.inner)
         self.inner = self.lead = None
 
     def _start(self, claim: str, form: Form, number: int) -> FieldList:
         self.entries.append(Entry(claim, form, self.path, number, number, {}))
         return FieldList(self.entries[-1])
-
-    def _finish(self, fields: FieldList) -> None:
-        fields.finish()
-        for key, field in fields.repeated:
-            read = values.score_of if key == "confidence" else _known_status_of
-            if key in ("status", "event_type", "confidence") and read(field.value) not in (
-                None,
-                read(fields.entry.fields[key].value),
-            ):
-                fix = "Keep one, or give this claim a heading of its own."
-                self.report(field.line, f"{fields.entry.id} has a second {key}", fix)
 
     def _titled(self, fields: FieldList, line: Line, start: int) -> None:
         """Read what follows an id on its line."""
@@ -139,9 +123,9 @@ class _Scanner:
     def _heading(self, line: Line, level: int, start: int) -> None:
         self.table = self.header = None
         self._end_inner()
-        found = _ID.match(line.text, start)
+        found = OPENING_ID.match(line.text, start)
         claim = found and values.claim_id(found[1])
-        almost = not claim and _ALMOST_ID.match(line.text.rstrip(), start)
+        almost = not claim and ALMOST_ID.match(line.text.rstrip(), start)
         deeper = level > self.level and not almost
         if self.section and deeper and claim in (None, self.section.entry.id):
             key = values.field_key(line.text[found.end() if found else start :][:60])
@@ -171,7 +155,7 @@ class _Scanner:
 
     def _opens_claim(self, item: Item, around: FieldList | None) -> bool:
         line, named = item.line, item.key in ("id", "text")
-        found = _ID.match(
+        found = OPENING_ID.match(
             line.text, item.start if named else len(line.text) - len(line.text.lstrip())
         )
         if not found or not (after := _AFTER_ID.match(line.text, found.end())):
@@ -189,18 +173,18 @@ class _Scanner:
 
     def _prose(self, item: Item) -> None:
         text = item.line.text.strip()
-        if _states_claim(item):
+        if states_claim(item):
             self._stray(item.line.number)
-        elif _RATED.search(text):
+        elif RATED.search(text):
             self._lost(item.line.number, text)
 
     def _lost(self, number: int, text: str) -> None:
         text = text.lstrip("|")
-        if found := _ID.match(text):
+        if found := OPENING_ID.match(text):
             fix = "Write it as a heading with its fields, or with: vibe-hooks claims add"
             problem = "This reads like a claim, but is in none of the ledger's forms"
             self.report(number, problem, fix, values.claim_id(found[1]))
-        elif _ALMOST_ID.match(text):
+        elif ALMOST_ID.match(text):
             self.report(number, "This claim has no valid id", _GIVE_ID)
 
     def _stray(self, number: int) -> None:
@@ -238,14 +222,14 @@ class _Scanner:
             fields.put(key, row[1])
         elif table and tables.is_lost_claim(table, row):
             self._lost_row(table, line.number)
-        elif _RATED.search(line.text):
+        elif RATED.search(line.text):
             self._lost(line.number, line.text.strip())
 
     def _claim_row(self, table: tables.Table, row: list[Field], entry: Entry) -> None:
         if any(cell.value for cell in row[len(table.columns) :]):
             fix = r"Write a | inside a cell as \|."
             self.report(entry.line, f"{entry.id} has more cells than the header", fix)
-            if not _known_status_of(entry.get("status") or ""):  # the cells are askew
+            if not values.known_status_in(entry.get("status") or ""):  # the cells are askew
                 entry.fields = {}
         self.entries.append(entry)
 
@@ -256,47 +240,3 @@ class _Scanner:
             self.reported = True
             fix = "Add a column Claim ID, with ids such as C-001."
             self.report(table.line, "This table of claims has no ids, and cannot be read", fix)
-
-    def fence(self, fence: Fence) -> None:
-        self.table = self.header = None
-        self._end_inner()
-        items = [item_of(line) for line in fence.body if 0 < len(line.text.strip()) <= MAX_LINE]
-        if not fence.closed:
-            self.report(fence.number, "This block is never closed", "End it with a line of ```.")
-        elif fence.language in markdown.CLAIM_FENCES:
-            for group in split_events(items) or [[]]:
-                self._block(group, fence)
-        elif not fence.language.startswith("vibe-"):
-            self._hidden(items)
-
-    def _block(self, items: list[Item], fence: Fence) -> None:
-        fields = FieldList(Entry("", "block", self.path, fence.number, fence.number, {}))
-        entry = fields.entry
-        for item in items:
-            if not item.line.text.lstrip().startswith("#") and not fields.feed(item):
-                self.report(
-                    item.line.number, "This line of a block is no field", "Write key: value."
-                )
-        fields.finish()
-        claim = values.claim_id(entry.get("id") or "")
-        if claim is None:
-            self.report(fence.number, "This block has no valid id", "Add a line such as id: C-001.")
-            return
-        entry.id, entry.line = claim, entry.fields["id"].line
-        entry.last_line = fence.number + len(fence.body) + 1
-        self.entries.append(entry)
-        self._finish(fields)
-
-    def _hidden(self, items: list[Item]) -> None:
-        """Report a claim in a fence of another language, which is shown but never checked."""
-        if not any(_RATED.search(item.line.text) or _states_claim(item) for item in items):
-            return
-        for item in items:
-            if _ID.match(item.line.text[item.start if item.key == "id" else 0 :].strip()):
-                fix = "Label the block vibe-claim, or put an example in <!-- -->."
-                self.report(item.line.number, "A claim in a code block is not checked", fix)
-                return
-
-
-def _known_status_of(value: str) -> str | None:
-    return known_status(values.status_of(value))

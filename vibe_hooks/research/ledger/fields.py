@@ -13,7 +13,7 @@ _LABEL = re.compile(
     r"""([*_`"']{0,2})([^\W\d_][\w /()-]{0,40}?)(?:\1 {0,20}[:=\uff1a]| ?[:\uff1a]\1)(?!//)"""
 )
 _INLINE = (
-    r"(?:[,;|(\[\u00b7\u2014]|\s-|\s(?=\*\*)|^)\s{0,3}\*{0,2}"
+    r"(?:[,;|(\[\u00b7\u2014]|\s-|(?<=\.)\s|\s(?=\*\*)|^)\s{0,3}\*{0,2}"
     r"((?i:type|status|confidence|event_type|evidence|reviewer2|depends[ _]on|assumptions"
     r"|confounder_status|kill_reason|r2_verdict|counter_evidence_search)%s)\*{0,2} ?[:=]\*{0,2}"
 )
@@ -178,22 +178,3 @@ def _without_yaml_comment(line: Line, field: Field) -> Field:
     quoted = _QUOTED.match(field.value)
     comment = f" {field.value} ".find(" # ", quoted.end() if quoted else 0)
     return field if comment < 0 else span(line, field.start, field.start + comment)
-
-
-def split_events(items: list[Item]) -> list[list[Item]]:
-    """A block's lines, cut wherever another event begins: at `---`, or at a second id."""
-    groups: list[list[Item]] = [[]]
-    id_indent = None
-    for item in items:
-        if item.line.text.strip() == "---":
-            groups.append([])
-            id_indent = None
-            continue
-        if item.key == "id" and id_indent in (None, item.indent):
-            if id_indent is not None:
-                groups.append([])
-            id_indent = item.indent
-            if item.bulleted:  # the dash of a YAML list is part of the indent
-                item = item._replace(indent=item.indent + 2, bulleted=False)
-        groups[-1].append(item)
-    return [group for group in groups if group]

@@ -8,6 +8,7 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import statuses, values
 
 Form = Literal["heading", "block", "line", "table"]
+_DATED = frozenset({"date", "time", "timestamp", "when", "cycle"})
 
 
 class Field(NamedTuple):
@@ -42,6 +43,11 @@ class Entry:
     @property
     def is_event(self) -> bool:
         return self.form == "block" or "event_type" in self.fields
+
+    @property
+    def is_log_row(self) -> bool:
+        """A dated row without a text tells of one moment, so its id may be repeated."""
+        return "text" not in self.columns and not _DATED.isdisjoint(self.columns)
 
     @cached_property
     def status_key(self) -> str | None:
@@ -100,8 +106,13 @@ class Claim:
     def history(self) -> list[Entry]:
         """The entries that state a status, oldest first."""
         stating = [entry for entry in self.ranked if entry.status_key]
-        written_out = any(e.form != "table" and not e.is_event for e in stating)
-        return [entry for entry in stating if entry.form != "table" or not written_out]
+        own = [entry for entry in stating if entry.form != "table"]
+        if not all(entry.is_event for entry in own):
+            return own
+        # Events go on from a row, unless the row only sums up where they have led.
+        told = {entry.status for entry in own}
+        told |= statuses.KILLED if told & statuses.KILLED else set()
+        return [entry for entry in stating if entry.form != "table" or entry.status not in told]
 
     @property
     def status(self) -> str | None:
@@ -134,7 +145,7 @@ class Claim:
 
     @cached_property
     def type(self) -> str | None:
-        return values.word_of(self.get("type") or "")
+        return values.type_of(self.get("type") or "")
 
     @cached_property
     def confidence(self) -> float | None:

@@ -4,29 +4,30 @@ from collections.abc import Iterable, Mapping
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger.entries import scan
+from vibe_hooks.research.layout import LEDGER, LEDGER_NAMES, loosely
+from vibe_hooks.research.ledger.entries import find_entries
 from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
 from vibe_hooks.research.ledger.values import CLAIM_KEYS
 from vibe_hooks.research.project import Project
 
-LEDGER_FILE = "CLAIM-LEDGER.md"
-_NAMES = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-ledger.markdown")
 _STATING = {"status", "event_type", "confidence", "text"}
 
 
-def read_ledger(text: str, path: str = LEDGER_FILE) -> Ledger:
+def read_ledger(text: str, path: str = LEDGER) -> Ledger:
     """Read decoded text. Nothing in it raises: what cannot be read is in `Ledger.findings`."""
     return read_ledgers({path: text})
 
 
 def is_ledger_name(name: str) -> bool:
-    return name.lower().replace("_", "-").replace(" ", "-") in _NAMES
+    return loosely(name) in LEDGER_NAMES
 
 
 def ledger_files(project: Project) -> list[str]:
     """The project's ledger, and any that a research question keeps in its own folder."""
-    own = [name for name in project.glob(*(f"rq-*/{n}" for n in _NAMES)) if name.count("/") == 1]
-    return project.glob(*_NAMES) + own
+    own = [
+        name for name in project.glob(*(f"rq-*/{n}" for n in LEDGER_NAMES)) if name.count("/") == 1
+    ]
+    return project.glob(*LEDGER_NAMES) + own
 
 
 def load_ledger(project: Project, names: Iterable[str] | None = None) -> Ledger:
@@ -51,7 +52,7 @@ def read_ledgers(texts: Mapping[str, str]) -> Ledger:
     entries: list[Entry] = []
     findings: list[Finding] = []
     for path, text in texts.items():
-        found, problems = scan(text, path)
+        found, problems = find_entries(text, path)
         entries += found
         findings += problems
     claims = _claims(entries)
@@ -83,7 +84,8 @@ def _claims(entries: list[Entry]) -> list[Claim]:
             continue
         # A table may sum up the headings, and events follow them: only like repeats like.
         kind = (entry.id, entry.form, entry.columns)
-        whole = not entry.is_event and not _STATING.isdisjoint(entry.fields)
+        repeats = entry.is_event or entry.is_log_row
+        whole = not repeats and not _STATING.isdisjoint(entry.fields)
         if entry.id not in latest or (whole and kind in definitions):
             latest[entry.id] = Claim(entry.id, [])
             claims.append(latest[entry.id])

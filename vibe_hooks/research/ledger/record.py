@@ -19,7 +19,7 @@ def record_of(claim: Claim) -> dict[str, Any]:
         )
         record |= {key: value for key in keys if (value := entry.get(key))}
     for key in record.keys() & _WORDS:
-        word = values.word_of(record[key]) or record[key]
+        word = (claim.type if key == "type" else values.word_of(record[key])) or record[key]
         record[key] = word.replace("WEAK ", "WEAK_").partition(" ")[0] if "|" not in word else word
     if claim.history:
         last = claim.history[-1]

@@ -3,9 +3,10 @@
 import re
 from typing import Literal
 
+from vibe_hooks.research.harness import LEVELS
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import REVIEWED, known_status
-from vibe_hooks.research.ledger.values import plain, word_of
+from vibe_hooks.research.ledger.values import known_status_in, plain, without_remarks, word_of
 
 Review = Literal["accepted", "refused"]
 
@@ -16,36 +17,61 @@ HARNESS_WORDS = (
 )
 HARNESS_KEYS = ("harness_verdict", "harness", "confounder_status")
 _HARNESS_SYNONYMS = {
-    **dict.fromkeys(("PASS", "PASSED"), "ROBUST"),
+    **dict.fromkeys(("PASS", "PASSED", "SURVIVED", "SURVIVES"), "ROBUST"),
     **dict.fromkeys(("FAIL", "FAILED"), "CONFOUNDED"),
     **dict.fromkeys(("NOT", "NO"), "PENDING"),
     "ARTEFACT": "ARTIFACT",
 }
 _NOT_APPLICABLE = re.compile(r"(?:n/?a|not[ _-](?:applicable|required|needed))\b", re.I)
+_ESTIMATE = re.compile(
+    r"\b(raw|conditioned|matched)\W{1,4}?((?:\w{1,4} ?= ?)?[-+\u2212]?\d{0,9}\.\d{1,30})", re.I
+)
+_OUTCOME = re.compile(r"\b(?:ROBUST|CONFOUNDED|ARTIFACT|PENDING)\b")
+_LAST_OUTCOME = re.compile(r"[:\u2013\u2014-] (ROBUST|CONFOUNDED|ARTIFACT)\.?$")
 _NOT_YET = re.compile(
-    r"\b(?:pending|awaiting|requested|scheduled|unreviewed)\b|^(?:not?|n/?a|none|null|false|ensemble_id)\b",
+    r"\b(?:pending|awaiting|requested|scheduled|queued|unreviewed|skipped|waived|in progress)\b"
+    r"|^\W*(?:not?|n/?a|none|null|false|ensemble_id|tbd|todo|to be|due|needed|required|planned)\b"
+    r"|^[^\w\u2705\u2713\u2714\u2611]*$",  # a sign, but no tick
     re.I,
 )
-_REFUSAL = re.compile(r"(?:\b|_)(?:reject(?:ed)?|defer(?:red)?|fail(?:ed)?|veto(?:ed)?)\b", re.I)
+_VERDICT = re.compile(r"(?:\b|_)(ACCEPT|REJECT|DEFER|VETO)(?:R?ED)?\b")
+_REFUSAL = re.compile(
+    r"(?:\b|_)(?:reject(?:ed)?|defer(?:red)?|fail(?:ed)?(?! to)|veto(?:ed)?|not accepted)\b"
+    r"|[\u274c\u2717\u2718]",
+    re.I,
+)
 _ACCEPTANCE = re.compile(r"(?:\b|_)accept(?:ed)?\b", re.I)
 _SOURCE = re.compile(
     r"\b10\.\d{4,9}/\S|\bPM(?:ID|C)\W{0,3}\d|https?://\S|\barxiv\W{0,3}\d|\bISBN\W{0,3}\d"
-    r"|\w\.(?:[a-z][a-z0-9]{1,7}|R)\b|\b(?:\d\d-[a-z]{1,20}|run-?\w{1,20})/\w|\b(?:GSE|SR[APR]|NCT)\d{3}",
+    r"|\b(?:\d\d-[a-z]{1,20}|run-?\w{1,20})/\w|\b(?:GSE|SR[APR]|NCT)\d{3}",
     re.I,
 )
-_DONE = re.compile(r"^(?:status\W{1,5})?(?:done|complete|completed|yes|true)\b", re.I | re.M)
+_FILE = re.compile(r"\w\.(?:[a-z][a-z0-9]{1,7}|R)\b", re.I)
+# In prose, `Node.js` and `ASP.NET` are no files.
+_FILE_IN_PROSE = re.compile(
+    r"/[\w.-]{1,99}\.[a-z]|\w\.(?:[ct]sv|jsonl?|ya?ml|md|txt|log|pdf|png|svg|xlsx?|parquet|h5\w{0,2}"
+    r"|np[yz]|rds|py|ipynb|R)\b"
+)
+_DONE = re.compile(r"(?:status\W{1,5})?(?:done|completed?|yes|true|searched|none found)\b", re.I)
+_REASON = re.compile(
+    r"[(:\u2014-] ?(INSUFFICIENT.EVIDENCE|CONFOUNDED|PREMATURE|LOGICALLY.FALSE|KNOWN.ARTIFACT)\b"
+)
 
 
 def harness_word(value: str) -> str | None:
     """One of `HARNESS_WORDS`; None for anything else."""
-    first_line = plain(value.partition("\n")[0])
+    first_line = plain(value.partition("\n")[0]).lstrip("- ")
     if _NOT_APPLICABLE.match(first_line):
         return "NOT_APPLICABLE"
-    if re.match(r"\w+:", first_line) and first_line.lower().startswith("raw"):
-        return None  # the first of the three estimates, not a status
+    if first_line.lower().startswith("raw:") or (
+        _ESTIMATE.match(first_line) and len(_ESTIMATE.findall(first_line)) > 1
+    ):  # the first of the three estimates, not a status
+        outcome = _OUTCOME.search(first_line)
+        return outcome[0] if outcome else None
     word = (word_of(first_line) or "").partition(" ")[0]
     word = _HARNESS_SYNONYMS.get(word, word)
-    return word if word in HARNESS_WORDS else None
+    last = _LAST_OUTCOME.search(first_line)
+    return word if word in HARNESS_WORDS else last[1] if last else None
 
 
 def harness(claim: Claim) -> str | None:
@@ -54,14 +80,34 @@ def harness(claim: Claim) -> str | None:
     return next(filter(None, (harness_word(value) for value in stated if value)), None)
 
 
+def estimates(claim: Claim) -> list[str | None]:
+    """The raw, conditioned and matched effects as written: as fields, or all on one line."""
+    given = [claim.get(level) for level in LEVELS]
+    last = next(filter(None, (e.get(k) for e in claim.ranked[::-1] for k in HARNESS_KEYS)), "")
+    inline = {level.lower(): effect for level, effect in _ESTIMATE.findall(plain(last))}
+    return given if all(given) or len(inline) < len(LEVELS) else list(map(inline.get, LEVELS))
+
+
+def _verdict_in(value: str) -> Review | None:
+    """The last verdict in capitals decides, and one in a remark only if there is no other."""
+    value = value.rpartition("\u2192")[2]
+    if stated := _VERDICT.findall(without_remarks(value)) or _VERDICT.findall(value):
+        return (
+            "accepted"
+            if stated[-1] == "ACCEPT" and "NOT ACCEPT" not in value.upper()
+            else "refused"
+        )
+    if _REFUSAL.search(value):
+        return "refused"
+    return "accepted" if _ACCEPTANCE.search(value) else None
+
+
 def review_in(entry: Entry) -> Review | None:
     """A review that names no verdict counts as accepted."""
     said = (plain(entry.get(key) or "") for key in ("r2_verdict", "reviewer2"))
     for value in filter(None, said):
-        if _REFUSAL.search(value.rpartition("\u2192")[2]):
-            return "refused"
-        return "accepted" if _ACCEPTANCE.search(value) or not _NOT_YET.search(value) else None
-    event = known_status(word_of(entry.get("event_type") or ""))
+        return _verdict_in(value) or (None if _NOT_YET.search(value) else "accepted")
+    event = known_status_in(entry.get("event_type") or "")
     return "accepted" if REVIEWED in (event, known_status(entry.status)) else None
 
 
@@ -72,8 +118,13 @@ def review(claim: Claim) -> Review | None:
 
 def has_source(claim: Claim) -> bool:
     """Whether it cites something that a reader could look up: a DOI, PMID, URL or file."""
-    cited = claim.every("evidence", "narrative", "text", "title")
-    return bool(claim.every("doi", "pmid", "url")) or any(map(_SOURCE.search, cited))
+    evidence, prose = claim.every("evidence"), claim.every("narrative", "text", "title")
+    return (
+        bool(claim.every("doi", "pmid", "url"))
+        or any(map(_SOURCE.search, evidence + prose))
+        or any(map(_FILE.search, evidence))
+        or any(map(_FILE_IN_PROSE.search, prose))
+    )
 
 
 def searched_for_counter_evidence(claim: Claim) -> bool:
@@ -82,5 +133,8 @@ def searched_for_counter_evidence(claim: Claim) -> bool:
 
 
 def kill_reason(claim: Claim) -> str | None:
-    word = word_of(claim.get("kill_reason") or "")
+    """From `kill_reason`, else from a remark on the status, as in `KILLED (PREMATURE)`."""
+    last = claim.history[-1] if claim.history else None
+    remark = _REASON.search(last.get(last.status_key or "") or "") if last else None
+    word = word_of(claim.get("kill_reason") or (remark[1] if remark else ""))
     return word and word.replace(" ", "_").replace("-", "_")

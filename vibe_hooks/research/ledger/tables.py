@@ -1,20 +1,21 @@
 """What a table in a ledger is, and the entry that each of its rows gives."""
 
+import re
 from typing import NamedTuple
 
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.model import Entry, Field
-from vibe_hooks.research.ledger.statuses import known_status
 
 _DEFINING = {"status", "event_type", "confidence", "text"}
+_ESTIMATES = {"raw", "conditioned", "matched"}
 
 
 class Table(NamedTuple):
     line: int
     #: The key of each column. One is `id` if the rows are about claims.
     columns: tuple[str, ...]
-    #: Whether the header says `Claim`; then a row without an id is a lost claim.
-    says_claim: bool
+    #: The column whose header says `Claim`; then a row without an id may be a lost claim.
+    claim_column: int | None
 
     @property
     def defines_claims(self) -> bool:
@@ -38,7 +39,10 @@ def table_of(header: list[Field], first_row: list[Field], line: int) -> Table:
             keys[holds_id.index(True)] = "id"
         elif ids[:1] == [True]:
             keys[0] = "id"
-    return Table(line, tuple(keys), any(label.startswith("claim") for label in labels))
+    if _ESTIMATES.issubset(keys) and not {"text", "confidence", "harness_verdict"} & set(keys):
+        keys = ["harness_verdict" if key in ("status", "verdict") else key for key in keys]
+    named = (at for at, label in enumerate(labels) if label.startswith("claim"))
+    return Table(line, tuple(keys), next(named, None))
 
 
 def _id_at(row: list[Field], column: int) -> bool:
@@ -69,7 +73,18 @@ def is_lost_claim(table: Table, row: list[Field]) -> bool:
     cells = dict(zip(table.columns, (cell.value for cell in row), strict=False))
     if all(map(values.is_nothing, cells.values())) or values.is_other_record(cells.get("id", "")):
         return False
-    rated = "confidence" in cells or known_status(values.status_of(cells.get("status", "")))
+    rated = "confidence" in cells or values.known_status_in(cells.get("status", ""))
     if "id" in cells:
-        return table.defines_claims and bool(table.says_claim or rated)
-    return table.says_claim or bool("text" in cells and rated)
+        says_claim = table.claim_column is not None
+        return table.defines_claims and bool(says_claim or rated) and not _is_caption(cells)
+    if table.claim_column is not None:
+        # A tally has a count or a list of ids there.
+        return any(values.has_words(cell.value) for cell in row[table.claim_column :][:1])
+    return bool("text" in cells and rated)
+
+
+def _is_caption(cells: dict[str, str]) -> bool:
+    """A row of totals, or one that only says `none yet` or names a group."""
+    label = values.plain(cells["id"])
+    alone = all(values.is_nothing(value) for key, value in cells.items() if key != "id")
+    return label.lower() in ("total", "totals") or (alone and not re.search(r"[-\d]", label))

@@ -27,8 +27,13 @@ _SCORE = re.compile(
     r"(?![\w/]|[.,]\w| ?(?:[-\u2013/|]|to|or) ?\.?\d)",
     re.I,
 )
+_WORKED_OUT = re.compile(
+    # `plain` has taken out each `*`.
+    r"[\d.]{3,12}(?: ?[x\u00d7\u00b7] ?|  )"
+    r"(?:[-\d\s.()/^x\u00d7\u00b7\u221b]|cbrt){3,80}[=\u2248] ?"
+)
 COMPONENTS = "ERCKD"
-_COMPONENT = re.compile(r"(?<![^\W_])([ERCKD])\**\s?[=:]\**\s{0,3}([^\s,;()]*(?:,\d+)?)")
+_COMPONENT = re.compile(r"(?<![^\W_])([ERCKD])\)?\**\s?[=:]\**\s{0,3}([^\s,;()]*(?:,\d+)?)")
 _NOTHING = {"", "-", "--", "\u2013", "\u2014", "~", "?", "null", "none", "nil", "tbd", "todo"}
 
 _SYNONYMS = {
@@ -47,13 +52,19 @@ _SYNONYMS = {
     "assumptions": "assumption",
     "counter_evidence_search": "counter_evidence counterevidence counterevidence_search",
     "human_override_rationale": "human_override",
+    "components": "confidence_components confidence_breakdown breakdown",
     "raw": "level1_raw level_1_raw",
     "conditioned": "level2_conditioned level_2_conditioned",
     "matched": "level3_matched level_3_matched",
 }
 _KEYS = {word: key for key, words in _SYNONYMS.items() for word in words.split()}
 #: The keys that mark a piece of text as part of a claim.
-CLAIM_KEYS = frozenset(_SYNONYMS) | {"narrative", "confounder_status", "kill_reason", "old_status"}
+CLAIM_KEYS = frozenset(_SYNONYMS) - {"components"} | {
+    "narrative",
+    "confounder_status",
+    "kill_reason",
+    "old_status",
+}
 
 
 @lru_cache(maxsize=1024)
@@ -96,6 +107,11 @@ def claim_ids(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def has_words(value: str) -> bool:
+    """Whether it holds more than ids, numbers and a word for nothing."""
+    return not is_nothing(value) and any(map(str.isalpha, _ID_IN_TEXT.sub("", value)))
+
+
 def without_remarks(listing: str) -> str:
     """A list of ids without what is said about each in brackets, which may name others."""
     listing = _STRUCK.sub("", listing).strip()
@@ -115,6 +131,11 @@ def word_of(value: str) -> str | None:
     return found[0].upper().rstrip("_")
 
 
+def type_of(value: str) -> str | None:
+    word = word_of(value)
+    return word and word.replace("CORRELATIONAL", "CORRELATIVE")
+
+
 def status_of(value: str) -> str | None:
     """`**Verified** (by R2)` is `VERIFIED`; two statuses side by side are none."""
     phrase = word_of(value)
@@ -126,16 +147,23 @@ def status_of(value: str) -> str | None:
     return first if known_status(first) else phrase
 
 
+def known_status_in(value: str) -> str | None:
+    """`status_of`, if that is one of ours."""
+    return known_status(status_of(value))
+
+
 def number_of(text: str) -> float:
     """The value of a text that matches `NUMBER`."""
     return float(text.replace(",", ".").replace("\u2212", "-"))
 
 
 def score_of(value: str) -> float | None:
-    """`0.72`, `.72`, `0,72`, `72%` and `HIGH (0.72)` are 0.72. `0.XX` and ranges are none."""
+    """`.72`, `0,72`, `72%`, `HIGH (0.72)` and `0.9 x 0.8 = 0.72` are 0.72. A range is none."""
     value = plain(value)
     if _ARROW.search(value):
         value = _ARROW.split(_REMARK.sub("", value))[-1].strip()
+    if worked := _WORKED_OUT.match(value):
+        value = value[worked.end() :]
     found = _SCORE.match(value)
     if not found:
         return None

@@ -6,7 +6,6 @@ from vibe_hooks.research.ledger import markdown
 from vibe_hooks.research.ledger.fields import item_of
 from vibe_hooks.research.ledger.values import DASH, assumption_ids
 
-REGISTER_FILE = "ASSUMPTION-REGISTER.md"
 FAILED, RETIRED = "TESTED-FAIL", "RETIRED"
 
 _OPENS = re.compile(rf"[\W_]{{0,12}}(?:(?:assumption|id)[\W_]{{1,5}}){{0,2}}A{DASH}?\d", re.I)

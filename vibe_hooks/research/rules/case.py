@@ -1,4 +1,4 @@
-"""All that the rules look at in one version of a project. Each file is read when first needed."""
+"""One version of a project as the rules see it: a file that cannot be read is a finding."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -8,6 +8,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.git.snapshot import Snapshot
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.layout import REGISTER, STATE
 from vibe_hooks.research.ledger.model import Ledger
 from vibe_hooks.research.ledger.reader import (
     ledger_files,
@@ -15,13 +16,14 @@ from vibe_hooks.research.ledger.reader import (
     read_ledgers,
     unreadable_file,
 )
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.assumptions import REGISTER_FILE, read_assumptions
+from vibe_hooks.research.rules.assumptions import read_assumptions
 from vibe_hooks.research.rules.dossier import Dossier
-from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
+from vibe_hooks.research.schemas.domain import DomainConfig
 from vibe_hooks.research.schemas.validation import Schemas
-from vibe_hooks.research.seeds import SeedLog, read_seeds
-from vibe_hooks.research.state import State, read_state
+from vibe_hooks.research.seeds import SeedLog
+from vibe_hooks.research.state import State
 
 _Read = TypeVar("_Read")
 
@@ -32,6 +34,7 @@ class Case:
     def __init__(self, project: Project, *, alone: bool = False) -> None:
         self.project = project
         self.alone = alone
+        self.notebook = Notebook(project)
         self.ledger_files = project.files if alone else ledger_files(project)
         #: The files that a rule needed and that could not be read.
         self.unreadable: list[Finding] = []
@@ -50,42 +53,48 @@ class Case:
         case.ledger = read_ledgers(texts | {path: decode_text(content, path)})
         return case
 
-    def read(self, name: str, parse: Callable[[str, str], _Read]) -> _Read | None:
-        """`parse(text, path)` of a file; None if it is missing or unreadable."""
+    def _or_else(self, read: Callable[[], _Read], otherwise: _Read) -> _Read:
+        """The rules go on without a file that cannot be read, and say so."""
         try:
-            text = None if self.alone else self.project.read_text(name)
-            return None if text is None else parse(text, self.project.path(name))
+            return otherwise if self.alone else read()
         except InputError as error:
             self.unreadable.append(unreadable_file(error)._replace(severity="warning"))
-            return None
+            return otherwise
 
     def text(self, name: str) -> str | None:
-        return self.read(name, lambda text, _path: text)
+        """None if the file is missing or unreadable."""
+        return self._or_else(lambda: self.project.read_text(name), None)
 
     @cached_property
     def ledger(self) -> Ledger:
-        return load_ledger(self.project, self.ledger_files)
+        return load_ledger(self.project, self.ledger_files) if self.alone else self.notebook.ledger
 
     @cached_property
     def state(self) -> State | None:
-        return self.read("STATE.md", read_state)
+        return (
+            self._or_else(lambda: self.notebook.state, None) if self.project.find(STATE) else None
+        )
 
     @cached_property
     def seeds(self) -> SeedLog:
-        return self.read("SERENDIPITY.md", read_seeds) or SeedLog([], [])
-
-    @cached_property
-    def assumptions(self) -> dict[str, str | None] | None:
-        return self.read(REGISTER_FILE, lambda text, _path: read_assumptions(text))
+        return self._or_else(lambda: self.notebook.seeds, SeedLog([], []))
 
     @cached_property
     def domain(self) -> DomainConfig:
-        found = (self.read(name, parse_domain_config) for name in FILE_NAMES)
-        return next(filter(None, found), DomainConfig())
+        return self._or_else(lambda: self.notebook.config, DomainConfig())
+
+    @cached_property
+    def assumptions(self) -> dict[str, str | None] | None:
+        text = self.text(REGISTER)
+        return None if text is None else read_assumptions(text)
 
     @cached_property
     def schemas(self) -> Schemas:
-        return Schemas(lambda file: self.read(f"schemas/{file}", lambda text, path: (path, text)))
+        return Schemas(self._own_schema)
+
+    def _own_schema(self, file: str) -> tuple[str, str] | None:
+        text = self.text(f"schemas/{file}")
+        return None if text is None else (self.project.path(f"schemas/{file}"), text)
 
     @cached_property
     def dossier(self) -> Dossier:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from vibe_hooks.research import layout
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
-from vibe_hooks.research.ledger.reader import LEDGER_FILE
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED
 from vibe_hooks.research.rules import lifecycle
 from vibe_hooks.research.rules.case import Case
@@ -89,7 +89,7 @@ def _frozen(claim: Claim, key: str) -> object:
 
 def claim_deleted(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
     claims = case.ledger.claims
-    path = claims[0].path if claims else case.project.path(LEDGER_FILE)
+    path = claims[0].path if claims else case.project.path(layout.LEDGER)
     if not claims and case.ledger.findings:
         return  # the ledger cannot be read, which is reported already
     for name, before in earlier.ledger.by_id.items():

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.research import layout
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger.reader import LEDGER_FILE, ledger_files, unreadable_file
-from vibe_hooks.research.project import FOLDER, Project
-from vibe_hooks.research.rules.assumptions import REGISTER_FILE
+from vibe_hooks.research.ledger.reader import ledger_files, unreadable_file
+from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.state import MAX_LINES
 from vibe_hooks.text import shell_word
 
-_JUDGED = ("STATE.md", "PROGRESS.md", "SERENDIPITY.md", REGISTER_FILE)
+_JUDGED = (layout.STATE, layout.PROGRESS, layout.SEEDS, layout.REGISTER)
 
 
 def ignored_files(project: Project) -> list[Finding]:
@@ -34,21 +34,25 @@ def misplaced_ledger(case: Case) -> Iterator[Finding]:
         return
     for name in project.glob("*ledger*", "claims.*")[:1]:
         message = "This looks like the ledger, but is not read under this name."
-        fix = f"Move it to {project.path(LEDGER_FILE)}."
+        fix = f"Move it to {project.path(layout.LEDGER)}."
         yield Finding("unreadable", "error", project.path(name), 1, None, message, fix)
     stored = not isinstance(project.snapshot, WorkTree)
-    if stored and not project.files and project.folder in project.snapshot.folders_named(FOLDER):
+    if (
+        stored
+        and not project.files
+        and project.folder in project.snapshot.folders_named(layout.FOLDER)
+    ):
         message = "The research folder is a link or a submodule, so the hooks cannot see into it."
         fix = "Make it an ordinary folder of this repository."
         yield Finding("unreadable", "warning", project.folder, None, None, message, fix)
 
 
 def state_length(case: Case) -> Iterator[Finding]:
-    length = len((case.text("STATE.md") or "").rstrip().split("\n"))
+    length = len((case.text(layout.STATE) or "").rstrip().split("\n"))
     if length > MAX_LINES:
         message = f"STATE.md has {length:,} lines, and may have {MAX_LINES}."
         fix = "Keep what the next cycle needs, and move the rest to PROGRESS.md."
-        path = case.project.path("STATE.md")
+        path = case.project.path(layout.STATE)
         yield Finding("state-length", "warning", path, MAX_LINES + 1, None, message, fix, "")
 
 
@@ -58,7 +62,7 @@ def seed_schema(case: Case) -> Iterator[Finding]:
         yield Finding(
             "unreadable", "warning", problem.path, problem.line, None, message, problem.fix
         )
-    path = case.project.path("SERENDIPITY.md")
+    path = case.project.path(layout.SEEDS)
     try:
         for seed in (seed for seed in case.seeds.seeds if seed.form == "yaml"):
             if violations := case.schemas.validate("serendipity-seed", dict(seed.record.values)):

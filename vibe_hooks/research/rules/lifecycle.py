@@ -23,9 +23,9 @@ def steps_of(claim: Claim) -> list[tuple[str, Entry]]:
     steps: list[tuple[str, Entry]] = []
     for entry in claim.history:
         status = known_status(entry.status)
-        before = None if steps else known_status(values.status_of(entry.get("old_status") or ""))
+        before = None if steps else values.known_status_in(entry.get("old_status") or "")
         # An event may be a review and, by its new_status, its outcome as well.
-        event = known_status(values.status_of(entry.get("event_type") or ""))
+        event = values.known_status_in(entry.get("event_type") or "")
         passed = (before, event if event == REVIEWED != status else None, status)
         steps += [(word, entry) for word in passed if word]
     return steps
@@ -164,7 +164,7 @@ def _deadlocked_rounds(claim: Claim) -> int:
 
 def disputed(case: Case) -> Iterator[Finding]:
     for claim in case.ledger.claims:
-        tags = (known_status(values.status_of(tag)) for tag in claim.every("tag"))
+        tags = (values.known_status_in(tag) for tag in claim.every("tag"))
         if claim.is_promoted and DISPUTED in tags and not claim.history[-1].is_event:
             problem = f"is {claim.standing}, but still tagged DISPUTED"
             yield finding(

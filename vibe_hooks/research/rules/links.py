@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from vibe_hooks.research import layout
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DOUBTED
-from vibe_hooks.research.rules.assumptions import FAILED, REGISTER_FILE
+from vibe_hooks.research.rules.assumptions import FAILED
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.catalog import finding
 
@@ -48,7 +49,7 @@ def assumption_missing(case: Case) -> Iterator[Finding]:
         for name in claim.assumptions:
             if name not in (case.assumptions or {}):
                 problem = f"assumes {name}, which is not in the register"
-                fix = f"Add it to {REGISTER_FILE}, or correct the id."
+                fix = f"Add it to {layout.REGISTER}, or correct the id."
                 kept = case.assumptions is not None
                 yield finding(
                     "assumption-missing",

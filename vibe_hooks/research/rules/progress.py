@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.research.outline import without_comments
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.text import shortened
 
-_FILE = "PROGRESS.md"
 _HOUSEKEEPING = re.compile(r"\W*(?:last[ _]updated|no entries|nothing yet|none yet)|\W*$", re.I)
+_COUNTER = re.compile(r"\W*(?:total|current|latest|last)\b[^:]{0,30}:", re.I)
+_MEANING = re.compile(r"\d+|\b(?:not?|never|non|without)\b|n't")
 _MOST_COMPARED = 100
 
 
@@ -23,13 +25,15 @@ class _Line(NamedTuple):
 
 
 def _logged(text: str) -> list[_Line]:
-    """The lines of the entries, without the title, the introduction and front matter."""
+    """The lines of the entries, without the title, the introduction, totals and front matter."""
     text = without_comments(text)
     if text.startswith("---\n"):
         text = text.partition("\n---\n")[2] or text
     lines: list[_Line] = []
     heading = ""
-    for line in (" ".join(line.split()) for line in text.split("\n")):
+    for line in (" ".join(line.replace("**", "").split()) for line in text.split("\n")):
+        if not heading and _COUNTER.match(line):
+            continue
         dated = any(map(str.isdigit, line))
         if line.startswith("##") or (line.startswith("# ") and dated and lines):
             heading = line
@@ -55,16 +59,16 @@ def _beyond(lines: list[_Line], others: list[_Line]) -> list[_Line]:
 
 
 def _is_corrected(line: _Line, added: list[_Line]) -> bool:
-    """Whether it was rewrapped, added to, or had a typo fixed. A changed number is no typo."""
+    """Whether it was rewrapped, added to, or had a typo fixed. A number or a `not` is no typo."""
     if line.text in " ".join(other.text for other in added if other.entry == line.entry):
         return True
-    numbers = re.findall(r"\d+", line.text)
-    alike = [o.text[:300] for o in added if re.findall(r"\d+", o.text) == numbers]
+    meaning = _MEANING.findall(line.text.lower())
+    alike = [o.text[:300] for o in added if _MEANING.findall(o.text.lower()) == meaning]
     return bool(difflib.get_close_matches(line.text[:300], alike, 1, 0.9))
 
 
 def progress_lost(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
-    before = _logged(earlier.text(_FILE) or "")
+    before = _logged(earlier.text(PROGRESS) or "")
     if not before:
         return
     # Old entries may move to PROGRESS-2026.md or the like.
@@ -80,8 +84,8 @@ def progress_lost(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Findin
         lost = [line for line in lost if not _is_corrected(line, nearest)]
     for entry, line in {line.entry: line for line in reversed(lost)}.items():
         part = "" if line.text == entry else f'the line "{shortened(line.text, 40)}" of '
-        message = f'{_FILE} has lost {part}the entry "{shortened(entry, 40)}".'
+        message = f'{PROGRESS} has lost {part}the entry "{shortened(entry, 40)}".'
         fix = "Restore it, and put a correction in a new entry."
         yield Finding(
-            "progress-lost", "error", case.project.path(_FILE), 1, None, message, fix, entry
+            "progress-lost", "error", case.project.path(PROGRESS), 1, None, message, fix, entry
         )

@@ -72,9 +72,10 @@ def promotion_harness(case: Case) -> Iterator[Finding]:
 
 def _measured(claim: Claim) -> str | None:
     """What the three estimates give, if that is worse than a pass: numbers beat a verdict."""
-    effects = [harness.parse_effect(claim.get(level)) for level in harness.LEVELS]
+    raw, *later = support.estimates(claim)
+    effects = [harness.parse_effect(given) for given in (raw, *later)]
     if None in effects:
-        unfinished = claim.get("raw") and not (claim.get("conditioned") and claim.get("matched"))
+        unfinished = raw and not all(later)
         return "PENDING" if unfinished and support.harness(claim) == "ROBUST" else None
     try:
         verdict = harness.judge([effect for effect in effects if effect]).verdict

@@ -8,7 +8,7 @@ from vibe_hooks.research.ledger import confidence
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.reader import unreadable_file
 from vibe_hooks.research.ledger.record import record_of
-from vibe_hooks.research.ledger.statuses import known_status
+from vibe_hooks.research.ledger.statuses import KILLED, known_status
 from vibe_hooks.research.ledger.values import COMPONENTS
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.catalog import finding
@@ -75,9 +75,13 @@ def duplicate_id(case: Case) -> Iterator[Finding]:
 def status_conflict(case: Case) -> Iterator[Finding]:
     for claim in case.ledger.claims:
         stated = {known_status(entry.status) for entry in claim.history}
-        for row in claim.entries:
+        stated |= KILLED if claim.is_killed else set()
+        rows = [entry for entry in claim.entries if entry.form == "table"]
+        # A log also holds the statuses of the past.
+        logged = any(row.is_log_row and known_status(row.status) in stated for row in rows)
+        for row in (row for row in rows if not (logged and row.is_log_row)):
             said = known_status(row.status)
-            if row.form == "table" and said and claim.standing and said not in stated:
+            if said and claim.standing and said not in stated:
                 problem = f"is {said} in this table, but {claim.standing} in its entry"
                 found = finding("status-conflict", claim, None, problem, "Make the two agree.")
                 yield found._replace(path=row.path, line=row.line)

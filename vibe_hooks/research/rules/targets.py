@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.snapshot import Commit, Index, Snapshot, WorkTree
+from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.ledger.reader import is_ledger_name, ledger_files
 from vibe_hooks.research.project import (
-    FOLDER,
     Project,
     changed_projects,
     find_projects,

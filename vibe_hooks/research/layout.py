@@ -1,0 +1,18 @@
+"""The names of a research folder and its files. It imports nothing, so any hook can afford it."""
+
+FOLDER = ".vibe-science"
+LEDGER = "CLAIM-LEDGER.md"
+STATE = "STATE.md"
+TREE = "TREE-STATE.json"
+PROGRESS = "PROGRESS.md"
+SEEDS = "SERENDIPITY.md"
+SPINE = "SPINE.md"
+REGISTER = "ASSUMPTION-REGISTER.md"
+
+#: As `loosely` spells them.
+LEDGER_NAMES = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-ledger.markdown")
+
+
+def loosely(name: str) -> str:
+    """Names match in any letter case, and with `_` or a space for `-`."""
+    return name.lower().replace("_", "-").replace(" ", "-")

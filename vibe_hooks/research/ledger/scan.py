@@ -1,0 +1,54 @@
+"""What one pass over a ledger's text has found, and the signs that a line is about a claim."""
+
+import re
+
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import values
+from vibe_hooks.research.ledger.fields import FieldList, Item
+from vibe_hooks.research.ledger.model import Entry
+from vibe_hooks.research.ledger.statuses import KNOWN
+from vibe_hooks.text import shortened
+
+MAX_LINE = 100_000
+_BEFORE_ID = r"(?:<[^<>]{1,60}>|\d{1,9}\. |[^\w|]){0,12}?(?:claim(?: id)?[\W_]{1,5}?)?_{0,2}"
+OPENING_ID = re.compile(rf"{_BEFORE_ID}({values.ID}|(?:claim|c) \d{{1,9}}\b)", re.I)
+ALMOST_ID = re.compile(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\w*\d|\?|$)", re.I)
+RATED = re.compile(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
+
+
+def states_claim(item: Item) -> bool:
+    """Whether it is a status or a confidence, which only a claim has."""
+    value = item.line.text[item.start :]
+    if item.key in ("status", "event_type"):
+        return values.known_status_in(value) is not None and "\u2192" not in value
+    return item.key == "confidence" and values.score_of(value) is not None
+
+
+class Scan:
+    """A finding that names a claim is about text that repeats it or would define it.
+
+    Only the reader, which knows the claims of all files, can tell which.
+    """
+
+    def __init__(self, path: str, lines: list[str]) -> None:
+        self.path = path
+        self.lines = lines
+        self.entries: list[Entry] = []
+        self.findings: list[Finding] = []
+
+    def report(self, number: int, problem: str, fix: str, claim: str | None = None) -> None:
+        quoted = shortened(self.lines[number - 1].strip(), 50)
+        message = f"{problem}: {quoted}"
+        self.findings.append(Finding("unreadable", "error", self.path, number, claim, message, fix))
+
+    def finish(self, fields: FieldList) -> None:
+        """End an entry. A second, different status or confidence is that of a lost claim."""
+        fields.finish()
+        for key, field in fields.repeated:
+            read = values.score_of if key == "confidence" else values.known_status_in
+            if key in ("status", "event_type", "confidence") and read(field.value) not in (
+                None,
+                read(fields.entry.fields[key].value),
+            ):
+                fix = "Keep one, or give this claim a heading of its own."
+                self.report(field.line, f"{fields.entry.id} has a second {key}", fix)
