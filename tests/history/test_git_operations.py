@@ -60,6 +60,58 @@ def test_other_work_after_a_reset_is_no_attempt(work):
     assert work.commit({"app.py": source(line15="unrelated = 1")}) == ""
 
 
+def test_a_reset_to_other_history_takes_nothing_back(work):
+    work.git("switch", "-c", "ahead")
+    work.attempt(1)
+    work.attempt(2)
+    work.git("switch", "main")
+    work.git("reset", "--hard", "ahead")
+    assert "3rd attempt" in work.attempt(3)
+
+
+@pytest.mark.parametrize(("minutes", "warns"), [(10, True), (90, False)])
+def test_a_recommit_goes_by_its_author_date_whatever_the_committer_date(work, repo, minutes, warns):
+    for number in range(3):
+        repo.write({"app.py": source(line5=f"timeout = {number}")})
+        said = repo.git("commit", "-qam", "try", f"--date=@{work.now + number * minutes * 60}")
+        repo.git("reset", "HEAD~")
+    assert ("3rd attempt in 20 min" in said.stderr, bool(said.stderr)) == (warns, warns)
+
+
+def test_amended_attempts_outlive_a_new_author_date(work, repo):
+    work.attempt(1)
+    work.attempt(2, AMEND)
+    assert "3rd attempt" in work.attempt(3, AMEND)
+    assert work.commit({}, "better words", AMEND, "--reset-author") == ""
+    work.git("reset", "--soft", "HEAD~")
+    assert work.commit({}, "the same again") == ""
+    assert [each["commit"] for each in repo.json("replay")["warnings"]] == [repo.head()]
+    assert "4th attempt" in work.attempt(4)
+
+
+@pytest.mark.parametrize("copy", [("merge", "--squash"), ("cherry-pick", "-n")])
+def test_a_copy_that_is_committed_by_hand_is_not_warned_of_again(work, copy):
+    work.attempt(1)
+    work.attempt(2)
+    work.git("switch", "-c", "side")
+    assert "3rd attempt" in work.attempt(3)
+    work.git("switch", "main")
+    work.git(*copy, "side")
+    assert work.commit({}, "take it over") == ""
+    assert "4th attempt" in work.attempt(2)
+    assert "5th attempt" in work.attempt(3)
+
+
+def test_a_file_that_becomes_a_link_is_touched_once(work, repo):
+    (repo.path / "app.py").unlink()
+    (repo.path / "app.py").symlink_to("elsewhere")
+    work.git("commit", "-am", "link")
+    assert [each["subject"] for each in repo.json("timeline", "app.py")["touches"]] == [
+        "start",
+        "link",
+    ]
+
+
 def test_a_rebase_and_a_pick_say_nothing_and_add_nothing(work, repo):
     work.git("branch", "picked")
     for value in (1, 2, 3):
@@ -89,6 +141,7 @@ def test_git_revert_is_the_way_out(work):
     work.attempt(1)
     work.attempt(2)
     assert "spiral" not in work.git("revert", "--no-edit", "HEAD")
+    assert work.commit({"app.py": source(line5="timeout = 2")}, 'Reapply "try 2"') == ""
 
 
 def test_attempts_on_sibling_branches_do_not_add_up(work):

@@ -123,6 +123,17 @@ def test_a_mute_silences_this_spiral_only(work, repo):
     assert "3rd attempt" in work.attempt(8)
 
 
+def test_a_mute_tells_spirals_apart_when_all_commits_have_one_date(work, repo):
+    for value in (1, 2, 3):
+        work.attempt(value, minutes=0)
+    repo.vibe("mute", "app.py")
+    assert work.attempt(4, minutes=0) == ""
+    for value in (1, 2, 3):
+        files = {"app.py": source(line5="timeout = 4", line15=f"size = {value}")}
+        said = work.commit(files, f"size {value}", minutes=0)
+    assert "app.py:15, 3rd attempt" in said
+
+
 def test_the_warning_recalls_how_the_last_spiral_there_ended(repo):
     work = Work(repo, days_ago=9).begin()
     for value in (1, 2, 3, 4):

@@ -91,5 +91,10 @@ class Commit:
         self.unread = False  # its parent or its content is not in this clone
 
     @property
+    def last_dated(self) -> int:
+        """An amend keeps the author date, so the later of the two dates tells of its work."""
+        return max(self.time, self.committed)
+
+    @property
     def is_merge(self) -> bool:
         return len(self.parents) > 1

@@ -79,7 +79,7 @@ def _within_reach(commit: Commit, listed: Sequence[Commit], reach: int) -> Seque
     start = commit.time
     needed = 0
     for number, earlier in enumerate(listed, 1):
-        if max(earlier.time, earlier.committed) > start - reach:
+        if earlier.last_dated > start - reach:
             needed = number
             if earlier.author == commit.author:
                 start = min(start, earlier.time)

@@ -48,7 +48,7 @@ class ChangeReader:
             self._cache.put(CHANGES, {commit.id: [change.fields() for change in commit.changes]})
 
     def parse(self, patch: bytes, *, fingerprints: bool = True) -> list[Change]:
-        changes = []
+        changes: list[Change] = []
         for path, old_path, status, old_blob, new_blob, text in patches.split_files(patch):
             kind = self._kinds[path]
             hunks = None
@@ -56,6 +56,8 @@ class ChangeReader:
                 hunks = lines.fingerprinted(text, path)
             elif text is not None and kind in (CODE, PROSE):
                 hunks = lines.positions(text)
+            if changes and changes[-1].path == path:
+                changes.pop()  # git shows a file that became a link as deleted and added
             changes.append(Change(path, old_path, status, old_blob, new_blob, kind, hunks))
         return changes
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from vibe_hooks.errors import GitError, VibeError
+from vibe_hooks.errors import VibeError
 from vibe_hooks.git.log import head_moves, list_commits
 from vibe_hooks.git.patches import SmallPatch, is_bulk
 from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
+from vibe_hooks.history.replaced import replaced_by
 from vibe_hooks.signals import amends
-from vibe_hooks.store.cache import HEADS, ORIGINS
+from vibe_hooks.store.cache import HEADS, ORIGINS, WARNINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,55 +49,62 @@ class NewCommit:
             reader.take(commit, patch)
         catch_up = CatchUp(self._repo, rule, reader, cache, journal)
 
-        replaced = _replaced(commit, moves, seen) if commit.changes else None
-        news = self._amend(commit, replaced, rule, reader, catch_up, cache) if replaced else None
-        if news:
+        old = replaced_by(self._repo, commit, moves, seen) if commit.changes else None
+        news = self._amend(commit, old, rule, reader, catch_up, cache) if old else None
+        records = [*_redated(commit, old, journal), *news] if old and news is not None else []
+        if records:
             try:
-                journal.extend(amends.KIND, news)
+                journal.extend(amends.KIND, records)
             except VibeError as error:
                 self.problems.append(error)
-        _, rewrites = catch_up.after(commit, news or ())
+        _, rewrites = catch_up.after(commit, records)
         if moves and moves[0][1].startswith(_COPIED):
             return []
-        if news is None:
-            return rewrites
-        return [each for each in rewrites if any(each["path"] == r["path"] for r in news)]
+        if news is not None:
+            rewrites = [each for each in rewrites if any(each["path"] == r["path"] for r in news)]
+        return [each for each in rewrites if not _was_told(each, commit, cache)]
 
     def _amend(
         self,
         commit: Commit,
-        replaced: str,
+        old: Commit,
         rule: SpiralSettings,
         reader: ChangeReader,
         catch_up: CatchUp,
         cache: Cache,
     ) -> list[Record] | None:
-        """The journal's records of what changed since the replaced commit; None if it is gone."""
-        patch = SmallPatch(self._repo, replaced, commit.id).read()
+        """The journal's records of what changed since the old commit; None if that is unknown."""
+        patch = SmallPatch(self._repo, old.id, commit.id).read()
         if patch is None or is_bulk(patch):
             return None
-        before = cache.get(ORIGINS, [replaced]).get(replaced)
+        before = cache.get(ORIGINS, [old.id]).get(old.id)
         if before is None:
-            try:
-                (old,) = reader.fill(list(list_commits(self._repo, [replaced], 1)))
-            except GitError:
-                return None
-            before, _ = catch_up.after(old)
-        return amends.records_for(
-            commit, replaced, before, reader.parse(patch), rule, reader.bridge
-        )
+            before, _ = catch_up.after(next(reader.fill([old])))
+        return amends.records_for(commit, old, before, reader.parse(patch), rule, reader.bridge)
 
 
-def _replaced(
-    commit: Commit, moves: list[tuple[str, str]], seen: tuple[str, int, list[str]] | None
-) -> str | None:
-    """The commit that this one takes the place of, by an amend or after a reset."""
-    if not moves:  # without a reflog, an amend still shows by its parents and its author date
-        is_amend = seen and seen[1:] == (commit.time, commit.parents)
-        return seen[0] if seen and is_amend and seen[0] != commit.id else None
-    if len(moves) < 2 or moves[0][1].startswith("commit (initial)"):  # an orphan branch's too
-        return None
-    before: str | None = moves[1][0]
-    if before in commit.parents:
-        before = next((id for id, reason in moves[1:] if not reason.startswith("reset:")), None)
-    return None if before == commit.id or before in commit.parents else before
+def _redated(commit: Commit, old: Commit, journal: Journal) -> list[Record]:
+    """Records are found by the author date, so a new date needs copies of the old commit's."""
+    if commit.time == old.time:
+        return []
+    recorded = amends.Amends(journal.read(amends.KIND, mentioning=amends.key_prefix(old)))
+    return recorded.copies(old, commit)
+
+
+def _was_told(rewrite: Rewrite, commit: Commit, cache: Cache) -> bool:
+    """Whether another commit had this very warning. Notes it, if not.
+
+    `merge --squash`, `cherry-pick -n` and a commit that is split leave no sign of being copies.
+    """
+    if not rewrite["warn"]:
+        return False
+    starts = {first - 1 for first, _ in rewrite["lines"]}
+    hunks = [h for c in commit.changes if c.path == rewrite["path"] for h in c.hunks or ()]
+    written = sum(sum(hunk[5]) for hunk in hunks if hunk[2] in starts)
+    chain = rewrite["chain"]
+    key = f"{chain['attempts'][0]['commit']}:{written}:{rewrite['path']!a}"
+    told_at, count = cache.get(WARNINGS, [key]).get(key, (commit.id, 0))
+    if told_at != commit.id and chain["count"] <= count:
+        return True
+    cache.put(WARNINGS, {key: (commit.id, chain["count"])})
+    return False

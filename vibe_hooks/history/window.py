@@ -26,7 +26,7 @@ def commits_since(repo: Repository, revisions: Sequence[str], since: float | Non
     try:
         for commit in list_commits(repo, revisions):
             listed.append(commit)
-            is_old = since is not None and max(commit.time, commit.committed) < since
+            is_old = since is not None and commit.last_dated < since
             older = older + 1 if is_old else 0
             if older > _OLDER_IN_A_ROW:
                 break
@@ -47,7 +47,6 @@ def from_time(commits: list[Commit], since: float | None) -> list[Commit]:
         return commits
     kept: dict[str, Commit] = {}
     for commit in commits:
-        # An amend keeps its author date, and is an attempt of the time when it was committed.
-        if max(commit.time, commit.committed) >= since or any(p in kept for p in commit.parents):
+        if commit.last_dated >= since or any(p in kept for p in commit.parents):
             kept[commit.id] = commit
     return list(kept.values())

@@ -24,29 +24,27 @@ _FIELDS = frozenset(("commit", "key", "path", "time", "chains", "runs", "rewrite
 
 def records_for(
     commit: Commit,
-    replaced: str,
+    old: Commit,
     before: Fresh,
     difference: Sequence[Change],
     rule: SpiralSettings,
     bridge: Bridge,
 ) -> list[Record]:
-    """Treat the difference from the replaced commit, whose state is `before`, as an attempt."""
+    """Treat the difference from the old commit, whose state is `before`, as an attempt."""
     made = {change.path: change for change in commit.changes if change.hunks}
     difference = [change for change in difference if change.path in made and change.hunks]
     for change in difference:
         change.hunks = [_if_made(hunk, made[change.path]) for hunk in change.hunks or ()]
-    # An amend keeps the author date, but its attempt is made now.
-    time = commit.committed
-    attempt = Commit(
-        commit.id, [replaced], commit.author, time, commit.offset, time, commit.subject
-    )
+    # An amend that keeps the author date still makes its attempt now.
+    time = commit.last_dated if commit.time == old.time else commit.time
+    attempt = Commit(commit.id, [old.id], commit.author, time, commit.offset, time, commit.subject)
     attempt.changes = difference
     after, rewrites = step(before, attempt, rule, bridge)
     by_path = {rewrite["path"]: rewrite for rewrite in rewrites}
     return [
         {
             "commit": commit.id,
-            "replaces": replaced,
+            "replaces": old.id,
             "key": key(commit, made[change.path]),
             "path": change.path,
             **_packed(after[change.path]),
@@ -96,12 +94,23 @@ class Amends:
             if record.keys() >= _FIELDS:
                 self._records.setdefault((record["key"], record["path"]), []).append(record)
 
+    def _find(self, commit: Commit, change: Change) -> Record | None:
+        # An amend may return to what an older commit held; that one keeps its own past.
+        alike = reversed(self._records.get((key(commit, change), change.path), ()))
+        return next((each for each in alike if each["time"] <= commit.last_dated), None)
+
+    def copies(self, old: Commit, commit: Commit) -> list[Record]:
+        """The old commit's records, for the files that the new one changes in the same way."""
+        return [
+            {**record, "key": key(commit, change)}
+            for change in commit.changes
+            if (record := self._find(old, change))
+        ]
+
     def restore(self, commit: Commit, state: Fresh, rewrites: list[Rewrite]) -> list[Rewrite]:
         """Put what is recorded for this commit into its new state, and return its rewrites."""
         for change in commit.changes if self._records else ():
-            # An amend may return to what an older commit held; that one keeps its own past.
-            alike = reversed(self._records.get((key(commit, change), change.path), ()))
-            record = next((each for each in alike if each["time"] <= commit.committed), None)
+            record = self._find(commit, change)
             if record is None or change.path not in state:
                 continue
             chains = [_renamed(chain, record["commit"], commit) for chain in record["chains"]]

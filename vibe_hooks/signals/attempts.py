@@ -196,7 +196,7 @@ class _Edit:
         if not self._deep:
             return []
         # Backing out with `git revert` is the way out of a spiral, not more of it.
-        backs_out = self._commit.subject.startswith('Revert "')
+        backs_out = self._commit.subject.startswith(('Revert "', 'Reapply "'))
         counts = self._rewritten >= self._rule.min_share * self._written and not backs_out
         found = [_rewrite(path, deep, counts) for path, deep in self._deep.items()]
         return sorted(found, key=lambda rewrite: -rewrite["chain"]["count"])
@@ -204,7 +204,7 @@ class _Edit:
 
 def _is_mostly_new(written: int, replaced: int) -> bool:
     """A new block that happens to swallow a fresh line is new work, not another go at that line."""
-    return written > 4 * replaced + 10
+    return written > 8 * replaced + 20
 
 
 def _rewrite(path: str, deep: list[tuple[Hunk, Chain]], counts: bool) -> Rewrite:

@@ -36,7 +36,9 @@ _COMMENTS = {
 _NO_ATTEMPT = (
     rb"[][(){};,]+(?=\n)"  # closing brackets
     rb"|[\w.'$]{0,40}(?i:(?<!con)(?<!in)version)[\w':&]{0,12}[=:]\(?'?v?\d+[.,]\d"
-    rb"|from[\w.]+import|import[\w.,]+(?=\n)|import[\w{},*]*?(?:from)?'"
+    rb"|from[\w.]+import|import[\w.,]+(?=\n)|import[\w{},*]*?(?:from)?'|\}from'"
+    rb"|(?:pub)?use\w+::[\w:{},*]*(?:;|(?<=::)\{)(?=\n)|#include[<']"
+    rb"|const[\w{},]+=require\('[^']*'\);?(?=\n)"
 )
 _DEBUG = (
     *(b"print(", b"pprint(", b"dump(", b"breakpoint(", b"console.", b"debugger", b"dbg!("),
