@@ -193,6 +193,25 @@ def test_installing_from_a_linked_work_tree_serves_all_of_them(repo, tmp_path):
     assert set(files_in(repo.path / ".vibe-check")) == {"sessions.json", "config.toml"}
 
 
+def test_review_packets_are_listed_and_purged(repo):
+    repo.write({".vibe-check/reviews/ENS-20250101-001/blind.md": "packet"})
+    sizes = {place["id"]: place["bytes"] for place in repo.json("doctor", check=False)["stored"]}
+    assert sizes["reviews"] == len("packet")
+    repo.vibe("uninstall", "--purge")
+    assert not (repo.path / ".vibe-check").exists()
+
+
+def test_a_hook_that_its_manager_wrote_again_is_kept_once(repo):
+    hook = repo.path / ".git/hooks/post-commit"
+    for _ in range(2):
+        hook.unlink(missing_ok=True)
+        script(hook, "echo theirs")
+        repo.vibe("install")
+    repo.vibe("uninstall")
+    assert list(hook.parent.glob("post-commit*")) == [hook]
+    assert "echo theirs" in hook.read_text()
+
+
 def test_purge_deletes_only_this_repositorys_learnings(repo, home):
     own = Path(shelf.shared_file(Repository.discover(str(repo.path))))
     others = [own.with_name("learnings-other.json"), home / ".vibe-check" / "profile.json"]

@@ -108,17 +108,22 @@ def _kept_folder(folder: Path) -> Path:
     return folder.with_name(folder.name + ".vibe-hooks")
 
 
+def _is_same(one: Path, other: Path) -> bool:
+    return one.is_file() and other.is_file() and one.read_bytes() == other.read_bytes()
+
+
 def place(folder: Path, hook: str) -> list[str]:
     """Write our script for one hook, and move the one that was there aside."""
     path, kept = slot(folder, hook), _kept_folder(folder) / hook
     done = []
     if os.path.lexists(path) and not is_ours(path):
         kept.parent.mkdir(exist_ok=True)
-        if os.path.lexists(kept):  # another tool has replaced our script since the last install
+        # Another tool has replaced our script since the last install, perhaps with the same hook.
+        if os.path.lexists(kept) and not _is_same(kept, path):
             older = kept.with_name(f"{hook}.replaced-{os.urandom(3).hex()}")
             kept.rename(older)
             done.append(f"An older {hook} hook, since replaced, is kept as {older}.")
-        path.rename(kept)
+        path.replace(kept)
         done.append(f"Your {hook} hook runs first, from {kept}.")
     if write_script(path, hook_script(hook, keeps_previous=os.path.lexists(kept))):
         done.insert(0, f"Installed {path}.")

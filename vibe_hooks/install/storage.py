@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.native import work_trees
 from vibe_hooks.learnings import shelf
+from vibe_hooks.research.review.store import PACKETS
 from vibe_hooks.store import cache
 from vibe_hooks.store.journal import state_dir
 
@@ -23,17 +24,24 @@ class Stored(NamedTuple):
 
 
 def stored(repo: Repository) -> list[Stored]:
-    derived = "Cache: touches, line origins and baselines. Safe to delete."
-    journal = "Journal (sessions, mutes, bypasses), agent state and install records."
-    places = [("cache", folder, derived) for folder in _caches(repo)]
-    places.append(("journal", Path(state_dir(repo)), journal))
+    places = _own_places(repo)
     if shared := shelf.shared_folder():
         places.append(("learnings", Path(shared), "Learnings that your repositories share."))
     return [Stored(name, str(path), holds, _size(path)) for name, path, holds in places]
 
 
-def _caches(repo: Repository) -> list[Path]:
-    return [root / cache.FOLDER for root in work_trees(repo)]
+def _own_places(repo: Repository) -> list[tuple[str, Path, str]]:
+    """The folders that are this repository's alone: what `doctor` lists, `purge` deletes."""
+    derived = "Cache: touched files and line origins. Safe to delete."
+    packets = "Review packets, as the reviewers read them."
+    journal = "Journal (sessions, mutes, bypasses), review keys, agent and install state."
+    roots = work_trees(repo)
+    reviews = [root / PACKETS for root in roots]
+    return [
+        *(("cache", root / cache.FOLDER, derived) for root in roots),
+        *(("reviews", folder, packets) for folder in reviews if folder.is_dir()),
+        ("journal", Path(state_dir(repo)), journal),
+    ]
 
 
 def _size(path: Path) -> int | None:
@@ -46,7 +54,7 @@ def _size(path: Path) -> int | None:
 def purge(repo: Repository) -> list[str]:
     """Settings, other repositories' learnings and the npm vibe-check's files are left."""
     done = []
-    for folder in [*_caches(repo), Path(state_dir(repo))]:
+    for _, folder, _ in _own_places(repo):
         if folder.is_dir() and folder.resolve() == folder:  # never through a committed link
             shutil.rmtree(folder)
             done.append(f"Deleted {folder}.")
