@@ -44,17 +44,33 @@ jobs:
             echo "found=true" >> "$GITHUB_OUTPUT"
           fi
 
+      # Only faults that are new since this commit fail the job. Without one, all do.
+      - name: Find the base
+        env:
+          BEFORE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        run: |
+          if git cat-file -e "$BEFORE^{commit}" 2> /dev/null; then
+            echo "BASE=$BEFORE" >> "$GITHUB_ENV"
+          fi
+
       - name: Claims
         if: ${{ !cancelled() && steps.research.outputs.found }}
         run: |
           vibe-hooks claims check --format sarif > "$RUNNER_TEMP/claims.sarif" || [ $? -eq 1 ]
-          vibe-hooks claims check --format github
+          vibe-hooks claims check ${BASE:+--base "$BASE"} --format github
 
       - name: Gates
         if: ${{ !cancelled() && steps.research.outputs.found }}
         run: |
           vibe-hooks gates --format sarif > "$RUNNER_TEMP/gates.sarif" || [ $? -eq 1 ]
-          vibe-hooks gates --format github
+          if [ -z "$BASE" ]; then
+            exec vibe-hooks gates --format github
+          fi
+          vibe-hooks gates --format github || [ $? -eq 1 ]
+          # The verdict is the pre-push hook's, on a push to a remote that has only the base.
+          git update-ref refs/remotes/vibe-hooks-base/base "$BASE"
+          echo "HEAD $(git rev-parse HEAD) HEAD $(git merge-base "$BASE" HEAD)" |
+            vibe-hooks hook pre-push vibe-hooks-base .
 
       # Code scanning is not on in every repository. The annotations above do not need it.
       - name: Upload the claim findings
@@ -76,7 +92,7 @@ jobs:
       - name: Report
         if: ${{ !cancelled() && steps.install.outcome == 'success' }}
         env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+          TARGET: ${{ github.event.pull_request.base.sha }}
         run: |
-          vibe-hooks report ${BASE:+"$BASE..HEAD"} --all-authors --format markdown \
+          vibe-hooks report ${TARGET:+"$TARGET..HEAD"} --all-authors --format markdown \
             --fail-under "$MIN_SCORE" >> "$GITHUB_STEP_SUMMARY"
