@@ -49,6 +49,7 @@ def test_a_sound_ledger_is_quiet(tmp_path, ledger):
     [
         ("unreadable", HEADER + "| | Oil helps | VERIFIED | 0.9 |\n"),
         ("unreadable", "| Claim | Status |\n|-|-|\n| Oil helps | VERIFIED |\n"),
+        ("unreadable", "<<<<<<< HEAD\n" + heading() + "=======\n>>>>>>> side\n"),
         ("status-conflict", LOG.format("KILLED") + promoted()),
         ("status-change", SUMMARY.format("KILLED") + event("CREATED")),
         ("promotion-harness", HARNESS.format("-0.15") + promoted(confounder_harness=None)),
@@ -90,6 +91,11 @@ def test_a_total_may_change_in_the_log_but_a_result_may_not(tmp_path, old, new, 
     log += "- **Result:** the effect was not significant in the matched sample of the cohort\n"
     found = findings_of(tmp_path, {"PROGRESS.md": log.replace(old, new)}, {"PROGRESS.md": log})
     assert [finding.rule for finding in found] == rules
+
+
+def test_a_second_status_names_its_claim_and_line():
+    (finding,) = read_ledger(heading() + "- **Status:** VERIFIED\n").findings
+    assert (finding.claim, finding.line) == ("C-001", 8)
 
 
 def test_fields_may_follow_a_line_as_sentences():

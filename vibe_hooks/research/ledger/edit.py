@@ -20,7 +20,7 @@ _LABELS = {
 }
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _WRAPPED = re.compile(r"([*_`]{1,2})[^*`]+\1")
-_PLAIN_YAML = re.compile(r"\w[\w ,./()=+%-]*")
+_PLAIN_YAML = re.compile(r"\.?\w[\w ,./()=+%-]*")
 _LEADING_NUMBER = re.compile(rf"{values.NUMBER}(?: ?%)?")
 
 

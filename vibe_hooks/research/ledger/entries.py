@@ -34,13 +34,15 @@ _SHORT_NAME = re.compile(r"\W*[Cc] ?\d\d?\b")
 _GIVE_ID = "Give it an id such as C-001, or put it in <!-- --> if it is no claim."
 
 
-def find_entries(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
+def find_entries(text: str, path: str) -> Scan:
     """The entries in order, and what could not be read."""
     for mark, (most, parts) in _MOST.items():
         if text.count(mark) > most:
             message = f"This file cannot be read: it has more than {most:,} {parts}."
             fix = "Move a research question's claims to a ledger in its own folder."
-            return [], [Finding("unreadable", "error", path, None, None, message, fix)]
+            refused = Scan(path, [])
+            refused.findings.append(Finding("unreadable", "error", path, None, None, message, fix))
+            return refused
     scanner = _Scanner(path, text.split("\n"))
     for piece in markdown.pieces(text):
         if isinstance(piece, Line):
@@ -50,7 +52,8 @@ def find_entries(text: str, path: str) -> tuple[list[Entry], list[Finding]]:
         else:
             scanner.report(piece.number, "This comment is never closed", "End it with -->.")
     scanner.end_section()
-    return [entry for entry in scanner.entries if not scanner.is_word(entry)], scanner.findings
+    scanner.entries = [entry for entry in scanner.entries if not scanner.is_word(entry)]
+    return scanner
 
 
 class _Scanner(Scan):
@@ -75,6 +78,9 @@ class _Scanner(Scan):
         text = line.text.strip()
         if len(text) > MAX_LINE:
             self.report(line.number, f"This line is over {MAX_LINE:,} characters", "Split it.")
+        elif text.startswith("<<<<<<< "):
+            fix = "Keep both sides' claims, each under an id of its own, and remove the markers."
+            self.report(line.number, "A merge conflict is unresolved", fix)
         elif not text or not text.strip("-=*_ "):
             return
         elif heading := markdown.heading(line):
@@ -183,7 +189,7 @@ class _Scanner(Scan):
         if found := OPENING_ID.match(text):
             fix = "Write it as a heading with its fields, or with: vibe-hooks claims add"
             problem = "This reads like a claim, but is in none of the ledger's forms"
-            self.report(number, problem, fix, values.claim_id(found[1]))
+            self.mentions.append(self.finding(number, problem, fix, values.claim_id(found[1])))
         elif ALMOST_ID.match(text):
             self.report(number, "This claim has no valid id", _GIVE_ID)
 
@@ -228,7 +234,7 @@ class _Scanner(Scan):
     def _claim_row(self, table: tables.Table, row: list[Field], entry: Entry) -> None:
         if any(cell.value for cell in row[len(table.columns) :]):
             fix = r"Write a | inside a cell as \|."
-            self.report(entry.line, f"{entry.id} has more cells than the header", fix)
+            self.report(entry.line, f"{entry.id} has more cells than the header", fix, entry.id)
             if not values.known_status_in(entry.get("status") or ""):  # the cells are askew
                 entry.fields = {}
         self.entries.append(entry)

@@ -49,14 +49,14 @@ def unreadable_file(error: InputError) -> Finding:
 
 def read_ledgers(texts: Mapping[str, str]) -> Ledger:
     """Several files, by path, as one ledger: ids are shared across a project."""
-    entries: list[Entry] = []
-    findings: list[Finding] = []
-    for path, text in texts.items():
-        found, problems = find_entries(text, path)
-        entries += found
-        findings += problems
+    scans = [find_entries(text, path) for path, text in texts.items()]
+    entries = [entry for scan in scans for entry in scan.entries]
     claims = _claims(entries)
     defined = {claim.id for claim in claims}
+    findings: list[Finding] = []
+    for scan in scans:
+        lost = [found for found in scan.mentions if found.claim not in defined]
+        findings += sorted(scan.findings + lost, key=lambda found: found.line or 0)
     for entry in entries:
         if entry.id not in defined and entry.form == "table":
             message = f"{entry.id} has a row here, but no text, status or confidence anywhere."
@@ -64,8 +64,7 @@ def read_ledgers(texts: Mapping[str, str]) -> Ledger:
             findings.append(
                 Finding("unreadable", "error", entry.path, entry.line, entry.id, message, fix)
             )
-    # Prose about a claim that the ledger defines is only a remark.
-    return Ledger(claims, [finding for finding in findings if finding.claim not in defined])
+    return Ledger(claims, findings)
 
 
 def _defines(entry: Entry) -> bool:

@@ -25,21 +25,20 @@ def states_claim(item: Item) -> bool:
 
 
 class Scan:
-    """A finding that names a claim is about text that repeats it or would define it.
-
-    Only the reader, which knows the claims of all files, can tell which.
-    """
-
     def __init__(self, path: str, lines: list[str]) -> None:
         self.path = path
         self.lines = lines
         self.entries: list[Entry] = []
         self.findings: list[Finding] = []
+        #: Prose that rates a claim: a finding, unless some file of the ledger defines that claim.
+        self.mentions: list[Finding] = []
+
+    def finding(self, number: int, problem: str, fix: str, claim: str | None) -> Finding:
+        message = f"{problem}: {shortened(self.lines[number - 1].strip(), 50)}"
+        return Finding("unreadable", "error", self.path, number, claim, message, fix)
 
     def report(self, number: int, problem: str, fix: str, claim: str | None = None) -> None:
-        quoted = shortened(self.lines[number - 1].strip(), 50)
-        message = f"{problem}: {quoted}"
-        self.findings.append(Finding("unreadable", "error", self.path, number, claim, message, fix))
+        self.findings.append(self.finding(number, problem, fix, claim))
 
     def finish(self, fields: FieldList) -> None:
         """End an entry. A second, different status or confidence is that of a lost claim."""
@@ -51,4 +50,5 @@ class Scan:
                 read(fields.entry.fields[key].value),
             ):
                 fix = "Keep one, or give this claim a heading of its own."
-                self.report(field.line, f"{fields.entry.id} has a second {key}", fix)
+                claim = fields.entry.id
+                self.report(field.line, f"{claim} has a second {key}", fix, claim)
