@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.simulated_users import FITS, USERS, WORLDS, as_answers, noise_metrics
 from benchmarks.timing import Verdicts
-from vibe_hooks.levels.advice import capped, forecast, recommend
+from vibe_hooks.levels.advice import advised, capped, recommend
 from vibe_hooks.levels.baseline import GradientStep
 from vibe_hooks.levels.formula import Answers, ceiling, formula_level
 from vibe_hooks.levels.model import learn
@@ -31,7 +31,7 @@ def simulate(world, user, random):
     capped_truth = list(map(capped, truth, answers))
 
     def advice(probabilities):
-        return list(map(forecast, map(capped, probabilities, answers)))
+        return list(map(advised, probabilities, answers))
 
     def held(true_rows, runs):
         pairs = zip(true_rows, runs, strict=True)
@@ -48,9 +48,8 @@ def simulate(world, user, random):
         probabilities = learn(sessions[:count]).probabilities(answers, metrics)
         refit = advice(probabilities)
         figures[f"refit {count}"] = accuracy(each.level for each in refit)
-        figures[f"cover {count}"] = held(capped_truth, [each.interval for each in refit])
+        figures[f"cover {count}"] = held(truth, [each.interval for each in refit])
         figures[f"width {count}"] = fmean(1 + np.ptp(each.interval) for each in refit)
-        figures[f"uncapped {count}"] = held(truth, [forecast(p).interval for p in probabilities])
     step = GradientStep()
     step.learn(sessions)
     figures["step"] = accuracy(each.level for each in advice(step.probabilities(answers, metrics)))
@@ -65,8 +64,8 @@ def closed(row, count):
     return (row[f"refit {count}"] - row["formula"]) / (row["true"] - row["formula"])
 
 
-def coverage(row, kind="cover"):
-    return min(row[f"{kind} {count}"] for count in SESSIONS)
+def coverage(row):
+    return min(row[f"cover {count}"] for count in SESSIONS)
 
 
 def show(name, row, differs=True):
@@ -107,8 +106,6 @@ def main(users):
         verdicts.at_least(f"gap closed after {count} sessions, least of any kind", least, share)
     verdicts.at_most("accuracy lost where the formula fits, most", max(losses), 0.05)
     verdicts.at_least("coverage, least", min(map(coverage, every)), 0.9)
-    uncapped = min(coverage(row, "uncapped") for row in every)
-    verdicts.at_least("coverage without the cap, least", uncapped, 0.9)
     for count in SESSIONS:
         verdicts.note(f"levels in an interval after {count}", mean_of(every)[f"width {count}"])
     raised = raised_on_irreversible_tasks(np.random.default_rng(0))

@@ -107,3 +107,8 @@ def test_a_small_simulation_meets_the_targets():
     assert differs["formula"] < differs["step"] < differs["refit 100"]
     assert fits["formula"] - fits["refit 30"] <= 0.05
     assert learning.coverage(differs) >= 0.9
+
+
+def test_the_interval_holds_the_level_that_proves_right_even_above_the_cap():
+    advice = recommend(Answers(-2, 0, 0, 0, 0), all_scoring(0.97))
+    assert (advice.level, advice.interval) == (1, (1, 5))

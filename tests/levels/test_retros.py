@@ -4,7 +4,7 @@ import random
 import pytest
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.levels.retros import Retro, parse_retro, summarise
+from vibe_hooks.levels.retros import BuildRetro, parse_build_retro, summarise
 
 CLEAN = """---
 profile: build
@@ -33,8 +33,8 @@ bypass-verdict: should-have-refined
     ],
 )
 def test_spellings_read_the_same(text):
-    expected = Retro("a.md", "4/6", "too-optimistic", True, "should-have-refined")
-    assert parse_retro(text, "a.md") == expected
+    expected = BuildRetro("a.md", "4/6", "too-optimistic", True, "should-have-refined")
+    assert parse_build_retro(text, "a.md") == expected
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_spellings_read_the_same(text):
     ],
 )
 def test_other_files_are_left_out(text):
-    assert parse_retro(text, "a.md") is None
+    assert parse_build_retro(text, "a.md") is None
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_other_files_are_left_out(text):
 )
 def test_a_bad_line_is_named(old, new, message):
     with pytest.raises(InputError, match=message):
-        parse_retro(CLEAN.replace(old, new), "a.md")
+        parse_build_retro(CLEAN.replace(old, new), "a.md")
 
 
 def test_fuzz_retros():
@@ -76,7 +76,7 @@ def test_fuzz_retros():
         at = rng.randrange(len(CLEAN))
         text = CLEAN[:at] + rng.choice(pieces) + CLEAN[at + rng.randrange(12) :]
         try:
-            retro = parse_retro(text, "a.md")
+            retro = parse_build_retro(text, "a.md")
         except InputError:
             continue
         assert retro is None or retro.score_accuracy in (None, "too-optimistic")
@@ -97,7 +97,7 @@ def test_fuzz_retros():
 def test_the_threshold_moves_at_half(optimistic, pessimistic, matched, unscored, advice, threshold):
     words = ["too-optimistic"] * optimistic + ["too-pessimistic"] * pessimistic
     words += ["matched"] * matched + [None] * unscored
-    summary = summarise([Retro("a.md", None, word, None, None) for word in words], 10, 4)
+    summary = summarise([BuildRetro("a.md", None, word, None, None) for word in words], 10, 4)
     assert (summary.recommendation, summary.suggested_threshold) == (advice, threshold)
     assert summary.bypasses is None
 
@@ -115,5 +115,5 @@ def test_the_threshold_moves_at_half(optimistic, pessimistic, matched, unscored,
 )
 def test_bypass_advice(wrong, right, kept, advice):
     verdicts = ["should-have-refined"] * wrong + ["correct"] * right + [None] * kept
-    retros = [Retro("a.md", None, "matched", bool(verdict), verdict) for verdict in verdicts]
+    retros = [BuildRetro("a.md", None, "matched", bool(verdict), verdict) for verdict in verdicts]
     assert summarise(retros, 10, 4).bypasses.recommendation == advice

@@ -61,7 +61,7 @@ def recommend(
     probabilities = model.probabilities([answers], [metrics])[0]
     return Recommendation(
         answers,
-        *forecast(capped(probabilities, answers)),
+        *advised(probabilities, answers),
         formula_level=formula_level(answers),
         ceiling=ceiling(answers),
         uncapped=forecast(probabilities),
@@ -71,6 +71,13 @@ def recommend(
         weights=tuple(model.in_levels()[1].round(6).tolist()),
         arm=arm,
     )
+
+
+def advised(probabilities: Floats, answers: Answers) -> Forecast:
+    """The cap binds the advice, not what may prove right: the interval can reach above it."""
+    held, free = forecast(capped(probabilities, answers)), forecast(probabilities)
+    ends = (*held.interval, *free.interval)
+    return held._replace(interval=(min(ends), max(ends)))
 
 
 def capped(probabilities: Floats, answers: Answers) -> Floats:

@@ -25,7 +25,7 @@ _Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
-class Retro:
+class BuildRetro:
     """None is not recorded."""
 
     path: str
@@ -60,7 +60,7 @@ class Summary:
     bypasses: Bypasses | None
 
 
-def parse_retro(text: str, name: str) -> Retro | None:
+def parse_build_retro(text: str, name: str) -> BuildRetro | None:
     """None for any profile but `build`."""
     fields = _Fields(text, name)
     if column_key(str(fields.get("profile"))) != "build":
@@ -70,7 +70,7 @@ def parse_retro(text: str, name: str) -> Retro | None:
     verdict = fields.choice("bypass-verdict", {"correct": "correct", _WRONG_CALL: _WRONG_CALL})
     bypassed = fields.choice("gate-bypassed", truths)
     scores = map(fields.get, ("spec-quality-score", "spec-score", "score"))
-    return Retro(
+    return BuildRetro(
         name,
         next((str(score) for score in scores if score is not None), None),
         fields.choice("score-accuracy", {**accuracies, "not-scored": None}),
@@ -138,7 +138,7 @@ def stated_threshold(scoring: str) -> int:
     return int(found[1]) if found else DEFAULT_THRESHOLD
 
 
-def summarise(retros: Sequence[Retro], min_samples: int, threshold: int) -> Summary:
+def summarise(retros: Sequence[BuildRetro], min_samples: int, threshold: int) -> Summary:
     counts = Counter(retro.score_accuracy for retro in retros if retro.score_accuracy)
     scored = counts.total()
     lean = counts[OPTIMISTIC] - counts[PESSIMISTIC]
@@ -161,7 +161,7 @@ def summarise(retros: Sequence[Retro], min_samples: int, threshold: int) -> Summ
     )
 
 
-def _bypasses(retros: Sequence[Retro], min_samples: int) -> Bypasses | None:
+def _bypasses(retros: Sequence[BuildRetro], min_samples: int) -> Bypasses | None:
     recorded = [retro.gate_bypassed for retro in retros if retro.gate_bypassed is not None]
     if not recorded:
         return None

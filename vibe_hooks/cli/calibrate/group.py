@@ -34,7 +34,7 @@ def command(context: click.Context, output_format: str) -> None:
             context.default_map = {context.invoked_subcommand: {"output_format": output_format}}
         return
     from vibe_hooks.levels.calibration import calibrate
-    from vibe_hooks.render.levels.advice import calibration_text
+    from vibe_hooks.render.levels.calibration import calibration_text
     from vibe_hooks.sessions.settling import read_samples
     from vibe_hooks.settings import load_settings
 

@@ -11,9 +11,9 @@ from vibe_hooks.errors import GitError, InputError
 from vibe_hooks.inputs.text import MEGABYTE, read_text
 from vibe_hooks.levels.retros import (
     SCORING_FILE,
-    Retro,
+    BuildRetro,
     build_line,
-    parse_retro,
+    parse_build_retro,
     stated_threshold,
     summarise,
 )
@@ -68,14 +68,14 @@ def _root() -> str:
         return os.getcwd()  # retrospectives need no repository
 
 
-def _read(folder: str, shown_as: str) -> list[Retro]:
+def _read(folder: str, shown_as: str) -> list[BuildRetro]:
     retros = []
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         is_markdown = entry.name.lower().endswith((".md", ".markdown"))
         if is_markdown and not entry.name.startswith((".", "~$")) and entry.is_file():
             name = f"{shown_as}/{entry.name}"
             text = read_text(entry.path, name, 4 * MEGABYTE)
-            if retro := parse_retro(text, name):
+            if retro := parse_build_retro(text, name):
                 retros.append(retro)
             elif line := build_line(text):
                 warn(f"{name}:{line}: left out, as this line is not in front matter between ---.")

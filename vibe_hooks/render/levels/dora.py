@@ -2,7 +2,7 @@
 
 from vibe_hooks.clock import HOUR
 from vibe_hooks.levels.dora import Dora
-from vibe_hooks.render.levels.advice import paragraph
+from vibe_hooks.render.levels.wording import paragraph
 from vibe_hooks.text import counted, duration
 
 

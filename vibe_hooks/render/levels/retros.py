@@ -6,11 +6,11 @@ from vibe_hooks.levels.retros import (
     DIMENSIONS,
     INSUFFICIENT,
     SCORING_FILE,
+    BuildRetro,
     Bypasses,
-    Retro,
     Summary,
 )
-from vibe_hooks.render.levels.advice import paragraph, words
+from vibe_hooks.render.levels.wording import paragraph, words
 from vibe_hooks.text import counted, printable, shortened
 
 _MEANINGS = {
@@ -24,7 +24,7 @@ _BYPASS_ADVICE = {
 }
 
 
-def retros_text(summary: Summary, detail: Sequence[Retro]) -> str:
+def retros_text(summary: Summary, detail: Sequence[BuildRetro]) -> str:
     found = f"Found {counted(summary.samples, 'Build retrospective')}"
     sections = [_detail(detail), [f"{found}, {summary.scored:,} with score accuracy data."]]
     if summary.recommendation == INSUFFICIENT:
@@ -35,7 +35,7 @@ def retros_text(summary: Summary, detail: Sequence[Retro]) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _detail(retros: Sequence[Retro]) -> list[str]:
+def _detail(retros: Sequence[BuildRetro]) -> list[str]:
     rows = [("Retrospective", "Score", "Score accuracy", "Bypassed", "Bypass verdict")]
     for retro in retros:
         score = retro.score or "-"
