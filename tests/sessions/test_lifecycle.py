@@ -291,3 +291,40 @@ def test_damaged_and_unknown_records_lose_nothing_else(user):
         journal.write("\n".join(map(json.dumps, junk)) + '\n{"v":1,"kind":"session-en')
     user.run("session", "end")
     assert [(each["id"], each["state"]) for each in user.history()] == [(name, "completed")]
+
+
+def test_a_merge_leaves_another_open_session_its_commits(user):
+    linked = user.at(Repo(user.repo.path.parent / "linked"))
+    user.repo.git("worktree", "add", "-q", linked.repo.path)
+    user.run("session", "start")
+    linked.run("session", "start")
+    linked.commit({"side.py": "x = 1\n"}, "side")
+    user.commit({"main.py": "x = 1\n"}, "main")
+    linked.repo.git("rebase", "-q", "main")
+    user.repo.git("merge", "-q", "linked")
+    assert linked.session("status")["changed_files"] == ["side.py"]
+    assert user.session("end")["changed_files"] == ["main.py"]
+    assert linked.session("end")["changed_files"] == ["side.py"]
+
+
+@pytest.mark.parametrize(("reflog", "minutes"), [(True, 0), (True, -90), (False, 0)])
+def test_a_commit_dated_at_or_before_the_start_still_counts_after_a_rebase(user, reflog, minutes):
+    if not reflog:
+        user.repo.git("config", "core.logAllRefUpdates", "false")
+        user.repo.git("reflog", "expire", "--expire=all", "--all")
+        (user.repo.path / ".git/logs/HEAD").unlink()
+    user.commit({"before.py": "x = 1\n"}, "before")
+    user.run("session", "start")
+    user.repo.commit({"a.py": "x = 1\n"}, "during", at=user.calendar.now + minutes * 60)
+    user.repo.git("rebase", "-q", "--force-rebase", "HEAD~1")
+    assert user.session("end")["commits"] == [user.repo.head()]
+
+
+def test_a_commit_just_before_the_start_has_no_part_in_the_settled_score(user):
+    user.commit({"before.py": lines("b", 4)}, "before")
+    user.run("session", "start")
+    user.commit({"a.py": lines("a", 4)}, "during", after=0)
+    user.run("session", "end")
+    user.commit({"before.py": None})
+    user.wait(days=2)
+    assert user.history()[0]["metrics"]["code_stability"] == 1

@@ -1,55 +1,97 @@
 """Which commits belong to a session."""
 
-from collections.abc import Collection
-from itertools import pairwise
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from vibe_hooks.git.commits import Commit
-from vibe_hooks.git.log import head_moves, list_commits, parents_first
+from vibe_hooks.git.log import list_commits, parents_first
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.model import ACTIVE, Session
+
+# An author date and a subject, which a rebase or a pick leaves as they are.
+_Identity = tuple[int, str]
 
 
-def reflog_length(repo: Repository) -> int:
-    return int(repo.ask("rev-list", "--walk-reflogs", "--count", "HEAD", "--") or 0)
+class _Move(NamedTuple):
+    """Where HEAD went, and why."""
+
+    commit: str
+    identity: _Identity
+    reason: str
+
+
+class _Made:
+    """What `git commit` wrote during these moves, whatever date or address it was given."""
+
+    def __init__(self, moves: Sequence[_Move]) -> None:
+        self.ids: set[str] = set()
+        self.identities: set[_Identity] = set()
+        before = None
+        for commit, identity, reason in moves:
+            amends_one = reason.startswith("commit (amend)") and before in self.identities
+            if amends_one or reason.startswith(("commit:", "commit (initial)")):
+                self.ids.add(commit)
+                self.identities.add(identity)
+            before = identity
+
+
+def reflog_length(repo: Repository, head: str = "HEAD") -> int:
+    return int(repo.ask("rev-list", "--walk-reflogs", "--count", head, "--") or 0)
 
 
 def session_commits(
-    repo: Repository, session: Session, taken: Collection[str]
+    repo: Repository, session: Session, sessions: Sequence[Session]
 ) -> tuple[list[str], list[Commit]]:
     """The user's new commits, parents first, and the tips that they are found under.
 
-    Pulled and rebased commits are new to HEAD too, but were written before the start. `taken`
-    are those of other sessions, which a merge from another work tree brings along.
+    Pulled and rebased commits are new to HEAD too, but were written before the start. A merge
+    from another work tree brings along those of its session, whether closed or still open.
     """
-    head = repo.commit_id("HEAD")
-    count = max(0, reflog_length(repo) - session.reflog_length)
-    moves = list(head_moves(repo, count))[::-1] if count else []
-    made_here = _made_here(moves)
-    branches = (repo.ask("for-each-ref", "--format=%(objectname)", "refs/heads") or "").split()
-    visited = [tip for tip, _ in reversed(moves) if tip in branches]
+    moves = _moves(repo, session)
+    made_here = _Made(moves)
+    taken = {commit for other in sessions if other.work for commit in other.work.commits}
+    others = (each for each in sessions if each.state == ACTIVE and each.id != session.id)
+    made_elsewhere = _Made([move for other in others for move in _moves(repo, other)])
+    # Without a reflog, only its date can claim a commit of the session's first second.
+    first_second = session.started + bool(moves)
+
+    def belongs(commit: Commit) -> bool:
+        if commit.is_merge or commit.id in taken or commit.id in made_elsewhere.ids:
+            return False
+        if commit.id in made_here.ids:
+            return True
+        is_new = commit.time >= first_second and _identity(commit) not in made_elsewhere.identities
+        is_copy = _identity(commit) in made_here.identities
+        return commit.author == session.author and (is_new or is_copy)
+
     base = session.base and repo.commit_id(session.base)
     tips: list[str] = []
     chosen: dict[str, Commit] = {}
-    for tip in dict.fromkeys(filter(None, [head, *visited])):
-        copies = {(commit.time, commit.subject) for commit in chosen.values()}
-        new = {
-            commit.id: commit
-            for commit in list_commits(repo, [tip, f"^{base}"] if base else [tip])
-            if commit.time > session.started or commit.id in made_here
-            if commit.author == session.author or commit.id in made_here
-            if not commit.is_merge and commit.id not in taken
-            if (commit.time, commit.subject) not in copies
-        }
+    for tip in _tips(repo, moves):
+        copies = set(map(_identity, chosen.values()))
+        listed = list_commits(repo, [tip, f"^{base}"] if base else [tip])
+        new = {c.id: c for c in listed if belongs(c) and _identity(c) not in copies}
         tips += [tip] if new else []
         chosen |= new
     return tips, parents_first(chosen.values())
 
 
-def _made_here(moves: list[tuple[str, str]]) -> set[str]:
-    """What `git commit` wrote in this work tree, whatever date or address it was given."""
-    made = set()
-    for (before, _), (commit, reason) in pairwise([("", ""), *moves]):
-        is_amend = reason.startswith("commit (amend)")
-        if reason.startswith(("commit:", "commit (initial)")) or (is_amend and before in made):
-            made.add(commit)
-    return made
+def _identity(commit: Commit) -> _Identity:
+    return commit.time, commit.subject
+
+
+def _moves(repo: Repository, session: Session) -> list[_Move]:
+    """Those in the session's work tree since its start, oldest first."""
+    head = "main-worktree/HEAD" if session.work_tree == "." else f"{session.work_tree}/HEAD"
+    count = reflog_length(repo, head) - session.reflog_length
+    listing = ("log", "-g", f"-{count}", "--format=%H%x00%at%x00%gs%x00%s", head, "--")
+    rows = (repo.ask(*listing) or "").split("\n") if count > 0 else []
+    fields = (row.split("\0", 3) for row in reversed(rows) if row)
+    return [_Move(id, (int(time or 0), subject), reason) for id, time, reason, subject in fields]
+
+
+def _tips(repo: Repository, moves: Sequence[_Move]) -> list[str]:
+    """HEAD, then the branches that it visited, the latest first."""
+    branches = (repo.ask("for-each-ref", "--format=%(objectname)", "refs/heads") or "").split()
+    visited = (move.commit for move in reversed(moves) if move.commit in branches)
+    return list(dict.fromkeys(filter(None, [repo.commit_id("HEAD"), *visited])))

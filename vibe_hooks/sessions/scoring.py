@@ -36,8 +36,7 @@ def measure_session(
     until: float | None = None,
 ) -> tuple[Work, Result | None]:
     """An open session's work so far and, if it has commits, their provisional score."""
-    taken = {commit for other in others if other.work for commit in other.work.commits}
-    tips, commits = session_commits(repo, session, taken)
+    tips, commits = session_commits(repo, session, others)
     commits = [commit for commit in commits if until is None or commit.time <= until]
     if not commits:
         return Work(), None
@@ -114,13 +113,19 @@ def final_result(
     """Add stability as it stood at `due`, so the score is the same whenever it is asked for."""
     stability = None
     for tip in _tips_after(repo, work):
-        since = commits_since(repo, [tip], min(work.times))
-        commits = [commit for commit in since if commit.time in work.times and not commit.is_merge]
+        commits = _found_again(work, commits_since(repo, [tip], min(work.times)))
         if any(commit.time == max(work.times) for commit in commits):
             stability = _measure_only(repo, settings, commits, [tip], due).score.code_stability
             break
     metrics = {**result.metrics, "code_stability": stability}
     return weighed(replace(result, metrics=metrics, settled=True), result.weights or WEIGHTS)
+
+
+def _found_again(work: Work, listed: Sequence[Commit]) -> list[Commit]:
+    """By id; only a commit that was rewritten is looked for by its date, which others may share."""
+    present = {commit.id for commit in listed}.intersection(work.commits)
+    lost = {time for id, time in zip(work.commits, work.times, strict=False) if id not in present}
+    return [c for c in listed if c.id in present or (c.time in lost and not c.is_merge)]
 
 
 def _tips_after(repo: Repository, work: Work) -> Iterable[str]:
