@@ -23,6 +23,7 @@ CASES = [
     ("Create: `app/(shop)/[id]/page.tsx`", "+app/(shop)/[id]/page.tsx"),
     ("Modify: `ui\\{a,b}.ts`", "~ui/a.ts ~ui/b.ts"),
     ("**Spec:** `docs/spec.md`\n**No changes:** `shop/tax.py`", ""),
+    ("F1. FIX — shop/tax.py:71: it rounds twice\n\n**File**: new `a/b.py`", "~shop/tax.py +a/b.py"),
     # lists, tables and headings
     (
         "### New files\n- `a/b.py` - uses `a/c.py`\n### Changed files\n• bin/deploy",
@@ -33,7 +34,25 @@ CASES = [
     ("| File | Action |\n|-|-|\n| `a/b.py` | Delete |\n| `shop/tax.py` | No change |", "-a/b.py"),
     ("## Overview\n| File | Role |\n|-|-|\n| `shop/tax.py` | Rates |", ""),
     ("### 2.1 `a/b.ts` (MODIFY - types)\n### 2.2 Enhance `/plan`", "~a/b.ts"),
+    ("### [DELETE] shop/tax.py\n### [NEW] a/b.py", "-shop/tax.py +a/b.py"),
+    ("## Files to update\n### Examples (rewrite)\n- `a/b.md`", "~a/b.md"),
     # sentences
+    (
+        "- [x] `shop/tax.py`: Deleted\n- [ ] `shop/cart.py`: Remove the cache",
+        "-shop/tax.py ~shop/cart.py",
+    ),
+    ("- `a/b.py` - add the route\n- `shop/tax.py` - holds the rates", "+a/b.py"),
+    ("- [x] `shop/tax.py`: checked, no changes needed", ""),
+    (
+        "Create test file `t/a.py`. Add a class in `/shop/vat.py`. Add `/shop/checkout`",
+        "+t/a.py +shop/vat.py",
+    ),
+    ("Move the rates from `shop/tax.py` to `shop/vat.py`", "~shop/tax.py +shop/vat.py"),
+    ("Import `a/vat.ts` in `a/cart.ts`", "~a/cart.ts"),
+    ("Add `{rate: 2. - 1}` to `RATES` in `shop/tax.py`", "~shop/tax.py"),
+    ("Export `vat` from `a/index.ts`. Import `vat` from `a/vat.ts`", "~a/index.ts"),
+    ("Write tests for totals (`t/a.py`). Add a rate like the old one (`shop/tax.py`)", "+t/a.py"),
+    ("Add `pkg.example.org/ini.v1` as a dependency", ""),
     ("- [x] T012 [P] [US1] Add .gitignore handling in src/git.rs", "+src/git.rs"),
     ("- [ ] T013 Set up the project per plan.md", ""),
     ("1. Update the main README.md, then remove `shop/tax.py`.", "~README.md -shop/tax.py"),

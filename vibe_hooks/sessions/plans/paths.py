@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 _SUFFIXES = """
     adoc astro bash bat bib c cc cfg cjs clj cmake cmd conf cpp cs csproj css csv dart ex exs go
@@ -18,6 +19,7 @@ _EXTENSIONS, _WHOLE_NAMES = frozenset(_SUFFIXES.split()), frozenset(_NAMES.split
 _DOT_FILE = re.compile(r"\.(env(\.\w+)?|\w+(ignore|rc|config|attributes|modules)|[a-z]+-versions?)")
 _POSITION = re.compile(r"(::?|#)[^/]*$")  # :94,100  #L12  ::test_name
 _SHAPE = re.compile(r"[\w.@+*\[\]()$ -]+(/[\w.@+*\[\]()$ -]+)*/?")
+_HOST = re.compile(r"[\w.-]*\w\.(com|org|net|io|in|dev|ai)/")  # an address, or a Go module
 _WORD = re.compile(r"`[^`]*`|[^\s`]+")
 _ASIDE = re.compile(r"`[^`]*`|(?<![\w/])\([^()]*\)(?!/)")
 _CHOICES = re.compile(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)")
@@ -39,6 +41,10 @@ class Tree:
 
     root: str
     files: Collection[str]
+
+    @cached_property
+    def top_folders(self) -> frozenset[str]:
+        return frozenset(path.partition("/")[0] for path in self.files if "/" in path)
 
 
 def words(text: str, tree: Tree, *, declared: bool = False) -> list[Word]:
@@ -67,10 +73,14 @@ def _expanded(word: str) -> list[str]:
 def _path(word: str, tree: Tree, code: bool, declared: bool) -> str | None:
     path = word.replace("\\", "/").removeprefix(tree.root.replace("\\", "/") + "/")
     path = _POSITION.sub("", path).removeprefix("./")
+    if path.startswith("/") and "." in path and path.split("/")[1] in tree.top_folders:
+        path = path[1:]  # from the repository's root; without a dot it is rather a route
     if path in tree.files and (code or "." in path or "/" in path):
         return path
     parts = path.rstrip("/").split("/")
     if not _SHAPE.fullmatch(path) or {"..", ".", "..."} & set(parts) or path[0] in "$-":
+        return None
+    if _HOST.match(path) and not declared:
         return None
     if " " in parts[0] or (not declared and ("*" in path or " " in path)):
         return None

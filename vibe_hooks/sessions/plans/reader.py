@@ -6,16 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.sessions.model import CREATE, MODIFY, Plan, PlannedFile
-from vibe_hooks.sessions.plans.mentions import (
-    LABELLED,
-    SAID,
-    Mention,
-    is_aside,
-    mentions,
-    without_prefix,
-)
+from vibe_hooks.sessions.plans.mentions import is_aside, mentions
 from vibe_hooks.sessions.plans.outline import HEADING, ITEM, ROW, Line, outline
 from vibe_hooks.sessions.plans.paths import Tree
+from vibe_hooks.sessions.plans.vocabulary import LABELLED, SAID, Mention, without_prefix
 
 MAX_BYTES = MEGABYTE // 4
 
