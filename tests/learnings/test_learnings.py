@@ -252,3 +252,29 @@ def test_claims_that_die_alike_and_actions_done_over(user):
     assert [each["detail"] for each in claims["evidence"]] == ["C-001: Effect 1", "C-003: Effect 3"]
     assert (claims["last_seen"], claims["confidence"]) == (killed, 0.28)
     assert "confounder harness" in claims["prevention"][0]
+
+
+def test_a_files_fault_travels_once_several_repositories_have_it(user, tmp_path):
+    def repository(name, fault=True):
+        there = user.at(Repo.create(tmp_path / name / "app"))
+        if fault:
+            there.repo.write({"../plan.md": "Update `auth.py`\n"})
+            there.run("session", "start", "--plan", "../plan.md")
+            there.spiral("auth.py")
+            there.commit({"routes.py": "r = 1\n"})
+            there.run("session", "end")
+            there.wait(days=1)
+        return there
+
+    def about_files(there):
+        found = (each for each in learnings(there) if each["kind"] in ("spiral", "plan-gap"))
+        return {each["description"]: each["occurrences"] for each in found}
+
+    first, last = repository("first"), repository("last", fault=False)
+    user.repo.git("clone", "-q", first.repo.path, tmp_path / "clone")
+    assert about_files(user.at(Repo(tmp_path / "clone"))) == about_files(first) == {}
+    both = ("Spirals recur in auth.py", "Plans keep leaving out routes.py")
+    assert about_files(repository("second")) == dict.fromkeys(both, 2)
+    assert about_files(last) == {}
+    repository("third")
+    assert about_files(last) == dict.fromkeys(both, 3)

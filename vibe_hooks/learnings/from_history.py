@@ -7,10 +7,10 @@ from vibe_hooks.clock import DAY
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import Selection, measure
-from vibe_hooks.learnings.from_sessions import SPIRAL, spiral_cost, spiral_topic
+from vibe_hooks.learnings.from_sessions import SPIRAL, spiral_topic
 from vibe_hooks.learnings.model import Evidence
 from vibe_hooks.learnings.shelf import Reach, Shelf
-from vibe_hooks.learnings.wording import one_line
+from vibe_hooks.learnings.wording import one_line, spiral_cost
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.spirals import Spiral
 

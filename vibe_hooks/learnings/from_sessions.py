@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from vibe_hooks.learnings.model import Evidence, Topic
-from vibe_hooks.learnings.wording import one_line, plain, signature
+from vibe_hooks.learnings.wording import one_line, plain, signature, spiral_cost
 from vibe_hooks.sessions.model import COMPLETED, Friction, Session
 from vibe_hooks.sessions.totals import plan_outcome
-from vibe_hooks.text import duration
 
 SPIRAL = "spiral"
 GOOD_PLAN = 0.8
@@ -55,7 +54,8 @@ def _topics(error: Friction) -> list[Topic]:
         description = f"{name}: {one_line(error.message)}"
         topics.append(Topic(kind, key, "implement", description, (advice,), portable=True))
     elif error.file:
-        topics.append(Topic(kind, error.file, "implement", f"{name} in {error.file}", (advice,)))
+        description = f"{name} in {error.file}"
+        topics.append(Topic(kind, error.file, "implement", description, (advice,), about_path=True))
     return topics
 
 
@@ -103,16 +103,13 @@ def _plans(session: Session) -> Iterator[Evidence]:
 
 def _gap(path: str) -> Topic:
     advice = f"Check whether the plan has to include {path}."
-    return Topic("plan-gap", path, "plan", f"Plans keep leaving out {path}", (advice,))
+    said = f"Plans keep leaving out {path}"
+    return Topic("plan-gap", path, "plan", said, (advice,), about_path=True)
 
 
 def spiral_topic(path: str) -> Topic:
     advice = "Pin the behaviour with a failing test first, and step back after a second attempt."
-    return Topic(SPIRAL, path, "implement", f"Spirals recur in {path}", (advice,))
-
-
-def spiral_cost(attempts: int, minutes: float) -> str:
-    return f"{attempts} attempts in {duration(minutes * 60)}"
+    return Topic(SPIRAL, path, "implement", f"Spirals recur in {path}", (advice,), about_path=True)
 
 
 def remembered_spirals(sessions: Sequence[Session], in_git: Sequence[Evidence]) -> list[Evidence]:

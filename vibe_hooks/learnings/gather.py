@@ -37,7 +37,7 @@ def read_learnings(repo: Repository, settings: Settings, *, quick: bool = False)
     if not quick:
         shelf.share(repo, evidence if across else [])
     if across:
-        evidence += shelf.from_other_repositories(repo, [session.id for session in sessions])
+        evidence += shelf.from_other_repositories(repo, evidence)
     dismissed = {}
     for record in records:
         if record["kind"] == _DISMISSAL:

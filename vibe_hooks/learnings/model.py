@@ -32,6 +32,8 @@ class Topic:
     portable: bool = False
     #: A catch-all, left out where one narrower learning of its kind explains as much.
     broad: bool = False
+    #: `key` is a path. Such a topic travels only once several repositories have seen it.
+    about_path: bool = False
 
     @property
     def id(self) -> str:

@@ -6,7 +6,8 @@ Both kinds are derived, and written whole each time, so a damaged one is only sk
 import hashlib
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from glob import escape, glob
@@ -87,7 +88,7 @@ def _topic(fields: dict[str, object]) -> Topic:
     prevention, shown_from = fields["prevention"], fields["shown_from"]
     if not isinstance(prevention, list) or not isinstance(shown_from, int):
         raise TypeError(key)
-    flags = (bool(fields["portable"]), bool(fields["broad"]))
+    flags = (bool(fields["portable"]), bool(fields["broad"]), bool(fields.get("about_path")))
     return Topic(kind, key, phase, said, tuple(map(str, prevention)), shown_from, *flags)
 
 
@@ -109,21 +110,39 @@ def _evidence(topic: Topic, fields: dict[str, str]) -> Evidence:
 
 
 def share(repo: Repository, evidence: Sequence[Evidence]) -> None:
-    """Replace what this repository shares by the portable part of `evidence`."""
+    """Replace what this repository shares by the part of `evidence` that may hold elsewhere."""
     path = shared_file(repo)
     folder = os.path.dirname(repo.common_dir) if repo.common_dir.endswith(".git") else repo.root
     name = os.path.basename(repo.root if repo.bare else folder)
+    shared = [each for each in evidence if each.topic.portable]
+    # What mended a file here, or went well with it, says nothing of its namesake elsewhere.
+    shared += [replace(e, remedy=None) for e in evidence if e.topic.about_path and not e.against]
     if path:
-        save(path, Shelf([replace(e, repository=name) for e in evidence if e.topic.portable]))
+        save(path, Shelf([replace(each, repository=name) for each in shared]))
 
 
-def from_other_repositories(repo: Repository, own_sessions: Collection[str]) -> list[Evidence]:
-    """A repository that was moved or copied has left the same sessions under two names."""
-    folder, own = shared_folder(), shared_file(repo)
+def from_other_repositories(repo: Repository, own: Sequence[Evidence]) -> list[Evidence]:
+    """A repository that was moved or cloned again has left the same events under two names."""
+    folder, own_file = shared_folder(), shared_file(repo)
     found: list[Evidence] = []
-    seen: set[str | None] = set(own_sessions)
+    seen, repositories = _events(own), Counter(_paths(own))
     for path in sorted(glob(os.path.join(escape(folder), "learnings-*.json"))) if folder else ():
-        new = [e for e in load(path).evidence if e.occasion not in seen] if path != own else []
-        seen.update(each.occasion for each in new)
-        found += new
-    return found
+        if path != own_file:
+            new = [e for e in load(path).evidence if seen.isdisjoint((e.occasion, e.commit))]
+            seen |= _events(new)
+            repositories.update(_paths(new))
+            found += new
+
+    def holds_here(topic: Topic) -> bool:
+        has_file = os.path.lexists(os.path.join(repo.root, topic.key))
+        return repositories[topic.id] >= (2 if has_file else 3)
+
+    return [each for each in found if not each.topic.about_path or holds_here(each.topic)]
+
+
+def _events(evidence: Sequence[Evidence]) -> set[str]:
+    return {name for each in evidence for name in (each.occasion, each.commit) if name}
+
+
+def _paths(evidence: Sequence[Evidence]) -> set[str]:
+    return {each.topic.id for each in evidence if each.topic.about_path and not each.against}

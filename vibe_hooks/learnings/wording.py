@@ -1,8 +1,8 @@
-"""Recognising the same thing said twice."""
+"""Saying a thing in one line, and recognising the same thing said twice."""
 
 import re
 
-from vibe_hooks.text import shortened
+from vibe_hooks.text import duration, shortened
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _QUOTED = re.compile(r"(?<!\w)(['\"`])[^'\"`]{0,200}\1")
@@ -26,3 +26,7 @@ def signature(message: str) -> str:
     kept = [word for word in words if not _FIGURE.fullmatch(word)]
     # Of "FAILED tests/login.py" too little is left to tell it from another failure.
     return " ".join(kept[:16]) if len(kept) > 1 else plain(re.sub(r":\d+", "", message[:600]))
+
+
+def spiral_cost(attempts: int, minutes: float) -> str:
+    return f"{attempts} attempts in {duration(minutes * 60)}"

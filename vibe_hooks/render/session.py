@@ -4,6 +4,7 @@ import textwrap
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from vibe_hooks.learnings.wording import spiral_cost
 from vibe_hooks.levels.formula import LEVELS, outcome
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session
 from vibe_hooks.sessions.plans.comparison import compare
@@ -44,7 +45,7 @@ def labelled(rows: Iterable[Row]) -> str:
     return "\n".join(lines)
 
 
-def title(session: Session) -> str:
+def _title(session: Session) -> str:
     feature = f": {printable(session.feature)}" if session.feature else ""
     return shortened(f"Session {printable(session.id)}{feature}", 80)
 
@@ -58,7 +59,7 @@ def session_text(session: Session, now: float) -> str:
         *_plan(session),
         *_notes(session),
     )
-    return f"{title(session)}\n{labelled(rows)}"
+    return f"{_title(session)}\n{labelled(rows)}"
 
 
 def _local(seconds: float) -> str:
@@ -115,8 +116,7 @@ def _work(session: Session) -> Iterator[Row]:
         f"{counted(len(work.commits), 'commit')}, {sizes}" if work.commits else "no commits",
     )
     for spiral in work.spirals:
-        cost = f"{spiral['attempts']} attempts in {duration(spiral['minutes'] * 60)}"
-        yield "Spirals", f"{spiral['path']}: {cost}"
+        yield "Spirals", f"{spiral['path']}: {spiral_cost(spiral['attempts'], spiral['minutes'])}"
     if work.commits and not work.spirals:
         yield "Spirals", "none"
 
