@@ -69,6 +69,7 @@ def test_a_projects_schema_can_refer_to_its_others_and_to_ours():
     ("schema", "cause"),
     [
         ({"pattern": "^(a+)+$"}, "takes too long|cannot be timed"),
+        ({"pattern": "((?:){9999}){9999}x"}, "repeats a group more than"),
         (DOUBLING, "takes too long"),
         ({"$ref": "#"}, "refers to itself"),
         ({"$ref": "https://schemas.invalid/b.json"}, "Nothing is fetched"),

@@ -32,14 +32,14 @@ class Budget:
         self._deadline = time.process_time() + self._left
         timed = can_interrupt()
         if timed:
-            handler = signal.signal(signal.SIGVTALRM, _stop)
-            signal.setitimer(signal.ITIMER_VIRTUAL, self._left)
+            handler = signal.signal(signal.SIGPROF, _stop)
+            signal.setitimer(signal.ITIMER_PROF, self._left)
         try:
             yield
         finally:
             if timed:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-                signal.signal(signal.SIGVTALRM, handler)
+                signal.setitimer(signal.ITIMER_PROF, 0)
+                signal.signal(signal.SIGPROF, handler)
             self._left = max(0.0, self._deadline - time.process_time())
 
     def check(self) -> None:

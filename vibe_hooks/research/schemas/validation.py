@@ -20,6 +20,7 @@ from vibe_hooks.text import shortened
 
 SUFFIX = ".schema.json"
 _MOST_ERRORS = 200
+_MOST_REPEATS = 100_000
 _FOLDER = os.path.dirname(__file__)
 
 #: Given a file name such as `claim.schema.json`: the path and text of the project's copy.
@@ -83,6 +84,9 @@ class Schemas:
         refuse_past(MEGABYTE, len(text), path)
         schema = parse_json(text, path)
         _draft_of(schema).check_schema(schema)
+        if any(_least_repeats(pattern) > _MOST_REPEATS for pattern in _patterns(schema)):
+            problem = f"a pattern repeats a group more than {_MOST_REPEATS:,} times"
+            raise InputError(path, None, problem, "Simplify it.")
         if not can_interrupt() and any(map(_may_run_long, _patterns(schema))):
             problem = "a pattern repeats a group or has many repeats, and cannot be timed here"
             raise InputError(path, None, problem, "Simplify it.")
@@ -157,6 +161,11 @@ def _patterns(schema: Any) -> Iterator[str]:
         schema = list(schema.values())
     for part in schema if isinstance(schema, list) else ():
         yield from _patterns(part)
+
+
+def _least_repeats(pattern: str) -> int:
+    """A group that matches nothing is still repeated, and each round takes memory."""
+    return math.prod(max(1, int(n)) for n in re.findall(r"(?:[)\s]|\\\d\d?)\{(\d+)", pattern))
 
 
 def _may_run_long(pattern: str) -> bool:
