@@ -138,6 +138,13 @@ def test_deleting_a_claim_or_the_whole_folder_is_refused(clone, change):
     assert records(clone, "gate-failure")[0]["gate"] == "claims"
 
 
+def test_the_advice_shows_an_error_that_is_one_only_against_the_remote(clone):
+    published(clone, {LEDGER: ledger(OPEN_CLAIM, OPEN_CLAIM)})
+    clone.commit(GOOD)
+    advice = next(line for line in push(clone).said.splitlines() if "claims check" in line)
+    assert "C-002 was deleted" in clone.run(*shlex.split(advice), check=False).stdout
+
+
 def test_a_force_push_may_keep_old_faults_but_not_add_one_or_lose_a_claim(clone):
     published(clone, {"a": "1"})
     published(clone, BAD)
@@ -156,6 +163,23 @@ def test_a_force_push_over_an_unknown_commit(clone):
         in clone.vibe("hook", "pre-push", "origin", "url", stdin=line, check=False).stderr
     )
     assert clone.vibe("hook", "pre-push", "origin", "url").stderr == ""
+
+
+def test_a_push_to_a_url_says_why_its_past_counts_as_new(clone):
+    published(clone, BAD)
+    clone.git("remote", "remove", "origin")
+    clone.commit({LEDGER: ledger(HASTY_CLAIM, OPEN_CLAIM)})
+    url = clone.path.with_suffix(".git")
+    assert "add it as a remote" in clone.git("push", url, "main:new", check=False).stderr
+    assert "failing as on the remote: D1" in clone.git("push", url, "main").stderr
+
+
+def test_a_research_folder_that_is_a_link_does_not_pass_unread(clone):
+    clone.write({"notes/CLAIM-LEDGER.md": ledger(HASTY_CLAIM)})
+    (clone.path / TOP).symlink_to("notes")
+    clone.commit()
+    done = push(clone)
+    assert (done.returncode, "a link or a submodule" in done.said) == (1, True)
 
 
 def test_a_project_in_a_subfolder_in_another_letter_case(clone):

@@ -76,6 +76,10 @@ class Push:
             self._known = [*dict.fromkeys(olds + (own or [commit for commit, _ in refs]))]
         return self._known
 
+    def is_to_a_named_remote(self) -> bool:
+        """Of a URL, git keeps no record of what it has."""
+        return not self.remote or self.remote in decode(self.repo.run("remote")).splitlines()
+
     def _new_commits(self, tips: Sequence[str], *options: str) -> list[str]:
         lines = [*tips, *(f"^{commit}" for commit in self._on_remote()), ""]
         return decode(

@@ -7,11 +7,16 @@ from typing import Any
 
 from vibe_hooks.render.findings import WIDTH, brief_text, finding_fields, finding_text
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.push_log import Outcome
 from vibe_hooks.research.gates.pushed import CLAIMS, Judgement
 from vibe_hooks.research.gates.results import GateResult
 from vibe_hooks.text import printable
 
 _REASON_COLUMN = 19
+_BLIND = (
+    "All of it counts as new, as git does not know what this URL has. If these faults are there "
+    "already, add it as a remote, fetch, and push to that."
+)
 
 
 def _wrapped(text: str, first: str = "", indent: int = 0) -> str:
@@ -61,7 +66,20 @@ def gate_fields(result: GateResult) -> dict[str, Any]:
     }
 
 
-def push_stops(judgement: Judgement, commit: str, command: str) -> list[str]:
+def push_outcome(judgement: Judgement, command: str) -> Outcome:
+    outcome = Outcome(judgement.update)
+    outcome.stops = {gate: found[0].message for gate, found in judgement.stops.items()}
+    outcome.details = _push_stops(judgement, judgement.update.new, command)
+    outcome.notes = _push_notes(judgement, judgement.update.new, command)
+    for kind, reason, fix in judgement.breaches:
+        outcome.stops.setdefault(kind, reason)
+        outcome.details.append(
+            f"{reason}\n  {'To go on' if kind == 'spiral' else 'See why'}: {fix}"
+        )
+    return outcome
+
+
+def _push_stops(judgement: Judgement, commit: str, command: str) -> list[str]:
     """A paragraph for each gate that stops the push, and one on where to see more."""
     shown = distinct([finding for found in judgement.stops.values() for finding in found])
     paragraphs = []
@@ -70,12 +88,17 @@ def push_stops(judgement: Judgement, commit: str, command: str) -> list[str]:
         if own := [finding for finding in found if finding in shown]:
             paragraphs.append(f"{title}\n{brief_text(own)}")
     more = [f"  {command} gates --rev {commit[:12]}"] if set(judgement.stops) - {CLAIMS} else []
-    more += [f"  {command} claims check"] if CLAIMS in judgement.stops else []
+    since = f" --base {judgement.base[:12]}" if judgement.base else ""
+    more += [f"  {command} claims check{since}"] if CLAIMS in judgement.stops else []
     advice = "\n".join(["Commit the fix and push again. To see all findings:", *more])
-    return [*paragraphs, advice] if paragraphs else []
+    return (
+        [*paragraphs, advice, *([_wrapped(_BLIND)] if judgement.is_blind else [])]
+        if paragraphs
+        else []
+    )
 
 
-def push_notes(judgement: Judgement, commit: str, command: str) -> list[str]:
+def _push_notes(judgement: Judgement, commit: str, command: str) -> list[str]:
     """What does not stop the push, but is not settled either."""
     groups = {"needs-review": judgement.waiting, "failing as on the remote": judgement.inherited}
     said = [

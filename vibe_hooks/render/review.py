@@ -97,6 +97,15 @@ def _deadlock(verdict: Mapping[str, Any]) -> str:
     )
 
 
+def judge_fields(review: Review, scores: Mapping[str, int], failures: int) -> dict[str, Any]:
+    return {
+        "passed": review.j0_passed,
+        "scores": scores,
+        "total": sum(scores.values()),
+        "escalate": failures >= scoring.MAX_J0_FAILURES,
+    }
+
+
 def judge_text(review: Review, scores: Mapping[str, int], failures: int) -> str:
     if shortfall := rubric_shortfall(scores):
         lines = [_prose(f"J0 fail: the review {shortfall}.")]

@@ -21,30 +21,12 @@ from tests.research.gates.study import (
     study,
     verdict,
 )
-from tests.sandbox import PROJECT, Repo
-from vibe_hooks.cli.main import run
+from tests.sandbox import PROJECT
 from vibe_hooks.research.gates.table import GATES
 
 DATA, WORDS = f"{RQ}/03-data/loaves.csv", f"{RQ}/03-data/data-dictionary.md"
 LOG, TREE, LEDGER = f"{RQ}/07-audit/decision-log.md", "TREE-STATE.json", "CLAIM-LEDGER.md"
 GONE = object()
-
-
-@pytest.fixture
-def judge(tmp_path, monkeypatch, capsys):
-    """Write the files and run `gates` in this process: a start for each case would take minutes."""
-    folder = Repo(tmp_path / "study")
-    folder.path.mkdir()
-    monkeypatch.chdir(folder.path)
-
-    def judged(files, *gates):
-        folder.write(on_disk(files))
-        status = run(["gates", *gates, "--format", "json"])
-        results = {gate["id"]: gate for gate in json.loads(capsys.readouterr().out)["gates"]}
-        assert status == any(gate["status"] == "fail" for gate in results.values())
-        return results
-
-    return judged
 
 
 def spoiled(name, where=None, value=GONE):
@@ -316,7 +298,8 @@ def test_a_fresh_project_has_nothing_due(repo):
 
 
 def test_rev_judges_a_commit_and_every_format_shows_the_fault(repo):
-    repo.commit(on_disk(spoiled("V0", "gate_result", "FAIL")))
+    other_review = {LEDGER: ledger(SOUND_CLAIM.replace("0310-001", "0309-001"))}
+    repo.commit(on_disk(spoiled("V0", "gate_result", "FAIL") | other_review))
     repo.write(on_disk(study()))
     assert repo.vibe("gates", "v0").returncode == 0
     shown = {

@@ -190,11 +190,22 @@ def test_no_seeded_text_reaches_the_project_and_one_copied_by_hand_stops_the_pus
     assert (done.returncode, "C-003 holds a fault that was seeded" in done.stderr) == (1, True)
 
 
+def test_a_fault_goes_into_a_claim_outside_the_packet_which_stays_innocent(desk):
+    spare = SOUND_CLAIM.replace("Cold proofing raises loaf height", "Rye rises less than wheat")
+    desk.repo.write({LEDGER: ledger(OPEN_CLAIM, spare)})
+    packet = desk.prepare("--faults", "1")
+    assert [packet.count(words) for words in ("Cold proofing", "less than wheat\n")] == [1, 1]
+    assert desk.gates() == ["not-due", "not-due"]
+    desk.vibe("claims", "set", "C-002", "--evidence", desk.seeded[0]["fault"]["evidence"])
+    assert desk.gates()[0] == "fail"
+
+
 def test_an_answer_may_be_a_whole_reply_saved_by_windows_or_piped(desk):
     form = desk.prepare().partition("## Your answer")[2]
     assert "assessment is empty" in desk.step("reveal", form)[1]
     filled = form.replace("assessment:", "assessment: Suspicious").replace("[]", "[The oven]")
     filled = "Here it is: " + filled.replace("test:", "test: Pair them")
+    filled += "To repeat my search:\n```\ngrep oven notes.md\n```\n"
     assert desk.step("reveal", filled.replace("\n", "\r\n").encode("utf-16"))[0] == 0
     assert "a suspicion has vanished" in desk.step("score", desk.full())[1]
     assert (

@@ -1,12 +1,10 @@
 """`research review`."""
 
 import os
-import sys
 from typing import Any
 
 import click
 
-from vibe_hooks import clock
 from vibe_hooks.cli.common import (
     examples,
     format_option,
@@ -15,14 +13,9 @@ from vibe_hooks.cli.common import (
     show,
     show_json,
 )
-from vibe_hooks.disk import write_atomically
-from vibe_hooks.errors import VibeError
-from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_text, refuse_past
 from vibe_hooks.render import review as render
-from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.judge import judge_gates
+from vibe_hooks.research.gates.filing import file_verdict
 from vibe_hooks.research.gates.table import gates_named
-from vibe_hooks.research.gates.verdicts import verdict_text
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import current_project
 from vibe_hooks.research.record import Record
@@ -32,7 +25,6 @@ from vibe_hooks.research.review.store import Review, Reviews
 from vibe_hooks.text import counted
 
 _COMMAND = "vibe-hooks research review"
-_MAX_ANSWER_BYTES = 4 * MEGABYTE
 
 
 class _PreparesByDefault(click.Group):
@@ -90,36 +82,19 @@ def prepare(
     _show(output_format, review, {}, text, packet)
 
 
-def _addressed(words: tuple[str, ...]) -> tuple[str | None, str | None]:
-    """The review's id and the answer's file, each if given."""
+def _answered(words: tuple[str, ...]) -> tuple[Reviews, Review, Record]:
+    """`words` are the review's id and the answer's file, in any order and each if given."""
     ids = [word for word in words if word.upper().startswith("ENS-") and not os.path.isfile(word)]
-    paths = [word for word in words if word not in ids]
+    paths = [word for word in words if word not in (*ids, "-")]
     if ids[1:] or paths[1:]:
         raise click.UsageError("Name one review and one answer.")
-    return next(iter(ids), None), next(iter(paths), None)
-
-
-def _review(reviews: Reviews, name: str | None) -> Review:
-    if not name and not reviews.ids():
-        raise VibeError(f"there is no review yet. Run: {_COMMAND} prepare")
-    return reviews.load(name or reviews.ids()[-1])
-
-
-def _answered(words: tuple[str, ...]) -> tuple[Reviews, Review, Record]:
-    reviews = Reviews(repository())
-    name, path = _addressed(words)
-    if path in (None, "-"):
-        if is_interactive():
-            raise click.UsageError("Name the answer's file, or pipe the answer in.")
-        content = sys.stdin.buffer.read(_MAX_ANSWER_BYTES + 1)
-        refuse_past(_MAX_ANSWER_BYTES, len(content), "stdin")
-        answer = read_answer(decode_text(content, "stdin"), "stdin")
-    else:
-        answer = read_answer(read_text(str(path), limit=_MAX_ANSWER_BYTES), str(path))
+    if not paths and is_interactive():
+        raise click.UsageError("Name the answer's file, or pipe the answer in.")
+    reviews, answer = Reviews(repository()), read_answer(paths[0] if paths else None)
     stated = answer.text("review_id", "ensemble_reviewed")
-    if name and stated and stated.upper() != name.upper():
-        raise answer.error(f"this answers {stated}, not {name}", "Name the right review.")
-    return reviews, _review(reviews, name or stated), answer
+    if ids and stated and stated.upper() != ids[0].upper():
+        raise answer.error(f"this answers {stated}, not {ids[0]}", "Name the right review.")
+    return reviews, reviews.named_or_newest(ids[0] if ids else stated), answer
 
 
 _ANSWER = click.argument("words", metavar="[REVIEW] [ANSWER]", nargs=-1)
@@ -137,9 +112,7 @@ def reveal(words: tuple[str, ...], output_format: str) -> None:
 
 def _scored(reviews: Reviews, review: Review, packet: str | None, output_format: str) -> int:
     limit = Notebook(steps.project_of(reviews, review)).config.thresholds["circuit_breaker_rounds"]
-    fields = render.score_fields(
-        review, scoring.rounds(steps.of_project(reviews, review.folder)), limit
-    )
+    fields = render.score_fields(review, scoring.rounds(reviews.of_project(review.folder)), limit)
     _show(output_format, review, fields, render.score_text(review, fields), packet)
     return 0 if review.v0_passed else 1
 
@@ -168,11 +141,8 @@ def judge(ctx: click.Context, words: tuple[str, ...], output_format: str) -> Non
     """
     reviews, review, answer = _answered(words)
     scores = steps.judge(reviews, review, answer)
-    failures = scoring.failures_in_a_row(
-        [r.j0_passed for r in steps.of_project(reviews, review.folder)]
-    )
-    fields = {"passed": review.j0_passed, "scores": scores, "total": sum(scores.values())}
-    fields["escalate"] = failures >= scoring.MAX_J0_FAILURES
+    failures = scoring.failures_in_a_row([r.j0_passed for r in reviews.of_project(review.folder)])
+    fields = render.judge_fields(review, scores, failures)
     _show(output_format, review, fields, render.judge_text(review, scores, failures), None)
     ctx.exit(0 if review.j0_passed else 1)
 
@@ -196,12 +166,9 @@ def overrule(
     if not equivalent and not unfounded:
         raise click.UsageError("Give --equivalent or --unfounded.")
     reviews = Reviews(repository())
-    review = _review(reviews, name)
-    ctx.exit(
-        _scored(
-            reviews, review, steps.overrule(reviews, review, equivalent, unfounded), output_format
-        )
-    )
+    review = reviews.named_or_newest(name)
+    packet = steps.overrule(reviews, review, equivalent, unfounded)
+    ctx.exit(_scored(reviews, review, packet, output_format))
 
 
 @command.command("list", epilog=examples(f"{_COMMAND} list"))
@@ -228,24 +195,11 @@ def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: 
 
     It covers the evidence as it is now, and lapses where that changes.
     """
-    gates, project, now = gates_named([name]), current_project(), clock.now()
+    gates = gates_named([name])
     if len(gates) != 1 or not reviewer.strip() or not reason.strip():
         raise click.UsageError("Name one gate, a reviewer and a reason.")
-    (result,) = judge_gates(Evidence(project), gates)
-    if not gates[0].reviewer:
-        raise VibeError(f"{result.id} is decided by its files, and takes no verdict.")
-    if not result.subjects:
-        raise VibeError(f"{result.id} has nothing to judge: {result.reason}.")
-    stems = (
-        f"gates/verdicts/{result.id}-{clock.iso(now)[:10]}-{n:03}.json" for n in range(1, 10**6)
-    )
-    file = next(stem for stem in stems if not project.find(stem))
-    covered = result.waiting or result.subjects
-    text = verdict_text(result.id, outcome.upper(), reviewer, reason, covered, now)
-    write_atomically(project.disk_path(file), text.encode())
+    path, covers = file_verdict(current_project(), gates[0], outcome, reviewer, reason)
     if output_format == "json":
-        show_json(
-            {"gate": result.id, "path": project.path(file), "covers": [s.subject for s in covered]}
-        )
+        show_json({"gate": gates[0].id, "path": path, "covers": covers})
     else:
-        show(f"Wrote {project.path(file)}, on {counted(len(covered), 'subject')}.")
+        show(f"Wrote {path}, on {counted(len(covers), 'subject')}.")

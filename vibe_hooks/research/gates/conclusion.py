@@ -6,14 +6,14 @@ from vibe_hooks.research.checks import listed
 from vibe_hooks.research.documents import Document, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import NotDue, Observations, Passed, fault
+from vibe_hooks.research.gates.results import NotDue, Observations, Passed, fault, fault_in
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.confidence import TOLERANCE
 from vibe_hooks.text import counted
 
 
 def _conclusions(evidence: Evidence) -> list[Document]:
-    return latest(evidence.documents.of_gate("D2", "rq-conclusion", "conclusion_text"))
+    return latest(evidence.artefacts("D2", "rq-conclusion", "conclusion_text"))
 
 
 def conclusion(evidence: Evidence) -> Observations:
@@ -49,18 +49,18 @@ def _disagreements(evidence: Evidence, document: Document, key: str) -> Iterator
         else:
             continue
         fix = "Conclude only from what the ledger bears out."
-        yield fault(document.path, document.line(key, at), f"{name} {problem}.", fix, claim=name)
+        yield fault_in(document, (key, at), f"{name} {problem}.", fix, claim=name)
 
 
 def _dangling(evidence: Evidence, document: Document, key: str) -> Iterator[Finding]:
     reference = document.record.text(key)
     if not evidence.locate(reference, document.name):
         message = f"The tree snapshot {reference} does not exist."
-        yield fault(document.path, document.line(key), message, "Save it, or correct the path.")
+        yield fault_in(document, key, message, "Save it, or correct the path.")
 
 
 def synthesis(evidence: Evidence) -> Observations:
-    documents = latest(evidence.documents.of_gate("S5", "stage5-exit", "d2_gate_reference"))
+    documents = latest(evidence.artefacts("S5", "stage5-exit", "d2_gate_reference"))
     disputed = [claim for claim in evidence.claims if claim.is_disputed]
     if evidence.is_concluded:
         yield from evidence.lack(documents, "S5", "The question is concluded")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.snapshot import Commit
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
 from vibe_hooks.inputs.table import Table, column_key, parse_table
 from vibe_hooks.inputs.text import MEGABYTE
@@ -16,14 +17,16 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.research.outline import read_outline, read_rows
+from vibe_hooks.research.project import FOLDER
 from vibe_hooks.research.record import Record, is_blank
 from vibe_hooks.text import counted
 
 MAX_TABLE_BYTES = 8 * MEGABYTE
 
 _FORMATS = ("csv", "tsv", "parquet", "xlsx", "h5", "h5ad", "feather", "npz", "rds", "gz")
+_OF_NO_GATE = re.compile(r"(?:^|/)gates/(?!(?:gate.)?[a-z]{1,2}-?\d)[^/]+$", re.I)
 _NOT_FINITE = {"nan", "inf", "+inf", "-inf", "infinity", "-infinity"}
-_NUMERIC = re.compile(r"u?int|float|double|num|real|decimal", re.I)
+_NUMERIC = re.compile(r"u?int(?!er)|float|double|num|real|decimal", re.I)
 _DESCRIBED = re.compile(
     r"\s*+[-*+] ++[*`]{0,3}([^:*`]{1,80}?)[*`]{0,3}(?: \([^()]*\))?(?::| [-\u2013\u2014] )(.*)"
 )
@@ -56,9 +59,22 @@ def _dataset(evidence: Evidence, name: str) -> Dataset:
         text = evidence.project.read_text(name, MAX_TABLE_BYTES) or ""
         if text.startswith("version https://git-lfs"):
             return Dataset(name, "")
-        return Dataset(name, text, parse_table(text, evidence.project.path(name)))
+        table = parse_table(text, evidence.project.path(name))
+        return Dataset(name, text, _without_lone_unit(table))
     except InputError as error:
         return Dataset(name, "", None, None if error.problem.startswith("larger than") else error)
+
+
+def _without_lone_unit(table: Table) -> Table:
+    """`,,cm` above numbers. `parse_table` takes a row for units only if it has two or more."""
+    filled = [at for at, cell in enumerate(table.rows[0].cells) if cell] if table.rows[1:] else []
+    if len(filled) != 1 or len(table.header.cells) < 2:
+        return table
+    unit, *below = (row.cells[filled[0]] for row in table.rows)
+    is_word = not _is_number(unit) and unit.lower() not in _NOT_FINITE
+    if is_word and any(below) and all(map(_is_number, below)):
+        return Table(table.name, table.header, table.rows[1:])
+    return table
 
 
 def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]]) -> Observations:
@@ -73,7 +89,20 @@ def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]])
 
 
 def input_sanity(evidence: Evidence) -> Observations:
-    return _each_table(evidence, _insane_values)
+    yield from _unread_files(evidence)
+    yield from _each_table(evidence, _insane_values)
+
+
+def _unread_files(evidence: Evidence) -> Iterator[Finding]:
+    """What no other gate can tell is its own, and so would pass unseen."""
+    project, snapshot = evidence.project, evidence.project.snapshot
+    is_hollow = isinstance(snapshot, Commit) and not project.files
+    if is_hollow and project.folder in snapshot.folders_named(FOLDER):
+        message = "The research folder is a link or a submodule, so its files cannot be checked."
+        yield fault(project.folder, None, message, "Commit it as a real folder.")
+    for document in evidence.documents.named(lambda name: bool(_OF_NO_GATE.search(name))):
+        if document.error:
+            yield unreadable(document.error)
 
 
 def _insane_values(table: Table) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.research.ledger.values import claim_ids
-from vibe_hooks.research.outline import read_items, read_outline, read_rows
+from vibe_hooks.research.outline import Section, read_items, read_outline, read_rows
 from vibe_hooks.research.question import question_number
 from vibe_hooks.research.record import is_blank, word
 from vibe_hooks.text import counted, shortened
@@ -20,6 +20,8 @@ LOG = "07-audit/decision-log.md"
 _ID = re.compile(r"\bDEC[-_ ]?\d[\d-]{0,20}(?<!-)", re.I)
 _FULL_ID = re.compile(r"DEC-\d{8}-\d{3,}")
 _LABEL = re.compile(r"[\s*+_-]*+([A-Za-z][A-Za-z -]{2,30})[*_]*+:[*_]*+(.*)")
+_DEVIATIONS = re.compile(r"(?<!standard )(?<!absolute )deviation(?!s? (?:rule|polic))", re.I)
+_NO_DEVIATION = re.compile(r"\W*(?:(?:none|nothing)\b(?! of)|no (?:\w+ )?deviation)", re.I)
 _FIELDS = {
     "decision": ("decision",),
     "justification": ("justification", "rationale", "reason", "why"),
@@ -116,20 +118,26 @@ def design(evidence: Evidence) -> Observations:
             yield Open(subject, "", f"{subject} has {counted(len(logged), 'logged decision')}")
 
 
+def _listed_in(section: Section) -> list[tuple[int, str]]:
+    """A table's rows, or a section that is about one deviation, or else its bullets."""
+    if rows := [(line, " ".join(cells.values())) for line, cells in read_rows(section)]:
+        return rows
+    items = read_items([line for line in section.lines if "|" not in line])
+    if items and section.level > 1 and "deviations" not in section.title.lower():
+        return [(section.line, " ".join([section.title, *items]))]
+    bullets = any(re.match(r"[-*+] |\d+[.)] ", line) for line in section.lines)
+    return [(section.line or 1, item) for item in items if bullets]
+
+
 def _deviations(evidence: Evidence) -> Iterator[tuple[str, int, str]]:
     """The path, line and text of each departure from the design that the project admits."""
     notes = evidence.texts("*deviations.md", "*design-compliance*.md", "rq.md", "rq*/rq.md")
     for name, text in notes.items():
-        path = evidence.project.path(name)
         for section in read_outline(text):
-            if "deviation" in section.title.lower() or name.lower().endswith("deviations.md"):
-                rows = [(line, " ".join(cells.values())) for line, cells in read_rows(section)]
-                bullets = any(re.match(r"[-*+] |\d+[.)] ", line) for line in section.lines)
-                items = read_items([line for line in section.lines if "|" not in line])
-                if section.level > 1 and "deviations" not in section.title.lower():
-                    items, bullets = [" ".join([section.title, *items])], True  # one a heading
-                yield from ((path, line, row) for line, row in rows)
-                yield from ((path, section.line or 1, item) for item in items if bullets)
+            if _DEVIATIONS.search(section.title) or name.lower().endswith("deviations.md"):
+                for line, said in _listed_in(section):
+                    if not is_blank(said) and not _NO_DEVIATION.match(said):
+                        yield evidence.project.path(name), line, said
     if "DESIGN" in (evidence.project.read_text("SPINE.md") or "").upper():
         for entry in evidence.notebook.spine.entries:
             if entry.type == "DESIGN_CHANGE":

@@ -1,6 +1,7 @@
 """All that the gates look at in one version of a project, and how far the work has come."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -8,7 +9,7 @@ from typing import Any, TypeVar, cast
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.research.documents import Document, Documents, evidence_files
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.results import fault, outcome_of, unreadable
+from vibe_hooks.research.gates.results import fault, fault_in, outcome_of, unreadable
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.notebook import Notebook
@@ -19,7 +20,8 @@ from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.check import check_case
 
 _FINISHED = ("complete", "completed", "concluded", "done", "closed")
-_MOST_VIOLATIONS = 10
+_BRAINSTORM = re.compile(r"brainstorm|^(?:phase\W?)?0|^init")
+_MOST_VIOLATIONS = 15
 
 _Read = TypeVar("_Read")
 
@@ -113,8 +115,23 @@ class Evidence:
 
     @property
     def is_past_brainstorm(self) -> bool:
-        brainstorming = (self.notebook.state.phase or "").startswith(("brainstorm", "0"))
-        return self.is_past_stage_one or (bool(self.notebook.cycle) and not brainstorming)
+        phase, cycle = self.notebook.state.phase, self.notebook.cycle or 0
+        # A new STATE.md starts at cycle 1, so without a phase only a later cycle tells.
+        begun = cycle > 0 and not _BRAINSTORM.search(phase) if phase else cycle > 1
+        return self.is_past_stage_one or begun
+
+    def naming(self, gate: str) -> list[Document]:
+        """The documents whose `gate` key names this one."""
+        keyed = self.once(_with_gate_key)
+        return [document for document in keyed if document.record.text("gate").upper() == gate]
+
+    def artefacts(self, gate: str, schema: str, *keys: str) -> list[Document]:
+        """Found by name or by `keys`. A script's saved report on an artefact is not one."""
+        return [
+            document
+            for document in self.documents.of_gate(gate, schema, *keys)
+            if not document.record.has("schema_file", "artifact_file", "error_count")
+        ]
 
     def misfits(self, document: Document, schema: str) -> list[Finding]:
         """Why an artefact cannot be read, or does not fit its schema."""
@@ -135,7 +152,7 @@ class Evidence:
     def lack(self, documents: Sequence[Document], gate: str, why: str) -> Iterator[Finding]:
         """A fault, unless one of the artefacts is the current question's."""
         if not any(self.is_current(document.question) for document in documents):
-            fix = "Write it. The gate's page in the manual lists its fields."
+            fix = "Write it. To have its fields listed, save {} there and run `gates`."
             message = f"{why}, and there is no {gate} artefact."
             yield fault(self.place(f"gates/{gate}.json"), None, message, fix, about="missing")
 
@@ -145,4 +162,8 @@ class Evidence:
         said = str(review.get("verdict") if isinstance(review, dict) else review)
         if outcome_of(said) is False:
             fix = "Answer the review's demands, and have it reviewed again."
-            yield fault(document.path, document.line(key), f"Its review says {said}.", fix)
+            yield fault_in(document, key, f"Its review says {said}.", fix)
+
+
+def _with_gate_key(evidence: Evidence) -> list[Document]:
+    return evidence.documents.with_keys("gate")

@@ -1,14 +1,17 @@
 """Turns what a gate's check observed, and the verdicts on file, into the gate's status."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.reported import reported_failures, unfounded_pass
 from vibe_hooks.research.gates.results import (
     GateResult,
     NotDue,
+    Observation,
+    Observations,
     Open,
     Passed,
     Status,
@@ -19,8 +22,6 @@ from vibe_hooks.research.gates.table import GATES, Gate
 from vibe_hooks.research.gates.verdicts import Verdict, read_verdicts
 
 RULE_PREFIX = "gate-"
-
-_Observation = Finding | Passed | Open | NotDue
 
 
 def judge_gates(evidence: Evidence, gates: Iterable[Gate]) -> list[GateResult]:
@@ -45,19 +46,21 @@ def _verdicts(evidence: Evidence) -> list[Verdict]:
     return read_verdicts(evidence, GATES)
 
 
-def _observe(evidence: Evidence, gate: Gate) -> Iterator[_Observation]:
+def _observe(evidence: Evidence, gate: Gate) -> Observations:
     """Evidence that cannot be read is no pass."""
     try:
         yield from gate.check(evidence)
+        yield from reported_failures(evidence, gate)
     except InputError as error:
         yield unreadable(error)
 
 
 def _judge(evidence: Evidence, gate: Gate) -> GateResult:
-    seen = list(_observe(evidence, gate))
-    seen += _declared(evidence, gate, seen)
-    verdicts = [verdict for verdict in evidence.once(_verdicts) if verdict.gate == gate.id]
+    seen = list(_observe(evidence, gate)) or list(unfounded_pass(evidence, gate))
     subjects = tuple(item for item in seen if isinstance(item, Open))
+    verdicts = [verdict for verdict in evidence.once(_verdicts) if verdict.gate == gate.id]
+    if not (subjects and gate.reviewer):  # a review may well refuse what is not yet attempted
+        verdicts = [verdict for verdict in verdicts if not verdict.is_report]
     deciding = {subject: _deciding(gate, verdicts, subject) for subject in subjects}
     standing = [*deciding.values()] if subjects else [v for v in verdicts[-1:] if not v.covers]
     refusals = [_refusal(v) for v in standing if v and not v.accepts and not v.flaw]
@@ -72,28 +75,14 @@ def _judge(evidence: Evidence, gate: Gate) -> GateResult:
     )
 
 
-def _declared(evidence: Evidence, gate: Gate, seen: Sequence[_Observation]) -> list[_Observation]:
-    """STATE.md is believed when it says that a gate failed, but not that one passed."""
-    state = evidence.case.state
-    said, path = state and state.gates.get(gate.id), evidence.project.path("STATE.md")
-    if said == "fail":
-        fix = "Mend what failed, then update STATE.md."
-        return [fault(path, None, f"STATE.md records {gate.id} as failed.", fix)]
-    if said != "pass" or seen:
-        return []
-    if gate.reviewer:
-        return [Open(gate.id, "", "STATE.md says that it passed, with no evidence on file")]
-    message = f"STATE.md records {gate.id} as passed, with no evidence on file."
-    return [fault(path, None, message, "Commit the evidence, or set the gate to pending.")]
-
-
 def _deciding(gate: Gate, verdicts: Sequence[Verdict], subject: Open) -> Verdict | None:
     valid = (v for v in reversed(verdicts) if not v.flaw and v.is_about(subject))
     return next((verdict for verdict in valid if gate.reviewer or not verdict.accepts), None)
 
 
 def _refusal(verdict: Verdict) -> Finding:
-    message = f"{verdict.reviewer} refused it: {' '.join(verdict.reason.split()).rstrip('.')}."
+    reason = " ".join(verdict.reason.split()).rstrip(".") or "no reason is given"
+    message = f"{verdict.reviewer or 'A reviewer'} refused it: {reason}."
     return fault(verdict.document.path, None, message, "Answer that, and ask for a new verdict.")
 
 
@@ -112,7 +101,7 @@ def _and_more(first: str, count: int) -> str:
 
 def _summary(
     gate: Gate,
-    seen: Sequence[_Observation],
+    seen: Sequence[Observation],
     faults: Sequence[Finding],
     waiting: Sequence[Open],
     verdicts: Sequence[Verdict],

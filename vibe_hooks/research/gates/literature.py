@@ -8,7 +8,14 @@ from vibe_hooks.inputs.table import column_key
 from vibe_hooks.research.documents import Document, latest
 from vibe_hooks.research.gates.decisions import decisions
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
+from vibe_hooks.research.gates.results import (
+    Observations,
+    Open,
+    Passed,
+    fault,
+    fault_in,
+    outcome_of,
+)
 from vibe_hooks.research.outline import read_fields, read_outline, read_rows
 from vibe_hooks.research.question import question_number
 from vibe_hooks.research.record import Record
@@ -35,9 +42,7 @@ class Search(NamedTuple):
 
 
 def brainstorm(evidence: Evidence) -> Observations:
-    documents = latest(
-        evidence.documents.of_gate("B0", "brainstorm-quality", "verified_novel_gaps")
-    )
+    documents = latest(evidence.artefacts("B0", "brainstorm-quality", "verified_novel_gaps"))
     if evidence.is_past_brainstorm:
         yield from evidence.lack(documents, "B0", "Work has gone past the brainstorm")
     for document in documents:
@@ -49,9 +54,7 @@ def brainstorm(evidence: Evidence) -> Observations:
         for name in (gap.text("gap_id") for gap in document.rows("verified_novel_gaps")):
             if name not in gaps:
                 message = f"The novel gap {name} is none of the gaps."
-                yield fault(
-                    document.path, document.line("verified_novel_gaps"), message, "Correct the id."
-                )
+                yield fault_in(document, "verified_novel_gaps", message, "Correct the id.")
         yield Passed(f"{document.name} records an approved direction")
 
 
@@ -121,7 +124,7 @@ def coverage(evidence: Evidence) -> Observations:
 
 
 def sources(evidence: Evidence) -> Observations:
-    found = evidence.documents.of_gate("L0", "source-validity", "sources", "claims_verified")
+    found = evidence.artefacts("L0", "source-validity", "sources", "claims_verified")
     documents = latest(found, lambda document: document.record.text("review_id"))
     cited = (
         text for claim in evidence.claims for text in claim.every("evidence", "narrative", "doi")
@@ -129,42 +132,31 @@ def sources(evidence: Evidence) -> Observations:
     if evidence.is_past_stage_one and any(map(_CITES.search, cited)):
         yield from evidence.lack(documents, "L0", "The ledger cites papers, stage 1 is over")
     for document in documents:
-        yield from evidence.misfits(document, "source-validity") or _source_faults(
-            evidence, document
-        )
+        misfits = evidence.misfits(document, "source-validity")
+        yield from misfits or _source_faults(evidence, document)
 
 
 def _source_faults(evidence: Evidence, document: Document) -> Observations:
-    for at, source in enumerate(document.rows("sources")):
-        reference = source.text("doi_or_pmid")
+    cited = document.rows("sources")
+    for at, reference in enumerate(source.text("doi_or_pmid") for source in cited):
         if not _REFERENCE.fullmatch(reference):
             fix = "Write it as 10.1234/abc or PMID:123456."
-            yield fault(
-                document.path,
-                document.line("sources", at),
-                f"{reference!r} is no DOI or PMID.",
-                fix,
-            )
+            yield fault_in(document, ("sources", at), f"{reference!r} is no DOI or PMID.", fix)
     for at, row in enumerate(document.rows("claims_verified")):
         if not evidence.claim(name := row.text("claim_id")):
-            line = document.line("claims_verified", at)
-            yield fault(
-                document.path, line, f"{name} is not in the ledger.", "Add it, or correct the id."
-            )
-    yield Passed(
-        f"{document.name} records {counted(len(document.rows('sources')), 'verified source')}"
-    )
+            message, fix = f"{name} is not in the ledger.", "Add it, or correct the id."
+            yield fault_in(document, ("claims_verified", at), message, fix)
+    yield Passed(f"{document.name} records {counted(len(cited), 'verified source')}")
 
 
 def completeness(evidence: Evidence) -> Observations:
-    found = evidence.documents.of_gate("L2", "review-completeness", "r2_ensemble_reports")
+    found = evidence.artefacts("L2", "review-completeness", "r2_ensemble_reports")
     documents = latest(found, lambda document: document.record.text("review_scope_id"))
     if evidence.is_concluded:
         yield from evidence.lack(documents, "L2", "The question is concluded")
     for document in documents:
-        yield from evidence.misfits(document, "review-completeness") or _report_faults(
-            evidence, document, found
-        )
+        misfits = evidence.misfits(document, "review-completeness")
+        yield from misfits or _report_faults(evidence, document, found)
 
 
 def _report_faults(evidence: Evidence, document: Document, lists: list[Document]) -> Observations:
@@ -182,9 +174,9 @@ def _report_faults(evidence: Evidence, document: Document, lists: list[Document]
         refused = outcome_of(row.text("verdict")) is False and last[row.text("finding_id")] is row
         if not re.search(rf"(?<!\w){re.escape(name)}(?![^\W_])", reports, re.I):
             message, fix = f"The report {name} is not on file.", "Put it in 05-reviewer2/."
-            yield fault(document.path, document.line("r2_ensemble_reports", at), message, fix)
+            yield fault_in(document, ("r2_ensemble_reports", at), message, fix)
         elif refused and (claim.is_promoted if claim else not document.rows("fatal_flaws")):
             message = f"{name} says {row.text('verdict')}, and nothing came of it."
             fix = "Withdraw the finding, or list the flaw's resolution and a later review."
-            yield fault(document.path, document.line("r2_ensemble_reports", at), message, fix)
+            yield fault_in(document, ("r2_ensemble_reports", at), message, fix)
     yield Passed(f"{document.name} accounts for {counted(len(rows), 'report')}")

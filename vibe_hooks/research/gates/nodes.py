@@ -59,7 +59,8 @@ def _flaws(evidence: Evidence, tree: Tree, node: Node) -> Iterator[tuple[str, st
         yield f"grows from the pruned {parent.id}", "Prune it too, or give it another parent."
     # A drawing or a table in STATE.md has no room for plans.
     has_room = node.record.line is None or node.record.has("think_plan", "plan")
-    if has_room and not node.plan and not _has_own_plan(evidence, node):
+    is_due = has_room and node.status != "pending"
+    if is_due and not node.plan and not _has_own_plan(evidence, node):
         yield "has no plan", "Say under think_plan what it will try."
 
 

@@ -8,7 +8,7 @@ from vibe_hooks.research import harness
 from vibe_hooks.research.documents import Document, latest
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import Observations, Open, Passed, fault
+from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import confidence, statuses
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
@@ -20,7 +20,7 @@ _WITHDRAW = "Take the promotion back, and delete this file."
 
 
 def promotion(evidence: Evidence) -> Observations:
-    found = evidence.documents.of_gate("D1", "claim-promotion", "claim_id", "confounder_harness")
+    found = evidence.artefacts("D1", "claim-promotion", "claim_id", "confounder_harness")
     documents = latest(found, lambda document: claim_id(document.record.text("claim_id")))
     promoted = {claim.id: claim for claim in evidence.claims if claim.is_promoted}
     for finding in errors(evidence.claim_findings):
@@ -34,9 +34,7 @@ def promotion(evidence: Evidence) -> Observations:
             continue  # the record of a promotion that did not last
         argued.add(claim)
         yield from evidence.misfits(document, "claim-promotion") or (
-            fault(
-                document.path, document.line(key), message, fix, claim=claim.id if claim else None
-            )
+            fault_in(document, key, message, fix, claim=claim.id if claim else None)
             for key, message, fix in _flaws(evidence, document, claim)
         )
         yield Passed(f"{document.name} bears out its claim")

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from vibe_hooks.git.pushes import Push, Update
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Commit
 from vibe_hooks.research.findings import Finding, errors, mark_known
@@ -24,24 +26,57 @@ _LOSSES = ("claim-deleted", "progress-lost")
 class Judgement:
     """`stops` is by gate. `inherited` gates fail only as they already do on the remote."""
 
+    update: Update
     stops: dict[str, list[Finding]] = field(default_factory=dict)
     waiting: list[GateResult] = field(default_factory=list)
     inherited: list[GateResult] = field(default_factory=list)
+    #: The kind, reason and fix of each limit on spirals or the score that is broken.
+    breaches: list[tuple[str, str, str]] = field(default_factory=list)
+    #: A commit of the remote's against which the ledger was compared.
+    base: str | None = None
+    #: The remote may have some of this history, and nothing here tells.
+    is_blind: bool = False
 
 
-@dataclass(frozen=True)
-class Versions:
+class _Versions(NamedTuple):
     """`bases` are the newest ancestors that the remote has; a force push drops `replaced`."""
 
-    tip: str
     bases: Sequence[str]
     replaced: str | None
 
 
 def judge_push(
-    repo: Repository, versions: Versions, settings: Settings, seeded: Sequence[str]
-) -> Judgement:
-    tip = Commit(repo, versions.tip)
+    push: Push, research: Sequence[Update], settings: Settings, seeded: Sequence[str], command: str
+) -> list[Judgement]:
+    """One for each commit. `research` are the updates that change a research file."""
+    limited = settings.push.stop_on_spiral or settings.push.min_score > 0
+    judgements: dict[str, Judgement] = {}
+    seen = set()
+    for update in push.updates if limited else research:
+        judgement = judgements.setdefault(update.new, Judgement(update))
+        replaced = push.replaced(update)
+        if update in research and (update.new, replaced) not in seen and not judgement.stops:
+            seen.add((update.new, replaced))  # a branch and its tag are judged once
+            versions = _Versions(push.bases(update), replaced)
+            judgement.base = next(iter(versions.bases), None)
+            judgement.is_blind = not versions.bases and not push.is_to_a_named_remote()
+            _add_research(judgement, push.repo, versions, settings, seeded)
+    for judgement in judgements.values() if limited else ():
+        if push.has_news(judgement.update):
+            from vibe_hooks.history.push_limits import breaches
+
+            judgement.breaches = breaches(push.repo, settings, judgement.update.new, command)
+    return list(judgements.values())
+
+
+def _add_research(
+    judgement: Judgement,
+    repo: Repository,
+    versions: _Versions,
+    settings: Settings,
+    seeded: Sequence[str],
+) -> None:
+    tip = Commit(repo, judgement.update.new)
     ids = dict.fromkeys([*versions.bases, *filter(None, [versions.replaced])])
     earlier = {commit: Commit(repo, commit) for commit in ids}
     projects = find_projects(tip) + [p for c in earlier.values() for p in changed_projects(tip, c)]
@@ -50,7 +85,6 @@ def judge_push(
     def evidence(project: Project) -> Evidence:
         return Evidence(project, settings.claims.skip_rules, seeded)
 
-    judgement = Judgement()
     for project in {project.folder: project for project in projects}.values():
         now = evidence(project)
         before = {name: evidence(project.version_in(commit)) for name, commit in earlier.items()}
@@ -60,11 +94,10 @@ def judge_push(
         for finding in _claim_errors(now, before, origin, versions):
             if finding not in shown:
                 judgement.stops.setdefault(CLAIMS, []).append(finding)
-    return judgement
 
 
 def _claim_errors(
-    now: Evidence, before: dict[str, Evidence], origin: Evidence | None, versions: Versions
+    now: Evidence, before: dict[str, Evidence], origin: Evidence | None, versions: _Versions
 ) -> list[Finding]:
     parents = [before[commit].case for commit in versions.bases]
     found = check_case(now.case, parents, base=origin.case if origin else None, skip=now.skip_rules)
@@ -88,9 +121,8 @@ def _add_gates(
         elif result.status == "fail":
             judgement.inherited.append(result)
         elif result.status == "needs-review" and settings.push.strict:
-            judgement.stops.setdefault(result.id, []).append(
-                as_warning(result)._replace(severity="error")
-            )
+            unsettled = as_warning(result)._replace(severity="error")
+            judgement.stops.setdefault(result.id, []).append(unsettled)
         elif result.status == "needs-review":
             judgement.waiting.append(result)
 

@@ -11,43 +11,69 @@ from vibe_hooks.research.data import check_data, gates_of
 from vibe_hooks.research.documents import Document, is_verdict, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
+from vibe_hooks.research.gates.results import (
+    Observations,
+    Open,
+    fault,
+    fault_in,
+    says_failed,
+    unreadable,
+)
 from vibe_hooks.research.record import Record, word
 from vibe_hooks.research.sync import mentions_in, mismatches, numbers_in
 
 _STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
+_UNNAMED = re.compile(r"(?:^|/)gates/(?!dq\d)[^/]+$", re.I)
+_ROUNDED = "Give it in full, or admit roundings with `rounded: true` in the front matter."
 _AGAIN = "Correct the data or the analysis, then run `research data --save` again."
 
 
 def _artefacts(evidence: Evidence, gate: str) -> list[Document]:
     documents = evidence.documents
-    found = documents.of_gate(gate, gate)
-    found += [d for d in documents.with_keys("gate") if d.record.text("gate").upper() == gate]
-    unnamed = documents.named(
-        lambda name: bool(re.search(r"(?i)(?:^|/)gates/(?!dq\d)[^/]+$", name))
-    )
+    found = documents.of_gate(gate, gate) + evidence.naming(gate)
+    unnamed = documents.named(lambda name: bool(_UNNAMED.search(name)))
     found += [d for d in unnamed if gate in gates_of(d.values) and not d.record.has("gate")]
+    if gate == "DQ4":
+        found += documents.of_gate(gate, "finding-validation", "finding_id", "numbers_verified")
     return latest([d for d in dict.fromkeys(found) if not is_verdict(d)], _subject)
 
 
 def _subject(document: Document) -> str:
     """Results that differ only by the time in their names are about the same thing."""
-    return (
-        document.record.text("source", "dataset", "input") or _STAMP.sub("", document.name).lower()
-    )
+    stated = document.record.text("finding_id", "source", "data_file", "dataset", "input")
+    return stated or _STAMP.sub("", document.name).lower()
 
 
 def data_quality(gate: str, evidence: Evidence) -> Observations:
     for document in _artefacts(evidence, gate):
+        record = document.record
         if document.error:
             yield unreadable(document.error)
-        elif gate in gates_of(document.values) or not document.record.has("status", "checks"):
+        elif says_failed(record.text("status")):
+            yield from _result_faults(document)
+        elif record.has("numbers_verified", "r2_inline_checklist"):
+            yield from _validation_faults(document)
+        elif gate in gates_of(document.values) or not record.has("status", "checks"):
             yield from _summary_faults(gate, document, evidence)
-            if word(document.record.text("status")) in ("fail", "failed", "halt"):
-                yield fault(document.path, document.line("status"), "It says FAIL.", _AGAIN)
         else:
             yield from _result_faults(document)
         yield Open(document.name, document.text, f"{document.name} passes its checks")
+
+
+def _validation_faults(document: Document) -> Iterator[Finding]:
+    """Of the inline checklist, only what DQ4 asks for counts. The rest of it is advice."""
+    record, checklist = document.record, document.record.part("r2_inline_checklist")
+    name = record.text("finding_id") or "The finding"
+    numbers = record.flag("numbers_verified") and not record.items("number_mismatches")
+    if not numbers or checklist.flag("numbers_match") is False:
+        message = f"{name} has numbers that are not verified."
+        yield fault_in(document, "numbers_verified", message, "Check them with `research sync`.")
+    if not record.flag("sample_size_reported"):
+        message = f"{name} reports no sample size."
+        yield fault_in(document, "sample_size_reported", message, "State it in the finding.")
+    if not (record.items("alternative_explanations") or checklist.flag("alternatives")):
+        message = f"{name} weighs no alternative explanation."
+        yield fault_in(document, "r2_inline_checklist", message, "List one in the finding.")
 
 
 def _summary_faults(gate: str, document: Document, evidence: Evidence) -> Iterator[Finding]:
@@ -66,13 +92,13 @@ def _result_faults(document: Document) -> Iterator[Finding]:
     ]
     bad = [name for name, said in outcomes if said in ("false", "fail", "failed", "halt", "no")]
     for name in bad:
-        yield fault(document.path, document.line("checks"), f"The check {name} failed.", _AGAIN)
+        yield fault_in(document, "checks", f"The check {name} failed.", _AGAIN)
     status = document.record.text("status")
+    passed = any(said in ("true", "pass", "passed", "yes") for _, said in outcomes)
+    synced = document.record.count("matched") and not document.record.count("mismatched")
     if not bad and word(status) not in ("pass", "passed", "warn"):
-        yield fault(
-            document.path, document.line("status"), f"It says {status or 'nothing'}.", _AGAIN
-        )
-    elif not bad and not any(said in ("true", "pass", "passed", "yes") for _, said in outcomes):
+        yield fault_in(document, "status", f"It says {status or 'nothing'}.", _AGAIN)
+    elif not (bad or passed or synced):
         yield fault(document.path, None, "It says PASS, but lists no check that passed.", _AGAIN)
 
 
@@ -80,15 +106,18 @@ def finding_quality(evidence: Evidence) -> Observations:
     yield from data_quality("DQ4", evidence)
     for name, text in evidence.texts("*finding*.md").items():
         path = evidence.project.path(name)
-        source = _source_of(evidence, name, Record(front_matter(text, path)[0], path))
+        fields = Record(front_matter(text, path)[0], path)
+        source = _source_of(evidence, name, fields)
         if source is None:
             continue
         data = decode_text(evidence.project.snapshot.read(source), source)
         known = numbers_in(parse_json(data, source))
         tolerance = evidence.notebook.config.thresholds["dq4_number_tolerance"]
-        for wrong in mismatches(mentions_in(text, path), known, tolerance, rounded=True):
+        rounded = bool(fields.flag("rounded"))
+        for wrong in mismatches(mentions_in(text, path), known, tolerance, rounded):
             message = f"{wrong.mention.text} is not in {posixpath.basename(source)}."
-            yield fault(path, wrong.mention.line, message, "Take the number from that file.")
+            fix = _ROUNDED if wrong.rounds else "Take the number from that file."
+            yield fault(path, wrong.mention.line, message, fix)
         yield Open(name, text + data, f"the numbers in {name} match their source")
 
 

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.research.documents import Document
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.record import word
 
 Status = Literal["pass", "fail", "not-due", "needs-review"]
 
@@ -44,7 +46,8 @@ class NotDue(NamedTuple):
     note: str
 
 
-Observations = Iterator[Finding | Passed | Open | NotDue]
+Observation = Finding | Passed | Open | NotDue
+Observations = Iterator[Observation]
 
 
 def fault(
@@ -58,6 +61,22 @@ def fault(
 ) -> Finding:
     """Give `about` if the message holds a figure that may change while the fault stays."""
     return Finding("", "error", path, line, claim, message, fix, about)
+
+
+def fault_in(
+    document: Document,
+    key: str | tuple[str, int],
+    message: str,
+    fix: str,
+    claim: str | None = None,
+) -> Finding:
+    """A fault at an artefact's key, or at one entry of the list under a key."""
+    line = document.line(key) if isinstance(key, str) else document.line(*key)
+    return fault(document.path, line, message, fix, claim=claim)
+
+
+def says_failed(status: str) -> bool:
+    return word(status) in ("fail", "failed", "halt", "artifact", "confounded")
 
 
 def outcome_of(said: str) -> bool | None:

@@ -1,12 +1,20 @@
 """V0 and J0: the reviewer caught the seeded faults, and a judge found the review sound."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vibe_hooks.research.documents import Document, is_named, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, outcome_of
+from vibe_hooks.research.gates.results import (
+    Observations,
+    Open,
+    Passed,
+    fault,
+    fault_in,
+    outcome_of,
+)
 from vibe_hooks.research.gates.verdicts import REVIEW_NOTES
 from vibe_hooks.research.outline import read_fields, read_outline
 from vibe_hooks.research.record import Record
@@ -28,6 +36,7 @@ _SHORT_NAMES = {
     "confounder_analysis": "confounders",
     "falsification_demand": "falsification",
 }
+_REVIEW_ID = re.compile(r"\b(?:ENS|R2)-[\w-]*\w")
 _AGAIN = "The review does not count. Prepare a new one with `research review`."
 
 
@@ -81,7 +90,25 @@ def rubric_shortfall(scores: Mapping[str, int]) -> str | None:
 
 
 def _vigilance_checks(evidence: Evidence) -> list[Document]:
-    return latest(evidence.documents.of_gate("V0", "vigilance-check", "seeded_faults", "review_id"))
+    return evidence.artefacts("V0", "vigilance-check", "seeded_faults", "review_id")
+
+
+def _review_of(document: Document) -> str:
+    return document.record.text("ensemble_reviewed", "review_id")
+
+
+def _void_support(
+    evidence: Evidence, gate: str, documents: list[Document], key: str
+) -> Iterator[Finding]:
+    """A later review clears the gate, but not the claims that name only a failed one."""
+    newest = latest(documents, _review_of)
+    void = {_review_of(d).upper() for d in newest if outcome_of(d.record.text(key)) is False}
+    for claim in evidence.claims if void else ():
+        cited = set(_REVIEW_ID.findall((claim.get("reviewer2") or "").upper()))
+        if claim.is_promoted and cited and cited <= void:
+            message = f"{claim.id} rests on review {max(cited)}, which failed {gate}."
+            fix = "Have it reviewed again and name that review, or take the promotion back."
+            yield fault(*claim.place("reviewer2"), message, fix, claim=claim.id)
 
 
 def _last_block(evidence: Evidence, key: str) -> Record | None:
@@ -104,12 +131,14 @@ def _block_outcome(block: Record, shortfall: str | None) -> Finding | Open:
 
 def vigilance(evidence: Evidence) -> Observations:
     yield from _leaks(evidence)
-    if not _vigilance_checks(evidence) and (block := _last_block(evidence, "sfi_injected")):
+    checks = _vigilance_checks(evidence)
+    if not checks and (block := _last_block(evidence, "sfi_injected")):
         missed = (block.count("sfi_injected") or 0) > (block.count("sfi_caught") or 0)
         yield _block_outcome(block, "missed a seeded fault" if missed else None)
-    for document in _vigilance_checks(evidence):
+    for document in latest(checks):
         yield from _vigilance_faults(evidence, document)
         yield Passed(f"{document.record.text('review_id')} caught every seeded fault")
+    yield from _void_support(evidence, "V0", checks, "gate_result")
 
 
 def _vigilance_faults(evidence: Evidence, document: Document) -> list[Finding]:
@@ -125,9 +154,7 @@ def _vigilance_faults(evidence: Evidence, document: Document) -> list[Finding]:
     if not outcome_of(record.text("gate_result")):
         shortfall = shortfall or f"is marked {record.text('gate_result')}"
     message = f"Review {record.text('review_id')} {shortfall}."
-    return (
-        [fault(document.path, document.line("gate_result"), message, _AGAIN)] if shortfall else []
-    )
+    return [fault_in(document, "gate_result", message, _AGAIN)] if shortfall else []
 
 
 def flattened(text: str) -> str:
@@ -156,13 +183,14 @@ def judgement(evidence: Evidence) -> Observations:
         if document.error:
             raise document.error
         scores, record = rubric_scores(document.record), document.record
-        review = record.text("ensemble_reviewed", "review_id") or document.name
+        review = _review_of(document) or document.name
         refused = "is marked FAIL" if outcome_of(record.text("verdict")) is False else None
         if shortfall := rubric_shortfall(scores) or refused:
             yield fault(document.path, None, f"Review {review} {shortfall}.", _AGAIN)
         yield Passed(f"{review} scores {sum(scores.values())} of {FULL_TOTAL}")
-    judged = {document.record.text("ensemble_reviewed", "review_id") for document in found}
-    for document in _vigilance_checks(evidence):
+    yield from _void_support(evidence, "J0", found, "verdict")
+    judged = set(map(_review_of, found))
+    for document in latest(_vigilance_checks(evidence)):
         review = document.record.text("review_id")
         if not judged & {review, ""} and not _vigilance_faults(evidence, document):
             yield Open(review, "", f"{review} has passed V0, and has no judge's report")

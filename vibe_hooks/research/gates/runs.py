@@ -22,7 +22,8 @@ MIN_FIGURE_SCORE = 0.6
 
 _BUNDLE = ("manifest.json", "report.md", "metrics.json", "figures/", "scripts/", "logs/")
 _RUN = re.compile(r"((?:[^/]+/)?(?:06.)?runs/[^/]+)/", re.I)
-_GIVEN_UP = ("rejected", "failed", "aborted", "abandoned", "running", "planned")
+_GIVEN_UP = ("rejected", "failed", "aborted", "abandoned", "cancelled", "canceled")
+_UNFINISHED = ("planned", "queued", "pending", "started", "running", "in")  # in progress
 _CRASH = re.compile(r"^Traceback \(most recent|out of memory|Segmentation fault|^Killed$", re.M)
 
 
@@ -53,9 +54,8 @@ class Run:
 
 def seeds_of(record: Record) -> set[str]:
     given = record.get("seeds", "seed", "random_seeds")
-    return set(re.findall(r"\w+", str(list(given) if isinstance(given, dict) else given))) - {
-        "None"
-    }
+    spelled = str(list(given) if isinstance(given, dict) else given)
+    return set(re.findall(r"\w+", spelled)) - {"None"}
 
 
 def needs_one_seed(record: Record) -> bool:
@@ -76,9 +76,8 @@ def _read_runs(evidence: Evidence) -> list[Run]:
         read = {file: evidence.documents.read(name) for file, name in files.items() if name}
         manifest = read["manifest"].record if "manifest" in read else Record({}, "")
         metrics = read["metrics"].values if "metrics" in read else {}
-        if read and not any(
-            word(manifest.text(key)) in _GIVEN_UP for key in ("status", "decision")
-        ):
+        status, decision = word(manifest.text("status")), word(manifest.text("decision"))
+        if read and status not in _GIVEN_UP + _UNFINISHED and decision not in _GIVEN_UP:
             runs.append(Run(folder, project.path(folder), manifest, metrics, [*read.values()]))
     return runs
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from vibe_hooks.research.documents import Document, latest
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault
+from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.gates.runs import MIN_SEEDS, needs_one_seed, run_folders, seeds_of
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.tree import Node, Tree, lower_is_better
@@ -117,7 +117,7 @@ def third(evidence: Evidence) -> Observations:
 
 
 def fourth(evidence: Evidence) -> Observations:
-    documents = latest(evidence.documents.of_gate("S4", "stage4-exit", "ablation_matrix", "stage"))
+    documents = latest(evidence.artefacts("S4", "stage4-exit", "ablation_matrix", "stage"))
     if _has_left(evidence, 4):
         if not _is_skipped(evidence, 4):
             yield from evidence.lack(documents, "S4", "Stage 4 was left")
@@ -127,32 +127,29 @@ def fourth(evidence: Evidence) -> Observations:
 
 
 def _fourth_faults(evidence: Evidence, document: Document) -> Observations:
-    def wrong(key: str, message: str, fix: str) -> Observations:
-        yield fault(document.path, document.line(key), message, fix)
-
     yield from evidence.refusal(document, "r2_batch_review")
     seeds = {row.text("seed") for row in document.rows("multi_seed_results")}
     if len(seeds) < MIN_FINAL_SEEDS:
         message = f"It has fewer than {MIN_FINAL_SEEDS} different seeds."
-        yield from wrong("multi_seed_results", message, "Run more.")
+        yield fault_in(document, "multi_seed_results", message, "Run more.")
     if document.record.text("cross_validation_result").upper().startswith("FAIL"):
         fix = "Narrow the claims to where they hold, and validate those."
-        yield from wrong("cross_validation_result", "The cross-validation FAILED.", fix)
+        yield fault_in(document, "cross_validation_result", "The cross-validation FAILED.", fix)
     key, listed = "promoted_claims_harnesses", set()
     for row in document.rows(key):
         name, verdict = row.text("claim_id"), row.text("harness_verdict").upper()
         claim, note = evidence.claim(name), row.text("harness_file_ref")
         listed.add(claim)
         if claim is None:
-            yield from wrong(key, f"{name} is not in the ledger.", "Correct the id.")
+            yield fault_in(document, key, f"{name} is not in the ledger.", "Correct the id.")
         elif verdict in ("ARTIFACT", "CONFOUNDED"):
             fix = "Take its promotion back, and take it off this list."
-            yield from wrong(key, f"The harness of {name} says {verdict}.", fix)
+            yield fault_in(document, key, f"The harness of {name} says {verdict}.", fix)
         elif not evidence.locate(note, document.name):
-            yield from wrong(key, f"The harness file {note} does not exist.", "Correct the path.")
+            message = f"The harness file {note} does not exist."
+            yield fault_in(document, key, message, "Correct the path.")
     for claim in evidence.claims if evidence.is_current(document.question) else ():
         if claim.is_promoted and claim not in listed and not support.harness(claim):
-            yield from wrong(
-                key, f"{claim.id} is promoted, and has no harness.", "Run and list it."
-            )
+            message = f"{claim.id} is promoted, and has no harness."
+            yield fault_in(document, key, message, "Run and list it.")
     yield Passed(f"{document.name} records ablations, {len(seeds)} seeds and a passed review")

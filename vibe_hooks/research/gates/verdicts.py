@@ -1,12 +1,10 @@
 """Reviewers' verdicts on the part of a gate that no program can judge."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from vibe_hooks import clock
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import front_matter, parse_yaml
 from vibe_hooks.research.documents import Document, is_named, is_verdict
@@ -29,6 +27,10 @@ class Verdict:
     reason: str
     covers: frozenset[str]
     flaw: str | None
+
+    @property
+    def is_report(self) -> bool:
+        return self.document.record.has("ensemble_id")
 
     def is_about(self, subject: Open) -> bool:
         if self.covers:
@@ -75,21 +77,8 @@ def _verdict(document: Document, gate: str) -> Verdict:
     reviewer = record.text("reviewer", "ensemble_id", "review_id")
     reason = record.text("reason", "motivation")
     needs = {"verdict of PASS or FAIL": accepts is not None, "reviewer": reviewer, "reason": reason}
-    flaw = next((f"it has no {what}" for what, given in needs.items() if not given), None)
-    covers = frozenset(map(str, record.items("covers")))
+    lacks = [what for what, given in needs.items() if not given]
+    flaw = f"it has no {lacks[0]}" if lacks and accepts is not False else None  # a no always counts
     flaw = document.error.problem if document.error else flaw
+    covers = frozenset(map(str, record.items("covers")))
     return Verdict(document, gate, bool(accepts), reviewer, reason, covers, flaw)
-
-
-def verdict_text(
-    gate: str, verdict: str, reviewer: str, reason: str, subjects: Iterable[Open], now: float
-) -> str:
-    fields = {
-        "gate": gate,
-        "verdict": verdict,
-        "reviewer": reviewer,
-        "reason": reason,
-        "reviewed_at": clock.iso(now),
-        "covers": [subject.token for subject in subjects],
-    }
-    return json.dumps(fields, indent=2) + "\n"

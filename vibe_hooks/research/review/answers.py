@@ -1,26 +1,39 @@
 """Reads what a reviewer or a judge sent back: JSON, YAML, or a reply that holds one in a fence."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_json, parse_yaml
+from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_text, refuse_past
 from vibe_hooks.research.checks import listed
 from vibe_hooks.research.outline import read_outline
 from vibe_hooks.research.record import Record, is_blank, word
 from vibe_hooks.research.review.faults import category_key
 from vibe_hooks.research.review.store import Review
 
+MAX_BYTES = 4 * MEGABYTE
 MOST_FLAWS = 3  # or naming every category would catch every fault
 
 _LABEL = re.compile(r"(?:item[-_ ]?)?0*(\d{1,6})", re.I)
 
 
-def read_answer(text: str, name: str) -> Record:
+def read_answer(path: str | None) -> Record:
+    """From a file, or with None from stdin."""
+    if path is not None:
+        return _parse(read_text(path, limit=MAX_BYTES), path)
+    content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    refuse_past(MAX_BYTES, len(content), "stdin")
+    return _parse(decode_text(content, "stdin"), "stdin")
+
+
+def _parse(text: str, name: str) -> Record:
     """Of several fences, the last: a reply often quotes the form before it fills it in."""
     fences = [fence for section in read_outline(text) for fence in section.fences]
-    fences = [fence for fence in fences if fence.kind in ("yaml", "yml", "json", "")]
+    labelled = [fence for fence in fences if fence.kind in ("yaml", "yml", "json")]
+    fences = labelled or [fence for fence in fences if not fence.kind]
     body, line = (fences[-1].text, fences[-1].line) if fences else (text, 1)
     values = (parse_json if body.lstrip().startswith("{") else parse_yaml)(body, name, line)
     if not isinstance(values, dict):

@@ -1,10 +1,10 @@
-"""The items of a packet: copies of real claims, and invented follow-ups that carry a fault."""
+"""The items of a packet: the claims under review, and seeded ones that carry a fault."""
 
 import hashlib
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.review.faults import Fault, spelled_out
@@ -44,6 +44,13 @@ class Item:
     label: str = ""
     claim: str | None = None
     fault: dict[str, str] = field(default_factory=dict)
+    #: A seeded item whose text is that of a claim outside the packet.
+    is_copy: bool = False
+
+    @property
+    def invented(self) -> list[str]:
+        """Of a seeded item, the sentences that must never reach the project."""
+        return [self.fault["evidence"], *([] if self.is_copy else [self.text])]
 
     @property
     def state(self) -> str:
@@ -63,25 +70,29 @@ def real_item(claim: Claim) -> Item:
     return Item(text, (claim.type or "not stated").lower(), places, shown, claim=claim.id)
 
 
-def _seeded_item(host: Item, fault: Fault, follow_up: str, chance: random.Random) -> Item:
+def _with_fault(host: Item, fault: Fault, chance: random.Random) -> Item:
     """It has its host's fields and sources, so that only the fault's sentence gives it away."""
     sentence, details = spelled_out(fault, chance), dict(host.details)
     evidence = "; ".join(filter(None, [details.pop("Evidence", ""), sentence]))
     key = fault._replace(evidence=sentence)._asdict()
-    text = follow_up.format(host.text)
-    return Item(text, host.type, host.places, {"Evidence": evidence, **details}, fault=key)
+    return replace(host, details={"Evidence": evidence, **details}, claim=None, fault=key)
 
 
 def mixed_items(
-    claims: Sequence[Claim], faults: Sequence[Fault], chance: random.Random
+    claims: Sequence[Claim], spare: Sequence[Claim], faults: Sequence[Fault], chance: random.Random
 ) -> list[Item]:
-    """Shuffled, under labels that tell nothing and that no ledger would read as ids."""
+    """Shuffled, under labels that tell nothing and that no ledger would read as ids.
+
+    A fault goes into a copy of a `spare` claim, which the packet does not otherwise hold. Only
+    for want of one does it go into a follow-up, which shares its words with a real item.
+    """
     real = [real_item(claim) for claim in claims]
-    follow_ups = chance.sample(_FOLLOW_UPS, len(faults))
-    items = real + [
-        _seeded_item(chance.choice(real), fault, follow_up, chance)
-        for fault, follow_up in zip(faults, follow_ups, strict=True)
-    ]
+    copied = chance.sample(spare, min(len(spare), len(faults)))
+    hosts = [replace(real_item(claim), is_copy=True) for claim in copied]
+    for follow_up in chance.sample(_FOLLOW_UPS, len(faults) - len(hosts)):
+        host = chance.choice(real)
+        hosts.append(replace(host, text=follow_up.format(host.text)))
+    items = real + [_with_fault(*pair, chance) for pair in zip(hosts, faults, strict=True)]
     chance.shuffle(items)
     for number, item in enumerate(items, 1):
         item.label = f"item-{number}"

@@ -43,7 +43,7 @@ def _judge_id(review: Review) -> str:
 def cleaned(review: Review, text: str) -> str:
     """With ids for the labels of real claims, and without each sentence on a seeded item."""
     ids = {item.label: str(item.claim) for item in review.real}
-    planted = [flattened(t) for item in review.seeded for t in (item.text, item.fault["evidence"])]
+    planted = [flattened(t) for item in review.seeded for t in item.invented]
     sentences = re.split(r"(?<=[.!?])\s+", text)
     if any(sentence in flattened(text) for sentence in planted):
         sentences = [s for s in sentences if not any(p in flattened(s) for p in planted)]

@@ -16,6 +16,7 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.reviewing import rubric_scores, rubric_shortfall
 from vibe_hooks.research.ledger import statuses, support
 from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.record import Record
 from vibe_hooks.research.review import answers, packets, records, scoring
@@ -28,23 +29,25 @@ KIND = "review-score"
 MOST_FAULTS = 3
 
 
+def _living(evidence: Evidence) -> list[Claim]:
+    return [c for c in evidence.claims if c.text and not (c.is_killed or c.is_disputed)]
+
+
 def _chosen(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
     """By default, the living claims that no review has accepted, else all living ones."""
-    living = [c for c in evidence.claims if c.text and not (c.is_killed or c.is_disputed)]
+    living = _living(evidence)
     for name in names:
-        if (claim := evidence.claim(name)) not in living:
-            why = (
-                "not in the ledger"
-                if claim is None
-                else f"{claim.standing}"
-                if claim.text
-                else "without a text"
-            )
+        claim = evidence.claim(name)
+        if claim is None:
+            raise VibeError(f"{name} is not in the ledger, so it cannot be reviewed.")
+        if claim not in living:
+            why = claim.standing if claim.text else "without a text"
             raise VibeError(f"{name} is {why}, so it cannot be reviewed.")
     if not living:
         raise VibeError("there is no claim to review. Add one with: vibe-hooks claims add")
+    named = set(map(evidence.claim, names))
     due = [c for c in living if support.review(c) != "accepted" or c.standing in statuses.DOUBTED]
-    return [claim for claim in living if claim in map(evidence.claim, names)] or due or living
+    return [claim for claim in living if claim in named] or due or living
 
 
 def _new_id(reviews: Reviews, evidence: Evidence, now: float) -> str:
@@ -69,21 +72,17 @@ def prepare(
     categories = {fault.category: "A fault of this field." for fault in own} | CATEGORIES
     categories["other"] = "Is something else wrong?"
     home = evidence.place("").removeprefix(project.folder + "/")
+    under_review = {claim.text for claim in claims}
+    spare = [claim for claim in _living(evidence) if claim.text not in under_review]
+    items = mixed_items(claims, spare, faults, chance)
     with journal.lock:
-        failures = scoring.failures_in_a_row(
-            [r.v0_passed for r in of_project(reviews, project.folder)]
-        )
-        name, items = _new_id(reviews, evidence, clock.now()), mixed_items(claims, faults, chance)
-        review = Review(
-            name, project.folder, home, failures + 1, items, categories, [*config.checklist]
-        )
+        name = _new_id(reviews, evidence, clock.now())
+        earlier = [review.v0_passed for review in reviews.of_project(project.folder)]
+        attempt = scoring.failures_in_a_row(earlier) + 1
+        review = Review(name, project.folder, home, attempt, items, categories, [*config.checklist])
         path = reviews.write_packet(review, "blind.md", packets.blind_packet(review))
         reviews.save(review)
     return review, path
-
-
-def of_project(reviews: Reviews, folder: str) -> list[Review]:
-    return [review for review in reviews.all() if review.folder == folder]
 
 
 def project_of(reviews: Reviews, review: Review) -> Project:
@@ -137,11 +136,8 @@ def overrule(
     )
     for names, items, ruled, kind in rulings:
         for name in names:
-            labels = [
-                i.label
-                for i in items
-                if answers.label_of(name) == i.label or name.upper() == i.claim
-            ]
+            label, claim = answers.label_of(name), claim_id(name) or name
+            labels = [item.label for item in items if item.label == label or item.claim == claim]
             if not labels:
                 raise VibeError(f"{name} is no {kind} of {review.id}.")
             ruled += labels
@@ -154,7 +150,7 @@ def _settle(reviews: Reviews, review: Review) -> str | None:
     review.v0_passed = scoring.vigilance_of(review).shortfall is None
     _write(reviews, review, records.vigilance_name(review), records.vigilance_fields(review, now))
     if review.v0_passed:
-        earlier = [other for other in of_project(reviews, review.folder) if other.id < review.id]
+        earlier = [other for other in reviews.of_project(review.folder) if other.id < review.id]
         block = records.report_block(review, scoring.rounds([*earlier, review]), now)
         _write(reviews, review, records.report_name(review), f"# Review {review.id}\n\n{block}")
         path = reviews.write_packet(review, "judge.md", packets.judge_packet(review, block))

@@ -68,6 +68,14 @@ class Reviews:
         """Oldest first."""
         return [self.load(name) for name in self.ids()]
 
+    def of_project(self, folder: str) -> list[Review]:
+        return [review for review in self.all() if review.folder == folder]
+
+    def named_or_newest(self, name: str | None) -> Review:
+        if not name and not self.ids():
+            raise VibeError("there is no review yet. Run: vibe-hooks research review prepare")
+        return self.load(name or self.ids()[-1])
+
     def load(self, name: str) -> Review:
         if name.upper() not in self.ids():
             raise VibeError(f"there is no review {name}. See: vibe-hooks research review list")
@@ -93,8 +101,7 @@ class Reviews:
 
     def planted(self) -> list[str]:
         """Every sentence that was invented for a packet."""
-        seeded = [item for review in self.all() for item in review.seeded]
-        return [text for item in seeded for text in (item.text, item.fault["evidence"])]
+        return [text for review in self.all() for item in review.seeded for text in item.invented]
 
 
 def _made(kind: Any, stored: dict[str, Any]) -> Any:

@@ -1,0 +1,37 @@
+"""Files a reviewer's verdict on a gate."""
+
+import json
+from itertools import count
+
+from vibe_hooks import clock
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.errors import VibeError
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.judge import judge_gates
+from vibe_hooks.research.gates.table import Gate
+from vibe_hooks.research.project import Project
+
+
+def file_verdict(
+    project: Project, gate: Gate, verdict: str, reviewer: str, reason: str
+) -> tuple[str, list[str]]:
+    """Its path and subjects. It is on what waits for a verdict, else on all that there is."""
+    if not gate.reviewer:
+        raise VibeError(f"{gate.id} is decided by its files, and takes no verdict.")
+    (result,) = judge_gates(Evidence(project), [gate])
+    if not result.subjects:
+        raise VibeError(f"{gate.id} has nothing to judge: {result.reason}.")
+    covered = result.waiting or result.subjects
+    now = clock.iso(clock.now())
+    fields = {
+        "gate": gate.id,
+        "verdict": verdict.upper(),
+        "reviewer": reviewer,
+        "reason": reason,
+        "reviewed_at": now,
+        "covers": [subject.token for subject in covered],
+    }
+    names = (f"gates/verdicts/{gate.id}-{now[:10]}-{number:03}.json" for number in count(1))
+    name = next(name for name in names if not project.find(name))
+    write_atomically(project.disk_path(name), f"{json.dumps(fields, indent=2)}\n".encode())
+    return project.path(name), [subject.subject for subject in covered]

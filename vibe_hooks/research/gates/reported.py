@@ -1,0 +1,86 @@
+"""What the project itself says of a gate. It is believed on a failure, but not on a pass."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research.documents import Document, is_gate_file, is_verdict, latest
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import (
+    NotDue,
+    Open,
+    fault,
+    fault_in,
+    says_failed,
+    unreadable,
+)
+from vibe_hooks.research.gates.runs import run_folders
+from vibe_hooks.research.gates.table import Gate
+from vibe_hooks.research.outline import read_outline, read_rows
+from vibe_hooks.research.record import Record
+
+_GATE_CELL = re.compile(r"\W*([A-Z]{1,2}-?\d)\b")
+
+
+def reported_failures(evidence: Evidence, gate: Gate) -> Iterator[Finding]:
+    if _in_state(evidence, gate) == "fail":
+        message = f"STATE.md records {gate.id} as failed."
+        fix = "Mend what failed, then update STATE.md."
+        yield fault(evidence.project.path("STATE.md"), None, message, fix)
+    yield from (finding for name, finding in evidence.once(_in_run_reports) if name == gate.id)
+    if not gate.id.startswith("DQ"):  # saved results are the very evidence of those
+        yield from _in_saved_results(evidence, gate)
+
+
+def unfounded_pass(evidence: Evidence, gate: Gate) -> Iterator[Finding | Open | NotDue]:
+    """For a gate that found nothing to judge."""
+    if _in_state(evidence, gate) != "pass":
+        return
+    note = f"STATE.md records {gate.id} as passed, with no evidence on file"
+    if gate.schema:
+        fix = f"Commit its {gate.schema} artefact, or set the gate to pending."
+        yield fault(evidence.project.path("STATE.md"), None, f"{note}.", fix)
+    else:
+        yield Open(gate.id, "", note) if gate.reviewer else NotDue(note)
+
+
+def _in_state(evidence: Evidence, gate: Gate) -> str | None:
+    state = evidence.case.state
+    return state.gates.get(gate.id) if state else None
+
+
+def _in_run_reports(evidence: Evidence) -> list[tuple[str, Finding]]:
+    """Each failed row of a Gate and Status table, with the gate's id."""
+    names = [f"{run.folder}/report.md" for run in run_folders(evidence)]
+    evidence.project.prefetch(names)
+    failures = []
+    for name in names:
+        path, text = evidence.project.path(name), ""
+        with suppress(InputError):  # a report is prose: no gate passes by what it says
+            text = evidence.project.read_text(name) or ""
+        for line, cells in (row for part in read_outline(text) for row in read_rows(part)):
+            row = Record(cells, path)
+            named = _GATE_CELL.match(row.text("gate"))
+            if named and says_failed(row.text("status", "result")):
+                fix = 'Mend it and run again, or give the manifest "status": "failed".'
+                failures.append((named[1], fault(path, line, f"It says {named[1]} failed.", fix)))
+    return failures
+
+
+def _in_saved_results(evidence: Evidence, gate: Gate) -> Iterator[Finding]:
+    found = evidence.documents.named(lambda name: is_gate_file(name, gate.id))
+    found += evidence.naming(gate.id)
+    for document in latest((d for d in found if not is_verdict(d)), _subject):
+        claim = evidence.claim(document.record.text("claim_id"))
+        said = document.record.text("status", "result")
+        if document.error:
+            yield unreadable(document.error)
+        elif says_failed(said) and not (claim and claim.is_killed):
+            fix = "Mend what failed, and save the new result."
+            yield fault_in(document, "status", f"It says {said}.", fix)
+
+
+def _subject(document: Document) -> str:
+    return document.record.text("claim_id", "run_id", "node_id")
