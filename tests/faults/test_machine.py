@@ -169,6 +169,9 @@ def test_a_torn_or_unknown_journal_line_loses_nothing_else(work, repo):
     work.attempt(2, "--amend")
     with open(repo.path / ".git/vibe-hooks/journal.jsonl", "ab") as journal:
         journal.write(b'{"v":2,"kind":"amend"}\n{"v":1,"kind":"new"}\n\xff\0\n["amend"]\n')
+        journal.write(b'{"v":1,"kind":"mute","attempts":[1,[{}]]}\n')
+        journal.write(b'{"v":1,"kind":"amend","commit":1,"key":[],"path":{},"time":"",')
+        journal.write(b'"chains":1,"runs":1,"rewrite":1}\n')
         journal.write(b'{"v":1,"kind":"amend"}\n{"v":1,"kind":"mute"}\n{"v":1,"kind":"mute","pa')
     shutil.rmtree(repo.path / ".vibe-check")
     assert "3rd attempt" in work.attempt(3)

@@ -54,8 +54,12 @@ class RandomWork:
         self.edit()
         return self.git("commit", "-qa", "--allow-empty", "-m", f"work {self.serial}", *options)
 
+    def is_at_start(self):
+        """The first commit stays as it is, so that there are always files to edit."""
+        return self.git("rev-parse", "HEAD~").returncode != 0
+
     def amend(self):
-        return self.commit("--amend") if self.git("rev-parse", "HEAD~").returncode == 0 else None
+        return None if self.is_at_start() else self.commit("--amend")
 
     def recommit(self):
         self.git("reset", "-q", self.chance.choice(["--soft", "--hard"]), "HEAD~")
@@ -94,7 +98,7 @@ class RandomWork:
         return self.or_abort("cherry-pick", self.other_branch())
 
     def revert(self):
-        return self.or_abort("revert", "--no-edit", "HEAD")
+        return None if self.is_at_start() else self.or_abort("revert", "--no-edit", "HEAD")
 
 
 def line_origins(tree):

@@ -22,7 +22,10 @@ class Mutes:
         self._muted: set[tuple[object, ...]] = set()
         self._wrong: set[tuple[object, ...]] = set()
         for record in journal.read(KIND):
-            marks = set(map(tuple, record.get("attempts", ())))
+            try:
+                marks = set(map(tuple, record["attempts"]))
+            except (KeyError, TypeError):
+                continue  # a damaged record loses nothing else
             self._muted |= marks
             if record.get("wrong"):
                 self._wrong |= marks

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from vibe_hooks.store.journal import Record
 
 KIND = "amend"
-_FIELDS = frozenset(("commit", "key", "path", "time", "chains", "runs", "rewrite"))
+_FIELDS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("commit", "key", "path"), str),
+    **dict.fromkeys(("chains", "runs"), list),
+    "time": int,
+    "rewrite": (dict, type(None)),
+}
 
 
 def records_for(
@@ -91,7 +96,7 @@ class Amends:
     def __init__(self, records: Iterable[Record]) -> None:
         self._records: dict[tuple[str, str], list[Record]] = {}
         for record in records:
-            if record.keys() >= _FIELDS:
+            if all(isinstance(record.get(name, ...), kind) for name, kind in _FIELDS.items()):
                 self._records.setdefault((record["key"], record["path"]), []).append(record)
 
     def _find(self, commit: Commit, change: Change) -> Record | None:
