@@ -41,9 +41,11 @@ def test_a_wrong_line_would_be_noticed(line):
 
 
 def test_the_commands_take_a_plan_through_a_session(repo):
-    form = re.search(r"```markdown\n(.*?)```", (FOLDER / "commands/plan.md").read_text(), re.DOTALL)
+    form = re.search(
+        r"```markdown\n(.*?)```", (FOLDER / "commands/write-plan.md").read_text(), re.DOTALL
+    )
     repo.commit({"PLAN-FILE": re.sub(r"(?m)^   ", "", form[1]), "PATH": "a\n"})
-    for name in ("research", "plan", "implement", "session-end"):
+    for name in ("research", "write-plan", "implement", "session-end"):
         for line in command_lines(FOLDER / f"commands/{name}.md"):
             if not line.startswith(("claims", "research", "session abandon")):
                 repo.vibe(*shlex.split(line))

@@ -4,32 +4,30 @@ from __future__ import annotations
 
 import os
 
-RESEARCH_FOLDER = ".vibe-science"
+from vibe_hooks.research import layout
+from vibe_hooks.research.layout import LEDGER_NAMES, loosely
+
 REVIEWS_FOLDER = "05-reviewer2"
-_LEDGERS = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-ledger.markdown")
-
-
-def _loosely(name: str) -> str:
-    return name.lower().replace("_", "-").replace(" ", "-")
 
 
 def parts_of(path: str) -> list[str]:
-    return _loosely(path).replace("\\", "/").split("/")
+    return loosely(path).replace("\\", "/").split("/")
 
 
 def in_project(path: str) -> list[str] | None:
     """The path's parts below its research folder, in lower case; None if it is in none."""
     parts = parts_of(path)
-    return parts[parts.index(RESEARCH_FOLDER) + 1 :] if RESEARCH_FOLDER in parts else None
+    return parts[parts.index(layout.FOLDER) + 1 :] if layout.FOLDER in parts else None
 
 
 def is_ledger(path: str) -> bool:
     *folders, name = in_project(path) or [""]
-    return name in _LEDGERS and [folder[:3] for folder in folders] in ([], ["rq-"])
+    return name in LEDGER_NAMES and [folder[:3] for folder in folders] in ([], ["rq-"])
 
 
 def bears_on_claims(path: str) -> bool:
-    return is_ledger(path) or in_project(path) in (["serendipity.md"], ["assumption-register.md"])
+    others = [loosely(layout.SEEDS)], [loosely(layout.REGISTER)]
+    return is_ledger(path) or in_project(path) in others
 
 
 def is_standard(path: str) -> bool:
@@ -41,20 +39,20 @@ def is_standard(path: str) -> bool:
 def child_named(folder: str, *names: str) -> str | None:
     """The path of an entry of `folder` that has one of these names, however it is spelled."""
     try:
-        found = sorted(each for each in os.listdir(folder) if _loosely(each) in names)
+        found = sorted(each for each in os.listdir(folder) if loosely(each) in names)
     except (OSError, ValueError):
         return None
     return os.path.join(folder, found[0]) if found else None
 
 
 def ledger_in(project: str) -> str | None:
-    return child_named(project, *_LEDGERS)
+    return child_named(project, *LEDGER_NAMES)
 
 
 def nearest_project(folder: str, top: str) -> str | None:
     """The research folder that `folder` is in, or the nearest one above it, up to `top`."""
     while is_below(folder, top):
-        found = child_named(folder, RESEARCH_FOLDER)
+        found = child_named(folder, layout.FOLDER)
         if found and os.path.isdir(found):
             return found
         if folder == top:
