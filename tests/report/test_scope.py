@@ -77,6 +77,12 @@ def test_without_commits_of_ones_own_it_tells_how_to_see_others(user):
     assert follow_advice(user)["commits"] == 3
 
 
+def test_a_name_for_an_address_and_an_end_before_the_first_commit_are_explained(user):
+    spiral(user)
+    assert "takes an email address" in user.run("report", "--author=Dev").stdout
+    assert "no commits before 2025-03-03T00:00" in user.run("report", "--until=2025-03-03").stdout
+
+
 def test_without_an_identity_it_covers_everybody(user, home):
     spiral(user)
     (home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")

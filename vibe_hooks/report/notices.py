@@ -55,11 +55,15 @@ def _why_empty(repo: Repository, scope: Scope) -> Notice:
     if others:
         who = "You have" if scope.own else "This author has"
         message = f"{who} no commits in this {place}. Others have {others:,}; to see them, run:"
+        if not scope.own and "@" not in (scope.author or ""):
+            message = f"--author takes an email address, not a name. {message}"
         return Notice("no-commits", message, f"{again} --all-authors{_period(scope)}")
     before = f"--before=@{int(scope.now)} +0000"
     latest = repo.ask("rev-list", "-1", "--no-merges", "--format=%at %aE", before, "HEAD", "--")
-    if scope.range or not latest:
-        return Notice("no-commits", f"There are no commits in this {place}.")
+    if scope.range:
+        return Notice("no-commits", "There are no commits in this range.")
+    if not latest:  # with the time of day, as a date alone means its start
+        return Notice("no-commits", f"There are no commits before {clock.iso(scope.now)}.")
     time, _, email = latest.partition("\n")[2].partition(" ")
     whose = " --all-authors"
     if scope.author == email.lower():
