@@ -76,6 +76,17 @@ def test_gaining_a_metric_does_not_move_the_trend(user):
     assert "Without velocity anomaly, which earlier work lacks: 1.00, level with your" in words
 
 
+def test_the_weeks_of_a_long_period_are_scored_on_the_same_metrics(user):
+    for _ in range(4):
+        steady_days(user, 3)
+        user.wait(days=4)
+    trend = user.json("report", "--since=2020-01-01")["trend"]
+    assert [period["score"] == 1 for period in trend["periods"]] == [True, True, False, False]
+    assert [period["comparable"] for period in trend["periods"]] == [1] * 4
+    printed = user.run("report", "--since=2020-01-01").stdout
+    assert "Its last 4 weeks scored 1.00 to 1.00, on 3 of the metrics." in printed
+
+
 def test_one_week_is_no_trend(user):
     steady_days(user, 2)
     assert "Too few of its weeks" in user.run("report", "--since=2020-01-01").stdout

@@ -53,7 +53,7 @@ def worked(minutes: float) -> str:
 
 
 def in_minutes(minutes: float) -> str:
-    """For single spirals, which are compared with each other."""
+    """For spirals in a table, where one unit makes them easy to compare."""
     return duration(minutes * 60) if minutes < 1 else f"{minutes:,.0f} min"
 
 

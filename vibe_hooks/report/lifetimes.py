@@ -53,16 +53,16 @@ def lifetimes(writings: Iterable[Writing], now: float) -> Lifetimes:
         born = writing.commit.time
         age_now = max(0, now - born)
         left[age_now] += writing.surviving
-        could_reach[age_now] += writing.surviving
-        for ends, fate in ((writing.lost, lost), (writing.moved, left)):
-            for time, lines in ends.items():
-                could_reach[age_now] += lines
-                if time <= now:
-                    fate[max(0, time - born)] += lines
-                else:  # after a rebase, a commit's ancestors can be dated later than it
-                    left[age_now] += lines
-    total = at_risk = sum(could_reach.values())
-    horizon = _horizon(could_reach, total)
+        could_reach[age_now] += writing.added
+        for time, lines in writing.moved.items():
+            left[min(max(0, time - born), age_now)] += lines
+        for time, lines in writing.lost.items():
+            if time <= now:
+                lost[max(0, time - born)] += lines
+            else:  # after a rebase, a commit's ancestors can be dated later than it
+                left[age_now] += lines
+    total = at_risk = sum(lost.values()) + sum(left.values())
+    horizon = _horizon(could_reach)
     share, watched, steps = 1.0, 0.0, []
     for age in sorted(lost.keys() | left.keys()):
         if at_risk:
@@ -74,8 +74,8 @@ def lifetimes(writings: Iterable[Writing], now: float) -> Lifetimes:
     return Lifetimes(total, steps, watched)
 
 
-def _horizon(could_reach: Mapping[float, int], total: int) -> float:
-    older = 0
+def _horizon(could_reach: Mapping[float, int]) -> float:
+    older, total = 0, sum(could_reach.values())
     for age in sorted(could_reach, reverse=True):
         older += could_reach[age]
         if older >= _FEWEST_WATCHED * total:

@@ -5,7 +5,6 @@ Scores are compared on the same metrics only, or one that gains a metric would s
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from statistics import fmean
 
 from vibe_hooks.clock import DAY
@@ -76,11 +75,14 @@ def against_earlier(
 
 
 def week_by_week(history: History, since: float, end: float, weights: Mapping[str, float]) -> Trend:
-    """On the most metrics that any two weeks share."""
+    """On the metrics that keep the most data, as a quiet week lacks some."""
     weeks = _periods(history, end, WEEK, min(_WEEKS_WITHIN, int((end - since) // WEEK)), weights)
-    pairs = combinations([week.metrics for week in reversed(weeks)], 2)
-    shared = (tuple(name for name in one if name in other) for one, other in pairs)
-    metrics = max(shared, key=len, default=())
+    known = [week.metrics for week in reversed(weeks)]
+
+    def kept(names: tuple[str, ...]) -> int:
+        return len(names) * (sum(each.keys() >= set(names) for each in known) - 1)
+
+    metrics = max(map(tuple, known), key=kept, default=())
     return Trend(_points(weeks, metrics, weights), metrics, within=True)
 
 

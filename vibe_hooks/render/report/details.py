@@ -41,7 +41,7 @@ def _some_of(shown: int, total: int, which: str) -> str:
 
 
 def _spiral_time(count: int, minutes: float) -> str:
-    return f"{count:,} ({worked(minutes)})" if count else ABSENT
+    return f"{count:,} ({in_minutes(minutes)})" if count else ABSENT
 
 
 def spirals(report: Report, most: int) -> Section:

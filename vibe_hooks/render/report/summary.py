@@ -77,7 +77,10 @@ def _trend(report: Report) -> str:
         if len(scores) < 2:
             return "Too few of its weeks have work to show a trend."
         span = f"{figure(min(scores))} to {figure(max(scores))}"
-        return f"In its last {len(trend.points)} weeks it ranged from {span}."
+        some = "Its" if len(scores) == len(trend.points) else f"{len(scores)} of its"
+        used = len(trend.metrics)
+        basis = f", on {used} of the metrics" if used < len(report.drivers) else ""
+        return f"{some} last {len(trend.points)} weeks scored {span}{basis}."
     if trend.baseline is None:
         return "There is no earlier work to compare with yet."
     usual = f"{'your' if report.scope.own else 'the'} usual {figure(trend.baseline)}"
