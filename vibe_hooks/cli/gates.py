@@ -13,7 +13,8 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import RULE_PREFIX, as_warning, judge_gates
 from vibe_hooks.research.gates.results import GateResult
 from vibe_hooks.research.gates.table import GATES, gates_named
-from vibe_hooks.research.project import FOLDER, find_projects, projects_near, work_tree_at
+from vibe_hooks.research.layout import FOLDER
+from vibe_hooks.research.project import find_projects, projects_near, work_tree_at
 from vibe_hooks.research.review.store import Reviews
 from vibe_hooks.research.rules.catalog import RULES
 from vibe_hooks.settings import load_settings

@@ -10,8 +10,7 @@ from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot, WorkTree
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
-from vibe_hooks.research.layout import FOLDER as FOLDER
-from vibe_hooks.research.layout import loosely
+from vibe_hooks.research.layout import FOLDER, loosely
 
 
 class Project:

@@ -16,8 +16,8 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
+from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.outline import read_outline, read_rows
-from vibe_hooks.research.project import FOLDER
 from vibe_hooks.research.record import Record, is_blank
 from vibe_hooks.text import counted
 

@@ -12,7 +12,6 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.results import fault, fault_in, outcome_of, unreadable
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
-from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.question import question_number
 from vibe_hooks.research.record import Record, word
@@ -36,7 +35,7 @@ class Evidence:
         self.skip_rules = skip_rules
         self.seeded = seeded
         self.case = Case(project)
-        self.notebook = Notebook(project)
+        self.notebook = self.case.notebook
         self.documents = Documents(project)
         self._read: dict[object, Any] = {}
 
