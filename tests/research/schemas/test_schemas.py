@@ -79,7 +79,8 @@ def test_a_projects_schema_can_refer_to_its_others_and_to_ours():
 def test_a_hostile_schema_is_refused_without_the_network(monkeypatch, schema, cause, has_timer):
     attempts = []
     monkeypatch.setattr(socket, "getaddrinfo", lambda *args: attempts.append(args) or [])
-    monkeypatch.setattr(budget, "_START_SECONDS", 0.4)
+    # The others must not race the clock: one garbage collection can take longer than this.
+    monkeypatch.setattr(budget, "_START_SECONDS", 0.4 if "takes too long" in cause else 60)
     for module in () if has_timer else (budget, validation):
         monkeypatch.setattr(module, "can_interrupt", lambda: False)
     with pytest.raises(InputError, match=f"a.schema.json: .*({cause})"):
