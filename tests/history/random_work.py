@@ -140,4 +140,5 @@ def blamed_stability(tree, now):
         for name in tree.git("ls-files").stdout.split()
         for line in tree.git("blame", "-ls", "--root", name).stdout.splitlines()
     ]
-    return sum(id in added for id in blamed) / sum(added.values())
+    total = sum(added.values())
+    return sum(id in added for id in blamed) / total if total else None

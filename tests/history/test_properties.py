@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.history.random_work import RandomWork, assert_equals_a_rebuild, blamed_stability
+from tests.history.work import Work, source
 
 SEEDS = range(3 * int(os.environ.get("FUZZ_FACTOR", 1)))
 
@@ -38,3 +39,18 @@ def test_stability_agrees_with_git_blame(repo, seed):
         work.or_abort("merge", "-m", "merge", branch)
     stability = repo.json("report", f"--until=@{work.now}")["score"]["code_stability"]
     assert stability == pytest.approx(blamed_stability(repo, work.now))
+
+
+@pytest.mark.parametrize("main_changed", ["long ago", "this week"])
+def test_an_old_line_that_a_merged_branch_restored_is_still_old(repo, main_changed):
+    work = Work(repo, days_ago=3).begin()
+    repo.git("switch", "-qc", "topic")
+    work.commit({"app.py": source(line5="wrong()", line10="kept()")})
+    work.commit({"app.py": source(line10="kept()")})
+    repo.git("switch", "-q", "main")
+    age = {"long ago": 39, "this week": 0}[main_changed] * 86400
+    repo.commit({"app.py": source(line18="other()")}, at=work.now - age)
+    work.git("merge", "-m", "merge", "topic")
+    expected = 1 / 3 if age else 2 / 4
+    assert blamed_stability(repo, time.time()) == expected
+    assert repo.json("report")["score"]["code_stability"] == pytest.approx(expected)

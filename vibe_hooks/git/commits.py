@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     # Where it starts in the old file (from 0) and how many lines go; the same for the new file;
     # and, in a watched file, a fingerprint for each line that goes and each that comes.
     Hunk = tuple[int, int, int, int, Sequence[int], Sequence[int]]
+    # What a merge changed against its first parent: path, old path, status, old blob, new blob.
+    MergedFile = tuple[str, str, str, str, str]
 
 # What a file is to us. Code is watched for spirals; code and prose make up the score.
 CODE = "code"

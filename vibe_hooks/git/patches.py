@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from vibe_hooks.git.commits import MergedFile
     from vibe_hooks.git.process import Process
     from vibe_hooks.git.repository import Repository
 
@@ -157,17 +158,15 @@ def touching(repo: Repository, ids: Sequence[str], path: str) -> set[str]:
     return set(found.decode().split())
 
 
-def merge_files(
-    repo: Repository, merges: Sequence[tuple[str, str]]
-) -> Iterator[list[tuple[str, str, str, str]]]:
-    """For each merge and first parent, the files that differ: path, old path, status, blob."""
+def merge_files(repo: Repository, merges: Sequence[tuple[str, str]]) -> Iterator[list[MergedFile]]:
+    """For each merge and first parent, the files that differ."""
     lines = _lines([f"{merge} {parent}" for merge, parent in merges])
     process = repo.start(*DIFF_SETTINGS, *_TREE, *_RENAMES, "--raw", "--stdin", stdin=lines)
 
-    def files(entry: bytes) -> Iterator[tuple[str, str, str, str]]:
+    def files(entry: bytes) -> Iterator[MergedFile]:
         for line in entry.split(b"\n:")[1:]:
             facts, *names = line.rstrip(b"\n").split(b"\t")
-            *_, blob, status = facts.decode().split(" ")
-            yield _unquote(names[-1]), _unquote(names[0]), status[0], blob
+            *_, old_blob, blob, status = facts.decode().split(" ")
+            yield _unquote(names[-1]), _unquote(names[0]), status[0], old_blob, blob
 
     return (list(files(entry)) for entry in _entries(process))

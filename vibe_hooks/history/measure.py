@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from vibe_hooks import clock
 from vibe_hooks.errors import GitError
@@ -18,9 +19,12 @@ from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
 from vibe_hooks.signals.score import WEIGHTS, Score, combine
 from vibe_hooks.signals.spirals import Spiral, gather
-from vibe_hooks.signals.survival import MergedFile, Survival, Writing, code_stability
+from vibe_hooks.signals.survival import Survival, Writing, code_stability
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
+
+if TYPE_CHECKING:
+    from vibe_hooks.git.commits import MergedFile
 
 _BASELINE = stretches.BASELINE_DAYS * clock.DAY
 
@@ -152,7 +156,7 @@ def _as_of(commits: list[Commit], now: float) -> tuple[list[Commit], list[str]]:
     return kept, [main, *(commit.id for commit in reversed(kept))]
 
 
-def _merged_files(repo: Repository, merges: Sequence[Commit]) -> Iterator[list[MergedFile]]:
+def _merged_files(repo: Repository, merges: Sequence[Commit]) -> Iterator[list["MergedFile"]]:
     done = 0
     try:
         for files in merge_files(repo, [(merge.id, merge.parents[0]) for merge in merges]):

@@ -11,10 +11,8 @@ from vibe_hooks.signals.ancestry import ancestors, count_children, inherit
 from vibe_hooks.signals.attempts import carry
 
 if TYPE_CHECKING:
+    from vibe_hooks.git.commits import Hunk, MergedFile
     from vibe_hooks.signals.attempts import Bridge
-
-# A file that a merge changed against its first parent: path, old path, status, blob.
-MergedFile = tuple[str, str, str, str]
 
 SETTLING = DAY  # younger lines have not had the chance to be replaced
 STABILITY_SPAN = 7 * DAY
@@ -55,7 +53,7 @@ class Survival:
         # By serial number: when the line went, negative if it only moved; 0 while it stands.
         self._ends = [0]
 
-    def feed(self, commit: Commit, merged: Iterable[MergedFile] = ()) -> None:
+    def feed(self, commit: Commit, merged: Iterable["MergedFile"] = ()) -> None:
         first, *others = [s or {} for s in inherit(commit, self._states, self._children)] or [{}]
         shared = commit.parents and self._children[commit.parents[0]]
         files = self._states[commit.id] = dict(first) if shared else first
@@ -99,22 +97,29 @@ class Survival:
         return [] if hunks is None else carry(file.lines, hunks)
 
     def _merge(
-        self, files: dict[str, _File], others: list[dict[str, _File]], merged: list[MergedFile]
+        self, files: dict[str, _File], others: list[dict[str, _File]], merged: list["MergedFile"]
     ) -> None:
-        ours = [files.pop(old_path, None) for _, old_path, _, _ in merged]
-        for (path, old_path, status, blob), own in zip(merged, ours, strict=True):
-            if status == "D":
-                continue
+        ours = [files.pop(old_path, None) for _, old_path, *_ in merged]
+        for (path, old_path, status, old_blob, blob), own in zip(merged, ours, strict=True):
             theirs = (
                 _counterpart(other, path, own.first_path if own else old_path) for other in others
             )
             sides = [side for side in (own, *theirs) if side]
+            if status == "D" or not sides:
+                continue
+            if not own and status != "A":  # its lines are older than we look, yet they go first
+                sides.insert(0, _File(old_blob, sides[0].first_path, []))
             whole = next((side for side in sides if side.blob == blob), None)
-            if whole:
-                files[path] = whole
-            elif sides:
-                lines = _overlaid([self._at(side, blob) for side in sides])
-                files[path] = _File(blob, sides[0].first_path, lines)
+            files[path] = whole or _File(blob, sides[0].first_path, self._joined(sides, blob))
+
+    def _joined(self, sides: list[_File], blob: str) -> list[int | None]:
+        """Each line's serial number from the first side that has the line."""
+        lines: list[int | None] = []
+        for side in reversed(sides):
+            hunks = self._bridge(side.blob, blob) if any(side.lines) or any(lines) else None
+            if hunks is not None:
+                lines = _filled(carry(side.lines, hunks), hunks, lines)
+        return lines
 
     def writings(self, tips: Sequence[str]) -> list[Writing]:
         """A commit's lines are looked for at the first of these tips that descends from it."""
@@ -138,11 +143,14 @@ def _counterpart(files: Mapping[str, _File], path: str, first_path: str) -> _Fil
     return files.get(path) or next(renamed, None)
 
 
-def _overlaid(sides: list[list[int | None]]) -> list[int | None]:
-    """Each line's serial number from the first side that knows it."""
-    lines: list[int | None] = [None] * max(map(len, sides))
-    for side in reversed(sides):
-        lines[: len(side)] = [own or other for own, other in zip(side, lines, strict=False)]
+def _filled(
+    lines: list[int | None], hunks: Sequence["Hunk"], other: list[int | None]
+) -> list[int | None]:
+    """`lines`, with those that the hunks add taken from `other`."""
+    lines = lines + [None] * (len(other) - len(lines))
+    for _, _, start, come, _, _ in hunks:
+        added = other[start : start + come]
+        lines[start : start + len(added)] = added
     return lines
 
 
