@@ -31,6 +31,10 @@ class PushSettings:
     stop_on_spiral: bool = False
     min_score: float = 0.0
 
+    @property
+    def has_limits(self) -> bool:
+        return self.stop_on_spiral or self.min_score > 0
+
 
 class ClaimSettings:
     skip_rules: tuple[str, ...] = ()

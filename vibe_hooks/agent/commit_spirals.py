@@ -63,10 +63,8 @@ def _warning(scene: Scene, repo: Repository, due: list[Rewrite], cache: Cache) -
     first = due[0].copy()
     first["repeat"] = False  # others may have had the full warning, but this agent has not
     earlier = earlier_spirals(repo, scene.settings.spiral, first["path"], first["chain"], cache)
-    lines = warning([first, *due[1:]], earlier, "vibe-hooks").split("\n")
-    # Whether a warning was wrong is for the user to say.
-    text = "\n".join(line for line in lines if not line.endswith(" --wrong"))
+    text = warning([first, *due[1:]], earlier, None)  # whether it is wrong is for the user to say
     with scene.memory as memory:
-        headline = lines[0].removeprefix("vibe-hooks: ")
+        headline = text.partition("\n")[0].removeprefix("vibe-hooks: ")
         memory.remember("spirals", f"{headline}, in commits.")
     return text

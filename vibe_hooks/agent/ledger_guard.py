@@ -31,7 +31,8 @@ def missing_confounder_status(scene: Scene, path: str) -> str | None:
 
 
 def _without_status(text: str) -> list[str]:
-    if not any(sign in text.lower() for sign in _SIGNS_OF_EVENTS):
+    lowered = text.lower()
+    if not any(sign in lowered for sign in _SIGNS_OF_EVENTS):
         return []
     load_libraries()
     from vibe_hooks.research.ledger import support

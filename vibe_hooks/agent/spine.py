@@ -7,6 +7,7 @@ import os
 from vibe_hooks import clock
 from vibe_hooks.agent import places
 from vibe_hooks.disk import inside
+from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.spine_log import MAX_ACTION_LENGTH, append_entry, format_entry
 from vibe_hooks.text import shortened
 
@@ -45,7 +46,7 @@ def log(scene: Scene, kind: str, action: str, errors: str | None = None) -> None
         last, memory.session["logged"] = memory.session.get("logged"), (action, errors)
     if last != (action, errors):
         path = places.child_named(scene.project, "spine.md")
-        path = inside(scene.project, os.path.basename(path or "SPINE.md"))
+        path = inside(scene.project, os.path.basename(path or SPINE))
         inside(scene.top, path)
         entry = format_entry(kind, shortened(action, MAX_ACTION_LENGTH), clock.now(), errors=errors)
         append_entry(path, entry)

@@ -59,7 +59,7 @@ def _updates(repo: Repository, *, by_hand: bool) -> list[Update]:
 def _check(push: Push) -> list[Outcome]:
     settings, problems = read_settings(push.repo.root)
     research = push.touching(*_RESEARCH)
-    wanted = research or settings.push.stop_on_spiral or settings.push.min_score > 0
+    wanted = research or settings.push.has_limits
     for problem in problems:
         if wanted or "push." in problem.problem:
             say(f"vibe-hooks: {problem}")

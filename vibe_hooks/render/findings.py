@@ -15,12 +15,12 @@ def place(finding: Finding) -> str:
     return printable(finding.path + ("" if finding.line is None else f":{finding.line}"))
 
 
-def _wrapped(text: str, indent: str = "  ") -> list[str]:
+def wrapped_lines(text: str, first: str = "  ", indent: int = 2) -> list[str]:
     return textwrap.wrap(
         printable(text),
         WIDTH,
-        initial_indent=indent,
-        subsequent_indent=indent,
+        initial_indent=first,
+        subsequent_indent=" " * indent,
         break_long_words=False,
         break_on_hyphens=False,
     )
@@ -28,12 +28,12 @@ def _wrapped(text: str, indent: str = "  ") -> list[str]:
 
 def finding_text(finding: Finding, note: str = "") -> str:
     lines = [f"{place(finding)}: {finding.severity} [{finding.rule}]{note}"]
-    lines += _wrapped(finding.message)
+    lines += wrapped_lines(finding.message)
     advice, colon, command = finding.fix.partition(": git ")
     if colon:  # a command stays on one line, so that it can be pasted
-        lines += [*_wrapped(f"Fix: {advice}:"), f"    git {printable(command)}"]
+        lines += [*wrapped_lines(f"Fix: {advice}:"), f"    git {printable(command)}"]
     elif finding.fix:
-        lines += _wrapped(f"Fix: {finding.fix}")
+        lines += wrapped_lines(f"Fix: {finding.fix}")
     return "\n".join(lines)
 
 

@@ -1,16 +1,14 @@
 """Gate results as text and as JSON, and what the pre-push hook says of them."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from vibe_hooks.render.findings import WIDTH, brief_text, finding_fields, finding_text
+from vibe_hooks.render.findings import brief_text, finding_fields, finding_text, wrapped_lines
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.push_log import Outcome
 from vibe_hooks.research.gates.pushed import CLAIMS, Judgement
 from vibe_hooks.research.gates.results import GateResult
-from vibe_hooks.text import printable
 
 _REASON_COLUMN = 19
 _BLIND = (
@@ -20,14 +18,7 @@ _BLIND = (
 
 
 def _wrapped(text: str, first: str = "", indent: int = 0) -> str:
-    return textwrap.fill(
-        printable(text),
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=" " * indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return "\n".join(wrapped_lines(text, first, indent))
 
 
 def distinct(findings: Sequence[Finding]) -> list[Finding]:

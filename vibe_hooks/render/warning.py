@@ -41,8 +41,11 @@ def back_at(rewrite: Rewrite) -> str | None:
     return f"the earlier version of {attempts[index - 1]['commit'][:7]}"
 
 
-def warning(rewrites: Sequence[Rewrite], earlier: Sequence[Spiral], command: str) -> str:
-    """A few lines for the first of these rewrites, or one if it has had its warning."""
+def warning(rewrites: Sequence[Rewrite], earlier: Sequence[Spiral], command: str | None) -> str:
+    """A few lines for the first of these rewrites, or one if it has had its warning.
+
+    Without a `command`, it does not offer to mute.
+    """
     main, *others = rewrites
     also = ", ".join(printable(other["path"]) for other in others[:_MOST_FILES])
     if len(others) > _MOST_FILES:
@@ -93,10 +96,12 @@ def _pathspec(path: str) -> str:
     return shell_word(f":/{path}" if is_plain else f":(top,literal){path}")
 
 
-def _next_steps(path: str, first: Attempt, command: str) -> list[str]:
+def _next_steps(path: str, first: Attempt, command: str | None) -> list[str]:
     """Both are safe: the first only reads, and the second only silences us."""
     spec = " ".join(map(_pathspec, dict.fromkeys([first["path"], path])))
     what = "the last commit before the spiral" if first["parent"] else "the first attempt"
     step = f"Compare with {what}: git diff {(first['parent'] or first['commit'])[:7]} -- {spec}"
+    if command is None:
+        return [step]
     word = shell_word(f"./{path}" if path.startswith("-") else path)
     return [step, f"Not a spiral? {command} mute {word} --wrong"]

@@ -128,12 +128,11 @@ def _amnesia(run: Run) -> Iterator[Sighting]:
     versions: set[str] = set()
     for number, commit in enumerate(run):
         changes = _code(commit)
-        moved = set().union(*(_come(change) for change in changes))
-        for change in changes:
+        written = [_come(change) for change in changes]
+        moved = set().union(*written)
+        for change, come in zip(changes, written, strict=True):
             known, gone = deleted[change.path], _gone(change)
-            back = (
-                [known.pop(line) for line in _come(change) - gone if line in known] if known else ()
-            )
+            back = [known.pop(line) for line in come - gone if line in known] if known else ()
             # A file that is put back exactly was restored on purpose.
             if len(back) >= _FEWEST_LINES_BACK and change.new_blob not in versions:
                 ((earlier, count),) = Counter(back).most_common(1)

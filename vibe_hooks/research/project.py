@@ -30,6 +30,12 @@ class Project:
     def _spellings(self) -> dict[str, str]:
         return {loosely(name): name for name in reversed(self.files)} | {n: n for n in self.files}
 
+    @property
+    def is_hollow(self) -> bool:
+        """Whether git stores it as a link or a submodule, and so holds none of its files."""
+        is_stored = not isinstance(self.snapshot, WorkTree)
+        return is_stored and not self.files and self.folder in self.snapshot.folders_named(FOLDER)
+
     def find(self, name: str) -> str | None:
         """The file's name as it is spelled here; None if there is no such file."""
         return self._spellings.get(name) or self._spellings.get(loosely(name))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_yaml_documents
+from vibe_hooks.research.layout import SEEDS
 from vibe_hooks.research.outline import Fence, Section, read_fields, read_outline, read_rows
 from vibe_hooks.research.record import Record, word
 
@@ -73,7 +74,7 @@ class SeedLog(NamedTuple):
     problems: list[InputError]
 
 
-def read_seeds(text: str, name: str = "SERENDIPITY.md") -> SeedLog:
+def read_seeds(text: str, name: str = SEEDS) -> SeedLog:
     """Where an id is repeated, a later entry updates the first; whole YAML replaces it."""
     entries: dict[str, tuple[str, Record]] = {}
     problems: list[InputError] = []

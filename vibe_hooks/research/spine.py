@@ -7,6 +7,7 @@ from typing import NamedTuple
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing
+from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.outline import as_read, read_fields
 from vibe_hooks.research.record import Record
 from vibe_hooks.research.spine_log import ACTION_TYPES, DETAILS, action_type
@@ -36,7 +37,7 @@ class Spine(NamedTuple):
     problems: list[InputError]
 
 
-def read_spine(text: str, name: str = "SPINE.md", now: float = 0.0) -> Spine:
+def read_spine(text: str, name: str = SPINE, now: float = 0.0) -> Spine:
     """Split at headings directly: hooks make this file too long for a Markdown parser."""
     parts = _HEADING.split(as_read(text))
     spine = Spine([], [])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.research.layout import STATE
 from vibe_hooks.research.outline import Section, read_fields, read_items, read_outline
 from vibe_hooks.research.record import Record, word
 
@@ -56,7 +57,7 @@ class State:
         return self.items("open question")
 
 
-def read_state(text: str, name: str = "STATE.md") -> State:
+def read_state(text: str, name: str = STATE) -> State:
     """Raises `InputError` for front matter, a stage or a count that cannot be read."""
     values, body = front_matter(text, name)
     sections = read_outline(body, name)

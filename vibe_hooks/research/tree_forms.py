@@ -8,6 +8,7 @@ from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_json, parse_yaml
+from vibe_hooks.research.layout import TREE
 from vibe_hooks.research.outline import Section, read_rows
 from vibe_hooks.research.record import Record, is_blank, word
 from vibe_hooks.research.state import LAST_STAGE, State
@@ -19,7 +20,7 @@ _DRAWN = re.compile(r"([^\w\[]*+)((?:\[\w{1,20}\] ?){0,3})(root|node[-_]?\w+)\b(
 _DRAWN_METRIC = re.compile(r"\b([a-z]\w{0,30}) ?= ?(-?\d*\.?\d+)", re.I)
 
 
-def read_tree(text: str, name: str = "TREE-STATE.json") -> Tree:
+def read_tree(text: str, name: str = TREE) -> Tree:
     """Nodes by id or as a list. Raises `InputError` for what is no tree."""
     return _from_data(parse_json(text, name), name)
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.git.snapshot import Commit
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
 from vibe_hooks.inputs.table import Table, column_key, parse_table
 from vibe_hooks.inputs.text import MEGABYTE
@@ -16,7 +15,6 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
-from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.outline import read_outline, read_rows
 from vibe_hooks.research.record import Record, is_blank
 from vibe_hooks.text import counted
@@ -95,11 +93,9 @@ def input_sanity(evidence: Evidence) -> Observations:
 
 def _unread_files(evidence: Evidence) -> Iterator[Finding]:
     """What no other gate can tell is its own, and so would pass unseen."""
-    project, snapshot = evidence.project, evidence.project.snapshot
-    is_hollow = isinstance(snapshot, Commit) and not project.files
-    if is_hollow and project.folder in snapshot.folders_named(FOLDER):
+    if evidence.project.is_hollow:
         message = "The research folder is a link or a submodule, so its files cannot be checked."
-        yield fault(project.folder, None, message, "Commit it as a real folder.")
+        yield fault(evidence.project.folder, None, message, "Commit it as a real folder.")
     for document in evidence.documents.named(lambda name: bool(_OF_NO_GATE.search(name))):
         if document.error:
             yield unreadable(document.error)

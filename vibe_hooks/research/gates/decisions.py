@@ -9,6 +9,7 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault
 from vibe_hooks.research.gates.runs import run_folders
+from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.ledger.values import claim_ids
 from vibe_hooks.research.outline import Section, read_items, read_outline, read_rows
 from vibe_hooks.research.question import question_number
@@ -138,11 +139,11 @@ def _deviations(evidence: Evidence) -> Iterator[tuple[str, int, str]]:
                 for line, said in _listed_in(section):
                     if not is_blank(said) and not _NO_DEVIATION.match(said):
                         yield evidence.project.path(name), line, said
-    if "DESIGN" in (evidence.project.read_text("SPINE.md") or "").upper():
+    if "DESIGN" in (evidence.project.read_text(SPINE) or "").upper():
         for entry in evidence.notebook.spine.entries:
             if entry.type == "DESIGN_CHANGE":
                 said = " ".join((entry.action, entry.inputs, entry.outputs, entry.gate)).strip()
-                yield evidence.project.path("SPINE.md"), entry.line, said
+                yield evidence.project.path(SPINE), entry.line, said
 
 
 def _unlogged(evidence: Evidence, path: str, line: int, text: str) -> Iterator[Finding]:

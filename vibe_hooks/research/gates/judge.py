@@ -20,6 +20,7 @@ from vibe_hooks.research.gates.results import (
 )
 from vibe_hooks.research.gates.table import GATES, Gate
 from vibe_hooks.research.gates.verdicts import Verdict, read_verdicts
+from vibe_hooks.research.layout import STATE
 
 RULE_PREFIX = "gate-"
 
@@ -69,7 +70,7 @@ def _judge(evidence: Evidence, gate: Gate) -> GateResult:
     waiting = tuple(subject for subject, verdict in deciding.items() if verdict is None)
     status, reason = _summary(gate, seen, faults, waiting, verdicts)
     project = evidence.project
-    place = project.path(next((s.subject for s in waiting if project.find(s.subject)), "STATE.md"))
+    place = project.path(next((s.subject for s in waiting if project.find(s.subject)), STATE))
     return GateResult(
         gate.id, gate.name, status, reason, project.folder, place, faults, subjects, waiting
     )

@@ -13,13 +13,11 @@ from vibe_hooks.research.gates.judge import as_warning, judge_gates
 from vibe_hooks.research.gates.results import GateResult
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.project import Project, changed_projects, find_projects
-from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.check import LOSSES, check_case
 from vibe_hooks.settings import Settings
 
 #: Stands for the ledger's rules where a gate's id is expected.
 CLAIMS = "claims"
-
-_LOSSES = ("claim-deleted", "progress-lost")
 
 
 @dataclass
@@ -49,7 +47,7 @@ def judge_push(
     push: Push, research: Sequence[Update], settings: Settings, seeded: Sequence[str], command: str
 ) -> list[Judgement]:
     """One for each commit. `research` are the updates that change a research file."""
-    limited = settings.push.stop_on_spiral or settings.push.min_score > 0
+    limited = settings.push.has_limits
     judgements: dict[str, Judgement] = {}
     seen = set()
     for update in push.updates if limited else research:
@@ -106,7 +104,7 @@ def _claim_errors(
         known = {finding.identity for finding in other if not finding.new}
         found = [finding for finding in found if finding.identity not in known]
         seen = {finding.identity for finding in found}
-        found += [f for f in other if f.rule in _LOSSES and f.identity not in seen]
+        found += [f for f in other if f.rule in LOSSES and f.identity not in seen]
     return [finding for finding in errors(found) if finding.new]
 
 

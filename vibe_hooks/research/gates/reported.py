@@ -18,6 +18,7 @@ from vibe_hooks.research.gates.results import (
 )
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.research.gates.table import Gate
+from vibe_hooks.research.layout import STATE
 from vibe_hooks.research.outline import read_outline, read_rows
 from vibe_hooks.research.record import Record
 
@@ -28,7 +29,7 @@ def reported_failures(evidence: Evidence, gate: Gate) -> Iterator[Finding]:
     if _in_state(evidence, gate) == "fail":
         message = f"STATE.md records {gate.id} as failed."
         fix = "Mend what failed, then update STATE.md."
-        yield fault(evidence.project.path("STATE.md"), None, message, fix)
+        yield fault(evidence.project.path(STATE), None, message, fix)
     yield from (finding for name, finding in evidence.once(_in_run_reports) if name == gate.id)
     if not gate.id.startswith("DQ"):  # saved results are the very evidence of those
         yield from _in_saved_results(evidence, gate)
@@ -41,7 +42,7 @@ def unfounded_pass(evidence: Evidence, gate: Gate) -> Iterator[Finding | Open | 
     note = f"STATE.md records {gate.id} as passed, with no evidence on file"
     if gate.schema:
         fix = f"Commit its {gate.schema} artefact, or set the gate to pending."
-        yield fault(evidence.project.path("STATE.md"), None, f"{note}.", fix)
+        yield fault(evidence.project.path(STATE), None, f"{note}.", fix)
     else:
         yield Open(gate.id, "", note) if gate.reviewer else NotDue(note)
 

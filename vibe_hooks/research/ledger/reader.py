@@ -7,10 +7,9 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import LEDGER, LEDGER_NAMES, loosely
 from vibe_hooks.research.ledger.entries import find_entries
 from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
+from vibe_hooks.research.ledger.tables import DEFINING
 from vibe_hooks.research.ledger.values import CLAIM_KEYS
 from vibe_hooks.research.project import Project
-
-_STATING = {"status", "event_type", "confidence", "text"}
 
 
 def read_ledger(text: str, path: str = LEDGER) -> Ledger:
@@ -69,7 +68,7 @@ def read_ledgers(texts: Mapping[str, str]) -> Ledger:
 
 def _defines(entry: Entry) -> bool:
     if entry.form == "table":
-        return not _STATING.isdisjoint(entry.columns)
+        return not DEFINING.isdisjoint(entry.columns)
     return entry.form == "block" or "tag" in entry.fields or not CLAIM_KEYS.isdisjoint(entry.fields)
 
 
@@ -84,7 +83,7 @@ def _claims(entries: list[Entry]) -> list[Claim]:
         # A table may sum up the headings, and events follow them: only like repeats like.
         kind = (entry.id, entry.form, entry.columns)
         repeats = entry.is_event or entry.is_log_row
-        whole = not repeats and not _STATING.isdisjoint(entry.fields)
+        whole = not repeats and not DEFINING.isdisjoint(entry.fields)
         if entry.id not in latest or (whole and kind in definitions):
             latest[entry.id] = Claim(entry.id, [])
             claims.append(latest[entry.id])

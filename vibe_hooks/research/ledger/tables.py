@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from vibe_hooks.research.harness import LEVELS
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.model import Entry, Field
 
-_DEFINING = {"status", "event_type", "confidence", "text"}
-_ESTIMATES = {"raw", "conditioned", "matched"}
+DEFINING = {"status", "event_type", "confidence", "text"}
 
 
 class Table(NamedTuple):
@@ -20,13 +20,13 @@ class Table(NamedTuple):
     @property
     def defines_claims(self) -> bool:
         """False for a table, such as an evidence map, that only adds to claims."""
-        return "id" in self.columns and not _DEFINING.isdisjoint(self.columns)
+        return "id" in self.columns and not DEFINING.isdisjoint(self.columns)
 
 
 def is_header(cells: list[Field]) -> bool:
     """Whether a row heads a table of claims, even with no rule under it."""
     keys = {values.field_key(cell.value) for cell in cells}
-    return len(keys & (_DEFINING | {"id"})) >= 2
+    return len(keys & (DEFINING | {"id"})) >= 2
 
 
 def table_of(header: list[Field], first_row: list[Field], line: int) -> Table:
@@ -39,7 +39,7 @@ def table_of(header: list[Field], first_row: list[Field], line: int) -> Table:
             keys[holds_id.index(True)] = "id"
         elif ids[:1] == [True]:
             keys[0] = "id"
-    if _ESTIMATES.issubset(keys) and not {"text", "confidence", "harness_verdict"} & set(keys):
+    if set(LEVELS).issubset(keys) and not {"text", "confidence", "harness_verdict"} & set(keys):
         keys = ["harness_verdict" if key in ("status", "verdict") else key for key in keys]
     named = (at for at, label in enumerate(labels) if label.startswith("claim"))
     return Table(line, tuple(keys), next(named, None))

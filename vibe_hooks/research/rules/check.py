@@ -48,7 +48,7 @@ _ON_A_CHANGE = (
     changes.schema_changed,
     progress.progress_lost,
 )
-_LOSSES = ("claim-deleted", "progress-lost")
+LOSSES = ("claim-deleted", "progress-lost")
 
 
 def check_project(
@@ -109,5 +109,5 @@ def _brought_in(
         finding
         for identity, finding in unique.items()
         if identity in common
-        or (finding.rule in _LOSSES and older is not None and identity not in older)
+        or (finding.rule in LOSSES and older is not None and identity not in older)
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.research import layout
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.reader import ledger_files, unreadable_file
@@ -36,12 +35,7 @@ def misplaced_ledger(case: Case) -> Iterator[Finding]:
         message = "This looks like the ledger, but is not read under this name."
         fix = f"Move it to {project.path(layout.LEDGER)}."
         yield Finding("unreadable", "error", project.path(name), 1, None, message, fix)
-    stored = not isinstance(project.snapshot, WorkTree)
-    if (
-        stored
-        and not project.files
-        and project.folder in project.snapshot.folders_named(layout.FOLDER)
-    ):
+    if project.is_hollow:
         message = "The research folder is a link or a submodule, so the hooks cannot see into it."
         fix = "Make it an ordinary folder of this repository."
         yield Finding("unreadable", "warning", project.folder, None, None, message, fix)
