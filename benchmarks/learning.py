@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.simulated_users import FITS, USERS, WORLDS, as_answers, noise_metrics
 from benchmarks.timing import Verdicts
+from vibe_hooks.instruments.baseline import GradientStep
 from vibe_hooks.levels.advice import advised, capped, recommend
-from vibe_hooks.levels.baseline import GradientStep
 from vibe_hooks.levels.formula import Answers, ceiling, formula_level
 from vibe_hooks.levels.model import learn
 from vibe_hooks.levels.samples import Sample

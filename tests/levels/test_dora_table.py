@@ -7,8 +7,8 @@ from tests.levels.made_up import MONDAY
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import parse_table
-from vibe_hooks.levels.dora import Deployment
-from vibe_hooks.levels.dora_table import deployments_in
+from vibe_hooks.instruments.dora import Deployment
+from vibe_hooks.instruments.dora_table import deployments_in
 
 CLEAN = """deployed_at,committed_at,failed,restored_at
 2024-01-01T12:00Z,2024-01-01T10:30Z,false,

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.levels.retros import BuildRetro, parse_build_retro, summarise
+from vibe_hooks.instruments.retros import BuildRetro, parse_build_retro, summarise
 
 CLEAN = """---
 profile: build

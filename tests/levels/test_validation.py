@@ -6,13 +6,13 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, mean_absolute_err
 
 from tests.levels.made_up import MONDAY, PLAIN, sample, shifted
 from vibe_hooks.clock import DAY, HOUR
+from vibe_hooks.instruments.backtest import walk_forward
+from vibe_hooks.instruments.dora import Deployment
+from vibe_hooks.instruments.ground_truth import correlations, rater_agreement
+from vibe_hooks.instruments.subgroups import ab_test
+from vibe_hooks.instruments.validation import validate
 from vibe_hooks.levels.advice import recommend
-from vibe_hooks.levels.backtest import walk_forward
 from vibe_hooks.levels.calibration import score_ece
-from vibe_hooks.levels.dora import Deployment
-from vibe_hooks.levels.ground_truth import correlations, rater_agreement
-from vibe_hooks.levels.subgroups import ab_test
-from vibe_hooks.levels.validation import validate
 
 
 def test_too_few_sessions_claim_nothing():

@@ -9,11 +9,11 @@ from scipy.stats.contingency import association
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.research.checks import failed, passes
-from vibe_hooks.research.data import check_data
-from vibe_hooks.research.data_summary import gate_of, summarize
-from vibe_hooks.research.harness import Effect, judge, read_effects
+from vibe_hooks.research.data.harness import Effect, judge, read_effects
+from vibe_hooks.research.data.quality import check_data
+from vibe_hooks.research.data.summary import gate_of, summarize
+from vibe_hooks.research.data.sync import mentions_in, mismatches, numbers_in
 from vibe_hooks.research.schemas.domain import DomainConfig
-from vibe_hooks.research.sync import mentions_in, mismatches, numbers_in
 
 AGE = {"name": "age", "variance": 2.0, "missing_frac": 0.5, "label_correlation": -0.95}
 SOUND = {

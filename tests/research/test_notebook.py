@@ -9,14 +9,14 @@ import pytest
 
 from tests.research.notes import node, notebook, state, tree
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.harness import read_effects
-from vibe_hooks.research.question import read_question
-from vibe_hooks.research.seeds import read_seeds
-from vibe_hooks.research.spine import read_spine
-from vibe_hooks.research.state import read_state
-from vibe_hooks.research.sync import mentions_in
-from vibe_hooks.research.tree import health
-from vibe_hooks.research.tree_forms import read_tree, tree_in_state
+from vibe_hooks.research.data.harness import read_effects
+from vibe_hooks.research.data.sync import mentions_in
+from vibe_hooks.research.files.question import read_question
+from vibe_hooks.research.files.seeds import read_seeds
+from vibe_hooks.research.files.spine import read_spine
+from vibe_hooks.research.files.state import read_state
+from vibe_hooks.research.files.tree import health
+from vibe_hooks.research.files.tree_forms import read_tree, tree_in_state
 
 STATES = {
     "front matter": "---\nrq: RQ-001\nstage: 2\ncycle: 7\n---\n## Next Action\nMatch by age.\n",

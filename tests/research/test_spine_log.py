@@ -5,13 +5,13 @@ import pytest
 
 from tests.sandbox import PROJECT
 from vibe_hooks.inputs.text import read_text
-from vibe_hooks.research.spine import read_spine
-from vibe_hooks.research.spine_log import append_entry, format_entry
+from vibe_hooks.research.files.spine import read_spine
+from vibe_hooks.research.files.spine_log import append_entry, format_entry
 
 WRITER = """
 import sys
 sys.path.append(sys.argv[1])
-from vibe_hooks.research.spine_log import append_entry, format_entry
+from vibe_hooks.research.files.spine_log import append_entry, format_entry
 assert not {"typing", "dataclasses", "pathlib", "subprocess", "json", "re"} & set(sys.modules)
 for n in range(50):
     append_entry(sys.argv[2], format_entry("TOOL_USE", f"{sys.argv[3]} {n}", 0))

@@ -4,11 +4,11 @@ import pytest
 
 from tests.research.notes import claim, node, notebook, state, tree
 from vibe_hooks.research.checks import failed
-from vibe_hooks.research.observe import observe
-from vibe_hooks.research.selection import advise
-from vibe_hooks.research.status import status_of
-from vibe_hooks.research.tree import health
-from vibe_hooks.research.tree_forms import read_tree
+from vibe_hooks.research.files.tree import health
+from vibe_hooks.research.files.tree_forms import read_tree
+from vibe_hooks.research.steering.observe import observe
+from vibe_hooks.research.steering.selection import advise
+from vibe_hooks.research.steering.status import status_of
 
 TREE = "TREE-STATE.json"
 

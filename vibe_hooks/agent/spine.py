@@ -7,8 +7,8 @@ import os
 from vibe_hooks import clock
 from vibe_hooks.agent import places
 from vibe_hooks.disk import inside
+from vibe_hooks.research.files.spine_log import MAX_ACTION_LENGTH, append_entry, format_entry
 from vibe_hooks.research.layout import SPINE
-from vibe_hooks.research.spine_log import MAX_ACTION_LENGTH, append_entry, format_entry
 from vibe_hooks.text import shortened
 
 TYPE_CHECKING = False

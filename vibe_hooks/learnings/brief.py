@@ -139,7 +139,7 @@ def _went(session: Session) -> str:
 def _research(project: Project) -> Iterator[Fact]:
     """What cannot be read is left out; the observer's alerts say why."""
     from vibe_hooks.research.notebook import Notebook
-    from vibe_hooks.research.observe import observe
+    from vibe_hooks.research.steering.observe import observe
 
     notebook = Notebook(project)
     with suppress(VibeError):

@@ -5,15 +5,15 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 
 from vibe_hooks.research.checks import Check
-from vibe_hooks.research.harness import LEVELS, Effect, Verdict
-from vibe_hooks.research.observe import Alert
-from vibe_hooks.research.seeds import Seed
-from vibe_hooks.research.selection import Advice
-from vibe_hooks.research.spine import Entry
-from vibe_hooks.research.spine_log import DETAILS
-from vibe_hooks.research.status import Status
-from vibe_hooks.research.sync import Mismatch
-from vibe_hooks.research.tree import STAGES
+from vibe_hooks.research.data.harness import LEVELS, Effect, Verdict
+from vibe_hooks.research.data.sync import Mismatch
+from vibe_hooks.research.files.seeds import Seed
+from vibe_hooks.research.files.spine import Entry
+from vibe_hooks.research.files.spine_log import DETAILS
+from vibe_hooks.research.files.tree import STAGES
+from vibe_hooks.research.steering.observe import Alert
+from vibe_hooks.research.steering.selection import Advice
+from vibe_hooks.research.steering.status import Status
 from vibe_hooks.text import counted, printable, shortened
 
 _WIDTH = 79

@@ -13,6 +13,7 @@ from vibe_hooks.git.file_history import changes_to
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
+from vibe_hooks.research.files.tree import Node, Tree
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.results import GateResult
@@ -21,7 +22,6 @@ from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.reader import ledger_files, read_ledger
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.review.store import Reviews
-from vibe_hooks.research.tree import Node, Tree
 from vibe_hooks.settings import Settings
 
 _MOST_VERSIONS = 40

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from functools import cached_property
 
+from vibe_hooks.research.files.question import Question, question_number, read_question
+from vibe_hooks.research.files.seeds import SeedLog, read_seeds
+from vibe_hooks.research.files.spine import Spine, read_spine
+from vibe_hooks.research.files.state import State, read_state
+from vibe_hooks.research.files.tree import Tree
+from vibe_hooks.research.files.tree_forms import read_tree, tree_in_state
 from vibe_hooks.research.layout import SEEDS, SPINE, STATE, TREE
 from vibe_hooks.research.ledger.model import Ledger
 from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.question import Question, question_number, read_question
 from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
-from vibe_hooks.research.seeds import SeedLog, read_seeds
-from vibe_hooks.research.spine import Spine, read_spine
-from vibe_hooks.research.state import State, read_state
-from vibe_hooks.research.tree import Tree
-from vibe_hooks.research.tree_forms import read_tree, tree_in_state
 
 
 class Notebook:

@@ -11,9 +11,9 @@ from vibe_hooks import clock
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.installation import templates_dir
 from vibe_hooks.research import layout
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.ledger.reader import ledger_files
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.question import question_number
 from vibe_hooks.text import printable
 
 _FIRST_SLUG = "first-question"

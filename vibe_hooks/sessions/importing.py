@@ -14,9 +14,9 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing, parse_number
 from vibe_hooks.inputs.structured import parse_json
+from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, Item
 from vibe_hooks.levels.experiment import FORMULA, LEARNED
 from vibe_hooks.levels.formula import QUESTIONS, TOP_LEVEL
-from vibe_hooks.levels.scales import RATING_ITEMS, SURVEY_ITEMS, Item
 from vibe_hooks.sessions.exporting import GIT_METRICS, SEMANTIC_METRICS, MetricNames, camel_case
 from vibe_hooks.sessions.model import Advice, Figures, Result
 from vibe_hooks.sessions.records import read_sessions

@@ -10,8 +10,8 @@ from vibe_hooks.cli.common import examples, format_option, repository, show, sho
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.releases import read_releases
 from vibe_hooks.inputs.table import read_table
-from vibe_hooks.levels.dora import Deployment, figures, from_releases
-from vibe_hooks.levels.dora_table import deployments_in
+from vibe_hooks.instruments.dora import Deployment, figures, from_releases
+from vibe_hooks.instruments.dora_table import deployments_in
 from vibe_hooks.render.levels.dora import dora_text
 
 

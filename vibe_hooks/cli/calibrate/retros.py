@@ -9,7 +9,7 @@ from vibe_hooks.cli.common import examples, format_option, repository, show, sho
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import GitError, InputError
 from vibe_hooks.inputs.text import MEGABYTE, read_text
-from vibe_hooks.levels.retros import (
+from vibe_hooks.instruments.retros import (
     SCORING_FILE,
     BuildRetro,
     build_line,

@@ -6,7 +6,7 @@ import click
 
 from vibe_hooks.cli.calibrate.dora import deployment_options, read_deployments
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
-from vibe_hooks.levels.validation import validate
+from vibe_hooks.instruments.validation import validate
 from vibe_hooks.render.levels.validation import validation_text
 from vibe_hooks.sessions.settling import read_samples
 from vibe_hooks.settings import load_settings

@@ -9,6 +9,8 @@ import click
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.research.checks import Check
+from vibe_hooks.research.files.state import read_state
+from vibe_hooks.research.files.tree_forms import read_tree
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import (
@@ -18,8 +20,6 @@ from vibe_hooks.research.project import (
     work_tree_at,
 )
 from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
-from vibe_hooks.research.state import read_state
-from vibe_hooks.research.tree_forms import read_tree
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

@@ -15,7 +15,7 @@ from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.render.research import check_lines
 from vibe_hooks.research.checks import passes
-from vibe_hooks.research.data import KEYS, check_data, gates_of
+from vibe_hooks.research.data.quality import KEYS, check_data, gates_of
 from vibe_hooks.research.project import current_project
 
 
@@ -88,7 +88,7 @@ def _read(
 ) -> tuple[str, Any]:
     text = read_text(path)
     if not (path.lower().endswith((".json", ".yaml", ".yml")) or text.lstrip().startswith("{")):
-        from vibe_hooks.research.data_summary import gate_of, summarize  # loads numpy
+        from vibe_hooks.research.data.summary import gate_of, summarize  # loads numpy
 
         table = parse_table(text, path)
         gate = gate or gate_of(table)

@@ -12,7 +12,7 @@ from vibe_hooks.disk import inside, write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.render.handoff import handoff_markdown
-from vibe_hooks.research.handoff import Handoff, gather, recent_edits
+from vibe_hooks.research.steering.handoff import Handoff, gather, recent_edits
 from vibe_hooks.settings import load_settings
 
 

@@ -8,7 +8,7 @@ from vibe_hooks.cli.common import examples, format_option, show, show_json
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.render.research import harness_text
-from vibe_hooks.research.harness import LEVELS, Effect, judge, parse_effect, read_effects
+from vibe_hooks.research.data.harness import LEVELS, Effect, judge, parse_effect, read_effects
 from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.ledger.support import estimates
 from vibe_hooks.research.ledger.values import claim_id

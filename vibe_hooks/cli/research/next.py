@@ -7,8 +7,8 @@ import click
 from vibe_hooks.cli.common import examples, format_option, show, show_json
 from vibe_hooks.cli.research.common import open_notebook, project_options, tree_options
 from vibe_hooks.render.research import advice_text
-from vibe_hooks.research.selection import Advice, advise
-from vibe_hooks.research.tree import STAGES
+from vibe_hooks.research.files.tree import STAGES
+from vibe_hooks.research.steering.selection import Advice, advise
 
 
 @click.command(

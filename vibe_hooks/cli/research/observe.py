@@ -5,7 +5,7 @@ import click
 from vibe_hooks.cli.common import examples, format_option, show, show_json
 from vibe_hooks.cli.research.common import open_notebook, project_options
 from vibe_hooks.render.research import alerts_text
-from vibe_hooks.research.observe import LEVELS, observe
+from vibe_hooks.research.steering.observe import LEVELS, observe
 
 
 @click.command(

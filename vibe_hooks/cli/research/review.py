@@ -13,12 +13,12 @@ from vibe_hooks.cli.common import (
     show,
     show_json,
 )
+from vibe_hooks.inputs.record import Record
 from vibe_hooks.render import review as render
 from vibe_hooks.research.gates.filing import file_verdict
 from vibe_hooks.research.gates.table import gates_named
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import current_project
-from vibe_hooks.research.record import Record
 from vibe_hooks.research.review import scoring, steps
 from vibe_hooks.research.review.answers import read_answer
 from vibe_hooks.research.review.store import Review, Reviews

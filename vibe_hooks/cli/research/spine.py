@@ -11,11 +11,16 @@ from vibe_hooks.cli.research.common import problems_json
 from vibe_hooks.disk import inside
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.render.research import spine_text
+from vibe_hooks.research.files.spine import Spine, read_spine
+from vibe_hooks.research.files.spine_log import (
+    ACTION_TYPES,
+    action_type,
+    append_entry,
+    format_entry,
+)
 from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import current_project
-from vibe_hooks.research.spine import Spine, read_spine
-from vibe_hooks.research.spine_log import ACTION_TYPES, action_type, append_entry, format_entry
 
 _READING = ("list", "show", "check")
 

@@ -13,8 +13,8 @@ from vibe_hooks.cli.research.common import (
     tree_options,
 )
 from vibe_hooks.render.research import status_text
-from vibe_hooks.research.status import Status, status_of
-from vibe_hooks.research.tree import STAGES
+from vibe_hooks.research.files.tree import STAGES
+from vibe_hooks.research.steering.status import Status, status_of
 
 
 @click.command(

@@ -12,7 +12,7 @@ from vibe_hooks.inputs.structured import parse_structured
 from vibe_hooks.inputs.table import read_table
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.render.research import sync_text
-from vibe_hooks.research.sync import mentions_in, mismatches, numbers_in, numbers_in_table
+from vibe_hooks.research.data.sync import mentions_in, mismatches, numbers_in, numbers_in_table
 
 _TABLES = (".csv", ".tsv")
 _SOURCES = (".json", ".yaml", ".yml", *_TABLES)

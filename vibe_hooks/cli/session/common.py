@@ -11,8 +11,8 @@ from vibe_hooks.cli.common import is_interactive, show, show_json, warn
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import decode_text, refuse_past
+from vibe_hooks.instruments.scales import Item
 from vibe_hooks.learnings.model import Learning
-from vibe_hooks.levels.scales import Item
 from vibe_hooks.render.session import session_text
 from vibe_hooks.render.session_json import session_json
 from vibe_hooks.sessions.model import Session

@@ -7,7 +7,7 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show
 from vibe_hooks.cli.session.common import scale_answers, scale_options, show_session
-from vibe_hooks.levels.scales import RATING_ITEMS
+from vibe_hooks.instruments.scales import RATING_ITEMS
 from vibe_hooks.sessions.notes import add_rating, session_to_judge
 from vibe_hooks.sessions.records import find_session, read_sessions
 from vibe_hooks.text import counted
@@ -23,7 +23,7 @@ from vibe_hooks.text import counted
 @format_option()
 def command(name: str | None, rater: str | None, output_format: str, **options: Any) -> None:
     """Add a reviewer's rating of a session, and show how far the raters agree."""
-    from vibe_hooks.levels.ground_truth import AGREEMENT_TARGET, rater_agreement
+    from vibe_hooks.instruments.ground_truth import AGREEMENT_TARGET, rater_agreement
 
     repo = repository()
     session = session_to_judge(repo, read_sessions(repo), name)

@@ -6,7 +6,7 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show
 from vibe_hooks.cli.session.common import scale_answers, scale_options, show_session
-from vibe_hooks.levels.scales import SURVEY_ITEMS
+from vibe_hooks.instruments.scales import SURVEY_ITEMS
 from vibe_hooks.sessions.notes import add_survey, session_to_judge
 from vibe_hooks.sessions.records import find_session, read_sessions
 

@@ -1,7 +1,7 @@
 """The DORA figures, for a terminal."""
 
 from vibe_hooks.clock import HOUR
-from vibe_hooks.levels.dora import Dora
+from vibe_hooks.instruments.dora import Dora
 from vibe_hooks.render.levels.wording import paragraph
 from vibe_hooks.text import counted, duration
 

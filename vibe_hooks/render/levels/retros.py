@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vibe_hooks.levels.retros import (
+from vibe_hooks.instruments.retros import (
     DIMENSIONS,
     INSUFFICIENT,
     SCORING_FILE,

@@ -1,9 +1,15 @@
 """The validation of the advice, for a terminal."""
 
+from vibe_hooks.instruments.ground_truth import MIN_PAIRS
+from vibe_hooks.instruments.subgroups import (
+    MIN_IN_DOMAIN,
+    RECENT_SESSIONS,
+    ABTest,
+    DomainGap,
+    Drift,
+)
+from vibe_hooks.instruments.validation import MIN_SESSIONS, Comparison, Split, Validation
 from vibe_hooks.levels.estimates import Difference, Estimate, Judged
-from vibe_hooks.levels.ground_truth import MIN_PAIRS
-from vibe_hooks.levels.subgroups import MIN_IN_DOMAIN, RECENT_SESSIONS, ABTest, DomainGap, Drift
-from vibe_hooks.levels.validation import MIN_SESSIONS, Comparison, Split, Validation
 from vibe_hooks.render.levels.wording import paragraph, words
 from vibe_hooks.text import counted, printable, shortened
 

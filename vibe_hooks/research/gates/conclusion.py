@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vibe_hooks.research.checks import listed
-from vibe_hooks.research.documents import Document, latest
+from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import NotDue, Observations, Passed, fault, fault_in

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import read_outline, read_rows
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
+from vibe_hooks.inputs.record import Record, is_blank
 from vibe_hooks.inputs.table import Table, column_key, parse_table
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.checks import listed
-from vibe_hooks.research.documents import evidence_files
+from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
-from vibe_hooks.research.outline import read_outline, read_rows
-from vibe_hooks.research.record import Record, is_blank
 from vibe_hooks.text import counted
 
 MAX_TABLE_BYTES = 8 * MEGABYTE

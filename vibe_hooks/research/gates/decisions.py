@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from vibe_hooks.inputs.markdown import Section, read_items, read_outline, read_rows
+from vibe_hooks.inputs.record import is_blank, word
 from vibe_hooks.inputs.table import column_key
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.ledger.values import claim_ids
-from vibe_hooks.research.outline import Section, read_items, read_outline, read_rows
-from vibe_hooks.research.question import question_number
-from vibe_hooks.research.record import is_blank, word
 from vibe_hooks.text import counted, shortened
 
 LOG = "07-audit/decision-log.md"

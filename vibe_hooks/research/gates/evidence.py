@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter
-from vibe_hooks.research.documents import Document, Documents, evidence_files
+from vibe_hooks.research.files.documents import Document, Documents, evidence_files
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.results import fault, fault_in, outcome_of, unreadable
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.question import question_number
-from vibe_hooks.research.record import Record, word
 from vibe_hooks.research.rules.case import Case
 from vibe_hooks.research.rules.check import check_case
 

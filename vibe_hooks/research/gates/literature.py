@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from vibe_hooks.inputs.markdown import read_fields, read_outline, read_rows
+from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.table import column_key
-from vibe_hooks.research.documents import Document, latest
+from vibe_hooks.research.files.documents import Document, latest
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.gates.decisions import decisions
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import (
@@ -16,9 +19,6 @@ from vibe_hooks.research.gates.results import (
     fault_in,
     outcome_of,
 )
-from vibe_hooks.research.outline import read_fields, read_outline, read_rows
-from vibe_hooks.research.question import question_number
-from vibe_hooks.research.record import Record
 from vibe_hooks.text import counted
 
 MIN_DATABASES, MIN_STRATEGIES = 2, 3

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from vibe_hooks.research.checks import failed
-from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import Observations, Open, Passed, fault
-from vibe_hooks.research.tree import (
+from vibe_hooks.research.files.tree import (
     MAX_DEBUG_ATTEMPTS,
     STAGES_BY_TYPE,
     Node,
@@ -14,6 +11,9 @@ from vibe_hooks.research.tree import (
     health,
     health_is_due,
 )
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.results import Observations, Open, Passed, fault
 from vibe_hooks.text import counted
 
 _SETUP = ("parameters", "params", "config", "hyperparameters", "seed", "ablation_target")

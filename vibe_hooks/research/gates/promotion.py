@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research import harness
-from vibe_hooks.research.documents import Document, latest
+from vibe_hooks.research.data import harness
+from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, fault_in

@@ -4,11 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter, parse_json
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.checks import failed, passes
-from vibe_hooks.research.data import check_data, gates_of
-from vibe_hooks.research.documents import Document, is_verdict, latest
+from vibe_hooks.research.data.quality import check_data, gates_of
+from vibe_hooks.research.data.sync import mentions_in, mismatches, numbers_in
+from vibe_hooks.research.files.documents import Document, is_verdict, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import (
@@ -19,8 +21,6 @@ from vibe_hooks.research.gates.results import (
     says_failed,
     unreadable,
 )
-from vibe_hooks.research.record import Record, word
-from vibe_hooks.research.sync import mentions_in, mismatches, numbers_in
 
 _STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
 _UNNAMED = re.compile(r"(?:^|/)gates/(?!dq\d)[^/]+$", re.I)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.documents import Document, is_gate_file, is_verdict, latest
+from vibe_hooks.inputs.markdown import read_outline, read_rows
+from vibe_hooks.inputs.record import Record
+from vibe_hooks.research.files.documents import Document, is_gate_file, is_verdict, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import (
@@ -19,8 +21,6 @@ from vibe_hooks.research.gates.results import (
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.research.gates.table import Gate
 from vibe_hooks.research.layout import STATE
-from vibe_hooks.research.outline import read_outline, read_rows
-from vibe_hooks.research.record import Record
 
 _GATE_CELL = re.compile(r"\W*([A-Z]{1,2}-?\d)\b")
 

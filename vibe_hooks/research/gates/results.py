@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.documents import Document
+from vibe_hooks.inputs.record import word
+from vibe_hooks.research.files.documents import Document
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.record import word
 
 Status = Literal["pass", "fail", "not-due", "needs-review"]
 

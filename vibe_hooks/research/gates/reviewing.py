@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from vibe_hooks.research.documents import Document, is_named, latest
+from vibe_hooks.inputs.markdown import read_fields, read_outline
+from vibe_hooks.inputs.record import Record
+from vibe_hooks.research.files.documents import Document, is_named, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import (
@@ -16,8 +18,6 @@ from vibe_hooks.research.gates.results import (
     outcome_of,
 )
 from vibe_hooks.research.gates.verdicts import REVIEW_NOTES
-from vibe_hooks.research.outline import read_fields, read_outline
-from vibe_hooks.research.record import Record
 
 MIN_CAUGHT, MAX_FALSE_ALARMS = 0.8, 0.1
 MIN_TOTAL, MIN_SEARCH, TOP_SCORE = 12, 2, 3

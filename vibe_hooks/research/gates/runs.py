@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.documents import Document, evidence_files
+from vibe_hooks.inputs.record import Record, word
+from vibe_hooks.research.data.sync import numbers_in
+from vibe_hooks.research.files.documents import Document, evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, unreadable
-from vibe_hooks.research.record import Record, word
-from vibe_hooks.research.sync import numbers_in
 from vibe_hooks.text import counted
 
 MIN_SEEDS = 2

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 
-from vibe_hooks.research.documents import Document, latest
+from vibe_hooks.research.files.documents import Document, latest
+from vibe_hooks.research.files.tree import Node, Tree, lower_is_better
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.gates.runs import MIN_SEEDS, needs_one_seed, run_folders, seeds_of
 from vibe_hooks.research.ledger import support
-from vibe_hooks.research.tree import Node, Tree, lower_is_better
 from vibe_hooks.text import counted
 
 MIN_DRAFTS = 3

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import read_outline
 from vibe_hooks.inputs.structured import front_matter, parse_yaml
-from vibe_hooks.research.documents import Document, is_named, is_verdict
+from vibe_hooks.research.files.documents import Document, is_named, is_verdict
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Open, outcome_of
-from vibe_hooks.research.outline import read_outline
 
 REVIEW_NOTES = ("*reviewer2/*.md", "*reviews/*.md")
 _NAMES_A_GATE = re.compile(r"^gate ?:", re.I | re.M)

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from vibe_hooks.research.harness import LEVELS
+from vibe_hooks.research.data.harness import LEVELS
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import REVIEWED, known_status
 from vibe_hooks.research.ledger.values import known_status_in, plain, without_remarks, word_of

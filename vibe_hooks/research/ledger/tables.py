@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vibe_hooks.research.harness import LEVELS
+from vibe_hooks.research.data.harness import LEVELS
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.model import Entry, Field
 

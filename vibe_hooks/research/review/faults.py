@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from vibe_hooks.research.record import Record
+from vibe_hooks.inputs.record import Record
 from vibe_hooks.research.schemas.domain import DomainConfig
 
 #: What a reviewer can name, with the question that finds it.

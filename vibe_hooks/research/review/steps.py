@@ -12,13 +12,13 @@ from vibe_hooks import clock
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.inputs.record import Record
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.reviewing import rubric_scores, rubric_shortfall
 from vibe_hooks.research.ledger import statuses, support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.record import Record
 from vibe_hooks.research.review import answers, packets, records, scoring
 from vibe_hooks.research.review.faults import CATEGORIES, FAULTS, choose_faults, domain_faults
 from vibe_hooks.research.review.items import mixed_items

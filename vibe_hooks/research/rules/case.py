@@ -7,6 +7,8 @@ from typing import TypeVar
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.snapshot import Snapshot
 from vibe_hooks.inputs.text import decode_text
+from vibe_hooks.research.files.seeds import SeedLog
+from vibe_hooks.research.files.state import State
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import REGISTER, STATE
 from vibe_hooks.research.ledger.model import Ledger
@@ -22,8 +24,6 @@ from vibe_hooks.research.rules.assumptions import read_assumptions
 from vibe_hooks.research.rules.dossier import Dossier
 from vibe_hooks.research.schemas.domain import DomainConfig
 from vibe_hooks.research.schemas.validation import Schemas
-from vibe_hooks.research.seeds import SeedLog
-from vibe_hooks.research.state import State
 
 _Read = TypeVar("_Read")
 

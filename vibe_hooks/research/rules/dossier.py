@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research import harness
-from vibe_hooks.research.documents import Document, Documents, evidence_files
+from vibe_hooks.research.data import harness
+from vibe_hooks.research.files.documents import Document, Documents, evidence_files
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.reports import Judged, read_report

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research import layout
+from vibe_hooks.research.files.state import MAX_LINES
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.reader import ledger_files, unreadable_file
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.state import MAX_LINES
 from vibe_hooks.text import shell_word
 
 _JUDGED = (layout.STATE, layout.PROGRESS, layout.SEEDS, layout.REGISTER)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vibe_hooks.research import harness
+from vibe_hooks.research.data import harness
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from vibe_hooks.inputs.record import Record
 from vibe_hooks.research.checks import Check, listed
-from vibe_hooks.research.record import Record
 from vibe_hooks.research.schemas.domain import DomainConfig
 from vibe_hooks.text import counted
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.checks import Check, failed
+from vibe_hooks.research.files.seeds import Seed
+from vibe_hooks.research.files.tree import health, health_is_due
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.seeds import Seed
-from vibe_hooks.research.selection import Advice, advise
-from vibe_hooks.research.stopping import Stop, stop_conditions
-from vibe_hooks.research.tree import health, health_is_due
+from vibe_hooks.research.steering.selection import Advice, advise
+from vibe_hooks.research.steering.stopping import Stop, stop_conditions
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from vibe_hooks.inputs.markdown import Section, read_items, read_outline
+from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import front_matter
-from vibe_hooks.research.outline import Section, read_items, read_outline
-from vibe_hooks.research.record import Record, is_blank, word
 
 _FOLDER = re.compile(r"rq[-_ ]?(\d{1,9})", re.IGNORECASE)
 _BOX = re.compile(r"\[([ xX]?)\]\s*")

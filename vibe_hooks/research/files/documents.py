@@ -9,11 +9,11 @@ from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.structured import line_of, parse_structured
 from vibe_hooks.inputs.text import MEGABYTE
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.question import question_number
-from vibe_hooks.research.record import Record
 
 _NO_EVIDENCE = re.compile(r"(?:^|/)(?:schemas|snapshots|archive|templates)/|\.schema\.", re.I)
 _VERDICT = re.compile(r"(?:^|/)verdicts/", re.I)

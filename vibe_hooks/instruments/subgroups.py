@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from math import comb
 
 from vibe_hooks.clock import iso
+from vibe_hooks.instruments.ground_truth import week_start
 from vibe_hooks.levels import estimates
 from vibe_hooks.levels.calibration import score_ece
 from vibe_hooks.levels.estimates import UNDECIDED, Difference, Estimate
 from vibe_hooks.levels.experiment import FORMULA, LEARNED
 from vibe_hooks.levels.formula import QUESTIONS
-from vibe_hooks.levels.ground_truth import week_start
 from vibe_hooks.levels.logit import Floats
 from vibe_hooks.levels.samples import Sample
 

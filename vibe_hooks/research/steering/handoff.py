@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from vibe_hooks.git.edits import Edit, edits_since
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.markdown import read_items, read_outline
 from vibe_hooks.research.findings import errors
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import judge_gates
@@ -12,9 +13,8 @@ from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.observe import observe
-from vibe_hooks.research.outline import read_items, read_outline
-from vibe_hooks.research.status import Status, status_of
+from vibe_hooks.research.steering.observe import observe
+from vibe_hooks.research.steering.status import Status, status_of
 
 _RECENT_ACTIONS = 5
 

@@ -9,10 +9,10 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from vibe_hooks.inputs.markdown import read_outline
 from vibe_hooks.inputs.numbers import parse_number
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.inputs.table import Table
-from vibe_hooks.research.outline import read_outline
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = r"(?:19|20)\d\d(?![.,]?\d|%| [a-z]{3,20}s\b)"  # but not "in 2000 patients"

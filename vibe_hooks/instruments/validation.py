@@ -6,13 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vibe_hooks.clock import DAY
-from vibe_hooks.levels import estimates
-from vibe_hooks.levels.backtest import Trial, held_out, walk_forward
-from vibe_hooks.levels.calibration import ECE_TARGET
-from vibe_hooks.levels.dora import Deployment
-from vibe_hooks.levels.estimates import Difference, Estimate, Judged, judge
-from vibe_hooks.levels.formula import LEVELS
-from vibe_hooks.levels.ground_truth import (
+from vibe_hooks.instruments.backtest import Trial, held_out, walk_forward
+from vibe_hooks.instruments.dora import Deployment
+from vibe_hooks.instruments.ground_truth import (
     MIN_PAIRS,
     Correlation,
     correlations,
@@ -20,9 +16,7 @@ from vibe_hooks.levels.ground_truth import (
     rater_agreement,
     week_start,
 )
-from vibe_hooks.levels.model import teaching
-from vibe_hooks.levels.samples import Sample
-from vibe_hooks.levels.subgroups import (
+from vibe_hooks.instruments.subgroups import (
     ABTest,
     DomainGap,
     Drift,
@@ -30,6 +24,12 @@ from vibe_hooks.levels.subgroups import (
     domain_gap,
     drift,
 )
+from vibe_hooks.levels import estimates
+from vibe_hooks.levels.calibration import ECE_TARGET
+from vibe_hooks.levels.estimates import Difference, Estimate, Judged, judge
+from vibe_hooks.levels.formula import LEVELS
+from vibe_hooks.levels.model import teaching
+from vibe_hooks.levels.samples import Sample
 
 MIN_SESSIONS = 30
 MILESTONES = {"first_figures": MIN_SESSIONS, "baseline": 50, "validation": 100, "production": 200}

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.record import Record, is_blank
 from vibe_hooks.inputs.table import column_key
 from vibe_hooks.research.checks import Check, listed
-from vibe_hooks.research.record import Record, is_blank
+from vibe_hooks.research.files.tree import lower_is_better
 from vibe_hooks.research.schemas.domain import DomainConfig
-from vibe_hooks.research.tree import lower_is_better
 from vibe_hooks.text import counted
 
 #: The keys by which a summary shows which gate it is for.

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import Section, read_rows
+from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import parse_json, parse_yaml
+from vibe_hooks.research.files.state import LAST_STAGE, State
+from vibe_hooks.research.files.tree import STAGES_BY_TYPE, STATUSES, Node, Tree
 from vibe_hooks.research.layout import TREE
-from vibe_hooks.research.outline import Section, read_rows
-from vibe_hooks.research.record import Record, is_blank, word
-from vibe_hooks.research.state import LAST_STAGE, State
-from vibe_hooks.research.tree import STAGES_BY_TYPE, STATUSES, Node, Tree
 
 _ID_KEYS = ("node_id", "id", "node")
 _SYNONYMS = {"hyper": "hyperparameter", "improving": "good", "failed": "buggy"}

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import read_fields, read_outline, read_rows
 from vibe_hooks.inputs.numbers import parse_number
+from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import parse_structured
-from vibe_hooks.research.outline import read_fields, read_outline, read_rows
-from vibe_hooks.research.record import Record, is_blank, word
 from vibe_hooks.text import shortened
 
 LEVELS = ("raw", "conditioned", "matched")

@@ -4,14 +4,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from vibe_hooks.inputs.markdown import read_fields
+from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.research.checks import failed
+from vibe_hooks.research.files.seeds import Seed
+from vibe_hooks.research.files.state import LAST_STAGE, State
+from vibe_hooks.research.files.tree import (
+    MAX_DEBUG_ATTEMPTS,
+    STAGES,
+    Node,
+    Tree,
+    health,
+    health_is_due,
+)
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.outline import read_fields
-from vibe_hooks.research.record import Record, word
-from vibe_hooks.research.seeds import Seed
-from vibe_hooks.research.state import LAST_STAGE, State
-from vibe_hooks.research.tree import MAX_DEBUG_ATTEMPTS, STAGES, Node, Tree, health, health_is_due
 from vibe_hooks.text import counted
 
 _MIN_DRAFTS = 3

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.markdown import as_read, read_fields
 from vibe_hooks.inputs.numbers import is_missing
+from vibe_hooks.inputs.record import Record
+from vibe_hooks.research.files.spine_log import ACTION_TYPES, DETAILS, action_type
 from vibe_hooks.research.layout import SPINE
-from vibe_hooks.research.outline import as_read, read_fields
-from vibe_hooks.research.record import Record
-from vibe_hooks.research.spine_log import ACTION_TYPES, DETAILS, action_type
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]*+(.*)", re.MULTILINE)
 

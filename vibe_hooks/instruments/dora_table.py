@@ -9,7 +9,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.table import Row, Table, column_key
-from vibe_hooks.levels.dora import Deployment
+from vibe_hooks.instruments.dora import Deployment
 from vibe_hooks.text import shortened
 
 # Each column, and what else people call it.

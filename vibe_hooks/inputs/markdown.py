@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from vibe_hooks.inputs.record import is_blank
 from vibe_hooks.inputs.table import column_key
 from vibe_hooks.inputs.text import MEGABYTE, refuse_past
-from vibe_hooks.research.record import is_blank
 
 MAX_NOTE_BYTES = 4 * MEGABYTE
 

@@ -7,10 +7,10 @@ from itertools import combinations
 from statistics import fmean
 
 from vibe_hooks.clock import DAY
-from vibe_hooks.levels import dora
+from vibe_hooks.instruments import dora
+from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS
 from vibe_hooks.levels.estimates import UNDECIDED, Estimate, Judged, judge, kappa, rank_correlation
 from vibe_hooks.levels.samples import Sample
-from vibe_hooks.levels.scales import RATING_ITEMS, SURVEY_ITEMS
 
 AGREEMENT_TARGET = 0.70
 MIN_PAIRS = 10

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vibe_hooks.instruments.baseline import GradientStep
 from vibe_hooks.levels.advice import capped
-from vibe_hooks.levels.baseline import GradientStep
 from vibe_hooks.levels.estimates import brier_scores
 from vibe_hooks.levels.formula import ceiling
 from vibe_hooks.levels.logit import Floats

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import Fence, Section, read_fields, read_outline, read_rows
+from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import parse_yaml_documents
 from vibe_hooks.research.layout import SEEDS
-from vibe_hooks.research.outline import Fence, Section, read_fields, read_outline, read_rows
-from vibe_hooks.research.record import Record, word
 
 TRIAGE_WITHIN = 5
 QUEUE_FROM, INTERRUPT_FROM, MAX_SCORE = 10, 15, 20

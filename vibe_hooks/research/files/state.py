@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from vibe_hooks.inputs.markdown import Section, read_fields, read_items, read_outline
+from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.research.layout import STATE
-from vibe_hooks.research.outline import Section, read_fields, read_items, read_outline
-from vibe_hooks.research.record import Record, word
 
 MAX_LINES = 100
 LAST_STAGE = 5

@@ -1,0 +1,1 @@
+"""The instruments of study: validation, surveys, DORA and retrospectives."""

@@ -1,0 +1,1 @@
+"""A reader for each of a project's working files."""
