@@ -1,0 +1,1 @@
+"""One folder for each coding agent: only it knows the payloads, the settings and the log."""

@@ -1,0 +1,1 @@
+"""Cursor, from its documentation alone."""
