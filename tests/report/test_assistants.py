@@ -25,6 +25,9 @@ NOTE = (
         ("co-authored-by: Claude Big 4 (1M context) <NoReply@anthropic.com>", ("claude", "Big 4")),
         ("co-authored-by: aider (maker/model-5) <aider@aider.chat>", ("aider", "model-5")),
         ("co-authored-by: Copilot <12+Copilot@users.noreply.github.com>", ("copilot", None)),
+        ("co-authored-by: Codex <noreply@openai.com>", ("codex", None)),
+        ("co-authored-by: Codex <codex@openai.com>", ("codex", None)),
+        ("co-authored-by: Dev <dev@openai.com>", None),
         ("assisted-by: Claude:big-4 sparse", ("claude", "big-4")),
         ("generated-by: Some Tool (v2)", ("some tool", "v2")),
         ("claude-session: 1234", ("claude", None)),
@@ -45,13 +48,30 @@ def test_an_author_can_be_the_mark():
 
 
 @pytest.mark.parametrize(
-    "note", [NOTE, b"\xef\xbb\xbf" + NOTE.replace(b"\n", b" \r\n"), NOTE.replace(b"\n", b"\r")]
+    "note",
+    [
+        NOTE,
+        b"\xef\xbb\xbf" + NOTE.replace(b"\n", b" \r\n"),
+        NOTE.replace(b"\n", b"\r"),
+        NOTE + b"\n\n" + NOTE,
+        NOTE + b"\n\nLooked at on Monday.",
+        b"x.py\n  lost 1\n---\n{broken\n\n" + NOTE,
+    ],
 )
 def test_a_git_ai_note(note):
     assert attested_lines(note) == {
         "a.py": {("cursor", "fast-1"): 9},
         "b c.py": {("cursor", "fast-1"): 1, ("amp", None): 2},
     }
+
+
+def test_notes_that_git_joined_each_count(user):
+    user.commit({"a.py": code("a", 10), "d.py": code("d", 4)})
+    other = "d.py\n  ef 1-4\n---\n" + json.dumps({"prompts": {"ef": {"agent_id": {"tool": "amp"}}}})
+    for note in (NOTE.decode(), other):
+        user.repo.git("notes", "--ref=ai", "append", "-F-", stdin=note)
+    rows = user.json("report")["assistants"]
+    assert [(row["assistant"], row["lines"]) for row in rows] == [("cursor", 10), ("amp", 4)]
 
 
 def test_rework_is_split_by_trailers_and_notes(user):

@@ -9,12 +9,9 @@ from functools import lru_cache
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.git.marks import Signature, read_notes, read_signatures
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.report.git_ai import NOTES_REF, attested_lines
+from vibe_hooks.report.git_ai import NOTES_REF, Assistant, attested_lines
 from vibe_hooks.report.lifetimes import CHURN_SPAN, lifetimes
 from vibe_hooks.signals.survival import Writing
-
-# The assistant, and the model if it is named.
-Assistant = tuple[str, str | None]
 
 # Whole addresses, as people's addresses hold these words too.
 _ADDRESSES = {
@@ -22,14 +19,25 @@ _ADDRESSES = {
     "cursoragent@cursor.com": "cursor",
     "openhands@all-hands.dev": "openhands",
     "copilot@github.com": "copilot",
+    "amp@ampcode.com": "amp",
+    "noreply@opencode.ai": "opencode",
+    "noreply@codebuff.com": "codebuff",
+    **dict.fromkeys(("noreply@openai.com", "codex@openai.com"), "codex"),
     **dict.fromkeys(("aider@aider.chat", "noreply@aider.chat", "noreply@aider.dev"), "aider"),
 }
 _GITHUB_ACCOUNTS = {
     "copilot": "copilot",
     "copilot-swe-agent[bot]": "copilot",
     "openai-codex[bot]": "codex",
+    "chatgpt-codex-connector[bot]": "codex",
     "google-labs-jules[bot]": "jules",
     "gemini-cli[bot]": "gemini",
+    "gemini-code-assist[bot]": "gemini",
+    "cursor[bot]": "cursor",
+    "claude[bot]": "claude",
+    "opencode-agent[bot]": "opencode",
+    "kiro-agent": "kiro",
+    "factory-droid[bot]": "droid",
     "devin-ai-integration[bot]": "devin",
 }
 _KNOWN = frozenset((*_ADDRESSES.values(), *_GITHUB_ACCOUNTS.values()))
@@ -53,8 +61,7 @@ class Marks:
         shares = noted.get(writing.path)
         if not shares or shares.total() * 2 < writing.added:
             return None
-        tool, model = shares.most_common(1)[0][0]
-        return _assistant(tool, model)
+        return _assistant(*max(shares, key=shares.__getitem__))
 
 
 @dataclass(frozen=True)
@@ -81,18 +88,18 @@ def assistant_of(signature: Signature) -> Assistant | None:
     """The first that comes with a model, else the first."""
     named = [_from_trailer(*trailer) for trailer in signature.trailers]
     known = [each for each in (*named, _from_contact(signature.author)) if each]
-    return min(known, key=lambda each: each[1] is None, default=None)
+    return min(known, key=lambda each: each.model is None, default=None)
 
 
 def _assistant(tool: str, model: str | None) -> Assistant:
     tool = tool.strip().lower()[:_LONGEST_NAME]
     tool = "claude" if tool in ("claude code", "claude-code") else tool
-    return tool, (model or "").strip()[:_LONGEST_NAME] or None
+    return Assistant(tool, (model or "").strip()[:_LONGEST_NAME] or None)
 
 
 def _from_trailer(key: str, value: str) -> Assistant | None:
     if key == "claude-session":
-        return "claude", None
+        return Assistant("claude")
     if key == "co-authored-by" or "@" in value:  # an unknown address may be a person's
         return _from_contact(value)
     match = _NAMED.match(value)
@@ -106,7 +113,7 @@ def _from_trailer(key: str, value: str) -> Assistant | None:
 def _from_contact(contact: str) -> Assistant | None:
     name, _, email = (part.strip() for part in contact.removesuffix(">").rpartition("<"))
     if name.endswith("(aider)"):
-        return "aider", None
+        return Assistant("aider")
     account = _GITHUB.fullmatch(email.lower())
     tool = _GITHUB_ACCOUNTS.get(account[1]) if account else _ADDRESSES.get(email.lower())
     plain, _, bracketed = name.removesuffix(")").partition(" (")
@@ -115,7 +122,7 @@ def _from_contact(contact: str) -> Assistant | None:
         return _assistant(tool, plain[7:] if is_model else None)
     if tool == "aider":  # `aider (provider/model)`
         return _assistant(tool, bracketed.rpartition("/")[2])
-    return (tool, None) if tool else None
+    return Assistant(tool) if tool else None
 
 
 def rework_by_assistant(writings: Iterable[Writing], marks: Marks, now: float) -> list[Rework]:
