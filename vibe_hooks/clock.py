@@ -21,6 +21,16 @@ def iso(seconds: float, offset: int | None = None) -> str:
     return f"{stamp}{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}"
 
 
+def day(seconds: float, offset: int | None = None) -> str:
+    """`2026-03-01`."""
+    return iso(seconds, offset)[:10]
+
+
+def minute(seconds: float, offset: int | None = None) -> str:
+    """`2026-03-01 14:05`."""
+    return iso(seconds, offset)[:16].replace("T", " ")
+
+
 def from_iso(text: str) -> float:
     """Read what `iso` wrote. For times that people typed, see `inputs.dates`."""
     from datetime import datetime

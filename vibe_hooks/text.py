@@ -23,6 +23,16 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def and_more(rest: int) -> str:
+    return f"and {rest:,} more"
+
+
+def listed(names: "list[str] | tuple[str, ...]", most: int = 5) -> str:
+    """`a, b, c and 2 more`."""
+    shown = ", ".join(names[:most])
+    return f"{shown} {and_more(len(names) - most)}" if len(names) > most else shown
+
+
 def ordinal(number: int) -> str:
     teen = 11 <= number % 100 <= 13
     return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

@@ -132,11 +132,10 @@ def _return(rewrite: Rewrite) -> list[str]:
 
 def _is_muted(scene: Scene, rewrite: Rewrite) -> bool:
     """A mute names commits and not edits, so here it holds for its file, for one window."""
-    from vibe_hooks.history import mutes
     from vibe_hooks.store.journal import Journal
 
     since = clock.now() - scene.settings.spiral.window_minutes * clock.MINUTE
-    records = Journal.of(scene.repo).read(mutes.KIND) if scene.repo else []
+    records = Journal.of(scene.repo).read("mute") if scene.repo else []
     return any(
         r.get("path") == rewrite["path"] and clock.from_iso(r["at"]) > since for r in records
     )

@@ -26,7 +26,7 @@ def command(path: str, wrong: bool, output_format: str) -> None:
             f"{timeline.path} has no spiral to mute. To keep it from ever warning, "
             "add it to the setting spiral.exclude."
         )
-    spiral = max(reversed(timeline.spirals), key=lambda spiral: spiral.last_attempt["time"])
+    spiral = max(reversed(timeline.spirals), key=lambda spiral: spiral.last_attempt.time)
     Mutes(Journal.of(repo)).add(spiral, wrong=wrong)
     if output_format == "json":
         show_json({"muted": spiral_fields(spiral), "wrong": wrong})

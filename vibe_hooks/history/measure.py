@@ -15,10 +15,11 @@ from vibe_hooks.settings import Settings
 from vibe_hooks.signals import amends, metrics, stretches
 from vibe_hooks.signals.ancestry import ancestors
 from vibe_hooks.signals.detector import Detector
+from vibe_hooks.signals.episodes import gather
 from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
 from vibe_hooks.signals.score import WEIGHTS, Score, combine
-from vibe_hooks.signals.spirals import Spiral, gather
+from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import Survival, Writing, code_stability
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
@@ -88,9 +89,7 @@ class History:
             "velocity_anomaly": metrics.velocity_anomaly(commits, usual),
             "code_stability": code_stability(writings, self.now),
         }
-        spirals = [
-            s for s in self.spirals if s.warned_at <= end and s.last_attempt["time"] >= start
-        ]
+        spirals = [s for s in self.spirals if s.warned_at <= end and s.last_attempt.time >= start]
         cut = self.cut_at is not None and self.cut_at >= start
         score, messages = combine(figures, weights), message_metrics(commits)
         return Measurement(self.now, commits, score, messages, spirals, files, writings, usual, cut)

@@ -19,7 +19,7 @@ def breaches(
     measurement, found = measure(repo, settings, selection), []
     mutes = Mutes(Journal.of(repo))
     for spiral in measurement.spirals if settings.push.stop_on_spiral else ():
-        if spiral.is_open and not mutes.covers(spiral.latest["chain"]):
+        if spiral.is_open and not mutes.is_muted(spiral):
             reason = f"{spiral.path} is in an open spiral, at its {ordinal(spiral.count)} attempt."
             found.append(("spiral", reason, f"{command} mute {shell_word(spiral.path)}"))
     score = measurement.score.value

@@ -8,7 +8,7 @@ from vibe_hooks.git.patches import touching
 from vibe_hooks.history.changes import ChangeReader
 from vibe_hooks.signals import amends
 from vibe_hooks.signals.detector import Detector
-from vibe_hooks.signals.spirals import gather
+from vibe_hooks.signals.episodes import gather
 from vibe_hooks.store.journal import Journal
 
 TYPE_CHECKING = False

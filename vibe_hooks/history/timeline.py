@@ -8,7 +8,8 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import LEAD, commits_since
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals.spirals import Spiral, gather
+from vibe_hooks.signals.episodes import gather
+from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.store.cache import Cache
 
 TYPE_CHECKING = False
@@ -57,9 +58,7 @@ def read_timeline(
     latest = touches.get(path, [])[-limit:]
     shown = {(touch.commit.id, touch.change.path) for touch in latest}
     spirals = gather(rewrites, now, rule.window_minutes)
-    return Timeline(
-        path, latest, [s for s in spirals if (s.last_attempt["commit"], s.path) in shown]
-    )
+    return Timeline(path, latest, [s for s in spirals if (s.last_attempt.commit, s.path) in shown])
 
 
 def _touch(commit: Commit, change: Change, state: "Fresh", ids: set[str]) -> Touch:

@@ -34,7 +34,7 @@ def spiral_evidence(repo: Repository, settings: Settings, earlier: Shelf, now: f
     }
     for spiral in found.spirals:
         for attempt in spiral.attempts:
-            touches.pop((spiral.path, _day_start(attempt["time"])), None)
+            touches.pop((spiral.path, _day_start(attempt.time)), None)
     return Shelf([*kept, *_calm_days(kept, touches)], reach)
 
 
@@ -62,15 +62,15 @@ def _calm_days(seen: list[Evidence], touches: dict[tuple[str, float], int]) -> I
 
 def _sighting(spiral: Spiral) -> Evidence:
     last, remedy = spiral.last_attempt, None
-    subject = one_line(last["subject"], 72)
+    subject = one_line(last.subject, 72)
     if spiral.ended_by:
         how = "by going back, in" if spiral.ending == "went-back" else "with"
-        remedy = f'The last one ended {how} {last["commit"][:8]} "{subject}".'
+        remedy = f'The last one ended {how} {last.commit[:8]} "{subject}".'
     return Evidence(
         spiral_topic(spiral.path),
-        last["time"],
+        last.time,
         f"{spiral_cost(len(spiral.attempts), spiral.minutes)}: {subject}",
-        commit=last["commit"],
+        commit=last.commit,
         minutes=spiral.minutes,
         remedy=remedy,
     )

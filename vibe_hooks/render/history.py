@@ -88,14 +88,16 @@ def _attempt_fields(attempt: "Attempt") -> dict[str, Any]:
 
 def spiral_fields(spiral: "Spiral") -> dict[str, Any]:
     return {
+        "kind": spiral.kind,
         "path": spiral.path,
-        "lines": spiral.latest["lines"],
+        "lines": spiral.lines,
         "attempts": spiral.count,
-        "chain": [attempt["commit"] for attempt in spiral.attempts],
-        "started": clock.iso(spiral.attempts[0]["time"]),
+        "chain": [attempt.commit for attempt in spiral.attempts],
+        "started": clock.iso(spiral.attempts[0].time),
         "minutes": spiral.minutes,
         "ending": spiral.ending,
-        "ended_by": spiral.ended_by and _attempt_fields(spiral.ended_by),
+        "ended_by": (last := spiral.ended_by)
+        and {"commit": last.commit, "time": clock.iso(last.time), "subject": last.subject},
     }
 
 

@@ -86,7 +86,7 @@ def _recall(earlier: Sequence[Spiral]) -> list[str]:
     return [
         f"You had {counted(len(earlier), 'spiral')} in this file before "
         f"({'usually ' if earlier[1:] else ''}{usual} attempts). The last one ended with",
-        f"{last['commit'][:7]}  {shortened(printable(last['subject']), 66)}",
+        f"{last.commit[:7]}  {shortened(printable(last.subject), 66)}",
     ]
 
 

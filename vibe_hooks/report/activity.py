@@ -62,7 +62,7 @@ def spiral_minutes(spirals: Iterable[Spiral], since: float = -math.inf) -> float
     spans = []
     for spiral in spirals:
         attempts = spiral.attempts
-        spans.append((attempts[0]["time"], attempts[-1]["time"], spiral.author))
+        spans.append((attempts[0].time, attempts[-1].time, spiral.author))
     reached: dict[str, float] = {}
     seconds = 0.0
     for first, last, author in sorted(spans):
@@ -73,7 +73,7 @@ def spiral_minutes(spirals: Iterable[Spiral], since: float = -math.inf) -> float
 
 
 def attempt_ids(spirals: Iterable[Spiral]) -> set[str]:
-    return {attempt["commit"] for spiral in spirals for attempt in spiral.attempts}
+    return {attempt.commit for spiral in spirals for attempt in spiral.attempts}
 
 
 def work_stretches(commits: Sequence[Commit], spirals: Iterable[Spiral]) -> list[Stretch]:
@@ -84,7 +84,7 @@ def work_stretches(commits: Sequence[Commit], spirals: Iterable[Spiral]) -> list
     inside = defaultdict(list)
     for spiral in spirals:
         if own := numbers[spiral.author]:
-            after = bisect_right(own, spiral.last_attempt["time"], key=lambda n: runs[n][0].time)
+            after = bisect_right(own, spiral.last_attempt.time, key=lambda n: runs[n][0].time)
             inside[own[max(0, after - 1)]].append(spiral)
     found = []
     for number, run in enumerate(runs):

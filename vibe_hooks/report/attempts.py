@@ -46,13 +46,13 @@ def read_steps(repo: Repository, spiral: Spiral) -> list[Step]:
     if len(attempts) > _MOST_ATTEMPTS:
         left_out = slice(_MOST_ATTEMPTS // 2, -_MOST_ATTEMPTS // 2)
         del attempts[left_out], numbers[left_out]
-    ends = [(attempt["commit"], attempt["parent"]) for attempt in attempts]
-    texts = file_diffs(repo, ends, sorted({attempt["path"] for attempt in attempts}))
-    diffs = [diff_lines(texts.get((each["commit"], each["path"]), b"")) for each in attempts]
+    ends = [(attempt.commit, attempt.parent) for attempt in attempts]
+    texts = file_diffs(repo, ends, sorted({path for attempt in attempts for path in attempt.paths}))
+    diffs = [diff_lines(texts.get((each.commit, each.paths[0]), b"")) for each in attempts]
     around = zip([[], *diffs], diffs, [*diffs[1:], []], strict=False)
     excerpts = _dedented([_excerpt(*three) for three in around])
     return [
-        Step(number, attempt["commit"], attempt["time"], attempt["subject"], excerpt)
+        Step(number, attempt.commit, attempt.time, attempt.subject, excerpt)
         for number, attempt, excerpt in zip(numbers, attempts, excerpts, strict=True)
     ]
 

@@ -68,7 +68,7 @@ class Report:
     def offset_of(self, spiral: Spiral) -> int:
         """The zone that its author was in, as seconds east of UTC."""
         usual = self._offsets.get(spiral.author, 0)
-        return self._offsets.get(spiral.last_attempt["commit"], usual)
+        return self._offsets.get(spiral.last_attempt.commit, usual)
 
 
 def compute(

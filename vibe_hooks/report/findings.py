@@ -64,7 +64,7 @@ def _ids(commits: Iterable[str]) -> tuple[str, ...]:
 
 def _costliest(spiral: Spiral) -> Finding:
     fact = f"{spiral.count} attempts at the same lines took {in_minutes(spiral.minutes)}"
-    past = spiral.last_attempt["time"] - spiral.warned_at
+    past = spiral.last_attempt.time - spiral.warned_at
     if spiral.ending == "went-back":
         fact += " and ended back at an earlier version."
         advice = "Try such changes before you commit them, and keep what failed in the prompt."
@@ -77,7 +77,7 @@ def _costliest(spiral: Spiral) -> Finding:
     else:
         fact += "."
         advice = "When a second attempt fails, pin the fault down in a test before the third."
-    commits = _ids(attempt["commit"] for attempt in spiral.attempts)
+    commits = _ids(attempt.commit for attempt in spiral.attempts)
     return Finding("costliest-spiral", spiral.path, fact, advice, commits)
 
 
@@ -86,7 +86,7 @@ def _recurring(spirals: Sequence[Spiral]) -> Finding | None:
     by_path = defaultdict(list)
     for spiral in sorted(spirals, key=lambda spiral: spiral.warned_at):
         by_path[spiral.path].append(spiral)
-    apart = (own for own in by_path.values() if own[0].warned_at < own[-1].attempts[0]["time"])
+    apart = (own for own in by_path.values() if own[0].warned_at < own[-1].attempts[0].time)
     own = max(apart, key=spiral_minutes, default=None)
     if own is None:
         return None
@@ -95,7 +95,7 @@ def _recurring(spirals: Sequence[Spiral]) -> Finding | None:
         own[0].path,
         f"{len(own)} spirals in this one file took {worked(spiral_minutes(own))}.",
         "Give it a quick test or split it, and plan changes here before they are written.",
-        _ids(spiral.last_attempt["commit"] for spiral in own),
+        _ids(spiral.last_attempt.commit for spiral in own),
     )
 
 

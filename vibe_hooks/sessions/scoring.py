@@ -44,7 +44,7 @@ def measure_session(
     found = _measure_only(repo, settings, commits, tips, now)
     changes = [change for commit in found.commits for change in commit.changes]
     ids = tuple(commit.id for commit in found.commits)
-    spirals = [s for s in found.spirals if any(each["commit"] in ids for each in s.attempts)]
+    spirals = [s for s in found.spirals if any(each.commit in ids for each in s.attempts)]
     work = Work(
         commits=ids,
         times=tuple(commit.time for commit in found.commits),
@@ -88,7 +88,7 @@ def _spiral(spiral: Spiral) -> dict[str, object]:
         "path": spiral.path,
         "attempts": len(spiral.attempts),
         "minutes": spiral.minutes,
-        "last_commit": spiral.last_attempt["commit"],
+        "last_commit": spiral.last_attempt.commit,
     }
 
 

@@ -1,50 +1,88 @@
-"""Gathers the rewrites of the same lines into spirals, each with its cost and its end."""
+"""A spiral: attempts at one problem, and the evidence that they failed.
+
+The commit hook, the agent hook, `replay`, the report and the learnings all speak of this type.
+"""
 
 from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
-    from vibe_hooks.signals.attempts import Attempt, Rewrite
+
+class Attempt:
+    """One go at a problem: a commit, or an agent's changes, whose `commit` is empty."""
+
+    __slots__ = ("commit", "parent", "paths", "subject", "time")
+
+    def __init__(
+        self,
+        time: int,
+        paths: Sequence[str],
+        subject: str = "",
+        commit: str = "",
+        parent: str | None = None,
+    ) -> None:
+        self.time = time
+        self.paths = paths
+        self.subject = subject
+        self.commit = commit
+        self.parent = parent  # what its diff is against; for an amend, the commit that it replaced
+
+
+class Sign:
+    """A piece of evidence that an attempt failed, in a phrase that a warning can show."""
+
+    __slots__ = ("name", "text")
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
 
 
 class Spiral:
-    """`attempts` are in order, and include those that were amended away."""
+    """Attempts at one problem, oldest first, with the signs that they did not solve it.
 
-    def __init__(self, first: Rewrite) -> None:
-        self.author = first["chain"]["author"]
-        self.latest = first
-        self.warned_at = first["chain"]["attempts"][-1]["time"]
+    `paths` are the files tried, the most tried first. A long spiral may not name all of its
+    `count` attempts.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        author: str,
+        attempts: Sequence[Attempt],
+        evidence: Sequence[Sign],
+        paths: Sequence[str],
+        warned_at: int,
+    ) -> None:
+        self.kind = kind
+        self.author = author
+        self.attempts = attempts
+        self.evidence = evidence
+        self.paths = paths
+        self.warned_at = warned_at
+        self.count = len(attempts)
+        self.lines: Sequence[tuple[int, int]] = ()  # of `path`, rewritten last; from 1, inclusive
+        self.went_back = False  # the last attempt restored an earlier version
         self.is_open = False  # another attempt could still follow
-        self._attempts: dict[str, Attempt] = {}
-        self.add(first)
-
-    def add(self, rewrite: Rewrite) -> None:
-        self.latest = rewrite
-        for attempt in rewrite["chain"]["attempts"]:
-            self._attempts.setdefault(attempt["commit"], attempt)
 
     @property
     def path(self) -> str:
-        return self.latest["path"]
+        return self.paths[0] if self.paths else ""
 
     @property
-    def attempts(self) -> list[Attempt]:
-        return sorted(self._attempts.values(), key=lambda attempt: attempt["time"])
-
-    @property
-    def count(self) -> int:
-        """How many attempts there were. A very long chain does not name them all."""
-        return max(len(self._attempts), self.latest["chain"]["count"])
+    def base(self) -> str | None:
+        """The commit before the first attempt."""
+        return self.attempts[0].parent
 
     @property
     def last_attempt(self) -> Attempt:
-        return self.latest["chain"]["attempts"][-1]
+        return self.attempts[-1]
 
     @property
     def minutes(self) -> float:
-        times = [attempt["time"] for attempt in self._attempts.values()]
+        times = [attempt.time for attempt in self.attempts]
         return (max(times) - min(times)) / 60
 
     @property
@@ -57,23 +95,4 @@ class Spiral:
         """`open`; `kept` if a new version stood; `went-back` if an earlier one did."""
         if self.is_open:
             return "open"
-        return "kept" if self.latest["back_at"] is None else "went-back"
-
-
-def gather(rewrites: Iterable[Rewrite], now: float, window_minutes: int) -> list[Spiral]:
-    """A spiral starts with a warning, and takes in every rewrite that shares an attempt."""
-    spirals: list[Spiral] = []
-    continues: dict[tuple[str, str], Spiral] = {}
-    for rewrite in rewrites:
-        keys = [(each["commit"], each["path"]) for each in rewrite["chain"]["attempts"]]
-        spiral = next((continues[key] for key in reversed(keys) if key in continues), None)
-        if spiral:
-            spiral.add(rewrite)
-        elif rewrite["warn"]:
-            spirals.append(spiral := Spiral(rewrite))
-        else:
-            continue
-        continues.update(dict.fromkeys(keys[1:], spiral))  # a first attempt can start several
-    for spiral in spirals:
-        spiral.is_open = now - spiral.last_attempt["time"] < window_minutes * 60
-    return spirals
+        return "went-back" if self.went_back else "kept"

@@ -82,7 +82,7 @@ def _rows(report: Report, days: range, opened: int, width: int) -> Chart:
     spans, marks = [], []
     for number, spiral in enumerate(report.spirals, 1):
         offset = report.offset_of(spiral)
-        start, end = (spiral.attempts[index]["time"] + offset for index in (0, -1))
+        start, end = (spiral.attempts[index].time + offset for index in (0, -1))
         hour, row = _place((start + end) / 2)
         about = f"{spiral.path}: {spiral.count} attempts, {in_minutes(spiral.minutes)}"
         spans.append((start, end))

@@ -53,10 +53,10 @@ def spirals(report: Report, most: int) -> Section:
 
 def _spiral(spiral: Spiral, offset: int) -> Row:
     last = spiral.last_attempt
-    place = f"{spiral.path}:{spiral.latest['lines'][0][0]}"
+    place = f"{spiral.path}:{spiral.lines[0][0]}"
     cells = [place, str(spiral.count), in_minutes(spiral.minutes), _ENDINGS[spiral.ending]]
-    note = f"{day(last['time'], offset)}, {'latest' if spiral.is_open else 'ended by'}"
-    return Row(cells, note, [f"{last['commit'][:7]} {last['subject']}"])
+    note = f"{day(last.time, offset)}, {'latest' if spiral.is_open else 'ended by'}"
+    return Row(cells, note, [f"{last.commit[:7]} {last.subject}"])
 
 
 def stretches(report: Report, most: int) -> Section:

@@ -1,0 +1,32 @@
+"""The kinds of record in the journal. Their spellings are stored, so none may change."""
+
+# Spirals
+AMEND = "amend"
+MUTE = "mute"
+SPIRAL = "spiral"
+
+# Agents
+AGENT_SESSION = "agent-session"
+AGENT_SPIRAL = "agent-spiral"
+COMMAND_FAILURE = "command-failure"
+
+# Sessions
+SESSION_START = "session-start"
+SESSION_IMPORT = "session-import"
+SESSION_END = "session-end"
+SESSION_SETTLE = "session-settle"
+SESSION_ABANDON = "session-abandon"
+SESSION_ERROR = "session-error"
+SESSION_RESOLUTION = "session-resolution"
+SESSION_DEVIATION = "session-deviation"
+SESSION_SURVEY = "session-survey"
+SESSION_RATING = "session-rating"
+
+# Research
+BYPASS = "bypass"
+GATE_FAILURE = "gate-failure"
+REVIEW_SCORE = "review-score"
+SPINE_STEP = "spine-step"
+
+# Learnings
+LEARNING_DISMISSAL = "learning-dismissal"
