@@ -1,8 +1,12 @@
 """Writing files without tearing them, and without following a repository's symlinks out of it."""
 
 import os
+import sys
+import time
 
 from vibe_hooks.errors import VibeError
+
+_WINDOWS_PATIENCE = 3.0  # seconds
 
 
 def inside(root: str, relative: str) -> str:
@@ -19,8 +23,13 @@ def inside(root: str, relative: str) -> str:
     return path
 
 
-def write_atomically(path: str, content: bytes, mode: int | None = None) -> None:
-    """Replace `path` in one step. It keeps its permissions unless `mode` is given."""
+def write_atomically(
+    path: str, content: bytes, mode: int | None = None, *, durable: bool = True
+) -> None:
+    """Replace `path` in one step. It keeps its permissions unless `mode` is given.
+
+    What can be derived again need not be `durable`, which spares the wait for the disk.
+    """
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     if mode is None and os.path.exists(path):
         mode = os.stat(path).st_mode & 0o777
@@ -29,10 +38,26 @@ def write_atomically(path: str, content: bytes, mode: int | None = None) -> None
         with open(draft, "xb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         if mode is not None:
             os.chmod(draft, mode)
-        os.replace(draft, path)
+        _replace(draft, path)
+    except OSError as error:
+        error.filename, error.filename2 = path, None  # the draft's name would tell nobody anything
+        raise
     finally:
         if os.path.lexists(draft):
             os.unlink(draft)
+
+
+def _replace(draft: str, path: str) -> None:
+    """Windows refuses while a reader, an editor or a virus scanner has either file open."""
+    deadline = time.monotonic() + (_WINDOWS_PATIENCE if sys.platform == "win32" else 0)
+    while True:
+        try:
+            return os.replace(draft, path)
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.02)

@@ -14,10 +14,10 @@ def test_the_folder_may_be_named_before_or_after_the_command(repo, tmp_path):
     assert outside.vibe("-C", repo.path, "hook", "post-commit").stderr == ""
 
 
-def test_git_variables_of_another_repository_are_ignored(repo, tmp_path):
+def test_git_dir_chooses_the_repository_as_it_does_for_git(repo, tmp_path):
     repo.commit()
     other = Repo.create(tmp_path / "other")
-    assert repo.json("replay", env={"GIT_DIR": str(other.path / ".git")})["commits"] == 1
+    assert repo.json("replay", env={"GIT_DIR": str(other.path / ".git")})["commits"] == 0
 
 
 def test_wrong_usage_is_one_message_and_exit_2(repo, tmp_path):

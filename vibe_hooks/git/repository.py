@@ -7,6 +7,8 @@ import os
 from vibe_hooks.errors import GitError
 from vibe_hooks.git.process import Process, environment
 
+_NAMING = ("GIT_DIR", "GIT_WORK_TREE")
+
 
 def decode(raw: bytes) -> str:
     """Git's bytes as text. Paths that are not UTF-8 survive the way back."""
@@ -14,7 +16,7 @@ def decode(raw: bytes) -> str:
 
 
 class Repository:
-    """`root` is the top of the work tree or, in a bare repository, the git directory."""
+    """A git repository. `root` is the top of its work tree or, if it is bare, its git directory."""
 
     def __init__(self, root: str, git_dir: str, common_dir: str, env: dict[str, str]) -> None:
         self.root = root
@@ -24,8 +26,31 @@ class Repository:
 
     @classmethod
     def discover(cls, folder: str = ".", *, in_hook: bool = False) -> Repository:
-        """Only a hook trusts the variables in which git names the repository and the index."""
-        env = environment(in_hook=in_hook)
+        """The one that git would use in `folder`. Only a hook takes the index that git names."""
+        named = {
+            name: os.path.abspath(os.environ[name]) for name in _NAMING if os.environ.get(name)
+        }
+        env = environment(in_hook=in_hook) | named
+        repo = cls._locate(folder, env)
+        if not named or repo.bare:
+            return repo
+        if "GIT_WORK_TREE" not in named and not os.path.lexists(os.path.join(repo.root, ".git")):
+            # Git exports GIT_DIR alone in a linked work tree, then takes any folder for the top.
+            try:
+                around = cls.at(folder)
+            except GitError:
+                around = repo
+            repo.root = around.root if around.git_dir == repo.git_dir else repo.root
+        env |= {"GIT_DIR": repo.git_dir, "GIT_WORK_TREE": repo.root}
+        return repo
+
+    @classmethod
+    def at(cls, folder: str) -> Repository:
+        """The one around `folder`, whichever other one git's variables name."""
+        return cls._locate(folder, environment(in_hook=False))
+
+    @classmethod
+    def _locate(cls, folder: str, env: dict[str, str]) -> Repository:
         options = ["--git-dir", "--git-common-dir", "--show-toplevel"]
 
         def locate(*wanted: str) -> str:
@@ -49,6 +74,11 @@ class Repository:
             found = [locate(option) for option in options]
         git_dir, common_dir, root = map(os.path.normpath, found)
         return cls(root, git_dir, common_dir, env)
+
+    @property
+    def work_tree_name(self) -> str:
+        """Git's own name for this work tree, which survives a move. The main one is `.`."""
+        return os.path.relpath(self.git_dir, self.common_dir).replace(os.sep, "/")
 
     @property
     def bare(self) -> bool:

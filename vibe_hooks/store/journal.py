@@ -10,11 +10,13 @@ import os
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
+from vibe_hooks.store.journal_index import REACH, kind_in, latest_starts
 from vibe_hooks.store.lock import FileLock
+from vibe_hooks.store.quick_json import parse_object, spell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
     from vibe_hooks.git.repository import Repository
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     Record = dict[str, Any]
 
 VERSION = 1
+_MAX_RECENT_BYTES = 2 << 20
 
 
 def state_dir(repo: Repository) -> str:
@@ -39,18 +42,15 @@ class Journal:
     def of(cls, repo: Repository) -> Journal:
         return cls(os.path.join(state_dir(repo), "journal.jsonl"))
 
-    def append(self, kind: str, fields: Mapping[str, Any]) -> None:
-        """Add a record, dated now unless it has an `at`. It is on disk when this returns."""
-        self.extend(kind, [fields])
+    def append(self, kind: str, fields: Mapping[str, Any], *, durable: bool = True) -> None:
+        """Add a record, dated now unless it has an `at`. If `durable`, wait for the disk."""
+        self.extend(kind, [fields], durable=durable)
 
-    def extend(self, kind: str, records: Iterable[Mapping[str, Any]]) -> None:
-        import json
-
+    def extend(
+        self, kind: str, records: Iterable[Mapping[str, Any]], *, durable: bool = True
+    ) -> None:
         head = {"v": VERSION, "kind": kind, "at": clock.iso(clock.now())}
-        lines = "".join(
-            json.dumps({**head, **fields}, separators=(",", ":"), allow_nan=False) + "\n"
-            for fields in records
-        )
+        lines = "".join(spell({**head, **fields}) + "\n" for fields in records)
         try:
             with self.lock, open(self.path, "ab+") as file:
                 if file.tell():
@@ -59,43 +59,71 @@ class Journal:
                         lines = "\n" + lines
                 file.write(lines.encode())
                 file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    os.fsync(file.fileno())
         except OSError as error:
             raise VibeError(f"cannot write {self.path}: {error.strerror}.") from None
 
     def read(self, *kinds: str, mentioning: str | None = None) -> list[Record]:
-        """The records of these kinds, oldest first; of every kind if none is named.
+        """All records of these kinds, or of every kind, oldest first. For commands, not hooks.
 
         `mentioning` narrows them to those whose line holds that text.
         """
+        wanted, mark = {kind.encode() for kind in kinds}, (mentioning or "").encode()
         try:
             with open(self.path, "rb") as file:
-                content = file.read()
+                lines = (line for line in file if not kinds or kind_in(line) in wanted)
+                records = [_parsed(line, kinds) for line in lines if mark in line]
         except (FileNotFoundError, NotADirectoryError):
             return []
-        # Most lines are of other kinds, and finding that out by parsing would slow a commit.
-        marks = [f'"{kind}"'.encode() for kind in kinds] or [b'"kind"']
-        marks = [mentioning.encode()] if mentioning else marks
-        starts = sorted({start for mark in marks for start in _lines_with(content, mark)})
-        if not starts:
-            return []
-        import json
+        return [record for record in records if record]
 
-        records = []
-        for start in starts:
-            end = content.find(b"\n", start)
-            try:
-                record = json.loads(content[start : end if end >= 0 else None])
-            except (ValueError, RecursionError):
-                continue
-            known = isinstance(record, dict) and record.get("v") == VERSION
-            if known and (not kinds or record.get("kind") in kinds):
+    def recent(
+        self, *kinds: str, last: int = 100, since: float | None = None, mentioning: str = ""
+    ) -> list[Record]:
+        """The `last` records of these kinds, oldest first, at a cost that does not grow.
+
+        It looks back over `REACH` of them at most, however many of other kinds lie between, and
+        stops at the first that was written before `since`.
+        """
+        records: list[Record] = []
+        mark = mentioning.encode()
+        for line in self._latest_lines(kinds):
+            record = _parsed(line, kinds) if mark in line else None
+            if record and since is not None and _is_before(record, since):
+                break
+            if record:
                 records.append(record)
-        return records
+            if len(records) == last:
+                break
+        return records[::-1]
+
+    def _latest_lines(self, kinds: Sequence[str]) -> Iterator[bytes]:
+        try:
+            with open(self.path, "rb") as file:
+                by_kind = latest_starts(file, self.path + ".index")
+                starts = [start for kind in kinds for start in by_kind.get(kind.encode(), ())]
+                room = _MAX_RECENT_BYTES
+                for start in sorted(starts, reverse=True)[:REACH]:
+                    file.seek(start)
+                    line = file.readline()
+                    yield line
+                    room -= len(line)
+                    if room < 0:
+                        return
+        except (FileNotFoundError, NotADirectoryError):
+            return
 
 
-def _lines_with(content: bytes, mark: bytes) -> Iterable[int]:
-    found = content.find(mark)
-    while found >= 0:
-        yield content.rfind(b"\n", 0, found) + 1
-        found = content.find(mark, found + 1)
+def _parsed(line: bytes, kinds: Sequence[str]) -> Record | None:
+    record = parse_object(line)
+    if record is None or record.get("v") != VERSION or "kind" not in record:
+        return None
+    return record if not kinds or record["kind"] in kinds else None
+
+
+def _is_before(record: Record, time: float) -> bool:
+    try:
+        return clock.from_iso(record["at"]) < int(time)  # `at` has whole seconds
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return False

@@ -1,0 +1,68 @@
+"""Where the journal's latest records of each kind start, so that a hook need not pass the rest.
+
+The index is derived, and only readers keep it up: older releases append without knowing of it.
+"""
+
+from __future__ import annotations
+
+import marshal
+from zlib import crc32
+
+from vibe_hooks.disk import write_atomically
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+    Starts = dict[bytes, list[int]]
+
+#: How many records of one kind it knows.
+REACH = 1000
+_SAVE_AFTER_BYTES = 32 << 10  # fewer are read quicker than an index is written
+_SEAL_BYTES = 1024
+
+
+def kind_in(line: bytes) -> bytes:
+    """A record's kind, without parsing it. Its `kind` comes before any nested one."""
+    words = line.partition(b'"kind"')[2].split(b'"', 2)
+    return words[1] if len(words) > 2 else b""
+
+
+def latest_starts(journal: BinaryIO, path: str) -> Starts:
+    """By kind, the offsets in `journal` of its latest records. `path` is the index's file."""
+    indexed, starts = _load(journal, path)
+    end = journal.seek(indexed)
+    line = b"\n"
+    for line in journal:
+        of_kind = starts.setdefault(kind_in(line), [])
+        of_kind.append(end)
+        if len(of_kind) > 2 * REACH:
+            del of_kind[:-REACH]
+        end += len(line)
+    starts = {kind: offsets[-REACH:] for kind, offsets in starts.items()}
+    if end - indexed > _SAVE_AFTER_BYTES and line.endswith(b"\n"):
+        content = marshal.dumps((end, _seal(journal, end), starts), 4)
+        try:
+            write_atomically(path, crc32(content).to_bytes(4) + content, durable=False)
+        except OSError:
+            return starts  # a read-only clone
+    return starts
+
+
+def _load(journal: BinaryIO, path: str) -> tuple[int, Starts]:
+    """How many bytes are indexed, and their index; nothing if it is damaged or another file's."""
+    try:
+        with open(path, "rb") as file:
+            check, content = file.read(4), file.read()
+    except OSError:
+        return 0, {}
+    if not content or check != crc32(content).to_bytes(4):
+        return 0, {}
+    indexed, seal, starts = marshal.loads(content)
+    return (indexed, starts) if seal == _seal(journal, indexed) else (0, {})
+
+
+def _seal(journal: BinaryIO, end: int) -> bytes:
+    """The bytes before `end`, which tell a journal that was replaced from one that has grown."""
+    start = journal.seek(max(0, end - _SEAL_BYTES))
+    return journal.read(end - start)
