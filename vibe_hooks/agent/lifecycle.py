@@ -66,22 +66,10 @@ def _is_commit(scene: Scene) -> bool:
 
 
 def _look_before(scene: Scene) -> None:
-    if scene.event.tool == "Write":
-        from vibe_hooks.agent.edit_spirals import before_write
-
-        before_write(scene)
-    elif _is_commit(scene):
+    if _is_commit(scene):
         from vibe_hooks.agent.commit_spirals import before_commit
 
         before_commit(scene)
-
-
-def _follow_edit(scene: Scene) -> str | None:
-    if not scene.file:
-        return None
-    from vibe_hooks.agent.edit_spirals import after_edit
-
-    return after_edit(scene)
 
 
 def _follow_command(scene: Scene) -> None:
@@ -144,7 +132,7 @@ _EVENTS: dict[str, tuple[Callable[[Event, str], Reply], tuple[Step, ...]]] = {
     "SessionStart": (protocol.context, (_brief, _restore, _check_ledger)),
     "UserPromptSubmit": (protocol.context, (_recall,)),
     "PreToolUse": (protocol.denial, (_guard, _look_before)),
-    "PostToolUse": (protocol.context, (_follow_edit, *_AFTER_COMMAND)),
+    "PostToolUse": (protocol.context, _AFTER_COMMAND),
     "PostToolUseFailure": (protocol.context, _AFTER_COMMAND),
     "Stop": (protocol.block, (_raise_loose_ends,)),
     "SubagentStop": (protocol.block, (_raise_loose_ends,)),
