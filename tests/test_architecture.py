@@ -70,7 +70,7 @@ def test_nothing_opens_a_connection():
 
 def test_every_dependency_is_used():
     declared = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
-    renamed = {"gitpython": "git", "markdown-it-py": "markdown_it", "tomli-w": "tomli_w"}
+    renamed = {"gitpython": "git", "markdown-it-py": "markdown_it"}
     names = [re.match(r"[\w-]+", requirement)[0].lower() for requirement in declared]
     used = {name.partition(".")[0] for module in MODULES for name in imports(module)}
-    assert {renamed.get(name, name) for name in names} <= used
+    assert {renamed.get(name, name.replace("-", "_")) for name in names} <= used

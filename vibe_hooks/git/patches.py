@@ -59,18 +59,20 @@ class SmallPatch:
         return None if self._process.close() else patch
 
 
-def read_patches(repo: Repository, ids: Sequence[str]) -> Iterator[bytes | None]:
+def read_patches(
+    repo: Repository, ids: Sequence[str], command: Sequence[str] = _PATCH
+) -> Iterator[bytes | None]:
     """A patch for each commit, in order; None for one whose objects are missing."""
     done = failures = 0
     while done < len(ids):
         try:
-            for patch in _entries(repo.start(*_PATCH, "--stdin", stdin=_lines(ids[done:]))):
+            for patch in _entries(repo.start(*command, "--stdin", stdin=_lines(ids[done:]))):
                 yield patch
                 done, failures = done + 1, 0
             return
         except GitError:
             # Git dies at a missing object, before or after it names the commit. Ask again.
-            alone = repo.start(*_PATCH, ids[done], "--")
+            alone = repo.start(*command, ids[done], "--")
             patch = alone.stdout.read()
             failures = failures + 1 if alone.close() else 0
             yield None if failures else patch
@@ -124,15 +126,15 @@ def split_files(patch: bytes) -> Iterator[FilePatch]:
             else:
                 status = _STATUSES.get(fact[:8], status)
         # Without a rename the line is `a/NAME b/NAME`, which splits in the middle.
-        path = _unquote(new) if new else _unquote(names[len(names) // 2 + 1 :])[2:]
+        path = unquote(new) if new else unquote(names[len(names) // 2 + 1 :])[2:]
         old_blob, _, new_blob = blobs.partition(" ")[0].partition("..")
-        yield path, _unquote(old) if old else path, status, old_blob, new_blob, text
+        yield path, unquote(old) if old else path, status, old_blob, new_blob, text
 
 
 _STATUSES = {b"new file": "A", b"deleted ": "D"}
 
 
-def _unquote(name: bytes) -> str:
+def unquote(name: bytes) -> str:
     if name.startswith(b'"'):
         name = name[1:-1].decode("unicode_escape").encode("latin-1")
     return decode(name)
@@ -167,6 +169,6 @@ def merge_files(repo: Repository, merges: Sequence[tuple[str, str]]) -> Iterator
         for line in entry.split(b"\n:")[1:]:
             facts, *names = line.rstrip(b"\n").split(b"\t")
             *_, old_blob, blob, status = facts.decode().split(" ")
-            yield _unquote(names[-1]), _unquote(names[0]), status[0], old_blob, blob
+            yield unquote(names[-1]), unquote(names[0]), status[0], old_blob, blob
 
     return (list(files(entry)) for entry in _entries(process))
