@@ -8,12 +8,14 @@ SPIRAL = "spiral"
 # Agents
 AGENT_SESSION = "agent-session"
 AGENT_SPIRAL = "agent-spiral"
+AGENT_TURN = "agent-turn"
 COMMAND_FAILURE = "command-failure"
 
 # Sessions
 SESSION_START = "session-start"
 SESSION_IMPORT = "session-import"
 SESSION_END = "session-end"
+SESSION_AUTO = "session-auto"
 SESSION_SETTLE = "session-settle"
 SESSION_ABANDON = "session-abandon"
 SESSION_ERROR = "session-error"
