@@ -25,8 +25,9 @@ class Score:
 
 
 def band(value: float) -> str:
+    """That of the value as it is shown, with two decimals."""
     floors = ((0.85, "elite"), (0.70, "high"), (0.50, "medium"))
-    return next((name for floor, name in floors if round(value, 9) >= floor), "low")
+    return next((name for floor, name in floors if round(value, 2) >= floor), "low")
 
 
 def combine(metrics: Mapping[str, float | None], weights: Mapping[str, float] = WEIGHTS) -> Score:

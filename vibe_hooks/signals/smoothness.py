@@ -1,0 +1,56 @@
+"""How smoothly work went, from 0 to 1: by time in spirals, lines that lasted and failures left.
+
+Unlike the Vibe Score, it does not depend on how often someone commits.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import sqrt
+
+from vibe_hooks.clock import DAY
+from vibe_hooks.signals.survival import Writing
+
+LASTING = DAY  # how long after the work its lines are looked for
+# What each kind of trouble takes off at its worst. Alone, any of them makes a rough session.
+_SPIRALS_COST = 0.6
+_LOST_LINES_COST = 0.6
+_FAILURE_COST = 0.4
+
+
+@dataclass(frozen=True)
+class Course:
+    """The evidence of how some work went."""
+
+    spiral_share: float = 0.0
+    lines_kept: float | None = None  # None until they have had the time to last
+    left_failing: bool = False
+
+    @property
+    def smoothness(self) -> float:
+        # The root makes a short spiral in a long day count for something.
+        spirals = 1 - _SPIRALS_COST * sqrt(self.spiral_share)
+        lines = 1.0 if self.lines_kept is None else 1 - _LOST_LINES_COST * (1 - self.lines_kept)
+        failures = 1 - _FAILURE_COST if self.left_failing else 1.0
+        return spirals * lines * failures
+
+
+def spiral_share(attempts: int, commits: int, spiral_minutes: float, minutes: float) -> float:
+    """The part of some work that went to spirals: by the clock or in commits, whichever is more.
+
+    By the clock alone, a spiral of commits that come seconds apart would cost nothing.
+    """
+    by_clock = spiral_minutes / minutes if minutes else 0.0
+    in_commits = attempts / commits if commits else 0.0
+    return min(1.0, max(by_clock, in_commits))
+
+
+def lines_kept(writings: Iterable[Writing], end: float) -> float | None:
+    """Of the lines that work left at its `end`, the share that nobody replaced within a day.
+
+    Drafts that it replaced itself do not count, as only those who commit often show theirs.
+    """
+    left = replaced = 0
+    for writing in writings:
+        left += writing.added - sum(lines for time, lines in writing.lost.items() if time <= end)
+        replaced += sum(lines for time, lines in writing.lost.items() if 0 < time - end <= LASTING)
+    return 1 - replaced / left if left else None
