@@ -4,9 +4,13 @@ import os
 import stat
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.remarks import remark
 
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 32 * MEGABYTE
+
+# The likeliest first. `utf_16` and `utf_32` need a byte order mark.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
 
 
 def refuse_past(limit: int, size: int, name: str) -> None:
@@ -54,17 +58,49 @@ def encoding_of(content: bytes) -> tuple[bytes, str]:
     return b"", "utf-8"
 
 
+class SavedText:
+    """A file's text, with its line endings as they were saved, and the way back to bytes."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        from charset_normalizer import from_bytes
+
+        readings = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+        # Not `best()`, which takes some sound UTF-8 for Windows-1252.
+        reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+        if reading is None or "\0" in str(reading):
+            problem = "not text, or in a mixed or unknown encoding"
+            raise InputError(name, None, problem, "Save it as UTF-8.")
+        self.name = name
+        self.text = str(reading)
+        self._codec = reading.encoding
+        if self._codec == "utf_8" and reading.bom:
+            self._codec = "utf_8_sig"
+        if self._codec != "utf_8" and not reading.bom:
+            remark(name, None, f"read as {self._codec}. If letters look wrong, save it as UTF-8.")
+
+    def encoded(self, text: str) -> bytes:
+        """`text` in the file's own encoding."""
+        try:
+            return text.encode(self._codec)
+        except UnicodeEncodeError:
+            problem = f"saved as {self._codec}, which cannot hold the new text"
+            raise InputError(self.name, None, problem, "Save it as UTF-8.") from None
+
+
 def decode_text(content: bytes, name: str) -> str:
     """The text, with `\\n` for every line ending."""
-    mark, codec = encoding_of(content)
-    try:
-        text = content[len(mark) :].decode(codec)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(name, line, "not readable as text", "Save it as UTF-8.") from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(name, line, "holds binary data", "Save it as UTF-8 text.")
+    return _with_newlines(SavedText(content, name).text)
+
+
+def decode_in_hook(content: bytes, name: str) -> str:
+    """`decode_text` for the commit path, which keeps to the standard library for UTF-8."""
+    text = content.decode(errors="replace")
+    if "\ufffd" in text or "\0" in text:
+        return decode_text(content, name)
+    return _with_newlines(text.removeprefix("\ufeff"))
+
+
+def _with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
