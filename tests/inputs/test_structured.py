@@ -50,7 +50,7 @@ def test_both_formats_give_the_same_value():
         (parse_yaml, "a: 1\nb: c: d", 2, "not valid YAML"),
         (parse_yaml, "a: 1\n---\nb: 2", 3, "second"),
         (parse_yaml, "a: !!python/object/apply:os.getcwd []", 1, "tag"),
-        (parse_yaml, "a: &a [*a]", 1, "nothing complete"),
+        (parse_yaml, "a: &a [*a]", 1, "nested"),
         (parse_yaml, "- " * 1000 + "a", 1, "nested"),
         (parse_yaml, BOMB, None, "expands"),
         (parse_yaml, TOWER, None, "nested"),

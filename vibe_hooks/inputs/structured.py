@@ -8,8 +8,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -21,13 +20,10 @@ MAX_DEPTH = 64
 MAX_YAML_BYTES = MEGABYTE
 MAX_YAML_VALUES = 500_000  # with every alias spelled out
 
+_LONGEST_INTEGER = 300  # digits; a longer one overflows as a float
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?(\s*+:)?|[\[\]{}]', re.DOTALL)
-_INTEGER = re.compile(r"[-+]?[0-9]{1,300}")
-_FLOAT = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
-_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False} | {
-    sign + "." + word: float(sign + word) for word in ("inf", "nan") for sign in ("", "+", "-")
-}
-_TAGS = "tag:yaml.org,2002:"
+_TAG = "tag:yaml.org,2002:"
+_PLAIN_TAGS = ("map", "seq", "str", "int", "float", "bool", "null", "merge")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
 
 
@@ -48,7 +44,7 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
 
 
 def _whole_number(digits: str) -> float:
-    return int(digits) if len(digits) <= 300 else float(digits)  # longer ones overflow later
+    return int(digits) if len(digits) <= _LONGEST_INTEGER else float(digits)
 
 
 def _json_cause(text: str, error: json.JSONDecodeError) -> str:
@@ -109,22 +105,30 @@ def parse_yaml(text: str, name: str, first_line: int = 1) -> Any:
 
 def parse_yaml_documents(text: str, name: str, first_line: int = 1) -> list[tuple[int, Any]]:
     """The line and value of each `---` document that is not empty."""
-    builder = _Builder(name)
-    for line, event in _yaml_events(text, name, first_line):
-        builder.take(line, event)
-    return builder.documents
-
-
-def _yaml_events(text: str, name: str, first_line: int) -> Iterator[tuple[int, Any]]:
     from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
 
     refuse_past(MAX_YAML_BYTES, len(text), name)
+    yaml, documents = YAML(typ="safe", pure=True), []
+    with _yaml_errors(text, name, first_line):
+        for root in yaml.compose_all(text):
+            for node in _nodes_within_limits(root, name, first_line):
+                _keep_plain(node, name, first_line)
+            value = yaml.constructor.construct_document(root)
+            if value is not None:
+                documents.append((first_line + root.start_mark.line, value))
+    return documents
+
+
+@contextmanager
+def _yaml_errors(text: str, name: str, first_line: int) -> Iterator[None]:
+    from ruamel.yaml.error import YAMLError
+
     try:
         with warnings.catch_warnings(action="ignore"):
-            for event in YAML(typ="safe", pure=True).parse(text):
-                yield first_line + event.start_mark.line, event
-    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+            yield
+    except RecursionError:
+        raise _too_deep(name, first_line) from None
+    except (YAMLError, ValueError, LookupError, OverflowError, AssertionError) as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
@@ -134,97 +138,46 @@ def _yaml_events(text: str, name: str, first_line: int) -> Iterator[tuple[int, A
         raise InputError(name, first_line + line, f"not valid YAML ({cause})", fix) from None
 
 
-@dataclass
-class _Open:
-    """A list or mapping that is being filled."""
-
-    value: Any
-    anchor: str | None
-    line: int
-    values_before: int
-    key: str | None = None
-    height: int = 1
-
-
-class _Builder:
-    """Values from YAML events, without recursion, counting what aliases would expand to."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.documents: list[tuple[int, Any]] = []
-        self._open: list[_Open] = []
-        self._anchors: dict[str | None, tuple[Any, int, int]] = {}
-        self._values = 0
-
-    def take(self, line: int, event: Any) -> None:
-        kind = type(event).__name__
-        tag = getattr(event, "tag", None)
-        if tag not in (None, "!") and (not tag.startswith(_TAGS) or "/" in tag):
-            raise InputError(self.name, line, f"a YAML tag ({tag})", "Write a plain value.")
-        if kind in ("MappingStartEvent", "SequenceStartEvent"):
-            if len(self._open) >= MAX_DEPTH:
-                raise _too_deep(self.name, line)
-            empty: Any = {} if kind == "MappingStartEvent" else []
-            self._open.append(_Open(empty, event.anchor, line, self._values))
-        elif kind in ("MappingEndEvent", "SequenceEndEvent"):
-            done = self._open.pop()
-            value = self._merged(done)
-            self._anchors[done.anchor] = value, self._values - done.values_before + 1, done.height
-            self._add(done.line, value, 1, done.height)
-        elif kind == "AliasEvent":
-            if event.anchor not in self._anchors:
-                problem = f"*{event.anchor} refers to nothing complete"
-                raise InputError(self.name, line, problem, "Quote text that starts with *.")
-            self._add(line, *self._anchors[event.anchor])
-        elif kind == "ScalarEvent":
-            literal = event.style or tag == _TAGS + "str" or self._wants_key()
-            value = event.value if literal else _plain_scalar(event.value)
-            size = 1 + len(event.value) // 64
-            self._anchors[event.anchor] = value, size, 0
-            self._add(line, value, size, 0)
-
-    def _wants_key(self) -> bool:
-        return any(isinstance(top.value, dict) and top.key is None for top in self._open[-1:])
-
-    def _add(self, line: int, value: Any, size: int, height: int) -> None:
-        self._values += size
-        if self._values > MAX_YAML_VALUES:
-            problem = f"expands to more than {MAX_YAML_VALUES:,} values"
-            raise InputError(self.name, line, problem, "Use fewer aliases.")
-        if len(self._open) + height > MAX_DEPTH:
-            raise _too_deep(self.name, line)
-        if not self._open:
-            self.documents += [] if value is None else [(line, value)]
-            return
-        top = self._open[-1]
-        top.height = max(top.height, height + 1)
-        if isinstance(top.value, list):
-            top.value.append(value)
-        elif top.key is not None:
-            top.value[top.key], top.key = value, None
-        elif height:
-            raise InputError(self.name, line, "a list or mapping as a key", "Quote it.")
-        elif str(value) in top.value:
-            raise _repeated(self.name, line, str(value))
-        else:
-            top.key = str(value)
-
-    def _merged(self, done: _Open) -> Any:
-        if not isinstance(done.value, dict) or "<<" not in done.value:
-            return done.value
-        bases = done.value.pop("<<")
-        merged = {}
-        for base in reversed(bases if isinstance(bases, list) else [bases]):
-            if not isinstance(base, dict):
-                raise InputError(self.name, done.line, "<< needs a mapping", "Give it one.")
-            merged.update(base)
-        return merged | done.value
+def _nodes_within_limits(root: Any, name: str, first_line: int) -> Iterator[Any]:
+    """Level by level, and as often as aliases repeat them."""
+    level, values = [root], 0
+    for _ in range(MAX_DEPTH + 1):
+        below = []
+        for node in level:
+            yield node
+            values += len(node.value) // 64 if node.id == "scalar" else len(node.value)
+            if values > MAX_YAML_VALUES:
+                problem = f"expands to more than {MAX_YAML_VALUES:,} values"
+                raise InputError(name, first_line, problem, "Use fewer aliases.")
+            below += [child for _, child in _children(node)]
+        level = below
+    if level:
+        raise _too_deep(name, first_line + level[0].start_mark.line)
 
 
-def _plain_scalar(text: str) -> Any:
-    if _INTEGER.fullmatch(text):
-        return int(text)
-    return float(text) if _FLOAT.fullmatch(text) else _WORDS.get(text.lower(), text)
+def _children(node: Any) -> list[tuple[Any, Any]]:
+    """Each child of a YAML node, with its key or its index."""
+    if node.id == "mapping":
+        return [(str(key.value), child) for key, child in node.value]
+    return list(enumerate(node.value)) if node.id == "sequence" else []
+
+
+def _keep_plain(node: Any, name: str, first_line: int) -> None:
+    """Make dates and keys text, and refuse what JSON could not hold."""
+    kind, line = node.tag.removeprefix(_TAG), first_line + node.start_mark.line
+    if kind in ("timestamp", "value") or (kind == "int" and len(node.value) > _LONGEST_INTEGER):
+        node.tag = _TAG + "str"
+    elif kind not in _PLAIN_TAGS:
+        raise InputError(name, line, f"a YAML tag ({node.tag})", "Write a plain value.")
+    seen = set()
+    for key, _ in node.value if node.id == "mapping" else ():
+        if key.id != "scalar":
+            raise InputError(name, line, "a list or mapping as a key", "Quote it.")
+        if key.value in seen:
+            raise _repeated(name, first_line + key.start_mark.line, key.value)
+        seen.add(key.value)
+        if key.value != "<<":
+            key.tag = _TAG + "str"
 
 
 def front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
@@ -243,29 +196,22 @@ def front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
 
 def line_of(text: str, path: Sequence[str | int]) -> int:
     """The line of the value at `path` in JSON or YAML, or of the nearest one that holds it."""
-    lines = _lines_by_path(text)
-    holders = (tuple(path[:length]) for length in range(len(path), 0, -1))
-    return next((lines[holder] for holder in holders if holder in lines), 1)
+    node, line = _composed(text), 1
+    for step in path if node else ():
+        child = dict(_children(node)).get(step)
+        if child is None:
+            break
+        keys = [key for key, _ in node.value if key.value == step] if node.id == "mapping" else []
+        line = (keys[0] if keys else child).start_mark.line + 1
+        node = child
+    return line
 
 
 @lru_cache(maxsize=4)
-def _lines_by_path(text: str) -> dict[tuple[str | int, ...], int]:
-    lines: dict[tuple[str | int, ...], int] = {}
-    trail: list[Any] = []  # a level's index, or its key (None while one is awaited)
-    with suppress(InputError):  # a line is a courtesy; those found so far will do
-        for line, event in _yaml_events(text.replace("\t", " "), "", 1):
-            kind = type(event).__name__
-            is_key = kind == "ScalarEvent" and trail[-1:] == [None]
-            if is_key:
-                trail[-1] = event.value
-            if kind.endswith("EndEvent"):
-                del trail[-1:]
-            else:
-                lines.setdefault(tuple(trail), line)
-            if len(trail) > MAX_DEPTH:
-                break
-            if kind in ("MappingStartEvent", "SequenceStartEvent"):
-                trail.append(None if kind == "MappingStartEvent" else 0)
-            elif trail and not is_key:
-                trail[-1] = trail[-1] + 1 if isinstance(trail[-1], int) else None
-    return lines
+def _composed(text: str) -> Any:
+    """The YAML nodes, of JSON too. None if there are none: a line is only a courtesy."""
+    from ruamel.yaml import YAML
+
+    with suppress(InputError), _yaml_errors(text, "", 1):
+        refuse_past(MAX_YAML_BYTES, len(text), "")
+        return YAML(typ="safe", pure=True).compose(text.replace("\t", " "))
