@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import NamedTuple
 
 _MISSING = {
     *("", "-", "--", "\u2013", "\u2014", ".", "?", "\\n"),
@@ -53,6 +54,32 @@ def parse_number(text: str, decimal: str | None = None) -> float:
     if value == float("inf"):
         raise ValueError(f"{text!r} is too large")
     return -value if bracketed or "-" in (sign, inner_sign, last_sign) else value
+
+
+class Reading(NamedTuple):
+    """A value that a typed number may stand for, and the unit of its last digit."""
+
+    value: float
+    unit: float
+
+
+def readings_of(text: str) -> list[Reading]:
+    """`12%` is 0.12 or 12, and `1,234` is 1234 or 1.234. `ValueError` if it is no number."""
+    bare = _normal(text).removesuffix("%").strip()
+    digits, _, power = bare.partition("e")
+    readings = []
+    for mark in (".", ",") if "," in digits else (".",):
+        value = parse_number(bare, mark)
+        fraction = digits.partition(_own_mark(digits.lstrip("+-")) or mark)[2]
+        unit = float(f"1e{int(power or 0) - len(fraction)}")
+        if text.rstrip().endswith("%"):
+            readings.append(Reading(value / 100, unit / 100))
+        readings.append(Reading(value, unit))
+    return list(dict.fromkeys(readings))
+
+
+def rounds_to(value: float, reading: Reading) -> bool:
+    return abs(value - reading.value) <= reading.unit / 2 * (1 + 1e-9)
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:

@@ -1,0 +1,103 @@
+"""`FILE.json#key.path`: a value that is read from a result file rather than typed again."""
+
+import posixpath
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.numbers import parse_number, readings_of, rounds_to
+from vibe_hooks.inputs.text import decode_in_hook
+from vibe_hooks.research.project import Project
+from vibe_hooks.text import listed
+
+KEY = re.compile(
+    r"(?<![\w./\\:+@-])([\w./\\+@-]{1,300}\.json)#((?:[\w.@+/-]|\[\d+\])*(?:\w|\[\d+\]))",
+    re.IGNORECASE,
+)
+
+
+class Key(NamedTuple):
+    """A file as somebody named it, and the path to a value in it."""
+
+    file: str
+    path: str
+
+    def __str__(self) -> str:
+        return f"{self.file}#{self.path}"
+
+
+class KeyedValue(NamedTuple):
+    """What a key leads to. `file` is the path from the top of the snapshot."""
+
+    file: str
+    path: str
+    value: Any
+
+
+def key_in(text: str) -> Key | None:
+    found = KEY.search(text)
+    return Key(found[1], found[2]) if found else None
+
+
+def locate(project: Project, reference: str, near: str) -> str | None:
+    """The path of a file that the project's file `near` refers to.
+
+    It is sought from each folder above `near`, and then by its ending within the project.
+    """
+    wanted = reference.strip("`[] ").replace("\\", "/").partition("#")[0]
+    folder = project.path(near)
+    while folder:
+        folder = posixpath.dirname(folder)
+        path = posixpath.normpath(posixpath.join(folder, wanted))
+        if not path.startswith(("../", "/")) and project.snapshot.exists(path):
+            return path
+    found = _ending_in(project, wanted)
+    return found[0] if found else None
+
+
+def _ending_in(project: Project, wanted: str) -> list[str]:
+    ending = "/" + wanted.lower().removeprefix("./")
+    return [project.path(name) for name in project.files if f"/{name}".lower().endswith(ending)]
+
+
+def look_up(project: Project, key: Key, near: str) -> KeyedValue:
+    """Raises `InputError` if the file or the key is missing."""
+    file = locate(project, key.file, near)
+    if file is None:
+        fix = "Correct the path, or commit the file."
+        raise InputError(project.path(near), None, f"{key.file} does not exist", fix)
+    value = _parsed(project.snapshot.read(file), file)
+    rest = re.sub(r"\[(\d+)\]", r".\1", key.path).lstrip(".")
+    while rest:
+        parts = _parts(value)
+        # A key may itself hold a dot, as R's `p.value` does.
+        fitting = [name for name in parts if f"{rest}.".startswith(f"{name}.")]
+        if not fitting:
+            fix = f"At that point it has {listed(list(parts), 8)}." if parts else "Shorten the key."
+            raise InputError(file, None, f"there is no key {key.path}", fix)
+        name = max(fitting, key=len)
+        value, rest = parts[name], rest[len(name) + 1 :]
+    return KeyedValue(file, key.path, value)
+
+
+@lru_cache(maxsize=8)
+def _parsed(content: bytes, file: str) -> Any:
+    from vibe_hooks.inputs.structured import parse_json
+
+    return parse_json(decode_in_hook(content, file), file)
+
+
+def _parts(value: Any) -> dict[str, Any]:
+    if isinstance(value, list):
+        return {str(at): item for at, item in enumerate(value)}
+    return value if isinstance(value, dict) else {}
+
+
+def agrees(typed: str, value: Any) -> bool:
+    """Whether a typed number is `value`, rounded to the digits given. `12%` is 0.12 or 12."""
+    try:
+        known = parse_number(str(value))
+        return any(rounds_to(known, reading) for reading in readings_of(typed))
+    except ValueError:
+        return typed.strip().casefold() == str(value).casefold()
