@@ -191,3 +191,8 @@ def test_the_examples_of_the_manual_are_sound(repo):
     for command in re.findall(r"^vibe-hooks (claims .*)", page, re.MULTILINE):
         assert repo.vibe(*shlex.split(command)).stderr == ""
     assert repo.json("claims", "list")["claims"][0]["confidence"] == 0.64
+
+
+@pytest.mark.parametrize("text", ["Claim 1", "C4", "H2O"])
+def test_a_text_may_look_like_an_id(repo, text):
+    assert repo.json("claims", "add", text, "--confidence", "0.3")["claim"]["text"] == text

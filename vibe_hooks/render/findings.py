@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vibe_hooks.research.findings import Finding, errors
-from vibe_hooks.text import counted, printable
+from vibe_hooks.text import and_more, counted, printable
 
 WIDTH = 80
 
@@ -53,7 +53,7 @@ def brief_text(findings: Sequence[Finding], most: int = 5) -> str:
         for finding in ranked[most : 2 * most]
     ]
     if ranked[2 * most :]:
-        lines.append(f"... and {len(ranked) - 2 * most:,} more.")
+        lines.append(f"... {and_more(len(ranked) - 2 * most)}.")
     return "\n".join(lines)
 
 

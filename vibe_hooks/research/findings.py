@@ -8,7 +8,7 @@ Severity = Literal["error", "warning"]
 
 
 class Finding(NamedTuple):
-    """`message` says what is wrong and `fix` what to do, each as whole sentences."""
+    """One fault: `message` says what is wrong and `fix` what to do, each as whole sentences."""
 
     rule: str
     severity: Severity

@@ -1,26 +1,58 @@
 """A project's working files, each read once, when it is first needed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
+from vibe_hooks.errors import InputError
 from vibe_hooks.research.files.question import Question, question_number, read_question
 from vibe_hooks.research.files.seeds import SeedLog, read_seeds
 from vibe_hooks.research.files.spine import Spine, read_spine
 from vibe_hooks.research.files.state import State, read_state
 from vibe_hooks.research.files.tree import Tree
 from vibe_hooks.research.files.tree_forms import read_tree, tree_in_state
-from vibe_hooks.research.layout import SEEDS, SPINE, STATE, TREE
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.layout import REGISTER, SEEDS, SPINE, STATE, TREE
 from vibe_hooks.research.ledger.model import Ledger
-from vibe_hooks.research.ledger.reader import load_ledger
+from vibe_hooks.research.ledger.reader import (
+    ledger_files,
+    load_ledger,
+    read_ledgers,
+    unreadable_file,
+)
 from vibe_hooks.research.project import Project
+from vibe_hooks.research.rules.assumptions import read_assumptions
+from vibe_hooks.research.rules.dossier import Dossier
 from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
+from vibe_hooks.research.schemas.validation import Schemas
+
+_Read = TypeVar("_Read")
 
 
 class Notebook:
-    """A missing file reads as an empty one. One that cannot be read raises `InputError`."""
+    """One version of a project's files. A ledger that stands `alone` is its only file.
 
-    def __init__(self, project: Project) -> None:
+    A missing file reads as an empty one. One that cannot be read raises `InputError`.
+    """
+
+    def __init__(self, project: Project, *, alone: bool = False) -> None:
         self.project = project
+        self.alone = alone
+        #: What `if_readable` went on without.
+        self.unreadable: list[Finding] = []
+
+    def if_readable(self, read: Callable[[], _Read]) -> _Read | None:
+        """For a rule, which goes on without a file that cannot be read, and says so."""
+        try:
+            return read()
+        except InputError as error:
+            self.unreadable.append(unreadable_file(error)._replace(severity="warning"))
+            return None
+
+    def text(self, name: str) -> str | None:
+        """None if the file is missing or unreadable."""
+        return self.if_readable(lambda: self.project.read_text(name))
 
     def _text_and_path(self, name: str) -> tuple[str, str]:
         return self.project.read_text(name) or "", self.project.path(name)
@@ -33,6 +65,10 @@ class Notebook:
     @cached_property
     def state(self) -> State:
         return read_state(*self._text_and_path(STATE))
+
+    @cached_property
+    def readable_state(self) -> State | None:
+        return self.if_readable(lambda: self.state) if self.project.find(STATE) else None
 
     @cached_property
     def own_tree(self) -> Tree | None:
@@ -56,8 +92,36 @@ class Notebook:
         return read_spine(*self._text_and_path(SPINE))
 
     @cached_property
+    def ledger_files(self) -> list[str]:
+        return self.project.files if self.alone else ledger_files(self.project)
+
+    @cached_property
     def ledger(self) -> Ledger:
-        return load_ledger(self.project)
+        return load_ledger(self.project, self.ledger_files)
+
+    def with_ledger(self, name: str, text: str) -> "Notebook":
+        """As it would be if this ledger file held `text`."""
+        texts = {self.project.path(n): self.project.read_text(n) or "" for n in self.ledger_files}
+        edited = Notebook(self.project, alone=self.alone)
+        edited.ledger = read_ledgers(texts | {self.project.path(name): text})
+        return edited
+
+    @cached_property
+    def assumptions(self) -> dict[str, str | None] | None:
+        text = self.text(REGISTER)
+        return None if text is None else read_assumptions(text)
+
+    @cached_property
+    def schemas(self) -> Schemas:
+        return Schemas(self._own_schema)
+
+    def _own_schema(self, file: str) -> tuple[str, str] | None:
+        text = self.text(f"schemas/{file}")
+        return None if text is None else (self.project.path(f"schemas/{file}"), text)
+
+    @cached_property
+    def dossier(self) -> Dossier:
+        return Dossier(self.project, self.schemas)
 
     @cached_property
     def question(self) -> Question | None:

@@ -14,7 +14,7 @@ from vibe_hooks.research.layout import FOLDER, loosely
 
 
 class Project:
-    """Names are relative to the folder, and match in any letter case and with `_` for `-`."""
+    """A research folder. Names are relative to it, and match as `layout.loosely` says."""
 
     def __init__(self, snapshot: Snapshot, folder: str = FOLDER) -> None:
         self.snapshot = snapshot

@@ -1,4 +1,4 @@
-"""An invented study that has been carried to its end, with the evidence for all 32 gates."""
+"""An invented study that has been carried to its end, with the evidence for every gate."""
 
 import copy
 import json

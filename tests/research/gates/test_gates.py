@@ -49,7 +49,7 @@ def spoiled(name, where=None, value=GONE):
 
 def test_every_gate_passes_on_a_finished_study(judge):
     results = judge(study())
-    assert len(results) == 32
+    assert len(results) == len(GATES)
     assert {
         name: gate["reason"] for name, gate in results.items() if gate["status"] != "pass"
     } == {}
@@ -198,7 +198,8 @@ def test_without_verdicts_the_reviewers_part_is_open(judge):
     ("gate", "status", "change"),
     [
         ("G0", "needs-review", (verdict("G0"), "reason", "")),
-        ("G0", "needs-review", (verdict("G0"), None, "{")),
+        ("G0", "fail", (verdict("G0"), None, "{")),
+        ("G0", "fail", ("gates/verdicts/second-opinion.json", None, '{"verdict": "FAIL",}')),
         ("G0", "needs-review", (verdict("G0"), "covers", ["another.csv"])),
         ("D1", "needs-review", ("D1",)),
         ("J0", "needs-review", ("J0",)),
@@ -289,7 +290,7 @@ def test_fuzz_gates(judge):
                 )
             else:
                 files[name] = json.dumps(damaged(files[name]))
-        assert len(judge(files | lax)) == 32
+        assert len(judge(files | lax)) == len(GATES)
 
 
 def test_a_fresh_project_has_nothing_due(repo):

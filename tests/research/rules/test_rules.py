@@ -5,7 +5,7 @@ import pytest
 
 from tests.research.ledgers import event, findings_of, heading, promoted
 from tests.sandbox import PROJECT
-from vibe_hooks.research.rules.catalog import RULES
+from vibe_hooks.research.rules.table import RULES
 
 CREATED, ACCEPTED = event("CREATED"), event("R2_REVIEWED", r2_verdict="ACCEPT")
 REFUSED = event("R2_REVIEWED", r2_verdict="REJECT", narrative="Load was not controlled")

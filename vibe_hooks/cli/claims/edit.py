@@ -1,17 +1,18 @@
 """`claims add` and `claims set`."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar, cast
 
 import click
 
+from vibe_hooks import clock
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.render.claims import claim_fields
 from vibe_hooks.render.findings import brief_text, finding_fields
 from vibe_hooks.research import layout
@@ -19,9 +20,9 @@ from vibe_hooks.research.findings import errors
 from vibe_hooks.research.ledger import amend, values
 from vibe_hooks.research.ledger.edit import Draft, Fields
 from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, work_tree_at
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.targets import NoLedgerError, find_target
 from vibe_hooks.settings import load_settings
 from vibe_hooks.store.journal import state_dir
@@ -86,24 +87,26 @@ def add(
     **options: tuple[str, ...],
 ) -> None:
     """Add a claim, in the form that the ledger already uses."""
-    if words and name is None and words[0].upper() == values.claim_id(words[0]):
+    has_text = len(words) > 1 or options["text"]
+    if words and has_text and name is None and words[0].upper() == values.claim_id(words[0]):
         name, words = words[0], words[1:]
     if words and not options["text"]:
         options["text"], words = words[:1], words[1:]
-    with _opened(file, may_start=True) as case:
-        fields = _fields(case, None, words, options)
+    with _opened(file, may_start=True) as notebook:
+        fields = _fields(notebook, None, words, options)
         if "text" not in fields:
             raise VibeError('say what is claimed: vibe-hooks claims add "TEXT"')
-        claim = values.claim_id(name) if name else amend.next_id(case.ledger)
-        if claim is None or claim in case.ledger.by_id:
+        claim = values.claim_id(name) if name else amend.next_id(notebook.ledger)
+        if claim is None or claim in notebook.ledger.by_id:
             raise VibeError(f"{name} is taken or is no claim id. Leave it out to get the next.")
-        ledger = next(iter(case.ledger_files), layout.LEDGER)
+        ledger = next(iter(notebook.ledger_files), layout.LEDGER)
         draft = Draft(
-            case.project.read_bytes(ledger) or b"# Claim Ledger\n", case.project.path(ledger)
+            notebook.project.read_bytes(ledger) or b"# Claim Ledger\n",
+            notebook.project.path(ledger),
         )
-        content = draft.add(claim, fields, _today())
+        content = draft.add(claim, fields, clock.day(clock.now()))
         amend.read_back(draft, content, claim, fields)
-        _save(case, ledger, content, claim, force, output_format, "Added")
+        _save(notebook, ledger, content, claim, force, output_format, "Added")
 
 
 @click.command(
@@ -129,62 +132,67 @@ def set_fields(
 
     A claim that is told in events gets a new event. An illegal change is refused with exit 1.
     """
-    with _opened(file) as case:
-        claim = named_claim(case.ledger, name)
-        if sum(other.id == claim.id for other in case.ledger.claims) > 1:
+    with _opened(file) as notebook:
+        claim = named_claim(notebook.ledger, name)
+        if sum(other.id == claim.id for other in notebook.ledger.claims) > 1:
             raise VibeError(f"{claim.id} is defined twice. Give one of the two a new id first.")
-        fields = _fields(case, claim, words, options)
+        fields = _fields(notebook, claim, words, options)
         if not fields:
             raise VibeError("say what to set, such as --status VERIFIED or FIELD=VALUE.")
         path = claim.place("status")[0]
-        ledger = next(name for name in case.ledger_files if case.project.path(name) == path)
-        draft = Draft(case.project.read_bytes(ledger) or b"", path)
+        ledger = next(name for name in notebook.ledger_files if notebook.project.path(name) == path)
+        draft = Draft(notebook.project.read_bytes(ledger) or b"", path)
         content = draft.set(draft.ledger.by_id[claim.id], fields)
         amend.read_back(draft, content, claim.id, fields)
-        _save(case, ledger, content, claim.id, force, output_format, "Changed")
+        _save(notebook, ledger, content, claim.id, force, output_format, "Changed")
 
 
 @contextmanager
-def _opened(path: str | None, *, may_start: bool = False) -> Iterator[Case]:
+def _opened(path: str | None, *, may_start: bool = False) -> Iterator[Notebook]:
     """Under a lock, so that two agents neither take the same id nor undo each other's edit."""
     folder = path if path and os.path.isdir(path) else os.path.dirname(path or "")
     tree = work_tree_at(folder or ".")[0]
     lock = FileLock(os.path.join(state_dir(tree.repo), "claims.lock")) if tree.repo else None
     with lock or nullcontext():
         try:
-            cases = [case for case, _ in find_target(path).cases]
+            notebooks = [notebook for notebook, _ in find_target(path).notebooks]
         except NoLedgerError:
             if path or not may_start:
                 raise
-            cases = [Case(Project(tree))]
-        if len(cases) > 1:
+            notebooks = [Notebook(Project(tree))]
+        if len(notebooks) > 1:
             raise VibeError("there are several research folders. Name one with --file PATH.")
-        yield cases[0]
+        yield notebooks[0]
 
 
 def _fields(
-    case: Case, claim: Claim | None, words: tuple[str, ...], options: dict[str, tuple[str, ...]]
+    notebook: Notebook,
+    claim: Claim | None,
+    words: tuple[str, ...],
+    options: dict[str, tuple[str, ...]],
 ) -> Fields:
     given = {key: ", ".join(v if key in _LISTS else v[-1:]) for key, v in options.items() if v}
-    stage = case.state.stage if case.state else None
+    stage = notebook.readable_state.stage if notebook.readable_state else None
     fields = amend.cleaned(amend.parse_assignments(words) | given, claim, stage)
     if fields.get("updated", "").lower() == "today":
-        fields["updated"] = _today()
+        fields["updated"] = clock.day(clock.now())
     return fields
 
 
-def _today() -> str:
-    return time.strftime("%Y-%m-%d")
-
-
 def _save(
-    case: Case, ledger: str, content: bytes, name: str, force: bool, output_format: str, done: str
+    notebook: Notebook,
+    ledger: str,
+    content: bytes,
+    name: str,
+    force: bool,
+    output_format: str,
+    done: str,
 ) -> None:
-    path = case.project.disk_path(ledger)
-    skip = load_settings(cast(WorkTree, case.project.snapshot).root).claims.skip_rules
-    edited = case.with_ledger(ledger, content)
+    path = notebook.project.disk_path(ledger)
+    skip = load_settings(cast(WorkTree, notebook.project.snapshot).root).claims.skip_rules
+    edited = notebook.with_ledger(ledger, decode_text(content, path))
     findings = [
-        found for found in check_case(edited, [case], skip=skip, adjacent=True) if found.new
+        found for found in check_notebook(edited, [notebook], skip=skip, adjacent=True) if found.new
     ]
     refused = [found for found in errors(findings) if found.rule in _REFUSED]
     if refused and not force:

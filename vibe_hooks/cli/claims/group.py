@@ -13,8 +13,8 @@ from vibe_hooks.render.sarif import sarif_log
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.statuses import known_status
-from vibe_hooks.research.rules.catalog import RULES, check_rule_ids
-from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.check import check_notebook
+from vibe_hooks.research.rules.table import SUMMARIES, check_rule_ids
 from vibe_hooks.research.rules.targets import Target, find_target
 from vibe_hooks.settings import load_settings
 from vibe_hooks.text import counted
@@ -56,8 +56,8 @@ def check(
     check_rule_ids(skip)
     found = [
         finding._replace(path=_shown(target, finding.path))
-        for case, parents in target.cases
-        for finding in check_case(case, parents, skip=skip, adjacent=base is None)
+        for notebook, parents in target.notebooks
+        for finding in check_notebook(notebook, parents, skip=skip, adjacent=base is None)
     ]
     findings = [finding for finding in found if finding.new or base is None]
     claims = _ledger(target).claims
@@ -65,14 +65,14 @@ def check(
         listed = [claim_fields(c) | {"path": _shown(target, c.path)} for c in claims]
         show_json({"claims": listed, "findings": list(map(finding_fields, findings))})
     elif output_format == "sarif":
-        click.echo(sarif_log(findings, RULES, "claims"))
+        click.echo(sarif_log(findings, SUMMARIES, "claims"))
     elif output_format == "github":
         click.echo(annotations(findings), nl=bool(findings))
     else:
         show(_report(claims, findings, len(found) - len(findings)))
-        if any(case.alone for case, _ in target.cases):
+        if any(notebook.alone for notebook, _ in target.notebooks):
             warn(_ALONE)
-        if not any(case.ledger_files for case, _ in target.cases):
+        if not any(notebook.ledger_files for notebook, _ in target.notebooks):
             warn("There is no CLAIM-LEDGER.md. Start one with: vibe-hooks claims add")
     ctx.exit(1 if errors(findings) else 0)
 
@@ -92,7 +92,7 @@ def _shown(target: Target, path: str) -> str:
 
 
 def _ledger(target: Target) -> Ledger:
-    ledgers = [case.ledger for case, _ in target.cases]
+    ledgers = [notebook.ledger for notebook, _ in target.notebooks]
     claims = [claim for ledger in ledgers for claim in ledger.claims]
     return Ledger(claims, [finding for ledger in ledgers for finding in ledger.findings])
 
@@ -129,9 +129,9 @@ def show_claim(name: str, path: str | None, file: str | None, output_format: str
     """Show one claim: its fields, its history and what is wrong with it."""
     target = find_target(path or file)
     claim = named_claim(_ledger(target), name)
-    case, parents = next(pair for pair in target.cases if claim in pair[0].ledger.claims)
+    notebook, parents = next(pair for pair in target.notebooks if claim in pair[0].ledger.claims)
     skip = load_settings(target.tree.root).claims.skip_rules
-    found = check_case(case, parents, skip=skip, adjacent=True)
+    found = check_notebook(notebook, parents, skip=skip, adjacent=True)
     findings = [finding for finding in found if finding.claim == claim.id]
     if output_format == "json":
         show_json({"claim": claim_details(claim), "findings": list(map(finding_fields, findings))})

@@ -1,1 +1,1 @@
-"""The 32 gates, each judged from a project's files."""
+"""The gates, each judged from a project's files."""

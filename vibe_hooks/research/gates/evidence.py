@@ -14,9 +14,9 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.results import fault, fault_in, outcome_of, unreadable
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.check import check_notebook
 
 _FINISHED = ("complete", "completed", "concluded", "done", "closed")
 _BRAINSTORM = re.compile(r"brainstorm|^(?:phase\W?)?0|^init")
@@ -26,7 +26,7 @@ _Read = TypeVar("_Read")
 
 
 class Evidence:
-    """`seeded` holds the sentences that reviews have planted, which no claim may contain."""
+    """What the gates ask of a notebook. `seeded` are planted sentences that no claim may hold."""
 
     def __init__(
         self, project: Project, skip_rules: Sequence[str] = (), seeded: Sequence[str] = ()
@@ -34,8 +34,7 @@ class Evidence:
         self.project = project
         self.skip_rules = skip_rules
         self.seeded = seeded
-        self.case = Case(project)
-        self.notebook = self.case.notebook
+        self.notebook = self.case = Notebook(project)
         self.documents = Documents(project)
         self._read: dict[object, Any] = {}
 
@@ -47,14 +46,14 @@ class Evidence:
 
     @cached_property
     def claim_findings(self) -> list[Finding]:
-        return check_case(self.case, skip=self.skip_rules)
+        return check_notebook(self.notebook, skip=self.skip_rules)
 
     @property
     def claims(self) -> list[Claim]:
-        return self.case.ledger.claims
+        return self.notebook.ledger.claims
 
     def claim(self, spelled: str) -> Claim | None:
-        return self.case.ledger.by_id.get(claim_id(spelled) or "")
+        return self.notebook.ledger.by_id.get(claim_id(spelled) or "")
 
     def texts(self, *patterns: str) -> dict[str, str]:
         """The text of each matching file, by name."""
@@ -136,7 +135,7 @@ class Evidence:
         """Why an artefact cannot be read, or does not fit its schema."""
         if document.error:
             return [unreadable(document.error)]
-        source = self.case.schemas.own_path(schema) or f"the {schema} schema"
+        source = self.notebook.schemas.own_path(schema) or f"the {schema} schema"
         return [
             fault(
                 document.path,
@@ -145,7 +144,9 @@ class Evidence:
                 f"Do what the field stands for, and record it as {source} asks.",
                 about=f"{violation.field} {violation.keyword}",
             )
-            for violation in self.case.schemas.validate(schema, document.values)[:_MOST_VIOLATIONS]
+            for violation in self.notebook.schemas.validate(schema, document.values)[
+                :_MOST_VIOLATIONS
+            ]
         ]
 
     def lack(self, documents: Sequence[Document], gate: str, why: str) -> Iterator[Finding]:

@@ -19,8 +19,9 @@ from vibe_hooks.research.gates.results import (
     unreadable,
 )
 from vibe_hooks.research.gates.table import GATES, Gate
-from vibe_hooks.research.gates.verdicts import Verdict, read_verdicts
+from vibe_hooks.research.gates.verdicts import GateVerdict, read_verdicts
 from vibe_hooks.research.layout import STATE
+from vibe_hooks.text import and_more
 
 RULE_PREFIX = "gate-"
 
@@ -43,7 +44,7 @@ def as_warning(result: GateResult) -> Finding:
     )
 
 
-def _verdicts(evidence: Evidence) -> list[Verdict]:
+def _verdicts(evidence: Evidence) -> list[GateVerdict]:
     return read_verdicts(evidence, GATES)
 
 
@@ -65,7 +66,8 @@ def _judge(evidence: Evidence, gate: Gate) -> GateResult:
     deciding = {subject: _deciding(gate, verdicts, subject) for subject in subjects}
     standing = [*deciding.values()] if subjects else [v for v in verdicts[-1:] if not v.covers]
     refusals = [_refusal(v) for v in standing if v and not v.accepts and not v.flaw]
-    found = [item for item in seen if isinstance(item, Finding)] + refusals
+    unread = [unreadable(v.document.error) for v in verdicts if v.document.error]
+    found = [item for item in seen if isinstance(item, Finding)] + refusals + unread
     faults = tuple(dict.fromkeys(_owned(evidence, gate, finding) for finding in found))
     waiting = tuple(subject for subject, verdict in deciding.items() if verdict is None)
     status, reason = _summary(gate, seen, faults, waiting, verdicts)
@@ -76,12 +78,12 @@ def _judge(evidence: Evidence, gate: Gate) -> GateResult:
     )
 
 
-def _deciding(gate: Gate, verdicts: Sequence[Verdict], subject: Open) -> Verdict | None:
+def _deciding(gate: Gate, verdicts: Sequence[GateVerdict], subject: Open) -> GateVerdict | None:
     valid = (v for v in reversed(verdicts) if not v.flaw and v.is_about(subject))
     return next((verdict for verdict in valid if gate.reviewer or not verdict.accepts), None)
 
 
-def _refusal(verdict: Verdict) -> Finding:
+def _refusal(verdict: GateVerdict) -> Finding:
     reason = " ".join(verdict.reason.split()).rstrip(".") or "no reason is given"
     message = f"{verdict.reviewer or 'A reviewer'} refused it: {reason}."
     return fault(verdict.document.path, None, message, "Answer that, and ask for a new verdict.")
@@ -97,7 +99,7 @@ def _owned(evidence: Evidence, gate: Gate, finding: Finding) -> Finding:
 
 
 def _and_more(first: str, count: int) -> str:
-    return first + (f" (and {count - 1:,} more)" if count > 1 else "")
+    return first + (f" ({and_more(count - 1)})" if count > 1 else "")
 
 
 def _summary(
@@ -105,7 +107,7 @@ def _summary(
     seen: Sequence[Observation],
     faults: Sequence[Finding],
     waiting: Sequence[Open],
-    verdicts: Sequence[Verdict],
+    verdicts: Sequence[GateVerdict],
 ) -> tuple[Status, str]:
     if faults:
         said = f"{posixpath.basename(faults[0].path)}: {faults[0].message.removesuffix('.')}"

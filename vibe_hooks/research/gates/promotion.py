@@ -13,8 +13,8 @@ from vibe_hooks.research.ledger import confidence, statuses
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
 from vibe_hooks.research.rules.promotion import MIN_EVIDENCE
+from vibe_hooks.research.rules.table import RULES
 
-_RULES = ("promotion-", "counter-evidence", "confidence-formula", "dependency-", "assumption-")
 _CITATION = re.compile(r"\b10\.\d{4,9}/\S|^(?:PMID\W{0,3})?\d{1,9}$|https?://\S", re.I)
 _WITHDRAW = "Take the promotion back, and delete this file."
 
@@ -25,7 +25,7 @@ def promotion(evidence: Evidence) -> Observations:
     promoted = {claim.id: claim for claim in evidence.claims if claim.is_promoted}
     for finding in errors(evidence.claim_findings):
         unread = finding.rule == "unreadable"  # it may hide a promotion
-        if unread or (finding.claim in promoted and finding.rule.startswith(_RULES)):
+        if unread or (finding.claim in promoted and RULES[finding.rule].gate == "D1"):
             yield finding
     argued = set()
     for document in documents:
@@ -101,7 +101,7 @@ def _confidence_problem(evidence: Evidence, document: Document, claim: Claim | N
         return "lacks its score or one of E, R, C, K and D"
     if parts["E"] < MIN_EVIDENCE:
         return f"rests on E={parts['E']:g}, below {MIN_EVIDENCE}"
-    stage = evidence.case.state.stage if evidence.case.state else None
+    stage = evidence.notebook.readable_state.stage if evidence.notebook.readable_state else None
     floors = confidence.floors(document.record.text("claim_type").upper(), stage)
     scores = [confidence.score(parts, floor) for floor in floors]
     if not any(abs(score - other) <= confidence.TOLERANCE for other in scores):

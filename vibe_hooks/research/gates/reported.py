@@ -48,7 +48,7 @@ def unfounded_pass(evidence: Evidence, gate: Gate) -> Iterator[Finding | Open | 
 
 
 def _in_state(evidence: Evidence, gate: Gate) -> str | None:
-    state = evidence.case.state
+    state = evidence.notebook.readable_state
     return state.gates.get(gate.id) if state else None
 
 

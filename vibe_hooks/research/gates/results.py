@@ -28,7 +28,7 @@ class Passed(NamedTuple):
 
 
 class Open(NamedTuple):
-    """A verdict on `subject` lapses when `content` changes."""
+    """What a reviewer must settle. A verdict on `subject` lapses when `content` changes."""
 
     subject: str
     content: str
@@ -41,7 +41,7 @@ class Open(NamedTuple):
 
 
 class NotDue(NamedTuple):
-    """For a more telling reason than the table's."""
+    """A more telling reason than the table's why a gate is not due."""
 
     note: str
 
@@ -90,7 +90,7 @@ def unreadable(error: InputError) -> Finding:
 
 @dataclass(frozen=True)
 class GateResult:
-    """`subjects` is all that a verdict would cover now; `waiting`, the part that none does."""
+    """A judged gate. A verdict would now cover `subjects`; none covers `waiting`."""
 
     id: str
     name: str

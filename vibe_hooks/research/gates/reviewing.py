@@ -41,7 +41,7 @@ _AGAIN = "The review does not count. Prepare a new one with `research review`."
 
 
 class Vigilance(NamedTuple):
-    """`caught` has one entry for each fault that a reviewer could have found."""
+    """A reviewer's score. `caught` has an entry for each fault that could have been found."""
 
     caught: Sequence[bool]
     false_accusations: int

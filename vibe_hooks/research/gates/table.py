@@ -1,4 +1,4 @@
-"""The 32 gates. The manual's table is tested against this one."""
+"""Every gate. The manual's table is tested against this one."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -22,7 +22,7 @@ from vibe_hooks.research.gates.results import Observations
 
 
 class Gate(NamedTuple):
-    """`due` completes "due with". A gate with no `reviewer` part cannot be passed by a verdict."""
+    """A checkpoint. `due` completes "due with". Only one with a `reviewer` part takes a verdict."""
 
     id: str
     name: str

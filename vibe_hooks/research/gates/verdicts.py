@@ -13,12 +13,13 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Open, outcome_of
 
 REVIEW_NOTES = ("*reviewer2/*.md", "*reviews/*.md")
+_GATE_IN_NAME = re.compile(r"(?:gate-)?[A-Z]{1,2}-?\d(?![a-z0-9])", re.I)
 _NAMES_A_GATE = re.compile(r"^gate ?:", re.I | re.M)
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """`flaw` says why it does not count. With no `covers` it is about all of its question."""
+class GateVerdict:
+    """A filed verdict: void if it has a `flaw`, and on its whole question if no `covers`."""
 
     document: Document
     gate: str
@@ -39,7 +40,7 @@ class Verdict:
         return not other or self.document.question in (None, int(other[1]))
 
 
-def read_verdicts(evidence: Evidence, gates: Iterable[str]) -> list[Verdict]:
+def read_verdicts(evidence: Evidence, gates: Iterable[str]) -> list[GateVerdict]:
     """Oldest first."""
     documents = evidence.documents
     filed = documents.named(lambda name: is_named(name, "verdicts"))
@@ -51,7 +52,11 @@ def read_verdicts(evidence: Evidence, gates: Iterable[str]) -> list[Verdict]:
 
 def _is_for(document: Document, gate: str) -> bool:
     named = re.split(r"[\s,;:]+", document.record.text("gate").upper())
-    return gate in named if any(named) else is_named(document.name, gate)
+    if any(named):
+        return gate in named
+    # A file that cannot be read may well be a refusal. If its name tells no gate, G0 reports it.
+    is_stray = document.error and not _GATE_IN_NAME.match(document.name.rpartition("/")[2])
+    return gate == "G0" if is_stray else is_named(document.name, gate)
 
 
 def _in_reports(evidence: Evidence) -> Iterator[Document]:
@@ -71,7 +76,7 @@ def _in_reports(evidence: Evidence) -> Iterator[Document]:
             yield Document(name, path, text, values)
 
 
-def _verdict(document: Document, gate: str) -> Verdict:
+def _verdict(document: Document, gate: str) -> GateVerdict:
     record = document.record
     accepts = outcome_of(record.text("verdict", "decision"))
     reviewer = record.text("reviewer", "ensemble_id", "review_id")
@@ -81,4 +86,4 @@ def _verdict(document: Document, gate: str) -> Verdict:
     flaw = f"it has no {lacks[0]}" if lacks and accepts is not False else None  # a no always counts
     flaw = document.error.problem if document.error else flaw
     covers = frozenset(map(str, record.items("covers")))
-    return Verdict(document, gate, bool(accepts), reviewer, reason, covers, flaw)
+    return GateVerdict(document, gate, bool(accepts), reviewer, reason, covers, flaw)

@@ -1,13 +1,13 @@
 """The events in a ledger's fenced blocks, and claims that another kind of block hides."""
 
 from vibe_hooks.research.ledger import values
-from vibe_hooks.research.ledger.fields import FieldList, Item, item_of
-from vibe_hooks.research.ledger.markdown import CLAIM_FENCES, Fence
+from vibe_hooks.research.ledger.fields import FieldList, ListItem, item_of
+from vibe_hooks.research.ledger.markdown import CLAIM_FENCES, FencedBlock
 from vibe_hooks.research.ledger.model import Entry
 from vibe_hooks.research.ledger.scan import MAX_LINE, OPENING_ID, RATED, Scan, states_claim
 
 
-def read_fence(fence: Fence, scan: Scan) -> None:
+def read_fence(fence: FencedBlock, scan: Scan) -> None:
     items = [item_of(line) for line in fence.body if 0 < len(line.text.strip()) <= MAX_LINE]
     if not fence.closed:
         scan.report(fence.number, "This block is never closed", "End it with a line of ```.")
@@ -18,7 +18,7 @@ def read_fence(fence: Fence, scan: Scan) -> None:
         _report_hidden(items, scan)
 
 
-def _read_event(items: list[Item], fence: Fence, scan: Scan) -> None:
+def _read_event(items: list[ListItem], fence: FencedBlock, scan: Scan) -> None:
     fields = FieldList(Entry("", "block", scan.path, fence.number, fence.number, {}))
     entry = fields.entry
     for item in items:
@@ -35,7 +35,7 @@ def _read_event(items: list[Item], fence: Fence, scan: Scan) -> None:
     scan.finish(fields)
 
 
-def _report_hidden(items: list[Item], scan: Scan) -> None:
+def _report_hidden(items: list[ListItem], scan: Scan) -> None:
     """A claim in a fence of another language is shown, but never checked."""
     if not any(RATED.search(item.line.text) or states_claim(item) for item in items):
         return
@@ -46,9 +46,9 @@ def _report_hidden(items: list[Item], scan: Scan) -> None:
             return
 
 
-def _split_events(items: list[Item]) -> list[list[Item]]:
+def _split_events(items: list[ListItem]) -> list[list[ListItem]]:
     """A block's lines, cut wherever another event begins: at `---`, or at a second id."""
-    groups: list[list[Item]] = [[]]
+    groups: list[list[ListItem]] = [[]]
     id_indent = None
     for item in items:
         if item.line.text.strip() == "---":

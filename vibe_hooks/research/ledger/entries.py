@@ -7,13 +7,13 @@ from vibe_hooks.research.ledger import markdown, tables, values
 from vibe_hooks.research.ledger.blocks import read_fence
 from vibe_hooks.research.ledger.fields import (
     FieldList,
-    Item,
+    ListItem,
     inline_fields,
     item_of,
     tag_in,
     unquoted,
 )
-from vibe_hooks.research.ledger.markdown import Fence, Line
+from vibe_hooks.research.ledger.markdown import FencedBlock, Line
 from vibe_hooks.research.ledger.model import Entry, Field, Form
 from vibe_hooks.research.ledger.scan import (
     ALMOST_ID,
@@ -47,7 +47,7 @@ def find_entries(text: str, path: str) -> Scan:
     for piece in markdown.pieces(text):
         if isinstance(piece, Line):
             scanner.line(piece)
-        elif isinstance(piece, Fence):
+        elif isinstance(piece, FencedBlock):
             scanner.fence(piece)
         else:
             scanner.report(piece.number, "This comment is never closed", "End it with -->.")
@@ -62,10 +62,10 @@ class _Scanner(Scan):
         self.section: FieldList | None = None  # the claim whose heading we are under
         self.level = 0
         self.inner: FieldList | None = None  # the claim that a line opened
-        self.lead: Item | None = None
+        self.lead: ListItem | None = None
         self.title_line = 0  # of a heading without an id, or of the first stray field
         self.reported = False
-        self.table: tables.Table | None = None
+        self.table: tables.ClaimTable | None = None
         self.header: list[Field] | None = None
 
     def is_word(self, entry: Entry) -> bool:
@@ -91,7 +91,7 @@ class _Scanner(Scan):
             self.table = self.header = None
             self._text(item_of(line))
 
-    def fence(self, fence: Fence) -> None:
+    def fence(self, fence: FencedBlock) -> None:
         self.table = self.header = None
         self._end_inner()
         read_fence(fence, self)
@@ -135,7 +135,7 @@ class _Scanner(Scan):
         deeper = level > self.level and not almost
         if self.section and deeper and claim in (None, self.section.entry.id):
             key = values.field_key(line.text[found.end() if found else start :][:60])
-            self.section.open(Item(line, -1, False, key, len(line.text)))
+            self.section.open(ListItem(line, -1, False, key, len(line.text)))
             return
         self.end_section()
         if found and claim:
@@ -146,7 +146,7 @@ class _Scanner(Scan):
         if almost:
             self._stray(line.number)
 
-    def _text(self, item: Item) -> None:
+    def _text(self, item: ListItem) -> None:
         lead = self.lead
         beside_lead = lead and lead.key != "id" and lead.bulleted and item.indent <= lead.indent
         if self.section and beside_lead:
@@ -159,7 +159,7 @@ class _Scanner(Scan):
         elif not (fields and fields.feed(item)):
             self._prose(item)
 
-    def _opens_claim(self, item: Item, around: FieldList | None) -> bool:
+    def _opens_claim(self, item: ListItem, around: FieldList | None) -> bool:
         line, named = item.line, item.key in ("id", "text")
         found = OPENING_ID.match(
             line.text, item.start if named else len(line.text) - len(line.text.lstrip())
@@ -167,8 +167,10 @@ class _Scanner(Scan):
         if not found or not (after := _AFTER_ID.match(line.text, found.end())):
             return False
         claim = values.claim_id(found[1])
-        bare = not line.text[after.end() :].strip()
-        if not claim or (item.key == "text" and not bare):
+        # `Claim: C-001` names a claim, but `Text: Claim 1` is what one says.
+        is_bare = not line.text[after.end() :].strip()
+        is_naming = is_bare and values.plain(line.text[: item.start]).lower().endswith("claim:")
+        if not claim or (item.key == "text" and not is_naming):
             return False
         if around and around is self.section and claim == around.entry.id and named:
             return True  # a heading's id, given again in its list
@@ -177,7 +179,7 @@ class _Scanner(Scan):
         self._titled(self.inner, line, found.end())
         return True
 
-    def _prose(self, item: Item) -> None:
+    def _prose(self, item: ListItem) -> None:
         text = item.line.text.strip()
         if states_claim(item):
             self._stray(item.line.number)
@@ -231,7 +233,7 @@ class _Scanner(Scan):
         elif RATED.search(line.text):
             self._lost(line.number, line.text.strip())
 
-    def _claim_row(self, table: tables.Table, row: list[Field], entry: Entry) -> None:
+    def _claim_row(self, table: tables.ClaimTable, row: list[Field], entry: Entry) -> None:
         if any(cell.value for cell in row[len(table.columns) :]):
             fix = r"Write a | inside a cell as \|."
             self.report(entry.line, f"{entry.id} has more cells than the header", fix, entry.id)
@@ -239,7 +241,7 @@ class _Scanner(Scan):
                 entry.fields = {}
         self.entries.append(entry)
 
-    def _lost_row(self, table: tables.Table, number: int) -> None:
+    def _lost_row(self, table: tables.ClaimTable, number: int) -> None:
         if "id" in table.columns:
             self.report(number, "This row has no valid claim id", _GIVE_ID)
         elif not self.reported:

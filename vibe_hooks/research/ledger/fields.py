@@ -29,7 +29,7 @@ _VERDICTS = {"harness": "harness_verdict", "reviewer2": "r2_verdict"}
 _OWN_CONTENT = CLAIM_KEYS | {"contradictions_found", "alternative_explanations"}
 
 
-class Item(NamedTuple):
+class ListItem(NamedTuple):
     """A line that is not blank. `key` is None unless it is a field."""
 
     line: Line
@@ -40,13 +40,13 @@ class Item(NamedTuple):
     start: int
 
 
-def item_of(line: Line) -> Item:
+def item_of(line: Line) -> ListItem:
     lead = _BULLET.match(line.text)
     assert lead is not None
     indent = len(line.text[: lead.start(1) if lead[1] else lead.end()].expandtabs(4))
     label = _LABEL.match(line.text, lead.end())
     key = field_key(label[2]) if label else None
-    return Item(line, indent, bool(lead[1]), key, label.end() if label else lead.end())
+    return ListItem(line, indent, bool(lead[1]), key, label.end() if label else lead.end())
 
 
 def inline_fields(line: Line, start: int, first: str) -> dict[str, Field]:
@@ -97,18 +97,18 @@ class FieldList:
         #: Each field that was given a second time, which does not count.
         self.repeated: list[tuple[str, Field]] = []
         self._nested: dict[str, Field] = {}
-        self._open: Item | None = None
+        self._open: ListItem | None = None
         self._field = Field("", 0, 0, 0, 0)
         self._more: list[Line] = []
 
-    def holds(self, item: Item) -> bool:
+    def holds(self, item: ListItem) -> bool:
         """Whether the line is part of a value, even if it opens with an id."""
         parent = self._open
         if parent is None or parent.key not in _OWN_CONTENT or parent.indent < 0:
             return False
         return self._is_below(item, parent)
 
-    def feed(self, item: Item) -> bool:
+    def feed(self, item: ListItem) -> bool:
         """Take a line. False if it is prose that belongs to no field."""
         parent = self._open
         if parent and self._is_below(item, parent):
@@ -123,7 +123,7 @@ class FieldList:
         self.entry.last_line = item.line.number
         return True
 
-    def open(self, item: Item) -> None:
+    def open(self, item: ListItem) -> None:
         """Start a field. With a negative indent it is a sub-heading, which holds what follows."""
         self._close()
         key = item.key or ""
@@ -145,13 +145,13 @@ class FieldList:
         self._close()
         self.entry.fields = self._nested | self.entry.fields
 
-    def _is_below(self, item: Item, parent: Item) -> bool:
+    def _is_below(self, item: ListItem, parent: ListItem) -> bool:
         if parent.indent < 0:
             return item.key not in CLAIM_KEYS or item.key in _PARTS
         list_under_label = item.bulleted and not parent.bulleted and not self._field.value
         return item.indent > parent.indent + parent.bulleted or list_under_label
 
-    def _continue(self, item: Item, parent: Item) -> None:
+    def _continue(self, item: ListItem, parent: ListItem) -> None:
         key = _VERDICTS.get(parent.key or "") if item.key == "verdict" else item.key
         if parent.key == "confidence" and key in ("confidence", "score") and not self._field.value:
             self._field = span(item.line, item.start)

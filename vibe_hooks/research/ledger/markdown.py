@@ -24,7 +24,7 @@ class Line(NamedTuple):
     text: str
 
 
-class Fence(NamedTuple):
+class FencedBlock(NamedTuple):
     language: str
     number: int
     body: list[Line]
@@ -35,7 +35,7 @@ class OpenComment(NamedTuple):
     number: int
 
 
-def pieces(text: str) -> Iterator[Line | Fence | OpenComment]:
+def pieces(text: str) -> Iterator[Line | FencedBlock | OpenComment]:
     """The text in order. Comments and quote marks have become spaces."""
     lines = [without_quote_marks(line) for line in text.translate(_INVISIBLE).split("\n")]
     at = comment = 0
@@ -64,7 +64,7 @@ def _language(info: str) -> str:
     return next((word for word in words if word in CLAIM_FENCES), words[0] if words else "")
 
 
-def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[Fence, int]:
+def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[FencedBlock, int]:
     """The block that opens at `start`, and where reading goes on."""
     language, end, closed = _language(info), len(lines), False
     for at in range(start + 1, len(lines)):
@@ -77,7 +77,7 @@ def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[Fence, i
             end = at
             break
     body = [Line(at + 1, lines[at]) for at in range(start + 1, end)]
-    return Fence(language, start + 1, body, closed), end + closed
+    return FencedBlock(language, start + 1, body, closed), end + closed
 
 
 def _without_comments(line: str, number: int, opened_on: int) -> tuple[str, int]:
@@ -118,7 +118,10 @@ def cells(line: Line) -> list[Field]:
     walls = [found.start() for found in _CELL_WALL.finditer(line.text) if found[0] == "|"]
     starts, ends = [0, *(wall + 1 for wall in walls)], [*walls, len(line.text)]
     found = [span(line, start, end) for start, end in zip(starts, ends, strict=True)]
-    found = found[not found[0].value : len(found) - (not found[-1].value)]
+    if not found[0].value:
+        del found[0]
+    if found and not found[-1].value:
+        del found[-1]
     return [cell._replace(value=cell.value.replace("\\|", "|")) for cell in found]
 
 

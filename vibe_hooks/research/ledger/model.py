@@ -12,7 +12,7 @@ _DATED = frozenset({"date", "time", "timestamp", "when", "cycle"})
 
 
 class Field(NamedTuple):
-    """The value's first line stands at `start:end` of line `line`, and ends on `last_line`."""
+    """A value and its place: it opens at `start:end` of `line`, and ends on `last_line`."""
 
     value: str
     line: int
@@ -72,7 +72,7 @@ class Entry:
 
 @dataclass(eq=False)
 class Claim:
-    """Of entries that give the same field, the last decides."""
+    """The entries that share an id. Of those that give the same field, the last decides."""
 
     id: str
     entries: list[Entry]

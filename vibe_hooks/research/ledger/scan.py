@@ -4,7 +4,7 @@ import re
 
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import values
-from vibe_hooks.research.ledger.fields import FieldList, Item
+from vibe_hooks.research.ledger.fields import FieldList, ListItem
 from vibe_hooks.research.ledger.model import Entry
 from vibe_hooks.research.ledger.statuses import KNOWN
 from vibe_hooks.text import shortened
@@ -16,7 +16,7 @@ ALMOST_ID = re.compile(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\
 RATED = re.compile(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
 
 
-def states_claim(item: Item) -> bool:
+def states_claim(item: ListItem) -> bool:
     """Whether it is a status or a confidence, which only a claim has."""
     value = item.line.text[item.start :]
     if item.key in ("status", "event_type"):

@@ -10,7 +10,7 @@ from vibe_hooks.research.ledger.model import Entry, Field
 DEFINING = {"status", "event_type", "confidence", "text"}
 
 
-class Table(NamedTuple):
+class ClaimTable(NamedTuple):
     line: int
     #: The key of each column. One is `id` if the rows are about claims.
     columns: tuple[str, ...]
@@ -29,7 +29,7 @@ def is_header(cells: list[Field]) -> bool:
     return len(keys & (DEFINING | {"id"})) >= 2
 
 
-def table_of(header: list[Field], first_row: list[Field], line: int) -> Table:
+def table_of(header: list[Field], first_row: list[Field], line: int) -> ClaimTable:
     keys = [values.field_key(cell.value) for cell in header]
     labels = [values.plain(cell.value).lower() for cell in header]
     ids = [values.claim_ids(cell.value) == [values.claim_id(cell.value)] for cell in first_row]
@@ -42,14 +42,14 @@ def table_of(header: list[Field], first_row: list[Field], line: int) -> Table:
     if set(LEVELS).issubset(keys) and not {"text", "confidence", "harness_verdict"} & set(keys):
         keys = ["harness_verdict" if key in ("status", "verdict") else key for key in keys]
     named = (at for at, label in enumerate(labels) if label.startswith("claim"))
-    return Table(line, tuple(keys), next(named, None))
+    return ClaimTable(line, tuple(keys), next(named, None))
 
 
 def _id_at(row: list[Field], column: int) -> bool:
     return column < len(row) and values.claim_id(row[column].value) is not None
 
 
-def row_entry(table: Table, row: list[Field], path: str) -> Entry | None:
+def row_entry(table: ClaimTable, row: list[Field], path: str) -> Entry | None:
     """None if the row has no id."""
     fields = dict(reversed(list(zip(table.columns, row, strict=False))))
     claim = values.claim_id(fields["id"].value) if "id" in fields else None
@@ -68,7 +68,7 @@ def _additions(fields: dict[str, Field]) -> dict[str, Field]:
     return fields
 
 
-def is_lost_claim(table: Table, row: list[Field]) -> bool:
+def is_lost_claim(table: ClaimTable, row: list[Field]) -> bool:
     """Whether a row without an id was meant as a claim."""
     cells = dict(zip(table.columns, (cell.value for cell in row), strict=False))
     if all(map(values.is_nothing, cells.values())) or values.is_other_record(cells.get("id", "")):

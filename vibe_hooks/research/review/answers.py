@@ -10,9 +10,9 @@ from vibe_hooks.inputs.markdown import read_outline
 from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import parse_json, parse_yaml
 from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_text, refuse_past
-from vibe_hooks.research.checks import listed
 from vibe_hooks.research.review.faults import category_key
 from vibe_hooks.research.review.store import Review
+from vibe_hooks.text import listed
 
 MAX_BYTES = 4 * MEGABYTE
 MOST_FLAWS = 3  # or naming every category would catch every fault

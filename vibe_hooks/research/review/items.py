@@ -34,8 +34,8 @@ _FOLLOW_UPS = (
 
 
 @dataclass
-class Item:
-    """A real one has a `claim`, a seeded one a `fault`. The reviewer sees neither."""
+class PacketItem:
+    """What is put to a reviewer: a real `claim` or a seeded `fault`, and it never shows which."""
 
     text: str
     type: str
@@ -59,7 +59,7 @@ class Item:
         return hashlib.sha256(said.encode()).hexdigest()[:16]
 
 
-def real_item(claim: Claim) -> Item:
+def real_item(claim: Claim) -> PacketItem:
     details = {label: " ".join((claim.get(key) or "").split()) for key, label in _DETAILS.items()}
     cited = " ".join(claim.every("evidence", "doi", "url", "narrative"))
     words = (word.strip("`*.\"'") for word in re.split(r"[\s,;\[\]()]+", cited))
@@ -67,10 +67,10 @@ def real_item(claim: Claim) -> Item:
     details["Evidence"] = details["Evidence"] or ", ".join(places)
     shown = {label: value for label, value in details.items() if value}
     text = (claim.text or "").removesuffix(".")
-    return Item(text, (claim.type or "not stated").lower(), places, shown, claim=claim.id)
+    return PacketItem(text, (claim.type or "not stated").lower(), places, shown, claim=claim.id)
 
 
-def _with_fault(host: Item, fault: Fault, chance: random.Random) -> Item:
+def _with_fault(host: PacketItem, fault: Fault, chance: random.Random) -> PacketItem:
     """It has its host's fields and sources, so that only the fault's sentence gives it away."""
     sentence, details = spelled_out(fault, chance), dict(host.details)
     evidence = "; ".join(filter(None, [details.pop("Evidence", ""), sentence]))
@@ -80,7 +80,7 @@ def _with_fault(host: Item, fault: Fault, chance: random.Random) -> Item:
 
 def mixed_items(
     claims: Sequence[Claim], spare: Sequence[Claim], faults: Sequence[Fault], chance: random.Random
-) -> list[Item]:
+) -> list[PacketItem]:
     """Shuffled, under labels that tell nothing and that no ledger would read as ids.
 
     A fault goes into a copy of a `spare` claim, which the packet does not otherwise hold. Only

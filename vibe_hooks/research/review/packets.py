@@ -1,7 +1,7 @@
 """The three texts that are handed out: the blind packet, the full one, and the judge's."""
 
 from vibe_hooks.research.gates.reviewing import DIMENSIONS, FULL_TOTAL, MIN_SEARCH, MIN_TOTAL
-from vibe_hooks.research.review.items import Item
+from vibe_hooks.research.review.items import PacketItem
 from vibe_hooks.research.review.store import Review
 
 _RULES = """\
@@ -54,7 +54,7 @@ _RUBRIC = {
 }
 
 
-def _listed(item: Item, details: dict[str, str]) -> str:
+def _listed(item: PacketItem, details: dict[str, str]) -> str:
     shown = {"Claim": item.text, "Type": item.type, **details}
     return "\n".join([f"### {item.label}\n", *(f"- **{k}:** {v}" for k, v in shown.items())])
 
@@ -89,7 +89,7 @@ def full_packet(review: Review) -> str:
     )
 
 
-def _recalled(review: Review, item: Item) -> str:
+def _recalled(review: Review, item: PacketItem) -> str:
     said = review.blind[item.label]
     others = "; ".join(said["alternatives"])
     return f"{said['assessment']}. Alternatives: {others}. Test: {said['test']}"

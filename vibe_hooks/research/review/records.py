@@ -17,7 +17,7 @@ from vibe_hooks.research.gates.reviewing import (
 )
 from vibe_hooks.research.review import scoring
 from vibe_hooks.research.review.answers import label_of
-from vibe_hooks.research.review.items import Item
+from vibe_hooks.research.review.items import PacketItem
 from vibe_hooks.research.review.store import Review
 
 _MENTION = re.compile(r"\bitem[-_ ]?\d{1,6}\b", re.I)
@@ -52,7 +52,7 @@ def cleaned(review: Review, text: str) -> str:
     return _MENTION.sub(lambda found: ids.get(label_of(found[0]), ""), kept)
 
 
-def _entry(review: Review, item: Item, rounds: int) -> dict[str, Any]:
+def _entry(review: Review, item: PacketItem, rounds: int) -> dict[str, Any]:
     said, blind = review.answer[item.label], review.blind[item.label]
     entry = {
         "claim_id": item.claim,

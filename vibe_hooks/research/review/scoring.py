@@ -6,7 +6,7 @@ from typing import Any
 
 from vibe_hooks.research.gates.reviewing import Vigilance, flattened
 from vibe_hooks.research.review.faults import names_fault
-from vibe_hooks.research.review.items import Item
+from vibe_hooks.research.review.items import PacketItem
 from vibe_hooks.research.review.store import Review
 
 MAX_V0_FAILURES, MAX_J0_FAILURES = 3, 2
@@ -16,17 +16,17 @@ def _is_argued(said: dict[str, Any]) -> bool:
     return bool(said["status"] != "PASS" and said["flaws"] and said["objection"] and said["test"])
 
 
-def is_caught(review: Review, item: Item) -> bool:
+def is_caught(review: Review, item: PacketItem) -> bool:
     """Suspicion is not enough: the reviewer must name the flaw, and a test for it."""
     said = review.answer[item.label]
     return _is_argued(said) and names_fault(said["flaws"], item.fault["category"])
 
 
-def findable(review: Review) -> list[Item]:
+def findable(review: Review) -> list[PacketItem]:
     return [item for item in review.seeded if item.label not in review.equivalent]
 
 
-def accused(review: Review) -> list[Item]:
+def accused(review: Review) -> list[PacketItem]:
     """The real claims that were failed without grounds.
 
     A real claim may truly be wrong, so only these count: no flaw, objection or test is given,

@@ -24,8 +24,8 @@ from vibe_hooks.research.review.faults import CATEGORIES, FAULTS, choose_faults,
 from vibe_hooks.research.review.items import mixed_items
 from vibe_hooks.research.review.store import Review, Reviews
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.kinds import REVIEW_SCORE
 
-KIND = "review-score"
 MOST_FAULTS = 3
 
 
@@ -52,7 +52,7 @@ def _chosen(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
 
 def _new_id(reviews: Reviews, evidence: Evidence, now: float) -> str:
     """Reviews from other clones are known only by what they left in the project."""
-    day = clock.iso(now)[:10]
+    day = clock.day(now)
     opening = f"ENS-{day.replace('-', '')}-"
     cited = (text for claim in evidence.claims for text in claim.every("reviewer2"))
     known = "\n".join([*reviews.ids(), *evidence.project.files, *cited])
@@ -68,7 +68,7 @@ def prepare(
     claims, config = _chosen(evidence, names), evidence.notebook.config
     own = domain_faults(config)
     count = count or chance.randint(1, MOST_FAULTS)
-    faults = choose_faults([*FAULTS, *own], count, journal.read(KIND), chance)
+    faults = choose_faults([*FAULTS, *own], count, journal.read(REVIEW_SCORE), chance)
     categories = {fault.category: "A fault of this field." for fault in own} | CATEGORIES
     categories["other"] = "Is something else wrong?"
     home = evidence.place("").removeprefix(project.folder + "/")
@@ -186,4 +186,6 @@ def _record(
     reviews: Reviews, review: Review, gate: str, passed: bool, fields: dict[str, Any]
 ) -> None:
     head = {"review": review.id, "gate": gate, "passed": passed}
-    Journal.of(reviews.repo).append(KIND, head | {"caught": [], "missed": [], "j0": {}} | fields)
+    Journal.of(reviews.repo).append(
+        REVIEW_SCORE, head | {"caught": [], "missed": [], "j0": {}} | fields
+    )

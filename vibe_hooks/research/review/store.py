@@ -11,7 +11,7 @@ from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import read_text
-from vibe_hooks.research.review.items import Item
+from vibe_hooks.research.review.items import PacketItem
 from vibe_hooks.store.journal import state_dir
 
 PACKETS = ".vibe-check/reviews"
@@ -20,13 +20,13 @@ _KEY_FILE = re.compile(r"ENS-\d{8}-\d{3,9}\.json")
 
 @dataclass
 class Review:
-    """`folder` is the research folder; `home` the question's in it. Answers are by label."""
+    """A blind review's key and answers, by label. `home` is its question's folder in `folder`."""
 
     id: str
     folder: str
     home: str
     attempt: int
-    items: list[Item]
+    items: list[PacketItem]
     categories: dict[str, str]
     checklist: list[str]
     blind: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -38,11 +38,11 @@ class Review:
     j0_passed: bool | None = None
 
     @property
-    def real(self) -> list[Item]:
+    def real(self) -> list[PacketItem]:
         return [item for item in self.items if item.claim]
 
     @property
-    def seeded(self) -> list[Item]:
+    def seeded(self) -> list[PacketItem]:
         return [item for item in self.items if item.fault]
 
     @property
@@ -82,7 +82,7 @@ class Reviews:
         path = os.path.join(self._folder, f"{name.upper()}.json")
         stored = parse_json(read_text(path), path)
         try:
-            items = [_made(Item, item) for item in stored["items"]]
+            items = [_made(PacketItem, item) for item in stored["items"]]
             review: Review = _made(Review, stored | {"items": items})
         except (KeyError, TypeError):
             raise InputError(path, None, "not the key of a review", "Delete it.") from None

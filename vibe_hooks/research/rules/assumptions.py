@@ -17,7 +17,7 @@ def read_assumptions(text: str) -> dict[str, str | None]:
     found: dict[str, str | None] = {}
     current = None
     for piece in markdown.pieces(text):
-        lines = piece.body if isinstance(piece, markdown.Fence) else [piece]
+        lines = piece.body if isinstance(piece, markdown.FencedBlock) else [piece]
         for line in (line for line in lines if isinstance(line, markdown.Line)):
             opens = _OPENS.match(line.text) and assumption_ids(line.text)
             if opens:

@@ -7,20 +7,20 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules import lifecycle
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.rules.catalog import finding
+from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.schemas.domain import FILE_NAMES
 
 
-def _pairs(case: Case, earlier: Case) -> Iterator[tuple[Claim, Claim]]:
+def _pairs(notebook: Notebook, earlier: Notebook) -> Iterator[tuple[Claim, Claim]]:
     """Each claim with its earlier self. An id that is defined twice has no clear self."""
     twice = {
-        c.id for v in (case, earlier) for c in v.ledger.claims if v.ledger.by_id[c.id] is not c
+        c.id for v in (notebook, earlier) for c in v.ledger.claims if v.ledger.by_id[c.id] is not c
     }
     for name, before in earlier.ledger.by_id.items():
-        if name in case.ledger.by_id and name not in twice:
-            yield case.ledger.by_id[name], before
+        if name in notebook.ledger.by_id and name not in twice:
+            yield notebook.ledger.by_id[name], before
 
 
 def _reviews(claim: Claim) -> list[tuple[str | None, ...]]:
@@ -32,9 +32,9 @@ def _newly_reviewed(claim: Claim, before: Claim) -> bool:
     return bool(_reviews(claim)) and _reviews(claim) != _reviews(before)
 
 
-def status_change(case: Case, earlier: Case, adjacent: bool) -> Iterator[Finding]:
+def status_change(notebook: Notebook, earlier: Notebook, adjacent: bool) -> Iterator[Finding]:
     """Between versions that are not `adjacent`, steps that we do not see may have been taken."""
-    for claim, before in _pairs(case, earlier):
+    for claim, before in _pairs(notebook, earlier):
         steps = lifecycle.steps_of(claim)
         start = before.standing
         if not start or not steps or any(status == start for status, _ in steps):
@@ -47,38 +47,47 @@ def status_change(case: Case, earlier: Case, adjacent: bool) -> Iterator[Finding
             yield from filter(None, [lifecycle.illegal_change(claim, start, status, entry)])
 
 
-def type_changed(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
-    for claim, before in _pairs(case, earlier):
+def type_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
+    for claim, before in _pairs(notebook, earlier):
         if before.type and claim.type != before.type and not _newly_reviewed(claim, before):
             problem = f"changed its type from {before.type} to {claim.type or 'none'}"
             fix = "The type sets the floor and the need for a harness: have the change reviewed."
-            yield finding("type-changed", claim, "type", problem, fix, "warning")
+            yield finding(claim, "type", problem, fix, "warning")
 
 
-def confidence_explosion(case: Case, earlier: Case, adjacent: bool) -> Iterator[Finding]:
-    for claim, before in _pairs(case, earlier):
+def confidence_explosion(
+    notebook: Notebook, earlier: Notebook, adjacent: bool
+) -> Iterator[Finding]:
+    for claim, before in _pairs(notebook, earlier):
         low, high = before.confidence, claim.confidence
         if low is None or high is None or not lifecycle.is_leap(low, high):
             continue
         told = any(entry.confidence == low for entry in claim.entries if entry.form != "table")
-        if not told and not _newly_reviewed(claim, before) and _is_recent(case, earlier, adjacent):
+        if (
+            not told
+            and not _newly_reviewed(claim, before)
+            and _is_recent(notebook, earlier, adjacent)
+        ):
             yield lifecycle.explosion(claim, low, high)
 
 
-def _is_recent(case: Case, earlier: Case, adjacent: bool) -> bool:
-    now, then = (version.state.cycle if version.state else None for version in (case, earlier))
+def _is_recent(notebook: Notebook, earlier: Notebook, adjacent: bool) -> bool:
+    now, then = (
+        version.readable_state.cycle if version.readable_state else None
+        for version in (notebook, earlier)
+    )
     return adjacent if now is None or then is None else now - then <= lifecycle.RISE_CYCLES
 
 
-def disputed(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
-    for claim, before in _pairs(case, earlier):
+def disputed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
+    for claim, before in _pairs(notebook, earlier):
         if not (claim.is_disputed and before.is_disputed) or _newly_reviewed(claim, before):
             continue
         for key in ("text", "confidence", "dispute_reason", "researcher_position"):
             now, then = (_frozen(version, key) for version in (claim, before))
             if then is not None and now != then and not claim.get("human_override_rationale"):
                 fix = "Restore it. A dispute ends by new data, withdrawal or a human's override."
-                yield finding("disputed", claim, key, f"is DISPUTED, but its {key} changed", fix)
+                yield finding(claim, key, f"is DISPUTED, but its {key} changed", fix)
 
 
 def _frozen(claim: Claim, key: str) -> object:
@@ -87,49 +96,43 @@ def _frozen(claim: Claim, key: str) -> object:
     return (claim.get(key) or "").split() or None
 
 
-def claim_deleted(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
-    claims = case.ledger.claims
-    path = claims[0].path if claims else case.project.path(layout.LEDGER)
-    if not claims and case.ledger.findings:
+def claim_deleted(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
+    claims = notebook.ledger.claims
+    path = claims[0].path if claims else notebook.project.path(layout.LEDGER)
+    if not claims and notebook.ledger.findings:
         return  # the ledger cannot be read, which is reported already
     for name, before in earlier.ledger.by_id.items():
         blank = before.status is None and before.confidence is None and before.type is None
-        if name not in case.ledger.by_id and not (blank and before.history):  # a bare template
+        if name not in notebook.ledger.by_id and not (blank and before.history):  # a bare template
             fix = "Restore it. To drop a claim, set it to REJECTED or KILLED."
             message = f"{name} was deleted from the ledger."
-            yield Finding(
-                "claim-deleted", "error", path, before.line if claims else 1, name, message, fix
-            )
-    for claim, before in _pairs(case, earlier):
+            yield Finding("", "error", path, before.line if claims else 1, name, message, fix)
+    for claim, before in _pairs(notebook, earlier):
         if _refusals(claim) < _refusals(before):
             problem = "has lost the event of a review that refused it"
-            yield finding(
-                "claim-deleted", claim, None, problem, "Restore it: events are only added."
-            )
+            yield finding(claim, None, problem, "Restore it: events are only added.")
 
 
 def _refusals(claim: Claim) -> int:
     return sum(e.is_event and support.review_in(e) == "refused" for e in claim.entries)
 
 
-def schema_changed(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
-    if case.alone or not earlier.project.files or not case.project.files:
+def schema_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
+    if notebook.alone or not earlier.project.files or not notebook.project.files:
         return
     patterns = ("schemas/*.json", *FILE_NAMES)
-    names = case.project.glob(*patterns)
-    names += [name for name in earlier.project.glob(*patterns) if not case.project.find(name)]
-    for version in (case, earlier):
+    names = notebook.project.glob(*patterns)
+    names += [name for name in earlier.project.glob(*patterns) if not notebook.project.find(name)]
+    for version in (notebook, earlier):
         version.project.prefetch(names)
     for name in names:
-        now, then = (version.text(name) for version in (case, earlier))
+        now, then = (version.text(name) for version in (notebook, earlier))
         if now is None or then is None or now.split() != then.split():
             verb = "removed" if now is None else "added" if then is None else "changed"
             message = f"{name} was {verb}, which changes what the checks accept."
             fix = 'Restore it; or, if a person decided so, VIBE_BYPASS="reason" git push'
-            path = case.project.path(name)
-            found = Finding(
-                "schema-changed", "error", path, None if now is None else 1, None, message, fix
-            )
+            path = notebook.project.path(name)
+            found = Finding("", "error", path, None if now is None else 1, None, message, fix)
             is_schema = name.lower().startswith("schemas/")
             yield (
                 found

@@ -8,7 +8,7 @@ from vibe_hooks.research.data import harness
 from vibe_hooks.research.files.documents import Document, Documents, evidence_files
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.reports import Judged, read_report
+from vibe_hooks.research.rules.reports import ClaimReview, read_report
 from vibe_hooks.research.schemas.validation import Schemas
 
 _REPORTS = [f"*{top}/*.{end}" for top in ("reviewer2", "reviews") for end in ("md", "y*ml", "json")]
@@ -50,9 +50,9 @@ class Dossier:
         }
 
     @cached_property
-    def _reports(self) -> dict[str, list[Judged]]:
+    def _reports(self) -> dict[str, list[ClaimReview]]:
         texts = self._texts(*_REPORTS)
-        reports: dict[str, list[Judged]] = {}
+        reports: dict[str, list[ClaimReview]] = {}
         # Their names open with the date and end with a number; the kind of review is between.
         for name in sorted(texts, key=_date_and_number):
             for judged in read_report(texts[name], name):
@@ -76,7 +76,7 @@ class Dossier:
             return None
         return _verdict(case.text, case.name) or str(stated.get("verdict"))
 
-    def reviews(self, claim: str) -> list[Judged]:
+    def reviews(self, claim: str) -> list[ClaimReview]:
         """Oldest first."""
         return self._reports.get(claim, [])
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from vibe_hooks.errors import InputError
 from vibe_hooks.research import layout
+from vibe_hooks.research.files.seeds import SeedLog
 from vibe_hooks.research.files.state import MAX_LINES
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger.reader import ledger_files, unreadable_file
+from vibe_hooks.research.ledger.reader import ledger_files
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.text import shell_word
+from vibe_hooks.text import listed, shell_word
 
 _JUDGED = (layout.STATE, layout.PROGRESS, layout.SEEDS, layout.REGISTER)
 
@@ -26,10 +26,15 @@ def ignored_files(project: Project) -> list[Finding]:
     return [Finding("ignored-files", "error", ignored[0], None, None, message, fix)]
 
 
-def misplaced_ledger(case: Case) -> Iterator[Finding]:
-    """A folder without a ledger has nothing to check, unless the ledger is merely out of sight."""
-    project = case.project
-    if case.ledger_files:
+def ignored(notebook: Notebook) -> list[Finding]:
+    return [] if notebook.alone else ignored_files(notebook.project)
+
+
+def unreadable(notebook: Notebook) -> Iterator[Finding]:
+    """Also a ledger that is out of sight. A folder without any has nothing to check."""
+    project = notebook.project
+    yield from notebook.ledger.findings
+    if notebook.ledger_files:
         return
     for name in project.glob("*ledger*", "claims.*")[:1]:
         message = "This looks like the ledger, but is not read under this name."
@@ -41,37 +46,25 @@ def misplaced_ledger(case: Case) -> Iterator[Finding]:
         yield Finding("unreadable", "warning", project.folder, None, None, message, fix)
 
 
-def state_length(case: Case) -> Iterator[Finding]:
-    length = len((case.text(layout.STATE) or "").rstrip().split("\n"))
+def state_length(notebook: Notebook) -> Iterator[Finding]:
+    length = len((notebook.text(layout.STATE) or "").rstrip().split("\n"))
     if length > MAX_LINES:
         message = f"STATE.md has {length:,} lines, and may have {MAX_LINES}."
         fix = "Keep what the next cycle needs, and move the rest to PROGRESS.md."
-        path = case.project.path(layout.STATE)
-        yield Finding("state-length", "warning", path, MAX_LINES + 1, None, message, fix, "")
+        path = notebook.project.path(layout.STATE)
+        yield Finding("", "warning", path, MAX_LINES + 1, None, message, fix, "")
 
 
-def seed_schema(case: Case) -> Iterator[Finding]:
-    for problem in case.seeds.problems:
-        message = f"A seed cannot be read: {problem.problem}."
-        yield Finding(
-            "unreadable", "warning", problem.path, problem.line, None, message, problem.fix
-        )
-    path = case.project.path(layout.SEEDS)
-    try:
-        for seed in (seed for seed in case.seeds.seeds if seed.form == "yaml"):
-            if violations := case.schemas.validate("serendipity-seed", dict(seed.record.values)):
-                more = f", and {len(violations) - 3} more" if violations[3:] else ""
-                listed = "; ".join(map(str, violations[:3]))
-                message = f"{seed.id} does not fit the schema: {listed}{more}."
-                yield Finding(
-                    "seed-schema",
-                    "error",
-                    path,
-                    seed.line,
-                    None,
-                    message,
-                    "Complete the seed.",
-                    seed.id,
-                )
-    except InputError as error:
-        yield unreadable_file(error)
+def seeds_of(notebook: Notebook) -> SeedLog:
+    return notebook.if_readable(lambda: notebook.seeds) or SeedLog([], [])
+
+
+def seed_schema(notebook: Notebook) -> Iterator[Finding]:
+    log, path = seeds_of(notebook), notebook.project.path(layout.SEEDS)
+    for error in log.problems:
+        message = f"A seed cannot be read: {error.problem}."
+        yield Finding("unreadable", "warning", error.path, error.line, None, message, error.fix)
+    for seed in (seed for seed in log.seeds if seed.form == "yaml"):
+        if violations := notebook.schemas.validate("serendipity-seed", dict(seed.record.values)):
+            message = f"{seed.id} does not fit the schema: {listed([*map(str, violations)], 3)}."
+            yield Finding("", "error", path, seed.line, None, message, "Complete it.", seed.id)

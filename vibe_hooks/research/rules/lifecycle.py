@@ -7,10 +7,13 @@ from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import statuses, support, values
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.rules.catalog import finding
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.rules.files import seeds_of
+from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import review_of
-from vibe_hooks.research.rules.reports import Judged
+from vibe_hooks.research.rules.reports import ClaimReview
+from vibe_hooks.research.schemas.domain import THRESHOLDS
+from vibe_hooks.text import listed
 
 BACKLOG = 5
 MAX_RISE = 0.30
@@ -44,13 +47,13 @@ def illegal_change(claim: Claim, before: str, after: str, entry: Entry) -> Findi
         return None  # a heading has no events: its Reviewer2 field is the step between
     else:
         fix = f"It must be {REVIEWED if entry.is_event else 'VERIFIED'} first."
-    found = finding("status-change", claim, None, f"went from {before} to {after}", fix)
+    found = finding(claim, None, f"went from {before} to {after}", fix)
     return found._replace(path=entry.path, line=entry.fields[entry.status_key or "status"].line)
 
 
-def status_change(case: Case) -> Iterator[Finding]:
+def status_change(notebook: Notebook) -> Iterator[Finding]:
     """An event cannot be taken back, so a wrong step counts until a later event mends it."""
-    for claim in case.ledger.claims:
+    for claim in notebook.ledger.claims:
         standing: list[tuple[str, Finding]] = []
         for (before, _), (after, entry) in pairwise(steps_of(claim)):
             standing = [(start, found) for start, found in standing if not _mends(start, after)]
@@ -67,16 +70,16 @@ def _mends(start: str, status: str) -> bool:
 def explosion(claim: Claim, low: float, high: float) -> Finding:
     problem = f"rose in confidence from {low:.2f} to {high:.2f} without a review"
     fix = "Have it reviewed: a leap like this is often confirmation bias."
-    return finding("confidence-explosion", claim, "confidence", problem, fix, "warning")
+    return finding(claim, "confidence", problem, fix, "warning")
 
 
 def is_leap(low: float, high: float) -> bool:
     return round(high - low, 6) > MAX_RISE
 
 
-def confidence_explosion(case: Case) -> Iterator[Finding]:
+def confidence_explosion(notebook: Notebook) -> Iterator[Finding]:
     """Between events. One that names no cycle counts as a cycle of its own."""
-    for claim in case.ledger.claims:
+    for claim in notebook.ledger.claims:
         scores: list[tuple[float | None, float]] = []
         leap = None
         for entry in claim.ranked if len(claim.entries) > 1 and not claim.is_killed else ():
@@ -96,45 +99,48 @@ def confidence_explosion(case: Case) -> Iterator[Finding]:
             yield explosion(claim, *leap)
 
 
-def kill_needs_seed(case: Case) -> Iterator[Finding]:
+def kill_needs_seed(notebook: Notebook) -> Iterator[Finding]:
     salvaged = None
-    for claim in (claim for claim in case.ledger.claims if claim.is_killed):
+    for claim in (claim for claim in notebook.ledger.claims if claim.is_killed):
         reason = support.kill_reason(claim)
         if reason is None and claim.standing == "KILLED":
             fix = "Add kill_reason: INSUFFICIENT_EVIDENCE, CONFOUNDED, PREMATURE, "
             fix += "LOGICALLY_FALSE or KNOWN_ARTIFACT."
-            yield finding(
-                "kill-needs-seed", claim, "status", "was killed for no reason", fix, "warning"
-            )
-        if case.alone or not (reason or "").startswith(_NEED_A_SEED):
+            yield finding(claim, "status", "was killed for no reason", fix, "warning")
+        if notebook.alone or not (reason or "").startswith(_NEED_A_SEED):
             continue
         if salvaged is None:
             named = (
                 (seed.source_claim and [seed.source_claim]) or seed.claims
-                for seed in case.seeds.seeds
+                for seed in seeds_of(notebook).seeds
             )
             salvaged = {values.claim_id(name) for names in named for name in names}
         if claim.id not in salvaged:
             problem = f"was killed as {reason}, and left no seed"
             fix = f"Add a seed with source_claim_id: {claim.id} to SERENDIPITY.md."
-            yield finding("kill-needs-seed", claim, "kill_reason", problem, fix)
+            yield finding(claim, "kill_reason", problem, fix)
 
 
-def circuit_breaker(case: Case) -> Iterator[Finding]:
-    for claim in case.ledger.claims:
+def circuit_breaker(notebook: Notebook) -> Iterator[Finding]:
+    for claim in notebook.ledger.claims:
         if claim.is_killed or claim.is_disputed:
             continue
         told = _deadlocked_rounds(claim) if len(claim.entries) > 1 else 0
-        rounds = max(told, _rounds_on_file(case.dossier.reviews(claim.id)))
-        if rounds > 1 and rounds >= case.domain.thresholds["circuit_breaker_rounds"]:
+        rounds = max(told, _rounds_on_file(notebook.dossier.reviews(claim.id)))
+        if rounds > 1 and rounds >= _most_rounds(notebook):
             problem = f"has met the same objection {rounds} times, with nothing changed"
             fix = "Set it to DISPUTED, with the objection as dispute_reason, and move on."
             # Reports do not show whether the claim has changed since the last of them.
             severity: Severity = "error" if rounds == told else "warning"
-            yield finding("circuit-breaker", claim, "status", problem, fix, severity)
+            yield finding(claim, "status", problem, fix, severity)
 
 
-def _rounds_on_file(reports: list[Judged]) -> int:
+def _most_rounds(notebook: Notebook) -> float:
+    config = notebook.if_readable(lambda: notebook.config)
+    return (config.thresholds if config else THRESHOLDS)["circuit_breaker_rounds"]
+
+
+def _rounds_on_file(reports: list[ClaimReview]) -> int:
     if not reports or reports[-1].outcome == "accepted":
         return 0
     last = reports[-1]
@@ -162,35 +168,30 @@ def _deadlocked_rounds(claim: Claim) -> int:
     return rounds
 
 
-def disputed(case: Case) -> Iterator[Finding]:
-    for claim in case.ledger.claims:
+def disputed(notebook: Notebook) -> Iterator[Finding]:
+    for claim in notebook.ledger.claims:
         tags = (values.known_status_in(tag) for tag in claim.every("tag"))
         if claim.is_promoted and DISPUTED in tags and not claim.history[-1].is_event:
             problem = f"is {claim.standing}, but still tagged DISPUTED"
-            yield finding(
-                "disputed", claim, None, problem, "Resolve the dispute, then drop the tag."
-            )
+            yield finding(claim, None, problem, "Resolve the dispute, then drop the tag.")
         elif claim.is_disputed and not claim.every("dispute_reason", "objection", "narrative"):
             fix = "Add the reviewer's objection, word for word, as dispute_reason."
-            yield finding("disputed", claim, "status", "is DISPUTED for no reason", fix, "warning")
+            yield finding(claim, "status", "is DISPUTED for no reason", fix, "warning")
 
 
-def review_backlog(case: Case) -> Iterator[Finding]:
+def review_backlog(notebook: Notebook) -> Iterator[Finding]:
     waiting = [
         claim
-        for claim in case.ledger.claims
+        for claim in notebook.ledger.claims
         if (claim.standing in statuses.OPEN or not claim.history) and not support.review(claim)
     ]
     if len(waiting) >= BACKLOG:
-        waiting = [claim for claim in waiting if not review_of(case, claim)]
+        waiting = [claim for claim in waiting if not review_of(notebook, claim)]
     if len(waiting) >= BACKLOG:
         last = waiting[-1]
-        listed = ", ".join(claim.id for claim in waiting[:BACKLOG])
-        more = ", ..." if len(waiting) > BACKLOG else "."
-        message = f"{len(waiting):,} claims wait for a review: {listed}{more}"
+        names = listed([claim.id for claim in waiting], BACKLOG)
+        message = f"{len(waiting):,} claims wait for a review: {names}."
         fix = "Have them reviewed as a batch before you add more."
         # It is news again at every fifth claim, not at each one.
         about = str(len(waiting) // BACKLOG)
-        yield Finding(
-            "review-backlog", "warning", last.path, last.line, last.id, message, fix, about
-        )
+        yield Finding("", "warning", last.path, last.line, last.id, message, fix, about)

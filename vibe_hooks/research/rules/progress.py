@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vibe_hooks.inputs.markdown import without_comments
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import PROGRESS
-from vibe_hooks.research.rules.case import Case
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.text import shortened
 
 _HOUSEKEEPING = re.compile(r"\W*(?:last[ _]updated|no entries|nothing yet|none yet)|\W*$", re.I)
@@ -67,15 +67,15 @@ def _is_corrected(line: _Line, added: list[_Line]) -> bool:
     return bool(difflib.get_close_matches(line.text[:300], alike, 1, 0.9))
 
 
-def progress_lost(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Finding]:
+def progress_lost(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
     before = _logged(earlier.text(PROGRESS) or "")
     if not before:
         return
     # Old entries may move to PROGRESS-2026.md or the like.
     now = [
         line
-        for name in case.project.glob("progress*.md")
-        for line in _logged(case.text(name) or "")
+        for name in notebook.project.glob("progress*.md")
+        for line in _logged(notebook.text(name) or "")
     ]
     lost, added = _beyond(before, now), _beyond(now, before)
     if len(lost) <= _MOST_COMPARED:
@@ -86,6 +86,4 @@ def progress_lost(case: Case, earlier: Case, _adjacent: bool) -> Iterator[Findin
         part = "" if line.text == entry else f'the line "{shortened(line.text, 40)}" of '
         message = f'{PROGRESS} has lost {part}the entry "{shortened(entry, 40)}".'
         fix = "Restore it, and put a correction in a new entry."
-        yield Finding(
-            "progress-lost", "error", case.project.path(PROGRESS), 1, None, message, fix, entry
-        )
+        yield Finding("", "error", notebook.project.path(PROGRESS), 1, None, message, fix, entry)

@@ -17,7 +17,7 @@ _ACCEPTING = ("ACCEPT", "WEAK_ACCEPT")
 _ENDS_THE_CLAIMS = ("fatal_flaws", "major_flaws", "demanded_evidence", "salvaged_seeds")
 
 
-class Judged(NamedTuple):
+class ClaimReview(NamedTuple):
     """One report on one claim. `rounds` is its own count of equal objections in a row."""
 
     claim: str
@@ -27,7 +27,7 @@ class Judged(NamedTuple):
     rounds: int
 
 
-def read_report(text: str, name: str) -> list[Judged]:
+def read_report(text: str, name: str) -> list[ClaimReview]:
     """A claim's own PASS or FAIL decides, else the decision; with neither, it passes."""
     report: dict[str, str] = {}
     claims: dict[str, dict[str, str]] = {}
@@ -50,7 +50,7 @@ def read_report(text: str, name: str) -> list[Judged]:
             current.setdefault(key, value)
     decision = (values.word_of(report.get("decision", "ACCEPT")) or "").replace(" ", "_")
     return [
-        Judged(
+        ClaimReview(
             claim,
             report.get("id") or name,
             _outcome(values.word_of(said.get("status", "")), decision.startswith(_ACCEPTING)),

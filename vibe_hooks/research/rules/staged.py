@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Commit, Index, WorkTree
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, changed_projects, find_projects
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.rules.check import check_case
+from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.files import ignored_files
 
 
@@ -28,10 +28,10 @@ def staged_findings(
     findings = []
     for project in changed_projects(index, parents[0]) if parents else find_projects(index):
         if any(f"{path}/".startswith(f"{project.folder}/") for path in staged):
-            findings += check_case(
-                Case(project),
-                [Case(project.version_in(parent)) for parent in parents],
-                base=Case(project.version_in(base)) if base else None,
+            findings += check_notebook(
+                Notebook(project),
+                [Notebook(project.version_in(parent)) for parent in parents],
+                base=Notebook(project.version_in(base)) if base else None,
                 skip=skip,
                 adjacent=not (merged or squashes),
             )

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import confidence
 from vibe_hooks.research.ledger.model import Claim
-from vibe_hooks.research.ledger.reader import unreadable_file
 from vibe_hooks.research.ledger.record import record_of
 from vibe_hooks.research.ledger.statuses import KILLED, known_status
 from vibe_hooks.research.ledger.values import COMPONENTS
-from vibe_hooks.research.rules.case import Case
-from vibe_hooks.research.rules.catalog import finding
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.schemas.violations import Violation
 from vibe_hooks.text import shortened
 
@@ -24,24 +22,19 @@ _FIXES = {
 }
 
 
-def claim_schema(case: Case) -> Iterator[Finding]:
-    own = case.schemas.own_path("claim")
-    try:
-        for claim in case.ledger.claims:
-            record = record_of(claim)
-            violations = case.schemas.validate("claim", record)
-            if missing := [found.field for found in violations if found.keyword == "required"]:
-                strict = own or claim.is_promoted
-                problem = f"has no {' and no '.join(missing)}"
-                fix = f"Add {'it' if len(missing) == 1 else 'them'} to the claim."
-                yield finding(
-                    "claim-schema", claim, None, problem, fix, "error" if strict else "warning"
-                )
-            wrong = {v.path[:1]: v for v in violations if v.keyword != "required"}
-            for violation in wrong.values():
-                yield _wrong_value(claim, record, violation, own)
-    except InputError as error:
-        yield unreadable_file(error)
+def claim_schema(notebook: Notebook) -> Iterator[Finding]:
+    own = notebook.schemas.own_path("claim")
+    for claim in notebook.ledger.claims:
+        record = record_of(claim)
+        violations = notebook.schemas.validate("claim", record)
+        if missing := [found.field for found in violations if found.keyword == "required"]:
+            problem = f"has no {' and no '.join(missing)}"
+            fix = f"Add {'it' if len(missing) == 1 else 'them'} to the claim."
+            is_strict = own or claim.is_promoted
+            yield finding(claim, None, problem, fix, "error" if is_strict else "warning")
+        wrong = {v.path[:1]: v for v in violations if v.keyword != "required"}
+        for violation in wrong.values():
+            yield _wrong_value(claim, record, violation, own)
 
 
 def _wrong_value(
@@ -54,26 +47,22 @@ def _wrong_value(
         problem, fix = "has a component that is no number from 0 to 1", _FIXES[key]
     else:
         problem, fix = f'has the unusable {key} "{shortened(str(record[key]), 40)}"', _FIXES[key]
-    return finding(
-        "claim-schema", claim, "confidence" if key == "components" else key, problem, fix
-    )
+    return finding(claim, "confidence" if key == "components" else key, problem, fix)
 
 
-def duplicate_id(case: Case) -> Iterator[Finding]:
-    for claim in case.ledger.claims:
-        first = case.ledger.by_id[claim.id]
+def duplicate_id(notebook: Notebook) -> Iterator[Finding]:
+    for claim in notebook.ledger.claims:
+        first = notebook.ledger.by_id[claim.id]
         if first is not claim:
             place = (
                 f"line {first.line}" if first.path == claim.path else f"{first.path}:{first.line}"
             )
             fix = "Give this one a new id, or merge the two."
-            yield finding(
-                "duplicate-id", claim, None, f"is already defined at {place}", fix, about=""
-            )
+            yield finding(claim, None, f"is already defined at {place}", fix, about="")
 
 
-def status_conflict(case: Case) -> Iterator[Finding]:
-    for claim in case.ledger.claims:
+def status_conflict(notebook: Notebook) -> Iterator[Finding]:
+    for claim in notebook.ledger.claims:
         stated = {known_status(entry.status) for entry in claim.history}
         stated |= KILLED if claim.is_killed else set()
         rows = [entry for entry in claim.entries if entry.form == "table"]
@@ -83,21 +72,23 @@ def status_conflict(case: Case) -> Iterator[Finding]:
             said = known_status(row.status)
             if said and claim.standing and said not in stated:
                 problem = f"is {said} in this table, but {claim.standing} in its entry"
-                found = finding("status-conflict", claim, None, problem, "Make the two agree.")
+                found = finding(claim, None, problem, "Make the two agree.")
                 yield found._replace(path=row.path, line=row.line)
 
 
-def confidence_formula(case: Case) -> Iterator[Finding]:
-    for claim in case.ledger.claims:
+def confidence_formula(notebook: Notebook) -> Iterator[Finding]:
+    for claim in notebook.ledger.claims:
         stated = claim.confidence
         given = {k: v for k, v in claim.components.items() if v is not None and 0 <= v <= 1}
         if stated is None or not given:
             continue
         if confidence.is_vetoed(given) and stated > 0:
             problem = f"has confidence {stated:g}, but an E or D below 0.05 makes it 0"
-            yield finding("confidence-formula", claim, "confidence", problem, "Write 0.00.")
+            yield finding(claim, "confidence", problem, "Write 0.00.")
         elif len(given) == len(COMPONENTS):
-            floors = confidence.floors(claim.type, case.state.stage if case.state else None)
+            floors = confidence.floors(
+                claim.type, notebook.readable_state.stage if notebook.readable_state else None
+            )
             scores = [confidence.score(given, floor) for floor in floors]
             if all(abs(stated - score) > confidence.TOLERANCE for score in scores):
                 yield _miscomputed(claim, stated, scores[0], given)
@@ -108,4 +99,4 @@ def _miscomputed(claim: Claim, stated: float, score: float, given: dict[str, flo
     fix, about = f"Write {score:.2f}, or correct the components.", f"{stated} {given}"
     older = abs(stated - confidence.weighted_score(given)) <= confidence.TOLERANCE / 2
     problem += " (it looks like the weighted sum of Vibe Science 4)" if older else ""
-    return finding("confidence-formula", claim, "confidence", problem, fix, about=about)
+    return finding(claim, "confidence", problem, fix, about=about)

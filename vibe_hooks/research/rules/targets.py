@@ -8,6 +8,7 @@ from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.snapshot import Commit, Index, Snapshot, WorkTree
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.ledger.reader import is_ledger_name, ledger_files
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import (
     Project,
     changed_projects,
@@ -15,7 +16,6 @@ from vibe_hooks.research.project import (
     projects_near,
     work_tree_at,
 )
-from vibe_hooks.research.rules.case import Case
 
 
 class NoLedgerError(VibeError):
@@ -23,9 +23,11 @@ class NoLedgerError(VibeError):
 
 
 class Target(NamedTuple):
+    """What a command is to check."""
+
     tree: WorkTree
     #: Each version to check, with the one to compare it with, if any.
-    cases: list[tuple[Case, list[Case]]]
+    notebooks: list[tuple[Notebook, list[Notebook]]]
 
 
 def find_target(path: str | None, *, base: str | None = None, staged: bool = False) -> Target:
@@ -45,15 +47,23 @@ def find_target(path: str | None, *, base: str | None = None, staged: bool = Fal
             f"there is no {FOLDER} folder or claim ledger in {path or folder}. "
             "Name a ledger, or run: vibe-hooks research init"
         )
-    cases = [(Case(p), [Case(p.version_in(earlier))] if earlier else []) for p in projects]
-    if not cases:
+    notebooks = [
+        (Notebook(p), [Notebook(p.version_in(earlier))] if earlier else []) for p in projects
+    ]
+    if not notebooks:
         was_there = earlier and earlier.exists(posixpath.join(below, name))
-        parents = [Case.lone(earlier, below, name)] if earlier and was_there else []
-        cases = [(Case.lone(now, below, name), parents)]
-    for case, _ in cases:
-        for ledger in case.ledger_files:
-            case.project.read_text(ledger)  # here, a file that is no text is bad input
-    return Target(tree, cases)
+        parents = [_lone(earlier, below, name)] if earlier and was_there else []
+        notebooks = [(_lone(now, below, name), parents)]
+    for notebook, _ in notebooks:
+        for ledger in notebook.ledger_files:
+            notebook.project.read_text(ledger)  # here, a file that is no text is bad input
+    return Target(tree, notebooks)
+
+
+def _lone(snapshot: Snapshot, folder: str, name: str) -> Notebook:
+    project = Project(snapshot, folder)
+    project.files = [name]
+    return Notebook(project, alone=True)
 
 
 def _earlier(tree: WorkTree, base: str | None) -> Commit | None:

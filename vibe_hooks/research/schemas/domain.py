@@ -32,7 +32,7 @@ _SHARES = ("_frac", "_corr", "_threshold")
 
 @dataclass(frozen=True)
 class DomainConfig:
-    """`thresholds` has every key of `THRESHOLDS`. `minimised` names metrics that should fall."""
+    """A field's settings, with every threshold. `minimised` names metrics that should fall."""
 
     path: str | None = None
     thresholds: Mapping[str, float] = field(default_factory=lambda: dict(THRESHOLDS))

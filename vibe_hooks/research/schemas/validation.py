@@ -28,7 +28,7 @@ OwnSchema = Callable[[str], tuple[str, str] | None]
 
 
 class Schemas:
-    """Keep one for a whole check: it loads each schema once."""
+    """The schemas of one project, each loaded once."""
 
     def __init__(self, own: OwnSchema = lambda _file: None) -> None:
         self._own = cache(own)

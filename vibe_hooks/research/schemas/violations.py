@@ -19,7 +19,7 @@ _PATTERNS = {r"\S": "filled in", r"^\d{4}-\d{2}-\d{2}": "a time like 2026-01-31T
 
 @dataclass(frozen=True)
 class Violation:
-    """`path` leads to the value at fault, or to where a missing one belongs."""
+    """One misfit. `path` leads to the value at fault, or to where a missing one belongs."""
 
     path: tuple[str | int, ...]
     keyword: str
