@@ -1,13 +1,11 @@
 """Measures a period or a range of history: its score, message metrics and spirals."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from vibe_hooks import clock
-from vibe_hooks.errors import GitError
 from vibe_hooks.git.commits import Commit
-from vibe_hooks.git.patches import merge_files
+from vibe_hooks.git.merges import read_merges
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.changes import ChangeReader
 from vibe_hooks.history.window import LEAD, commits_since, from_time
@@ -23,9 +21,6 @@ from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import Survival, Writing, code_stability
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
-
-if TYPE_CHECKING:
-    from vibe_hooks.git.commits import MergedFile
 
 _BASELINE = stretches.BASELINE_DAYS * clock.DAY
 
@@ -117,12 +112,12 @@ def read_history(
     with Cache(repo, settings.spiral) as cache:
         reader = ChangeReader(repo, settings.spiral, cache)
         detector = Detector(commits, settings.spiral, reader.bridge, amends.Amends(recorded))
-        survival = Survival(commits, reader.bridge)
-        merges = _merged_files(repo, [commit for commit in commits if commit.is_merge])
+        survival = Survival(commits)
+        merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
         rewrites = []
         for done, commit in enumerate(reader.fill(commits), 1):
             rewrites += detector.feed(commit)
-            survival.feed(commit, next(merges) if commit.is_merge else ())
+            survival.feed(commit, next(merges) if commit.is_merge else None)
             if progress:
                 progress(done, len(commits))
 
@@ -153,16 +148,6 @@ def _as_of(commits: list[Commit], now: float) -> tuple[list[Commit], list[str]]:
         main = by_id[main].parents[0]
     kept = [commit for commit in commits if commit.id in past]
     return kept, [main, *(commit.id for commit in reversed(kept))]
-
-
-def _merged_files(repo: Repository, merges: Sequence[Commit]) -> Iterator[list["MergedFile"]]:
-    done = 0
-    try:
-        for files in merge_files(repo, [(merge.id, merge.parents[0]) for merge in merges]):
-            yield files
-            done += 1
-    except GitError:  # objects are missing, so later edits have to find these lines again
-        yield from ([] for _ in merges[done:])
 
 
 def _with_baseline(repo: Repository, selection: Selection, listed: list[Commit]) -> list[Commit]:

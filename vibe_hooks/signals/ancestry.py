@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import TypeVar
 
     from vibe_hooks.git.commits import Commit
@@ -31,13 +31,23 @@ def inherit(
     return inherited
 
 
+def lines_of_work(
+    tips: Iterable[str], commits: Mapping[str, Commit]
+) -> Iterator[tuple[str, list[str]]]:
+    """Each tip, with itself and those of its ancestors that no tip before it descends from."""
+    seen: set[str] = set()
+    for tip in tips:
+        own, stack = [], [tip]
+        while stack:
+            id = stack.pop()
+            if id in commits and id not in seen:
+                seen.add(id)
+                own.append(id)
+                stack += commits[id].parents
+        if own:
+            yield tip, own
+
+
 def ancestors(tips: Iterable[str], commits: Mapping[str, Commit]) -> set[str]:
     """The tips and all that they descend from, as far as `commits` reaches."""
-    seen: set[str] = set()
-    stack = list(tips)
-    while stack:
-        id = stack.pop()
-        if id in commits and id not in seen:
-            seen.add(id)
-            stack += commits[id].parents
-    return seen
+    return {id for _, ids in lines_of_work(tips, commits) for id in ids}

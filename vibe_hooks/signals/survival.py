@@ -1,29 +1,35 @@
-"""Follows every written line to its end, crediting lines as `git blame` does."""
+"""Follows every written line to its end, crediting lines as `git blame` does.
+
+Each line gets a serial number from 1. A line that is older than we look has the number 0.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import filterfalse
+from typing import NamedTuple
 
 from vibe_hooks.clock import DAY
 from vibe_hooks.git.commits import Change, Commit
-from vibe_hooks.signals.ancestry import ancestors, count_children, inherit
-from vibe_hooks.signals.attempts import carry
-
-if TYPE_CHECKING:
-    from vibe_hooks.git.commits import Hunk, MergedFile
-    from vibe_hooks.signals.attempts import Bridge
+from vibe_hooks.git.merges import Blend, Merge
+from vibe_hooks.signals.ancestry import count_children, inherit, lines_of_work
+from vibe_hooks.signals.languages import is_source
 
 SETTLING = DAY  # younger lines have not had the chance to be replaced
 STABILITY_SPAN = 7 * DAY
+
+# A block was moved, or brought back, if this much of its text lives on.
+_FEWEST_IN_BLOCK = 3
+_SHARE_LIVING_ON = 0.75
 
 
 @dataclass
 class Writing:
     """The lines that one commit added to one file, and what became of them.
 
-    `lost` counts the lines that were replaced or deleted, by the time at which that happened;
-    `moved` those that were only moved or reformatted, after which we no longer follow them.
+    `lost` counts the lines that were replaced or deleted, by the time at which that happened.
+    `moved` counts those whose end is no rework, after which we no longer follow them: they were
+    moved, reformatted or restored, or were a stray file.
     """
 
     commit: Commit
@@ -36,122 +42,156 @@ class Writing:
 
 
 class _File(NamedTuple):
+    """A version of a file, with the serial number of each line as far as one is known."""
+
     blob: str
-    first_path: str  # the same on both sides of a merge, whichever of them renamed it
-    lines: list[int | None]  # each line's serial number; None if it is older than we look
+    lines: list[int]
+    unedited: bool = False
+
+
+class _Removal(NamedTuple):
+    """The lines that a commit took from one file. It wrote those in `moved` again."""
+
+    time: int
+    lines: list[int]
+    moved: list[int]
+    deleted_blob: str | None
+
+
+_Files = dict[str, _File]
 
 
 class Survival:
     """Feed it `commits`, parents first, and then ask for the `writings`."""
 
-    def __init__(self, commits: Sequence[Commit], bridge: "Bridge") -> None:
+    def __init__(self, commits: Sequence[Commit]) -> None:
         self._commits = {commit.id: commit for commit in commits}
         self._children = count_children(commits)
-        self._bridge = bridge
-        self._states: dict[str, dict[str, _File]] = {}
-        self._writings: list[tuple[int, Writing]] = []  # each with its first serial number
-        # By serial number: when the line went, negative if it only moved; 0 while it stands.
-        self._ends = [0]
+        self._states: dict[str, _Files] = {}
+        self._writings: dict[int, Writing] = {}  # by first serial number
+        self._fingerprints = [0]  # by serial number
+        self._removals: list[_Removal] = []
+        self._created: dict[str, int] = {}  # by blob: the first serial number of its latest copy
 
-    def feed(self, commit: Commit, merged: Iterable["MergedFile"] = ()) -> None:
-        first, *others = [s or {} for s in inherit(commit, self._states, self._children)] or [{}]
+    def feed(self, commit: Commit, merge: Merge | None = None) -> None:
+        parents = [files or {} for files in inherit(commit, self._states, self._children)] or [{}]
         shared = commit.parents and self._children[commit.parents[0]]
-        files = self._states[commit.id] = dict(first) if shared else first
-        if others:
-            self._merge(files, others, list(merged))
+        files = self._states[commit.id] = dict(parents[0]) if shared else parents[0]
+        if merge:
+            _merge(files, parents, merge)
             return
-        kept = {line for c in commit.changes for hunk in c.hunks or () for line in hunk[5] if line}
+        written: set[int] = set()
+        for change in commit.changes:
+            for hunk in change.hunks or ():
+                written.update(hunk[5])
+        written.discard(0)
         earlier = [files.pop(change.old_path, None) for change in commit.changes]
         for change, file in zip(commit.changes, earlier, strict=True):
             if change.hunks:
-                file = self._edit(commit, change, file, kept)
+                file = self._edit(commit, change, file, written)
             if file and change.status != "D" and change.hunks is not None:
-                files[change.path] = file._replace(blob=change.new_blob or file.blob)
+                files[change.path] = file
 
-    def _edit(self, commit: Commit, change: Change, file: _File | None, kept: set[int]) -> _File:
-        old = self._at(file, change.old_blob) if file and change.status != "A" else []
-        ends, time = self._ends, max(commit.time, 1)
-        first = len(ends)
-        new: list[int | None] = []
+    def _edit(self, commit: Commit, change: Change, file: _File | None, written: set[int]) -> _File:
+        if file is None or file.blob != change.old_blob:
+            file = _File(change.old_blob, [])
+        old, fingerprints = file.lines, self._fingerprints
+        first = len(fingerprints)
+        new: list[int] = []
+        taken: list[int] = []
+        moved: list[int] = []
         done = 0
-        for start, gone, new_start, come, removed, _ in change.hunks or ():
+        for start, gone, new_start, come, removed, added in change.hunks or ():
             new += old[done:start]
-            new += [None] * (new_start - len(new))
+            new += [0] * (new_start - len(new))
             done = start + gone
-            for serial, line in zip(old[start:done], removed or [0] * gone, strict=False):
-                if serial and not ends[serial]:
-                    ends[serial] = -time if line in kept else time
-            new += range(len(ends), len(ends) + come)
-            ends += [0] * come
-        if len(ends) > first:
-            writing = Writing(commit, change.path, change.kind, len(ends) - first)
-            self._writings.append((first, writing))
-        return _File(
-            change.new_blob, file.first_path if file else change.old_path, new + old[done:]
-        )
-
-    def _at(self, file: _File, blob: str) -> list[int | None]:
-        if file.blob == blob:
-            return file.lines
-        hunks = self._bridge(file.blob, blob) if any(file.lines) else None
-        return [] if hunks is None else carry(file.lines, hunks)
-
-    def _merge(
-        self, files: dict[str, _File], others: list[dict[str, _File]], merged: list["MergedFile"]
-    ) -> None:
-        ours = [files.pop(old_path, None) for _, old_path, *_ in merged]
-        for (path, old_path, status, old_blob, blob), own in zip(merged, ours, strict=True):
-            theirs = (
-                _counterpart(other, path, own.first_path if own else old_path) for other in others
-            )
-            sides = [side for side in (own, *theirs) if side]
-            if status == "D" or not sides:
-                continue
-            if not own and status != "A":  # its lines are older than we look, yet they go first
-                sides.insert(0, _File(old_blob, sides[0].first_path, []))
-            whole = next((side for side in sides if side.blob == blob), None)
-            files[path] = whole or _File(blob, sides[0].first_path, self._joined(sides, blob))
-
-    def _joined(self, sides: list[_File], blob: str) -> list[int | None]:
-        """Each line's serial number from the first side that has the line."""
-        lines: list[int | None] = []
-        for side in reversed(sides):
-            hunks = self._bridge(side.blob, blob) if any(side.lines) or any(lines) else None
-            if hunks is not None:
-                lines = _filled(carry(side.lines, hunks), hunks, lines)
-        return lines
+            taken += old[start:done]
+            if not written.isdisjoint(removed):
+                pairs = zip(old[start:done], removed, strict=False)
+                moved += [line for line, fingerprint in pairs if fingerprint in written]
+            new += range(len(fingerprints), len(fingerprints) + come)
+            fingerprints += added or [0] * come
+        if any(taken):
+            deleted = file.blob if change.status == "D" else None
+            is_stray = deleted and file.unedited and not is_source(change.path)
+            time = max(commit.time, 1)
+            self._removals.append(_Removal(time, taken, taken if is_stray else moved, deleted))
+        if count := len(fingerprints) - first:
+            self._writings[first] = Writing(commit, change.path, change.kind, count)
+        if change.status == "A":
+            self._created[change.new_blob] = first
+        return _File(change.new_blob, new + old[done:], change.status == "A")
 
     def writings(self, tips: Sequence[str]) -> list[Writing]:
         """A commit's lines are looked for at the first of these tips that descends from it."""
-        standing: dict[str, set[int | None]] = {}
-        for tip in reversed([tip for tip in tips if tip in self._states]):
-            serials = {line for file in self._states[tip].values() for line in file.lines}
-            standing.update(dict.fromkeys(ancestors([tip], self._commits), serials))
-        for first, writing in self._writings:
-            alive = standing.get(writing.commit.id, set())
-            gone = [self._ends[s] for s in range(first, first + writing.added) if s not in alive]
-            writing.surviving = writing.added - len(gone)
-            for end in set(gone):
-                # Without an end, a merge dropped the line or it went out of our sight.
-                fate = writing.lost if end > 0 else writing.moved
-                fate[abs(end) or writing.commit.time] += gone.count(end)
-        return [writing for _, writing in self._writings]
+        by_commit: dict[str, list[range]] = {}
+        for first, writing in self._writings.items():
+            by_commit.setdefault(writing.commit.id, []).append(range(first, first + writing.added))
+        gone: dict[int, list[int]] = {}
+        for tip, ids in lines_of_work([t for t in tips if t in self._states], self._commits):
+            standing = set().union(*(file.lines for file in self._states[tip].values()))
+            for lines in (lines for id in ids for lines in by_commit.get(id, ())):
+                gone[lines.start] = list(filterfalse(standing.__contains__, lines))
+        ends = self._ends(set().union(*gone.values()))
+        for first, lines_gone in gone.items():
+            writing = self._writings[first]
+            writing.surviving = writing.added - len(lines_gone)
+            # A line without an end was dropped by a merge, or went out of our sight.
+            for end, count in Counter(map(ends.get, lines_gone)).items() if lines_gone else ():
+                fate = writing.lost if end and end > 0 else writing.moved
+                fate[abs(end or writing.commit.time)] += count
+        return list(self._writings.values())
+
+    def _ends(self, gone: set[int]) -> dict[int, int]:
+        """By serial number, when each of these lines went; negative if that was no rework."""
+        fingerprints = self._fingerprints
+        living_on = {text for line, text in enumerate(fingerprints) if line not in gone}
+        firsts = []
+        for removal in self._removals:  # two branches may remove the same line
+            lines = gone.intersection(removal.lines)
+            gone -= lines
+            firsts.append((removal, lines))
+        ends: dict[int, int] = {}
+        for removal, lines in reversed(firsts):
+            texts = set(map(fingerprints.__getitem__, lines)) - {0}
+            shared = len(texts & living_on)
+            if self._created.get(removal.deleted_blob or "", 0) > max(removal.lines):
+                lost = set()
+            elif shared >= max(_FEWEST_IN_BLOCK, _SHARE_LIVING_ON * len(texts)):
+                ended = texts - living_on
+                lost = {line for line in lines if fingerprints[line] in ended}
+            else:
+                lost = lines
+            ends.update(dict.fromkeys(lines, -removal.time))
+            ends.update(dict.fromkeys(lost.difference(removal.moved), removal.time))
+            living_on |= texts
+        return ends
 
 
-def _counterpart(files: Mapping[str, _File], path: str, first_path: str) -> _File | None:
-    renamed = (file for file in files.values() if file.first_path == first_path)
-    return files.get(path) or next(renamed, None)
+def _merge(files: _Files, parents: Sequence[_Files], merge: Merge) -> None:
+    """Turn the first parent's `files` into the merge's."""
+    blended = {blend.result.path: _blended(blend, parents) for blend in merge.blends}
+    for path, blob in merge.changed:
+        files.pop(path, None)
+        for parent in parents[1:]:
+            if path in parent and parent[path].blob == blob:
+                files.setdefault(path, parent[path])
+    files.update(blended)
 
 
-def _filled(
-    lines: list[int | None], hunks: Sequence["Hunk"], other: list[int | None]
-) -> list[int | None]:
-    """`lines`, with those that the hunks add taken from `other`."""
-    lines = lines + [None] * (len(other) - len(lines))
-    for _, _, start, come, _, _ in hunks:
-        added = other[start : start + come]
-        lines[start : start + len(added)] = added
-    return lines
+def _blended(blend: Blend, parents: Sequence[_Files]) -> _File:
+    sides = []
+    for (path, blob), parent in zip(blend.sides, parents, strict=True):
+        is_known = path in parent and parent[path].blob == blob
+        sides.append(parent[path] if is_known else _File(blob, []))
+        if blob == blend.result.blob:  # only renamed
+            return sides[-1]
+    lines: list[int] = []
+    for parent_number, start, size in blend.pieces:
+        source = [] if parent_number is None else sides[parent_number].lines
+        piece = source[start : None if size is None else start + size]
+        lines += piece + [0] * ((size or 0) - len(piece))
+    return _File(blend.result.blob, lines)
 
 
 def settled(writings: Iterable[Writing], now: float) -> Iterator[Writing]:
