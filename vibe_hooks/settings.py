@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.text import MEGABYTE, read_text
+from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def read_settings(
     if name is None:
         return settings, []
     try:
-        text = read_text(os.path.join(root, name), name, MEGABYTE)
+        text = decode_in_hook(read_bytes(os.path.join(root, name), name, MEGABYTE), name)
         table = (parse or parse_table)(text, name)
     except InputError as error:
         return settings, [error]

@@ -10,6 +10,7 @@ from vibe_hooks import __version__
 from vibe_hooks.cli.common import examples, warn
 from vibe_hooks.cli.lazy import LazyGroup
 from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs import remarks
 from vibe_hooks.text import printable
 
 _SECTIONS = {
@@ -97,4 +98,7 @@ def run(args: list[str]) -> int:
     except Exception as error:
         _explain_surprise(error)
         return 2
+    finally:
+        for remark in remarks.take():
+            warn(remark)
     return status if isinstance(status, int) else 0
