@@ -6,9 +6,9 @@ import pytest
 
 from tests.report.work import code
 from vibe_hooks.git.marks import Signature
-from vibe_hooks.report.assistants import assistant_of
+from vibe_hooks.history.assistants import assistant_of
+from vibe_hooks.history.git_ai import attested_lines
 from vibe_hooks.report.attempts import diff_lines
-from vibe_hooks.report.git_ai import attested_lines
 
 DEV = "Dev <dev@example.com>"
 AGENT = {"agent_id": {"tool": "cursor", "model": "fast-1"}}

@@ -42,6 +42,12 @@ def commits_since(repo: Repository, revisions: Sequence[str], since: float | Non
     return from_time(parents_first(listed), since)
 
 
+def latest_before(repo: Repository, revisions: Sequence[str], time: float) -> Commit | None:
+    if not repo.commit_id("HEAD"):
+        return None
+    return next((commit for commit in list_commits(repo, revisions) if commit.time <= time), None)
+
+
 def from_time(commits: list[Commit], since: float | None) -> list[Commit]:
     if since is None:
         return commits

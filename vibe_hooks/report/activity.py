@@ -52,11 +52,6 @@ def worked(minutes: float) -> str:
     return f"{hours} h {rest:02} min" if hours < 48 else f"{minutes / 60:,.0f} h"
 
 
-def in_minutes(minutes: float) -> str:
-    """For spirals in a table, where one unit makes them easy to compare."""
-    return duration(minutes * 60) if minutes < 1 else f"{minutes:,.0f} min"
-
-
 def spiral_minutes(spirals: Iterable[Spiral], since: float = -math.inf) -> float:
     """Time in which one author went round in several files counts once."""
     spans = []

@@ -17,7 +17,7 @@ _HEADER = re.compile(r"@@ -[\d,]+ \+(\d+)")
 _WORD = re.compile(r"\w")
 
 
-class Line(NamedTuple):
+class DiffLine(NamedTuple):
     """`sign` is `+`, `-` or a space. `number` is the one in the new file."""
 
     sign: str
@@ -25,21 +25,21 @@ class Line(NamedTuple):
     text: str
 
 
-GAP = Line("", None, "")
+GAP = DiffLine("", None, "")
 
 
 @dataclass(frozen=True)
-class Step:
+class ShownAttempt:
     """`diff` is empty if git no longer has the commit. `GAP` stands for lines left out."""
 
     number: int
     commit: str
     time: int
     subject: str
-    diff: list[Line]
+    diff: list[DiffLine]
 
 
-def read_steps(repo: Repository, spiral: Spiral) -> list[Step]:
+def read_steps(repo: Repository, spiral: Spiral) -> list[ShownAttempt]:
     """Of a long spiral, the first attempts and the last."""
     attempts = spiral.attempts
     numbers = [1, *range(spiral.count - len(attempts) + 2, spiral.count + 1)]
@@ -52,19 +52,19 @@ def read_steps(repo: Repository, spiral: Spiral) -> list[Step]:
     around = zip([[], *diffs], diffs, [*diffs[1:], []], strict=False)
     excerpts = _dedented([_excerpt(*three) for three in around])
     return [
-        Step(number, attempt.commit, attempt.time, attempt.subject, excerpt)
+        ShownAttempt(number, attempt.commit, attempt.time, attempt.subject, excerpt)
         for number, attempt, excerpt in zip(numbers, attempts, excerpts, strict=True)
     ]
 
 
-def _dedented(diffs: list[list[Line]]) -> list[list[Line]]:
+def _dedented(diffs: list[list[DiffLine]]) -> list[list[DiffLine]]:
     """Without the indentation that all lines share, which would fill a phone's screen."""
     texts = [line.text for diff in diffs for line in diff if line.text.strip()]
     shared = min((len(text) - len(text.lstrip(" ")) for text in texts), default=0)
     return [[line._replace(text=line.text[shared:]) for line in diff] for diff in diffs]
 
 
-def diff_lines(hunks: bytes) -> list[Line]:
+def diff_lines(hunks: bytes) -> list[DiffLine]:
     lines, number = [], 0
     for line in hunks.decode("utf-8", "replace").split("\n"):
         if header := _HEADER.match(line):
@@ -72,12 +72,12 @@ def diff_lines(hunks: bytes) -> list[Line]:
             lines.append(GAP)
         elif line.startswith(("+", "-", " ")):
             text = shortened(line[1 : 2 * _LONGEST_LINE].rstrip("\r").expandtabs(4), _LONGEST_LINE)
-            lines.append(Line(line[0], None if line[0] == "-" else number, text))
+            lines.append(DiffLine(line[0], None if line[0] == "-" else number, text))
             number += line[0] != "-"
     return lines[1:]
 
 
-def _excerpt(before: list[Line], diff: list[Line], after: list[Line]) -> list[Line]:
+def _excerpt(before: list[DiffLine], diff: list[DiffLine], after: list[DiffLine]) -> list[DiffLine]:
     """All of a short diff. Of a long one, what undoes the last attempt or the next one undoes."""
     if len(diff) <= _MOST_LINES:
         return diff

@@ -10,7 +10,8 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Commit, Snapshot, WorkTree
-from vibe_hooks.report.attempts import Step, read_steps
+from vibe_hooks.history.window import latest_before
+from vibe_hooks.report.attempts import ShownAttempt, read_steps
 from vibe_hooks.report.figures import Report
 from vibe_hooks.research.project import find_projects
 from vibe_hooks.settings import Settings
@@ -27,7 +28,7 @@ class Extras:
     """`steps` belong to the first of the report's spirals, in their order."""
 
     name: str
-    steps: list[list[Step]]
+    steps: list[list[ShownAttempt]]
     research: list["Research"]
     problem: str | None  # why research folders could not be read
 
@@ -46,8 +47,8 @@ def read_extras(repo: Repository, settings: Settings, report: Report) -> Extras:
 def _research(repo: Repository, settings: Settings, report: Report) -> list["Research"]:
     """The files on disk for a report of today; else those of the last commit that it covers."""
     scope = report.scope
-    before = f"--before=@{int(scope.now)} +0000"
-    tip = repo.ask("rev-list", "-1", before, "--end-of-options", *scope.revisions, "--")
+    latest = latest_before(repo, scope.revisions, scope.now)
+    tip = latest.id if latest else None
     snapshot: Snapshot
     if not (repo.bare or scope.range) and abs(clock.now() - scope.now) < clock.HOUR:
         snapshot = WorkTree.of(repo)

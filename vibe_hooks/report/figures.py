@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.assistants import read_marks
 from vibe_hooks.history.measure import History, Measurement, Progress, Selection, read_history
 from vibe_hooks.history.mutes import Mutes
 from vibe_hooks.report import activity, recorded, trend
-from vibe_hooks.report.assistants import Rework, read_marks, rework_by_assistant
+from vibe_hooks.report.assistants import Rework, rework_by_assistant
 from vibe_hooks.report.drivers import Driver, drivers
-from vibe_hooks.report.findings import Finding, findings
 from vibe_hooks.report.lifetimes import Lifetimes, lifetimes
 from vibe_hooks.report.notices import UNSHALLOW, Notice, notices
 from vibe_hooks.report.scope import WEEK, Scope
-from vibe_hooks.report.signs import Sign, signs
+from vibe_hooks.report.signs import Symptom, signs
+from vibe_hooks.report.tips import Tip, tips
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.messages import MessageMetrics
@@ -49,8 +50,8 @@ class Report:
     stretches: list[activity.Stretch]
     hot_files: list[activity.HotFile]
     hours: list[activity.Hour]
-    findings: list[Finding]
-    signs: list[Sign]
+    findings: list[Tip]
+    signs: list[Symptom]
     lines_since: float | None  # when the lines of `lifetimes` and `assistants` begin
     lifetimes: Lifetimes
     assistants: list[Rework]
@@ -108,7 +109,7 @@ def compute(
             stretches=stretches,
             hot_files=activity.hot_files(found.files, spirals),
             hours=activity.hours_of_day(found.commits, spirals),
-            findings=findings(spirals, stretches, found.writings, scope.now),
+            findings=tips(spirals, stretches, found.writings, scope.now),
             signs=signs(runs, found.writings, sessions, failures, own=scope.own),
             lines_since=lines_since,
             lifetimes=lifetimes(writings, scope.now),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from vibe_hooks import clock
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import History, Measurement
-from vibe_hooks.history.window import commits_since
+from vibe_hooks.history.window import commits_since, latest_before
 from vibe_hooks.installation import own_command
 from vibe_hooks.report.scope import Scope
 from vibe_hooks.text import counted, shell_word
@@ -58,17 +58,15 @@ def _why_empty(repo: Repository, scope: Scope) -> Notice:
         if not scope.own and "@" not in (scope.author or ""):
             message = f"--author takes an email address, not a name. {message}"
         return Notice("no-commits", message, f"{again} --all-authors{_period(scope)}")
-    before = f"--before=@{int(scope.now)} +0000"
-    latest = repo.ask("rev-list", "-1", "--no-merges", "--format=%at %aE", before, "HEAD", "--")
     if scope.range:
         return Notice("no-commits", "There are no commits in this range.")
+    latest = latest_before(repo, scope.revisions, scope.now)
     if not latest:  # with the time of day, as a date alone means its start
         return Notice("no-commits", f"There are no commits before {clock.iso(scope.now)}.")
-    time, _, email = latest.partition("\n")[2].partition(" ")
     whose = " --all-authors"
-    if scope.author == email.lower():
+    if scope.author == latest.author:
         whose = "" if scope.own else f" --author {shell_word(scope.author)}"
-    until = clock.iso(int(time or 0) + clock.DAY)[:10]
+    until = clock.day(latest.time + clock.DAY)
     message = "There are no commits in this period. For the latest week that has some, run:"
     return Notice("no-commits", message, f"{again}{whose} --until {until}")
 

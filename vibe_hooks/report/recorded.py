@@ -11,6 +11,7 @@ from vibe_hooks.report.signs import Failure
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.signals.score import WEIGHTS
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.kinds import COMMAND_FAILURE
 
 if TYPE_CHECKING:
     from vibe_hooks.levels.calibration import Calibration
@@ -45,7 +46,7 @@ def failures(
 ) -> list[Failure]:
     """Those recorded around the time of these commits."""
     found = [Failure(error.time, None) for session in sessions for error in session.errors]
-    for record in Journal.of(repo).read("command-failure"):
+    for record in Journal.of(repo).read(COMMAND_FAILURE):
         with suppress(LookupError, TypeError, ValueError, OverflowError):
             found.append(Failure(from_iso(record["at"]), str(record["command"])))
     first = min((commit.time for commit in commits), default=now)

@@ -44,7 +44,7 @@ class Sighting:
 
 
 @dataclass(frozen=True)
-class Sign:
+class Symptom:
     """`not_judged` says what was lacking, where a sign could not be looked for."""
 
     kind: str
@@ -59,7 +59,7 @@ def signs(
     failures: Sequence[Failure],
     *,
     own: bool = True,
-) -> list[Sign]:
+) -> list[Symptom]:
     """`sessions` and `failures` are those of the period, and known only for one's `own` work."""
 
     def in_runs(look: Callable[[Run], Iterable[Sighting]]) -> list[Sighting]:
@@ -72,10 +72,10 @@ def signs(
     lacking = ("no failure was recorded", "no session had a plan")
     no_failures, no_plan = lacking if own else ["only for your own commits"] * 2
     return [
-        Sign(FALSE_SUCCESS, untrue, None if failures else no_failures),
-        Sign(AMNESIA, in_runs(_amnesia)),
-        Sign(DRIFT, drifts, None if planned else no_plan),
-        Sign(LOGGING_LOOP, in_runs(_logging_loops)),
+        Symptom(FALSE_SUCCESS, untrue, None if failures else no_failures),
+        Symptom(AMNESIA, in_runs(_amnesia)),
+        Symptom(DRIFT, drifts, None if planned else no_plan),
+        Symptom(LOGGING_LOOP, in_runs(_logging_loops)),
     ]
 
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import pygal
 from markupsafe import Markup
 
-from vibe_hooks.clock import DAY, HOUR, MINUTE
+from vibe_hooks.clock import DAY, HOUR, MINUTE, day, minute
 from vibe_hooks.render.html.svg import count_ticks, new_chart, point, ticks, to_svg
-from vibe_hooks.render.report.blocks import day, figure, moment, percent
+from vibe_hooks.render.report.blocks import figure, percent
 from vibe_hooks.render.report.details import age
 from vibe_hooks.report.activity import Hour
 from vibe_hooks.report.lifetimes import Lifetimes
@@ -38,7 +38,7 @@ def trend(scores: Trend) -> Markup | None:
         height=130,
         range=(0, 1),
         xrange=(-0.06 * last, 1.06 * last),
-        x_labels=ticks((at, day(each.until)[5:]) for at, each in labelled),
+        x_labels=ticks((at, day(each.until)) for at, each in labelled),
         y_labels=ticks((value, f"{value:g}") for value in (0, 0.5, 1)),
     )
     usual = [] if scores.baseline is None else [(0, scores.baseline), (last, scores.baseline)]
@@ -134,7 +134,7 @@ def confidence(claims: Sequence["ClaimCourse"], now: float) -> Markup | None:
         height=240,
         range=(0, 1),
         xrange=(start, end),
-        x_labels=ticks((at, day(at) if end - start > 3 * DAY else moment(at)[9:]) for at in places),
+        x_labels=ticks((at, day(at) if end - start > 3 * DAY else minute(at)) for at in places),
         y_labels=ticks((value, f"{value:g}") for value in _QUARTERS),
     )
     for claim in claims:

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import pygal
 from markupsafe import Markup
 
-from vibe_hooks.clock import DAY, HOUR, iso
+from vibe_hooks import clock
+from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.render.html.svg import Chart, count_ticks, new_chart, point, ticks, to_svg
-from vibe_hooks.report.activity import in_minutes, worked
+from vibe_hooks.report.activity import worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.signals.stretches import LEAD_IN
 from vibe_hooks.text import counted, shortened
@@ -26,7 +27,7 @@ _Point = tuple[float, int] | tuple[None, None]
 
 
 @dataclass(frozen=True)
-class Timeline:
+class TimelineCharts:
     """Drawn twice, because a phone would shrink the wide chart's labels past reading."""
 
     caption: str
@@ -34,19 +35,19 @@ class Timeline:
     has_commits: bool
 
 
-def timeline(report: Report, opened: int) -> Timeline:
+def timeline(report: Report, opened: int) -> TimelineCharts:
     """The first `opened` spirals link to their attempts."""
     days = _days(report)
     if len(days) <= _MOST_ROWS:
         drawn = {size: _rows(report, days, opened, width) for size, width in _WIDTHS.items()}
         charts = [to_svg(chart, f"rows {size}", _DESCRIPTION) for size, chart in drawn.items()]
         whose = "your" if report.scope.own else "each author's"
-        return Timeline(f"By day and hour, on {whose} own clock.", charts, True)
+        return TimelineCharts(f"By day and hour, on {whose} own clock.", charts, True)
     step = 1 if len(days) <= _MOST_BARS else 7 * math.ceil(len(days) / 7 / _MOST_BARS)
     drawn = {size: _bars(report, days, step, width) for size, width in _WIDTHS.items()}
     charts = [to_svg(chart, f"bars {size}", _DESCRIPTION) for size, chart in drawn.items()]
     each = "day" if step == 1 else "week" if step == 7 else f"{step // 7} weeks"
-    return Timeline(f"Active hours, a bar for each {each}.", charts, False)
+    return TimelineCharts(f"Active hours, a bar for each {each}.", charts, False)
 
 
 def _days(report: Report) -> range:
@@ -84,7 +85,7 @@ def _rows(report: Report, days: range, opened: int, width: int) -> Chart:
         offset = report.offset_of(spiral)
         start, end = (spiral.attempts[index].time + offset for index in (0, -1))
         hour, row = _place((start + end) / 2)
-        about = f"{spiral.path}: {spiral.count} attempts, {in_minutes(spiral.minutes)}"
+        about = f"{spiral.path}: {spiral.count} attempts, {worked(spiral.minutes)}"
         spans.append((start, end))
         if -row in days:
             link = f"#spiral-{number}" if number <= opened else None
@@ -121,7 +122,7 @@ def _bars(report: Report, days: range, step: int, width: int) -> Chart:
         bar = ((stretch.commits[0].time + stretch.commits[0].offset) // DAY - days[0]) // step
         active[bar] += round(stretch.minutes)
         lost[bar] += round(stretch.spiral_minutes)
-    dates = [iso(day * DAY, 0)[:10] for day in days[::step]]
+    dates = [clock.day(day * DAY, 0) for day in days[::step]]
     every = math.ceil(len(dates) / (8 if width > 500 else 3))
     chart = new_chart(
         pygal.StackedBar,

@@ -4,9 +4,9 @@ Sentences are our own. Text from a repository or a user stands only in a `path`,
 `code` or a cell of kind `CODE`, and each format keeps those from being read as markup.
 """
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from vibe_hooks import clock
 
@@ -18,7 +18,7 @@ _MOST_IDS = 6
 
 
 @dataclass(frozen=True)
-class Row:
+class GridRow:
     """`note` and then `code` go below the cells."""
 
     cells: Sequence[str]
@@ -27,15 +27,15 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """`columns` maps each heading to its kind."""
 
     columns: dict[str, str]
-    rows: Sequence[Row]
+    rows: Sequence[GridRow]
 
 
 @dataclass(frozen=True)
-class Item:
+class Statement:
     """A statement that rests on commits."""
 
     path: str | None
@@ -46,11 +46,11 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Section:
+class Panel:
     title: str
     lead: str = ""
-    table: Table | None = None
-    items: Sequence[Item] = ()
+    table: Grid | None = None
+    items: Sequence[Statement] = ()
     footnote: str = ""
 
 
@@ -62,15 +62,10 @@ def percent(share: float | None) -> str:
     return ABSENT if share is None else f"{share:.0%}"
 
 
-def day(seconds: float, offset: int | None = None) -> str:
-    return clock.iso(seconds, offset)[:10]
-
-
 def moment(seconds: float, offset: int | None = None) -> str:
     """`Mon 2025-03-31 14:05`."""
-    stamp = clock.iso(seconds, offset)
-    weekday = time.strftime("%a", time.strptime(stamp[:10], "%Y-%m-%d"))
-    return f"{weekday} {stamp[:10]} {stamp[11:16]}"
+    weekday = date.fromisoformat(clock.day(seconds, offset)).strftime("%a")
+    return f"{weekday} {clock.minute(seconds, offset)}"
 
 
 def short_ids(commits: Sequence[str]) -> str:

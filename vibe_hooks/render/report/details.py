@@ -2,23 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from vibe_hooks.clock import DAY
+from vibe_hooks.clock import DAY, day
 from vibe_hooks.render.report.blocks import (
     ABSENT,
     CODE,
     NUMBER,
     WORDS,
-    Item,
-    Row,
-    Section,
-    Table,
-    day,
+    Grid,
+    GridRow,
+    Panel,
+    Statement,
     figure,
     moment,
     percent,
 )
 from vibe_hooks.report import signs as kinds
-from vibe_hooks.report.activity import Stretch, in_minutes, worked
+from vibe_hooks.report.activity import Stretch, worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.lifetimes import CHURN_SPAN
 from vibe_hooks.signals.spirals import Spiral
@@ -41,68 +40,68 @@ def _some_of(shown: int, total: int, which: str) -> str:
 
 
 def _spiral_time(count: int, minutes: float) -> str:
-    return f"{count:,} ({in_minutes(minutes)})" if count else ABSENT
+    return f"{count:,} ({worked(minutes)})" if count else ABSENT
 
 
-def spirals(report: Report, most: int) -> Section:
+def spirals(report: Report, most: int) -> Panel:
     columns = {"File": CODE, "Attempts": NUMBER, "Time": NUMBER, "Ended": WORDS}
     rows = [_spiral(spiral, report.offset_of(spiral)) for spiral in report.spirals[:most]]
     footnote = _some_of(most, len(report.spirals), "costliest")
-    return Section("Where the time was lost", table=Table(columns, rows), footnote=footnote)
+    return Panel("Where the time was lost", table=Grid(columns, rows), footnote=footnote)
 
 
-def _spiral(spiral: Spiral, offset: int) -> Row:
+def _spiral(spiral: Spiral, offset: int) -> GridRow:
     last = spiral.last_attempt
     place = f"{spiral.path}:{spiral.lines[0][0]}"
-    cells = [place, str(spiral.count), in_minutes(spiral.minutes), _ENDINGS[spiral.ending]]
+    cells = [place, str(spiral.count), worked(spiral.minutes), _ENDINGS[spiral.ending]]
     note = f"{day(last.time, offset)}, {'latest' if spiral.is_open else 'ended by'}"
-    return Row(cells, note, [f"{last.commit[:7]} {last.subject}"])
+    return GridRow(cells, note, [f"{last.commit[:7]} {last.subject}"])
 
 
-def stretches(report: Report, most: int) -> Section:
+def stretches(report: Report, most: int) -> Panel:
     columns = {"Began": WORDS, "Active": NUMBER, "Commits": NUMBER, "Spirals": NUMBER}
     longest = sorted(report.stretches, key=lambda stretch: -stretch.minutes)[:most]
     rows = [_stretch(each) for each in sorted(longest, key=lambda each: each.commits[0].time)]
     footnote = _some_of(most, len(report.stretches), "longest")
-    return Section("Stretches of work", table=Table(columns, rows), footnote=footnote)
+    return Panel("Stretches of work", table=Grid(columns, rows), footnote=footnote)
 
 
-def _stretch(stretch: Stretch) -> Row:
+def _stretch(stretch: Stretch) -> GridRow:
     began = moment(stretch.commits[0].time, stretch.commits[0].offset)
     lost = _spiral_time(stretch.spirals, stretch.spiral_minutes)
-    return Row([began, worked(stretch.minutes), f"{len(stretch.commits):,}", lost])
+    return GridRow([began, worked(stretch.minutes), f"{len(stretch.commits):,}", lost])
 
 
-def hot_files(report: Report, most: int) -> Section:
+def hot_files(report: Report, most: int) -> Panel:
     if not report.hot_files:
-        return Section("Hot files", "No file was touched twice.")
+        return Panel("Hot files", "No file was touched twice.")
     rows = [
-        Row([file.path, f"{file.commits:,}", _spiral_time(file.spirals, file.spiral_minutes)])
+        GridRow([file.path, f"{file.commits:,}", _spiral_time(file.spirals, file.spiral_minutes)])
         for file in report.hot_files[:most]
     ]
     columns = {"File": CODE, "Commits": NUMBER, "Spirals": NUMBER}
-    return Section("Hot files", table=Table(columns, rows))
+    return Panel("Hot files", table=Grid(columns, rows))
 
 
-def hours(report: Report) -> Section:
+def hours(report: Report) -> Panel:
     busiest = max(report.hours, key=lambda hour: hour.commits)
     worst = max(report.hours, key=lambda hour: hour.attempts)
     lead = f"Busiest hour: {busiest.hour:02}:00, with {counted(busiest.commits, 'commit')}."
     if worst.attempts:
         lead += f" For spirals: {worst.hour:02}:00, with {worst.attempts:,}."
-    return Section("Hours of the day", lead)
+    return Panel("Hours of the day", lead)
 
 
-def signs(report: Report, most: int) -> Section:
+def signs(report: Report, most: int) -> Panel:
     rows, items = [], []
     for sign in report.signs:
         name, advice = _SIGNS[sign.kind]
         seen = counted(len(sign.sightings), "time") if sign.sightings else "not seen"
-        rows.append(Row([name, f"not judged: {sign.not_judged}" if sign.not_judged else seen]))
+        rows.append(GridRow([name, f"not judged: {sign.not_judged}" if sign.not_judged else seen]))
         latest = sorted(sign.sightings, key=lambda each: -each.time)[:most]
-        items += [Item(each.path, f"{name}: {each.fact}", advice, each.commits) for each in latest]
-    table = Table({"Sign": WORDS, "Seen": WORDS}, rows)
-    return Section("Inner-loop signs", table=table, items=items)
+        items += [Statement(s.path, f"{name}: {s.fact}", advice, s.commits) for s in latest]
+    table = Grid({"Sign": WORDS, "Seen": WORDS}, rows)
+    return Panel("Inner-loop signs", table=table, items=items)
 
 
 def age(seconds: float) -> str:
@@ -114,10 +113,10 @@ def _lines(report: Report) -> str:
     return f"written{since}"
 
 
-def survival(report: Report) -> Section:
+def survival(report: Report) -> Panel:
     title, lasted = "Line survival", report.lifetimes
     if not lasted.lines:
-        return Section(title, "No lines were written.")
+        return Panel(title, "No lines were written.")
     churn = lasted.replaced(CHURN_SPAN)
     parts = [
         f"{counted(lasted.lines, 'line')} {_lines(report)}.",
@@ -126,13 +125,13 @@ def survival(report: Report) -> Section:
         if lasted.half_life is not None
         else f"Half-life: not reached in {age(lasted.watched)}.",
     ]
-    return Section(title, " ".join(parts))
+    return Panel(title, " ".join(parts))
 
 
-def assistants(report: Report, most: int) -> Section:
+def assistants(report: Report, most: int) -> Panel:
     marked = [row for row in report.assistants if row.assistant]
     rows = [
-        Row(
+        GridRow(
             [
                 " ".join(filter(None, (row.assistant or "unmarked", row.model))),
                 f"{row.commits:,}",
@@ -144,25 +143,25 @@ def assistants(report: Report, most: int) -> Section:
     ]
     numbers = dict.fromkeys(("Commits", "Lines", "1 hour", "1 day", "14 days"), NUMBER)
     caveat = "Unmarked need not mean human, and the tasks differ."
-    return Section(
+    return Panel(
         "Rework by assistant",
         f"Lines {_lines(report)}, and the share replaced within each span.",
-        Table({"Assistant": CODE, **numbers}, rows),
+        Grid({"Assistant": CODE, **numbers}, rows),
         footnote=f"{_some_of(most, len(marked), 'largest')} {caveat}".strip(),
     )
 
 
-def levels(calibration: "Calibration") -> Section:
+def levels(calibration: "Calibration") -> Panel:
     rows = [
-        Row([str(row.level), f"{row.sessions:,}", figure(row.expected), figure(row.actual)])
+        GridRow([str(row.level), f"{row.sessions:,}", figure(row.expected), figure(row.actual)])
         for row in calibration.levels
     ]
     columns = {"Level": WORDS, **dict.fromkeys(("Sessions", "Expected", "Mean score"), NUMBER)}
-    return Section(
+    return Panel(
         "Reliability of the levels",
         f"Over {counted(calibration.sessions, 'session')}, the expected calibration error is "
         f"{figure(calibration.ece)}.",
-        Table(columns, rows),
+        Grid(columns, rows),
         footnote="Across: the score that a level expects. Up: its sessions' mean score, with its "
         "standard error. On the dashed line the two agree.",
     )

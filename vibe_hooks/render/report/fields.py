@@ -8,7 +8,7 @@ from vibe_hooks.render.history import spiral_fields
 from vibe_hooks.report.activity import Stretch
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.lifetimes import CHURN_SPAN
-from vibe_hooks.report.signs import Sign
+from vibe_hooks.report.signs import Symptom
 from vibe_hooks.report.trend import Trend
 from vibe_hooks.signals.messages import message_band
 
@@ -63,7 +63,7 @@ def _trend(trend: Trend) -> dict[str, Any]:
     }
 
 
-def _sign(sign: Sign) -> dict[str, Any]:
+def _sign(sign: Symptom) -> dict[str, Any]:
     return {
         "kind": sign.kind,
         "count": None if sign.not_judged else len(sign.sightings),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from vibe_hooks.render.report import details
 from vibe_hooks.render.report import summary as top
-from vibe_hooks.render.report.blocks import CODE, NUMBER, Item, Row, Section, Table, short_ids
+from vibe_hooks.render.report.blocks import CODE, NUMBER, Grid, GridRow, Panel, Statement, short_ids
 from vibe_hooks.report.figures import Report
 from vibe_hooks.text import printable, shortened
 
@@ -51,18 +51,18 @@ def _code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def _section(section: Section) -> Iterator[str]:
+def _section(section: Panel) -> Iterator[str]:
     table = "\n".join(_table(section.table)) if section.table else ""
     items = "\n".join(map(_item, section.items))
     yield from filter(None, (f"### {section.title}", section.lead, table, items, section.footnote))
 
 
-def _item(item: Item) -> str:
+def _item(item: Statement) -> str:
     place = f"{_code(item.path)}: " if item.path else ""
     return f"- {place}{item.fact} {item.advice} ({short_ids(item.commits)})"
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: Grid) -> Iterator[str]:
     kinds = list(table.columns.values())
     more = any(row.note for row in table.rows)
     yield _line([*table.columns, *["Details"] * more])
@@ -72,7 +72,7 @@ def _table(table: Table) -> Iterator[str]:
         yield _line([*cells, *[_details(row)] * more])
 
 
-def _details(row: Row) -> str:
+def _details(row: GridRow) -> str:
     return f"{row.note} {', '.join(map(_code, row.code))}".strip()
 
 

@@ -2,29 +2,29 @@
 
 from dataclasses import asdict, dataclass
 
+from vibe_hooks.clock import day
 from vibe_hooks.render.report.blocks import (
     ABSENT,
     BAND,
     NUMBER,
     WORDS,
-    Item,
-    Row,
-    Section,
-    Table,
-    day,
+    Grid,
+    GridRow,
+    Panel,
+    Statement,
     figure,
     percent,
 )
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.figures import Report
-from vibe_hooks.report.findings import STEADY
 from vibe_hooks.report.scope import Scope
+from vibe_hooks.report.tips import STEADY
 from vibe_hooks.signals.messages import message_band
 from vibe_hooks.text import counted
 
 
 @dataclass(frozen=True)
-class Summary:
+class Headline:
     """`subject` holds what the user named: a range, an author, paths."""
 
     title: str
@@ -36,12 +36,12 @@ class Summary:
     lost: str
 
 
-def summary(report: Report) -> Summary:
+def summary(report: Report) -> Headline:
     scope, score = report.scope, report.score
     who = "Your" if scope.own else "One author's" if scope.author else "The team's"
     provisional = " (provisional)" if score.provisional else ""
     stretches = counted(len(report.stretches), "stretch", "stretches")
-    return Summary(
+    return Headline(
         title=f"{who} {'week' if scope.is_week and not scope.range else 'work'}",
         period=_period(report),
         subject=_named(scope),
@@ -103,17 +103,17 @@ def _lost(report: Report) -> str:
     return f"{spirals} took {worked(report.spiral_minutes)}, {share} of the active time.{wrong}"
 
 
-def findings(report: Report) -> Section:
+def findings(report: Report) -> Panel:
     items = [
-        Item(each.path, each.fact, each.advice, each.commits, each.kind == STEADY)
+        Statement(each.path, each.fact, each.advice, each.commits, each.kind == STEADY)
         for each in report.findings
     ]
-    return Section("What to take from it", items=items)
+    return Panel("What to take from it", items=items)
 
 
-def drivers(report: Report, most_files: int = 5) -> Section:
+def drivers(report: Report, most_files: int = 5) -> Panel:
     rows = [
-        Row(
+        GridRow(
             [_name(each.metric), figure(each.value), each.band or ABSENT, figure(each.cost)],
             each.reason[0].upper() + each.reason[1:] + (":" if each.files else "."),
             each.files[:most_files],
@@ -127,23 +127,23 @@ def drivers(report: Report, most_files: int = 5) -> Section:
         footnote += f" The score is provisional, as it rests on {known} of the {len(rows)} metrics."
     if report.calibration and report.calibration.weights_adjusted:
         footnote += " The weights are calibrated on your sessions."
-    return Section("What drove the score", table=Table(columns, rows), footnote=footnote)
+    return Panel("What drove the score", table=Grid(columns, rows), footnote=footnote)
 
 
 def _name(metric: str) -> str:
     return metric.replace("_", " ").capitalize()
 
 
-def messages(report: Report) -> Section:
+def messages(report: Report) -> Panel:
     title = "Commit messages"
     if report.messages.rework_ratio is None:
         lead = (
             "The five message metrics are absent: under half of the subjects are conventional, "
             "such as 'fix(login): ...'."
         )
-        return Section(title, lead)
-    rows = [Row(_message(name, value)) for name, value in asdict(report.messages).items()]
-    return Section(title, table=Table({"Metric": WORDS, "Value": NUMBER, "Band": BAND}, rows))
+        return Panel(title, lead)
+    rows = [GridRow(_message(name, value)) for name, value in asdict(report.messages).items()]
+    return Panel(title, table=Grid({"Metric": WORDS, "Value": NUMBER, "Band": BAND}, rows))
 
 
 def _message(metric: str, value: float | None) -> list[str]:

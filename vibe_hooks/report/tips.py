@@ -10,7 +10,6 @@ from vibe_hooks.report.activity import (
     Stretch,
     attempt_ids,
     hour_of,
-    in_minutes,
     spiral_minutes,
     worked,
 )
@@ -29,7 +28,7 @@ _FEWEST_LINES = 30
 
 
 @dataclass(frozen=True)
-class Finding:
+class Tip:
     """The sentences hold no text from the repository; the file, if any, is in `path`."""
 
     kind: str
@@ -39,9 +38,9 @@ class Finding:
     commits: tuple[str, ...]
 
 
-def findings(
+def tips(
     spirals: Sequence[Spiral], runs: Sequence[Stretch], writings: Sequence[Writing], now: float
-) -> list[Finding]:
+) -> list[Tip]:
     """`spirals` come costliest first."""
     commits = [commit for run in runs for commit in run.commits]
     attempts = attempt_ids(spirals)
@@ -62,8 +61,8 @@ def _ids(commits: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(commits))[-_MOST_COMMITS:]
 
 
-def _costliest(spiral: Spiral) -> Finding:
-    fact = f"{spiral.count} attempts at the same lines took {in_minutes(spiral.minutes)}"
+def _costliest(spiral: Spiral) -> Tip:
+    fact = f"{spiral.count} attempts at the same lines took {worked(spiral.minutes)}"
     past = spiral.last_attempt.time - spiral.warned_at
     if spiral.ending == "went-back":
         fact += " and ended back at an earlier version."
@@ -72,16 +71,16 @@ def _costliest(spiral: Spiral) -> Finding:
         fact += " so far."
         advice = "Before the next one, reproduce the fault in a test and read the code around it."
     elif past >= 60:
-        fact += f", {in_minutes(past / 60)} of it after a warning was due."
+        fact += f", {worked(past / 60)} of it after a warning was due."
         advice = "At the warning, stop patching: reproduce the fault in a test, then start afresh."
     else:
         fact += "."
         advice = "When a second attempt fails, pin the fault down in a test before the third."
     commits = _ids(attempt.commit for attempt in spiral.attempts)
-    return Finding("costliest-spiral", spiral.path, fact, advice, commits)
+    return Tip("costliest-spiral", spiral.path, fact, advice, commits)
 
 
-def _recurring(spirals: Sequence[Spiral]) -> Finding | None:
+def _recurring(spirals: Sequence[Spiral]) -> Tip | None:
     """Spirals that overlap in time are one bout with the file, not a pattern."""
     by_path = defaultdict(list)
     for spiral in sorted(spirals, key=lambda spiral: spiral.warned_at):
@@ -90,7 +89,7 @@ def _recurring(spirals: Sequence[Spiral]) -> Finding | None:
     own = max(apart, key=spiral_minutes, default=None)
     if own is None:
         return None
-    return Finding(
+    return Tip(
         "recurring-file",
         own[0].path,
         f"{len(own)} spirals in this one file took {worked(spiral_minutes(own))}.",
@@ -107,7 +106,7 @@ _WORSE = {
 
 def _worse(
     kind: str, some: Sequence[Commit], every: Sequence[Commit], attempts: set[str]
-) -> Finding | None:
+) -> Tip | None:
     """These commits were part of a spiral at least twice as often as the others."""
     hits = [commit.id for commit in some if commit.id in attempts]
     others = len(every) - len(some)
@@ -119,10 +118,10 @@ def _worse(
         return None
     when, advice = _WORSE[kind]
     fact = f"{when}, {share:.0%} of the commits were part of a spiral; otherwise {usual:.0%}."
-    return Finding(kind, None, fact, advice, _ids(hits))
+    return Tip(kind, None, fact, advice, _ids(hits))
 
 
-def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Finding | None:
+def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Tip | None:
     def gone(writing: Writing) -> int:
         return sum(n for time, n in writing.lost.items() if time - writing.commit.time < DAY)
 
@@ -136,7 +135,7 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Finding | N
     if worst is None:
         return None
     some = "All" if gone(worst) == worst.added else f"{gone(worst):,} of the"
-    return Finding(
+    return Tip(
         "short-lived-code",
         worst.path,
         f"{some} {worst.added:,} lines that one commit wrote here were gone within a day.",
@@ -145,7 +144,7 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Finding | N
     )
 
 
-def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Finding | None:
+def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Tip | None:
     """The longest stretch that had no spiral and whose lines have stood."""
     added: dict[str, int] = defaultdict(int)
     lost: dict[str, int] = defaultdict(int)
@@ -162,5 +161,5 @@ def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Finding | N
                 f"no spiral, and {standing}% of its lines have not been replaced."
             )
             advice = "Look at how that work was set up, and do the same again."
-            return Finding(STEADY, None, fact, advice, _ids(ids))
+            return Tip(STEADY, None, fact, advice, _ids(ids))
     return None
