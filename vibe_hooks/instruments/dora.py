@@ -18,7 +18,7 @@ DIRECTIONS = {
 
 @dataclass(frozen=True)
 class Deployment:
-    """Times are in seconds, and None is unknown."""
+    """A release to users. Times are in seconds, and None is unknown."""
 
     time: float
     lead_times: tuple[float, ...] = ()  # for each change, from commit to deployment

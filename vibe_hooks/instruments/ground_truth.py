@@ -9,7 +9,14 @@ from statistics import fmean
 from vibe_hooks.clock import DAY
 from vibe_hooks.instruments import dora
 from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS
-from vibe_hooks.levels.estimates import UNDECIDED, Estimate, Judged, judge, kappa, rank_correlation
+from vibe_hooks.levels.estimates import (
+    UNDECIDED,
+    Estimate,
+    JudgedEstimate,
+    judge,
+    kappa,
+    rank_correlation,
+)
 from vibe_hooks.levels.samples import Sample
 
 AGREEMENT_TARGET = 0.70
@@ -22,7 +29,7 @@ Ratings = Mapping[str, Mapping[str, int]]  # of one session: by rater, then item
 
 @dataclass(frozen=True)
 class Correlation:
-    """`verdict` is `agrees`, `disagrees` or `undecided`."""
+    """A rank correlation with one witness. `verdict` is `agrees`, `disagrees` or `undecided`."""
 
     source: str
     item: str
@@ -31,7 +38,7 @@ class Correlation:
     verdict: str
 
 
-def rater_agreement(sessions: Iterable[Ratings]) -> dict[str, Judged]:
+def rater_agreement(sessions: Iterable[Ratings]) -> dict[str, JudgedEstimate]:
     """For each item, the weighted kappa over all pairs of people who rated the same session.
 
     With fewer than `MIN_PAIRS` such sessions there is a figure, but no verdict.
@@ -40,7 +47,7 @@ def rater_agreement(sessions: Iterable[Ratings]) -> dict[str, Judged]:
     return {item: _agreement(rated, item) for item in RATING_ITEMS}
 
 
-def _agreement(sessions: Sequence[Ratings], item: str) -> Judged:
+def _agreement(sessions: Sequence[Ratings], item: str) -> JudgedEstimate:
     pairs = [
         (first[item], second[item], number)
         for number, ratings in enumerate(sessions)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Item(NamedTuple):
+class ScaleItem(NamedTuple):
     question: str
     low: int
     high: int
@@ -12,17 +12,17 @@ class Item(NamedTuple):
 
 # The first three are workload dimensions of the NASA Task Load Index; the next two ask about flow.
 SURVEY_ITEMS = {
-    "mental_demand": Item("How much thinking did it take? (little to very much)", 1, 10, -1),
-    "frustration": Item("How frustrated were you? (not at all to very)", 1, 10, -1),
-    "effort": Item("How hard did you have to work? (barely to very)", 1, 10, -1),
-    "concentration": Item("How well could you concentrate? (badly to fully)", 1, 5, 1),
-    "time_awareness": Item("Did you lose track of time? (never to entirely)", 1, 5, 1),
-    "code_stickiness": Item("How much code worked the first time? (none to all)", 1, 5, 1),
+    "mental_demand": ScaleItem("How much thinking did it take? (little to very much)", 1, 10, -1),
+    "frustration": ScaleItem("How frustrated were you? (not at all to very)", 1, 10, -1),
+    "effort": ScaleItem("How hard did you have to work? (barely to very)", 1, 10, -1),
+    "concentration": ScaleItem("How well could you concentrate? (badly to fully)", 1, 5, 1),
+    "time_awareness": ScaleItem("Did you lose track of time? (never to entirely)", 1, 5, 1),
+    "code_stickiness": ScaleItem("How much code worked the first time? (none to all)", 1, 5, 1),
 }
 
 RATING_ITEMS = {
-    "spiral_severity": Item("How badly did the work go in circles? (not to badly)", 0, 3, -1),
-    "frustration": Item("How much frustration shows? (none to much)", 0, 3, -1),
-    "code_quality": Item("How good is the code? (poor to very good)", 0, 3, 1),
-    "level": Item("Which level would have been right?", 0, 5, 1),
+    "spiral_severity": ScaleItem("How badly did the work go in circles? (not to badly)", 0, 3, -1),
+    "frustration": ScaleItem("How much frustration shows? (none to much)", 0, 3, -1),
+    "code_quality": ScaleItem("How good is the code? (poor to very good)", 0, 3, 1),
+    "level": ScaleItem("Which level would have been right?", 0, 5, 1),
 }

@@ -30,7 +30,7 @@ _AB_OUTCOMES: Mapping[str, Callable[[Sample], float | None]] = {
 
 @dataclass(frozen=True)
 class ABTest:
-    """`differences` are learned less formula. They wait for the planned size: peeking lies."""
+    """Learned advice less the formula's. `differences` wait for the planned size: peeking lies."""
 
     sessions: Mapping[str, int]
     sessions_per_arm: int
@@ -42,7 +42,7 @@ class ABTest:
 class DomainGap:
     grouped_by: str
     accuracy: Mapping[str, Estimate]
-    gap: estimates.Judged  # the best domain's accuracy less the worst's
+    gap: estimates.JudgedEstimate  # the best domain's accuracy less the worst's
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class WeeklyECE:
 
 @dataclass(frozen=True)
 class Drift:
-    """`verdict` is `drift`, `stable` or `undecided`."""
+    """A change in accuracy over time. `verdict` is `drift`, `stable` or `undecided`."""
 
     change: Difference  # accuracy on the recent sessions less that on all before
     limit: float

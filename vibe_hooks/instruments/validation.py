@@ -26,7 +26,7 @@ from vibe_hooks.instruments.subgroups import (
 )
 from vibe_hooks.levels import estimates
 from vibe_hooks.levels.calibration import ECE_TARGET
-from vibe_hooks.levels.estimates import Difference, Estimate, Judged, judge
+from vibe_hooks.levels.estimates import Difference, Estimate, JudgedEstimate, judge
 from vibe_hooks.levels.formula import LEVELS
 from vibe_hooks.levels.model import teaching
 from vibe_hooks.levels.samples import Sample
@@ -50,7 +50,7 @@ _CLUSTERINGS: Mapping[str, Callable[[Sample], Hashable]] = {
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Contest:
     """The refit less a rival, on the same sessions."""
 
     rival_accuracy: float
@@ -72,22 +72,22 @@ class Split:
 
 @dataclass(frozen=True)
 class Validation:
-    """Without enough sessions every figure of the advice is None."""
+    """All figures on the advice. Without enough sessions, each is None."""
 
     sessions: int
     enough: bool
     sessions_needed: Mapping[str, int]
-    metrics: Mapping[str, Judged]
+    metrics: Mapping[str, JudgedEstimate]
     ab_test: ABTest
     correlations: Sequence[Correlation]
-    rater_agreement: Mapping[str, Judged]
+    rater_agreement: Mapping[str, JudgedEstimate]
     clustered_by: str | None = None
     clusters: int | None = None
-    against: Mapping[str, Comparison] | None = None
+    against: Mapping[str, Contest] | None = None
     split: Split | None = None
     domains: DomainGap | None = None
     drift: Drift | None = None
-    reviewer_kappa: Judged | None = None  # of the advice with the level that reviewers chose
+    reviewer_kappa: JudgedEstimate | None = None  # of the advice with the reviewers' level
 
 
 def validate(samples: Sequence[Sample], deployments: Sequence[Deployment] = ()) -> Validation:
@@ -130,7 +130,7 @@ def _clusters(samples: Sequence[Sample]) -> tuple[str, list[Hashable]]:
 
 def _metrics(
     samples: Sequence[Sample], trial: Trial, clusters: Sequence[Hashable]
-) -> dict[str, Judged]:
+) -> dict[str, JudgedEstimate]:
     used = np.array([sample.level for sample in samples])
     score_gaps = np.array([sample.score - LEVELS[sample.level].centre for sample in samples])
     confidence = trial.probabilities.max(axis=1)
@@ -150,14 +150,14 @@ def _metrics(
     return {name: judge(found[name], *aim) for name, aim in TARGETS.items()}
 
 
-def _compare(refit: Trial, rival: Trial, clusters: Sequence[Hashable]) -> Comparison:
+def _compare(refit: Trial, rival: Trial, clusters: Sequence[Hashable]) -> Contest:
     accuracy = estimates.paired_difference(refit.right, rival.right, clusters)
     verdict = {estimates.MET: "better", estimates.MISSED: "worse"}.get(
         judge(accuracy, 0, "higher").verdict, estimates.UNDECIDED
     )
     total = estimates.sessions_for_power(accuracy.cohens_d or 0, groups=1)
     open_question = verdict == estimates.UNDECIDED and total and total > accuracy.count
-    return Comparison(
+    return Contest(
         float(rival.right.mean()),
         accuracy,
         estimates.paired_difference(refit.distance, rival.distance, clusters),
@@ -174,7 +174,7 @@ def _split(samples: Sequence[Sample]) -> Split:
     return Split(first, *(estimates.mean(part, range(len(part))) for part in parts))
 
 
-def _reviewer_kappa(samples: Sequence[Sample], trial: Trial) -> Judged:
+def _reviewer_kappa(samples: Sequence[Sample], trial: Trial) -> JudgedEstimate:
     chosen = np.array([mean_rating(sample.ratings, "level") for sample in samples], dtype=float)
     rated = ~np.isnan(chosen)
     found = Estimate(count=int(rated.sum()))

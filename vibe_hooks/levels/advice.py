@@ -23,7 +23,7 @@ class Forecast(NamedTuple):
     interval: tuple[int, int]  # both ends included
 
 
-class Effect(NamedTuple):
+class FeatureEffect(NamedTuple):
     """What a feature adds to the level: by the formula, and as learned."""
 
     feature: str
@@ -44,7 +44,7 @@ class Recommendation:
     uncapped: Forecast
     sessions_used: int  # the team's included
     team_sessions: int
-    effects: tuple[Effect, ...]  # `base`, then the 14 features
+    effects: tuple[FeatureEffect, ...]  # `base`, then the 14 features
     weights: tuple[float, ...]  # of the 14 features, in levels
     arm: str | None
 
@@ -99,14 +99,11 @@ def forecast(probabilities: Floats) -> Forecast:
     return Forecast(level, shares[level], shares, min(runs)[2:])
 
 
-def _effects(model: Model, answers: Answers, metrics: Metrics) -> tuple[Effect, ...]:
+def _effects(model: Model, answers: Answers, metrics: Metrics) -> tuple[FeatureEffect, ...]:
     base, weights = model.in_levels()
     learned = (weights * feature_rows([answers], [metrics], model.usual)[0]).round(6) + 0.0
     given = answers._asdict()
-    return (
-        Effect("base", None, BASE_LEVEL, round(base, 6)),
-        *(
-            Effect(name, given.get(name, metrics.get(name)), given.get(name, 0), float(effect))
-            for name, effect in zip(FEATURES, learned, strict=True)
-        ),
+    return FeatureEffect("base", None, BASE_LEVEL, round(base, 6)), *(
+        FeatureEffect(name, given.get(name, metrics.get(name)), given.get(name, 0), float(effect))
+        for name, effect in zip(FEATURES, learned, strict=True)
     )

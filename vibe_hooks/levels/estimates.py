@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from math import sqrt
+from warnings import catch_warnings, simplefilter
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import nctdtr, stdtr, stdtrit
+from scipy import stats
 
 from vibe_hooks.levels.logit import Floats
 
@@ -30,30 +31,29 @@ class Difference(Estimate):
 
 
 @dataclass(frozen=True)
-class Judged(Estimate):
-    """A target is met or missed only if the whole interval lies on one side of it."""
+class JudgedEstimate(Estimate):
+    """An estimate against a target, which takes the whole interval to be met or missed."""
 
     target: float = 0
     better: str = "higher"
     verdict: str = UNDECIDED
 
 
-def judge(estimate: Estimate, target: float, better: str) -> Judged:
+def judge(estimate: Estimate, target: float, better: str) -> JudgedEstimate:
     verdict = UNDECIDED
     if estimate.interval and not estimate.interval[0] <= target <= estimate.interval[1]:
         verdict = MET if (estimate.interval[0] > target) == (better == "higher") else MISSED
     figures = estimate.value, estimate.standard_error, estimate.interval, estimate.count
-    return Judged(*figures, target, better, verdict)
+    return JudgedEstimate(*figures, target, better, verdict)
 
 
 def _interval(value: float, error: float, freedom: float, tests: int = 1) -> tuple[float, float]:
-    margin = float(stdtrit(freedom, 1 - ALPHA / 2 / tests)) * error
+    margin = float(stats.t.isf(ALPHA / 2 / tests, freedom)) * error
     return value - margin, value + margin
 
 
 def _numbered(clusters: Sequence[Hashable]) -> NDArray[np.int_]:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in clusters], dtype=int)
+    return np.unique(list(map(str, clusters)), return_inverse=True)[1]
 
 
 def mean(values: ArrayLike, clusters: Sequence[Hashable]) -> Estimate:
@@ -83,7 +83,7 @@ def _difference(
 ) -> Difference:
     if error < 1e-12:  # values that never vary say nothing of how much they could
         return Difference(value, 0.0, None, count)
-    p_value = min(1.0, 2 * tests * float(stdtr(freedom, -abs(value) / error)))
+    p_value = min(1.0, 2 * tests * float(stats.t.sf(abs(value) / error, freedom)))
     interval = _interval(value, error, freedom, tests)
     return Difference(value, error, interval, count, p_value, value / spread)
 
@@ -102,17 +102,16 @@ def group_difference(first: ArrayLike, second: ArrayLike, *, picked_from: int = 
 
     If it is the largest of `picked_from` differences, Bonferroni's correction applies.
     """
-    groups = [np.asarray(group, dtype=float) for group in (first, second)]
-    sizes = np.array([len(group) for group in groups])
-    count = int(sizes.sum())
-    if sizes.min() < 2:
+    a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    count = len(a) + len(b)
+    if min(len(a), len(b)) < 2:
         return Difference(count=count)
-    variances = np.array([group.var(ddof=1) for group in groups])
-    squares = variances / sizes
-    freedom = squares.sum() ** 2 / max((squares**2 / (sizes - 1)).sum(), 1e-300)
-    pooled = sqrt((sizes - 1) @ variances / (count - 2))
-    value = float(groups[0].mean() - groups[1].mean())
-    return _difference(value, sqrt(squares.sum()), freedom, pooled, count, picked_from)
+    with catch_warnings():
+        simplefilter("ignore", RuntimeWarning)  # of a group that never varies
+        welch = stats.ttest_ind(a, b, equal_var=False)
+    error = float(np.hypot(stats.sem(a), stats.sem(b)))
+    pooled = sqrt((len(a) * a.var() + len(b) * b.var()) / (count - 2))
+    return _difference(float(a.mean() - b.mean()), error, welch.df, pooled, count, picked_from)
 
 
 def weighted_kappa(first: ArrayLike, second: ArrayLike) -> float | None:
@@ -143,16 +142,11 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> Estimat
     count = len(first)
     if count < 4 or len(set(first)) < 2 or len(set(second)) < 2:
         return Estimate(count=count)
-    rho = float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
+    rho = float(stats.spearmanr(first, second).statistic)
     spread = sqrt((1 + rho**2 / 2) / (count - 3))
     centre = np.arctanh(np.clip(rho, -1 + 1e-12, 1 - 1e-12))
     low, high = np.tanh(_interval(centre, spread, np.inf)).tolist()
     return Estimate(rho, (1 - rho**2) * spread, (low, high), count)
-
-
-def _ranks(values: Sequence[float]) -> Floats:
-    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((ties.cumsum() - (ties - 1) / 2)[places])
 
 
 def sessions_for_power(effect: float, groups: int, power: float = 0.8) -> int | None:
@@ -162,7 +156,7 @@ def sessions_for_power(effect: float, groups: int, power: float = 0.8) -> int | 
     """
     sizes = np.arange(2, 10_001)
     freedom = groups * (sizes - 1)
-    needed = stdtrit(freedom, 1 - ALPHA / 2)
-    missed = nctdtr(freedom, abs(effect) * np.sqrt(sizes / groups), needed)
+    needed = stats.t.isf(ALPHA / 2, freedom)
+    missed = stats.nct.cdf(needed, freedom, abs(effect) * np.sqrt(sizes / groups))
     enough = sizes[missed <= 1 - power]
     return int(enough[0]) if len(enough) else None

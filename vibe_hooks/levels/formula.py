@@ -12,7 +12,7 @@ ANSWER_VALUES = (-2, -1, 0, 1)
 
 
 class Answers(NamedTuple):
-    """Each runs from -2, the most risk, to 1, the least."""
+    """The five answers on a task. Each runs from -2, the most risk, to 1, the least."""
 
     reversibility: int
     blast_radius: int
@@ -21,29 +21,29 @@ class Answers(NamedTuple):
     ai_track_record: int
 
 
-class Question(NamedTuple):
+class RiskQuestion(NamedTuple):
     text: str
     choices: tuple[str, str, str, str]  # what -2, -1, 0 and 1 mean
 
 
 QUESTIONS = {
-    "reversibility": Question(
+    "reversibility": RiskQuestion(
         "If it goes wrong, can you take it back?",
         ("never", "with difficulty", "with some work", "at once"),
     ),
-    "blast_radius": Question(
+    "blast_radius": RiskQuestion(
         "What would a mistake reach?",
         ("production or its data", "several modules", "one module", "one file"),
     ),
-    "verification_cost": Question(
+    "verification_cost": RiskQuestion(
         "What does it take to check the result?",
         ("it can hardly be checked", "hours", "minutes", "a glance or a test"),
     ),
-    "domain_complexity": Question(
+    "domain_complexity": RiskQuestion(
         "How well trodden is this ground?",
         ("uncharted", "specialised", "common", "boilerplate"),
     ),
-    "ai_track_record": Question(
+    "ai_track_record": RiskQuestion(
         "How has the assistant done on such tasks?",
         ("badly", "unevenly", "fairly, or you don't know", "well"),
     ),
@@ -51,7 +51,7 @@ QUESTIONS = {
 
 
 class Level(NamedTuple):
-    """`low` to `high` is the score to expect of a session for which the level was right."""
+    """A degree of trust. A session for which it was right scores from `low` to `high`."""
 
     trust: float
     low: float

@@ -1,9 +1,9 @@
 """Sessions as text."""
 
 import textwrap
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from vibe_hooks import clock
 from vibe_hooks.learnings.wording import spiral_cost
 from vibe_hooks.levels.formula import LEVELS, outcome
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session
@@ -11,7 +11,7 @@ from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.settling import settles_at
 from vibe_hooks.sessions.totals import Totals
 from vibe_hooks.signals.score import band
-from vibe_hooks.text import counted, duration, printable, shortened
+from vibe_hooks.text import and_more, counted, duration, printable, shortened
 
 Row = tuple[str, str]
 
@@ -62,17 +62,13 @@ def session_text(session: Session, now: float) -> str:
     return f"{_title(session)}\n{labelled(rows)}"
 
 
-def _local(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
-
-
 def _state(session: Session, now: float) -> str:
     if session.state == ACTIVE:
-        return f"open for {duration(now - session.started)}, since {_local(session.started)}"
+        return f"open for {duration(now - session.started)}, since {clock.minute(session.started)}"
     if session.ended is None:
-        return f"imported; started {_local(session.started)}"
+        return f"imported; started {clock.minute(session.started)}"
     length = duration(session.ended - session.started)
-    return f"{session.state} after {length}; started {_local(session.started)}"
+    return f"{session.state} after {length}; started {clock.minute(session.started)}"
 
 
 def _level(session: Session) -> Iterator[Row]:
@@ -98,7 +94,7 @@ def _score(session: Session) -> Iterator[Row]:
     if session.state == ACTIVE:
         standing = " so far"
     elif due:
-        standing += f" until {_local(due)}"
+        standing += f" until {clock.minute(due)}"
     yield "Score", f"{result.score:.2f} ({band(result.score)}){standing}"
     known = (f"{name} {value:.2f}" for name, value in result.metrics.items() if value is not None)
     yield "Score", ", ".join(known).replace("_", " ")
@@ -116,7 +112,7 @@ def _work(session: Session) -> Iterator[Row]:
         f"{counted(len(work.commits), 'commit')}, {sizes}" if work.commits else "no commits",
     )
     for spiral in work.spirals:
-        yield "Spirals", f"{spiral['path']}: {spiral_cost(spiral['attempts'], spiral['minutes'])}"
+        yield "Spirals", f"{spiral.path}: {spiral_cost(spiral.attempts, spiral.minutes)}"
     if work.commits and not work.spirals:
         yield "Spirals", "none"
 
@@ -124,7 +120,7 @@ def _work(session: Session) -> Iterator[Row]:
 def _listed(label: str, paths: Sequence[str]) -> Iterator[Row]:
     yield from ((label, path) for path in paths[:_MOST_LISTED])
     if len(paths) > _MOST_LISTED:
-        yield label, f"and {len(paths) - _MOST_LISTED} more (--format json lists all)"
+        yield label, f"{and_more(len(paths) - _MOST_LISTED)} (--format json lists all)"
 
 
 def _plan(session: Session) -> Iterator[Row]:
@@ -179,7 +175,7 @@ def history_text(newest_first: Sequence[Session], total: int) -> str:
         score = f"{result.score:.2f}{' ' if result.settled else '*'}" if result else "- "
         judged = outcome(level, result.score) if result and level is not None else "-"
         line = (
-            f"{number:>3} {_local(session.started)} "
+            f"{number:>3} {clock.minute(session.started)} "
             f"{'imported' if session.imported else session.state:<9} "
             f"{'-' if level is None else level:>5} {score:>5} {judged.replace('_', ' '):<8} "
             f"{len(session.errors):>6} {printable(session.feature or '')}"

@@ -75,7 +75,7 @@ def _work(session: Session) -> dict[str, Any]:
         "commits": work.commits,
         "lines_added": session.work and work.lines_added,
         "lines_removed": session.work and work.lines_removed,
-        "spirals": work.spirals,
+        "spirals": [asdict(spiral) for spiral in work.spirals],
         "planned_files": [file.path for file in session.planned_files],
         "changed_files": list(work.changes),
         "changes": work.changes,

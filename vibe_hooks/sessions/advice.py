@@ -5,7 +5,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.levels.advice import Recommendation, recommend
 from vibe_hooks.levels.experiment import assign_arm
 from vibe_hooks.levels.formula import Answers
-from vibe_hooks.sessions.model import Advice, Figures
+from vibe_hooks.sessions.model import Figures, GivenAdvice
 from vibe_hooks.sessions.samples import as_samples
 from vibe_hooks.sessions.settling import settled_sessions
 from vibe_hooks.settings import Settings
@@ -23,5 +23,5 @@ def advise(
     return recommend(answers, as_samples(sessions), features, arm)
 
 
-def as_recorded(given: Recommendation) -> Advice:
-    return Advice(given.level, given.confidence, given.arm, given.weights, __version__)
+def as_recorded(given: Recommendation) -> GivenAdvice:
+    return GivenAdvice(given.level, given.confidence, given.arm, given.weights, __version__)

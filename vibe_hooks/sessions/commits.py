@@ -1,8 +1,8 @@
 """Which commits belong to a session."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from vibe_hooks.git.branches import HeadMove, branch_tips, moves_after
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.log import list_commits, parents_first
 from vibe_hooks.git.repository import Repository
@@ -12,31 +12,19 @@ from vibe_hooks.sessions.model import ACTIVE, Session
 _Identity = tuple[int, str]
 
 
-class _Move(NamedTuple):
-    """Where HEAD went, and why."""
-
-    commit: str
-    identity: _Identity
-    reason: str
-
-
 class _Made:
     """What `git commit` wrote during these moves, whatever date or address it was given."""
 
-    def __init__(self, moves: Sequence[_Move]) -> None:
+    def __init__(self, moves: Sequence[HeadMove]) -> None:
         self.ids: set[str] = set()
         self.identities: set[_Identity] = set()
         before = None
-        for commit, identity, reason in moves:
-            amends_one = reason.startswith("commit (amend)") and before in self.identities
-            if amends_one or reason.startswith(("commit:", "commit (initial)")):
-                self.ids.add(commit)
-                self.identities.add(identity)
-            before = identity
-
-
-def reflog_length(repo: Repository, head: str = "HEAD") -> int:
-    return int(repo.ask("rev-list", "--walk-reflogs", "--count", head, "--") or 0)
+        for move in moves:
+            amends_one = move.reason.startswith("commit (amend)") and before in self.identities
+            if amends_one or move.reason.startswith(("commit:", "commit (initial)")):
+                self.ids.add(move.commit)
+                self.identities.add(_identity(move))
+            before = _identity(move)
 
 
 def session_commits(
@@ -53,7 +41,7 @@ def session_commits(
     others = (each for each in sessions if each.state == ACTIVE and each.id != session.id)
     made_elsewhere = _Made([move for other in others for move in _moves(repo, other)])
     # Without a reflog, only its date can claim a commit of the session's first second.
-    first_second = session.started + bool(moves)
+    first_second = session.started + 1 if moves else session.started
 
     def belongs(commit: Commit) -> bool:
         if commit.is_merge or commit.id in taken or commit.id in made_elsewhere.ids:
@@ -71,27 +59,22 @@ def session_commits(
         copies = set(map(_identity, chosen.values()))
         listed = list_commits(repo, [tip, f"^{base}"] if base else [tip])
         new = {c.id: c for c in listed if belongs(c) and _identity(c) not in copies}
-        tips += [tip] if new else []
+        if new:
+            tips.append(tip)
         chosen |= new
     return tips, parents_first(chosen.values())
 
 
-def _identity(commit: Commit) -> _Identity:
+def _identity(commit: Commit | HeadMove) -> _Identity:
     return commit.time, commit.subject
 
 
-def _moves(repo: Repository, session: Session) -> list[_Move]:
-    """Those in the session's work tree since its start, oldest first."""
-    head = "main-worktree/HEAD" if session.work_tree == "." else f"{session.work_tree}/HEAD"
-    count = reflog_length(repo, head) - session.reflog_length
-    listing = ("log", "-g", f"-{count}", "--format=%H%x00%at%x00%gs%x00%s", head, "--")
-    rows = (repo.ask(*listing) or "").split("\n") if count > 0 else []
-    fields = (row.split("\0", 3) for row in reversed(rows) if row)
-    return [_Move(id, (int(time or 0), subject), reason) for id, time, reason, subject in fields]
+def _moves(repo: Repository, session: Session) -> list[HeadMove]:
+    return moves_after(repo, session.work_tree or ".", session.reflog_length)
 
 
-def _tips(repo: Repository, moves: Sequence[_Move]) -> list[str]:
+def _tips(repo: Repository, moves: Sequence[HeadMove]) -> list[str]:
     """HEAD, then the branches that it visited, the latest first."""
-    branches = (repo.ask("for-each-ref", "--format=%(objectname)", "refs/heads") or "").split()
+    branches = branch_tips(repo)
     visited = (move.commit for move in reversed(moves) if move.commit in branches)
     return list(dict.fromkeys(filter(None, [repo.commit_id("HEAD"), *visited])))

@@ -6,7 +6,7 @@ from typing import Any
 
 from vibe_hooks import clock
 from vibe_hooks.levels.formula import outcome
-from vibe_hooks.sessions.model import Advice, Figures, Result, Session
+from vibe_hooks.sessions.model import Figures, GivenAdvice, Result, Session
 from vibe_hooks.signals.score import WEIGHTS
 
 # Our name -> the record's name, and its units in one of ours.
@@ -56,7 +56,11 @@ def _metrics(figures: Figures, names: MetricNames) -> dict[str, float | None]:
 
 
 def _record(session: Session, level: int, result: Result) -> dict[str, Any]:
-    advice, weights, features = session.advice or Advice(level), result.weights, session.features
+    advice, weights, features = (
+        session.advice or GivenAdvice(level),
+        result.weights,
+        session.features,
+    )
     return {
         "sessionId": session.id,
         "timestamp": clock.iso(session.started, 0),  # a time zone says where someone lives

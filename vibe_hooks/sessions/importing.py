@@ -14,13 +14,14 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing, parse_number
 from vibe_hooks.inputs.structured import parse_json
-from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, Item
+from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, ScaleItem
 from vibe_hooks.levels.experiment import FORMULA, LEARNED
 from vibe_hooks.levels.formula import QUESTIONS, TOP_LEVEL
 from vibe_hooks.sessions.exporting import GIT_METRICS, SEMANTIC_METRICS, MetricNames, camel_case
-from vibe_hooks.sessions.model import Advice, Figures, Result
+from vibe_hooks.sessions.model import Figures, GivenAdvice, Result
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.signals.score import WEIGHTS
+from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.text import shortened
 
@@ -150,7 +151,7 @@ def _weights(record: _Table, name: str, count: int, low: float) -> tuple[float, 
     return tuple(_number(weight, name, low, 1e9) for weight in given)
 
 
-def _scale(table: _Table, items: Mapping[str, Item]) -> dict[str, int]:
+def _scale(table: _Table, items: Mapping[str, ScaleItem]) -> dict[str, int]:
     return {
         name: _whole(value, camel_case(name), item.low, item.high)
         for name, item in items.items()
@@ -165,7 +166,7 @@ def _advice(record: _Table) -> Fields | None:
         raise ValueError(f"arm must be {FORMULA} or {LEARNED}")
     if level is None and arm is None:
         return None
-    advice = Advice(
+    advice = GivenAdvice(
         _whole(record.need("recommendedLevel"), "recommendedLevel", 0, TOP_LEVEL),
         None if confidence is None else _number(confidence, "levelConfidence", 0, 1),
         arm,
@@ -239,5 +240,5 @@ def add_imports(repo: Repository, records: Sequence[Fields]) -> tuple[int, int]:
                 updated.append(record | {"session": name})
                 unsettled.remove(name)
         if added or updated:
-            journal.extend("session-import", added + updated)
+            journal.extend(kinds.SESSION_IMPORT, added + updated)
     return len(added), len(updated)

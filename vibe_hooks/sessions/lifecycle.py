@@ -2,19 +2,29 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.git.branches import reflog_length
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.tracked import tracked_files, uncommitted_paths
 from vibe_hooks.inputs.text import read_text
-from vibe_hooks.sessions.commits import reflog_length
 from vibe_hooks.sessions.model import ACTIVE, Plan, Session
 from vibe_hooks.sessions.plans.comparison import compare
-from vibe_hooks.sessions.records import find_session, open_session, read_sessions, work_tree_name
+from vibe_hooks.sessions.records import (
+    END_FIELDS,
+    START_FIELDS,
+    as_record,
+    developer_id,
+    find_session,
+    open_session,
+    read_sessions,
+)
 from vibe_hooks.sessions.settling import settled_sessions
 from vibe_hooks.settings import Settings
+from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.text import duration
 
@@ -42,33 +52,21 @@ def load_plan(repo: Repository, path: str) -> Plan:
     from vibe_hooks.sessions.plans.reader import MAX_BYTES, parse_plan
 
     text = read_text(path, limit=MAX_BYTES)
-    tracked = frozenset(decode(repo.run("ls-files", "-z")).split("\0")[:-1])
+    tracked = frozenset(tracked_files(repo))
     return parse_plan(text, repo.relative(path) or os.path.abspath(path), Tree(repo.root, tracked))
 
 
 def start(repo: Repository, wanted: Session) -> Session:
     """Open a session with the answers, level, advice, features and plan of `wanted`."""
-    fields = asdict(wanted)
-    kept = ("feature", "domain", "answers", "level", "advice", "features", "plan")
-    author, journal = repo.own_email(), Journal.of(repo)
-    record = {
-        "session": wanted.id,
-        "author": author,
-        "work_tree": work_tree_name(repo),
-        "base": repo.commit_id("HEAD"),
-        "reflog_length": reflog_length(repo),
-        **{name: fields[name] for name in kept},
-    }
+    wanted.author, wanted.work_tree = repo.own_email(), repo.work_tree_name
+    wanted.base, wanted.reflog_length = repo.commit_id("HEAD"), reflog_length(repo)
+    journal = Journal.of(repo)
     with journal.lock:
         sessions = read_sessions(repo)
         require_none_open(repo, sessions)
-        known = (s.developer for s in sessions if not s.imported and s.author == author)
-        journal.append("session-start", record | {"developer": next(known, None) or random_id()})
+        wanted.developer = developer_id(sessions, wanted.author)
+        journal.append(kinds.SESSION_START, as_record(wanted, *START_FIELDS))
         return find_session(read_sessions(repo), wanted.id)
-
-
-def random_id() -> str:
-    return os.urandom(6).hex()
 
 
 def progress(
@@ -115,16 +113,9 @@ def end(
     done = progress(repo, settings, session, sessions, until)
     now = clock.now()
     ended = done.last_activity if session.is_forgotten(now) else now
-    fields = asdict(done)
-    fields["work"]["times"] = [clock.iso(time) for time in fields["work"]["times"]]
-    closing = {
-        "ended": clock.iso(min(ended, now, until or now)),
-        **{name: fields[name] for name in ("work", "result", "plan")},
-        "deviations": fields["deviations"][len(session.deviations) :],
-        "retro": retro,
-        "tests_passing": tests_passing,
-    }
-    _close(repo, session, "session-end", closing)
+    done.ended, done.retro, done.tests_passing = min(ended, now, until or now), retro, tests_passing
+    done.deviations = done.deviations[len(session.deviations) :]
+    _close(repo, session, kinds.SESSION_END, as_record(done, *END_FIELDS))
     return find_session(settled_sessions(repo, settings), session.id)
 
 
@@ -132,7 +123,7 @@ def abandon(repo: Repository, name: str | None = None) -> Session:
     """`name` reaches a session of another work tree, which may be gone."""
     sessions = read_sessions(repo)
     session = find_session(sessions, name) if name else require_open(repo, sessions)
-    _close(repo, session, "session-abandon", {})
+    _close(repo, session, kinds.SESSION_ABANDON, as_record(session))
     return find_session(read_sessions(repo), session.id)
 
 
@@ -142,10 +133,9 @@ def _close(repo: Repository, session: Session, kind: str, fields: Mapping[str, A
         state = find_session(read_sessions(repo), session.id).state
         if state != ACTIVE:
             raise VibeError(f"session {session.id} is already {state}.")
-        journal.append(kind, {"session": session.id, **fields})
+        journal.append(kind, fields)
 
 
 def uncommitted_files(repo: Repository, session: Session) -> int:
     """The plan itself does not count: many are never committed."""
-    rows = (repo.ask("status", "--porcelain", "-z", "--no-renames") or "").split("\0")[:-1]
-    return sum(session.plan is None or row[3:] != session.plan.path for row in rows)
+    return sum(not session.plan or path != session.plan.path for path in uncommitted_paths(repo))

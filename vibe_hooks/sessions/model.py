@@ -16,7 +16,7 @@ Figures = Mapping[str, float | None]
 
 @dataclass(frozen=True)
 class PlannedFile:
-    """A path that ends in `/` stands for all below it."""
+    """A file that a plan names. A path that ends in `/` stands for all below it."""
 
     path: str
     action: str
@@ -37,7 +37,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Advice:
+class GivenAdvice:
     """What was recommended at the start. `arm` is the side of an A/B test."""
 
     level: int
@@ -69,6 +69,19 @@ class Deviation:
 
 
 @dataclass(frozen=True)
+class RecordedSpiral:
+    """What a session keeps of a spiral."""
+
+    path: str
+    attempts: int
+    minutes: float
+    last_commit: str
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
+
+
+@dataclass(frozen=True)
 class Work:
     """What a session's commits did. `changes` maps a path to `CREATE`, `MODIFY` or `DELETE`."""
 
@@ -78,8 +91,7 @@ class Work:
     changes: Mapping[str, str] = field(default_factory=dict)
     lines_added: int = 0
     lines_removed: int = 0
-    #: Each has `path`, `attempts`, `minutes` and `last_commit`.
-    spirals: tuple[Mapping[str, Any], ...] = ()
+    spirals: tuple[RecordedSpiral, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -111,7 +123,7 @@ class Session:
     domain: str | None = None
     answers: Mapping[str, int] | None = None
     level: int | None = None
-    advice: Advice | None = None
+    advice: GivenAdvice | None = None
     #: The nine metrics as they stood at the start.
     features: Figures | None = None
     plan: Plan | None = None

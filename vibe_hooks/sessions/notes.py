@@ -1,13 +1,13 @@
 """What people add to a session: errors, deviations, a survey and ratings."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
 
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.lifecycle import require_open
-from vibe_hooks.sessions.model import COMPLETED, Deviation, Session
-from vibe_hooks.sessions.records import find_session, read_sessions, work_tree_name
+from vibe_hooks.sessions.model import COMPLETED, Session
+from vibe_hooks.sessions.records import find_session, read_sessions
+from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.text import shortened
 
@@ -18,8 +18,8 @@ def add_error(
     repo: Repository,
     kind: str | None,
     message: str | None,
-    file: str | None = None,
-    resolution: str | None = None,
+    file: str | None,
+    resolution: str | None,
 ) -> Session:
     """Record a failed build or test. A resolution goes to the latest open error that fits."""
     message, resolution = (text and shortened(text, MAX_MESSAGE) for text in (message, resolution))
@@ -34,22 +34,19 @@ def add_error(
         ]
         fields = {"session": session.id, "resolution": resolution}
         if resolution and fitting:
-            journal.append("session-resolution", fields | {"error": fitting[-1]})
+            journal.append(kinds.SESSION_RESOLUTION, fields | {"error": fitting[-1]})
         elif resolution and not message:
             raise VibeError("no open error fits that resolution. Add --message to record both.")
         else:
             error = {"type": kind or "build", "message": message or "", "file": file}
-            journal.append("session-error", fields | error)
+            journal.append(kinds.SESSION_ERROR, fields | error)
         return find_session(read_sessions(repo), session.id)
 
 
-def add_deviation(repo: Repository, deviation: Deviation) -> Session:
-    journal = Journal.of(repo)
-    with journal.lock:
-        session = require_open(repo, read_sessions(repo))
-        journal.append("session-deviation", {"session": session.id, **asdict(deviation)})
-    session.deviations.append(deviation)
-    return session
+def add_note(repo: Repository, session: Session, kind: str, **fields: object) -> Session:
+    """Record a deviation, a survey or a rating, and return the session with it."""
+    Journal.of(repo).append(kind, {"session": session.id, **fields})
+    return find_session(read_sessions(repo), session.id)
 
 
 def session_to_judge(repo: Repository, sessions: Sequence[Session], name: str | None) -> Session:
@@ -58,15 +55,5 @@ def session_to_judge(repo: Repository, sessions: Sequence[Session], name: str | 
         return find_session(sessions, name)
     if not sessions:
         raise VibeError("there is no session yet. Run: vibe-hooks session start")
-    here = work_tree_name(repo)
+    here = repo.work_tree_name
     return max(reversed(sessions), key=lambda s: (s.work_tree == here, s.state == COMPLETED))
-
-
-def add_survey(repo: Repository, session: Session, answers: Mapping[str, int]) -> None:
-    """Later answers replace earlier ones to the same questions."""
-    Journal.of(repo).append("session-survey", {"session": session.id, "survey": answers})
-
-
-def add_rating(repo: Repository, session: Session, rater: str, rating: Mapping[str, int]) -> None:
-    fields = {"session": session.id, "rater": rater, "rating": rating}
-    Journal.of(repo).append("session-rating", fields)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vibe_hooks.levels.formula import QUESTIONS, Answers, to_answers
+from vibe_hooks.levels.formula import Answers
 from vibe_hooks.levels.samples import Metrics, Sample
 from vibe_hooks.sessions.model import Session
 
@@ -25,7 +25,7 @@ def as_samples(sessions: Sequence[Session]) -> list[Sample]:
                 Sample(
                     id=session.id,
                     time=session.started,
-                    answers=answers_of(session),
+                    answers=Answers(**session.answers) if session.answers else None,
                     level=session.level,
                     score=result.score,
                     before=before,
@@ -38,10 +38,3 @@ def as_samples(sessions: Sequence[Session]) -> list[Sample]:
                 )
             )
     return samples
-
-
-def answers_of(session: Session) -> Answers | None:
-    try:
-        return to_answers([(session.answers or {})[name] for name in QUESTIONS])
-    except (KeyError, ValueError):
-        return None

@@ -4,12 +4,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 
 from vibe_hooks import clock
+from vibe_hooks.git.branches import branch_tips
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import Measurement, Selection, measure, read_history
 from vibe_hooks.history.window import commits_since
 from vibe_hooks.sessions.commits import session_commits
-from vibe_hooks.sessions.model import CREATE, DELETE, MODIFY, Figures, Result, Session, Work
+from vibe_hooks.sessions.model import (
+    CREATE,
+    DELETE,
+    MODIFY,
+    Figures,
+    RecordedSpiral,
+    Result,
+    Session,
+    Work,
+)
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.score import WEIGHTS, combine
 from vibe_hooks.signals.spirals import Spiral
@@ -83,13 +93,8 @@ def _measure_only(
     return replace(history, commits=chosen).measure(since, None)
 
 
-def _spiral(spiral: Spiral) -> dict[str, object]:
-    return {
-        "path": spiral.path,
-        "attempts": len(spiral.attempts),
-        "minutes": spiral.minutes,
-        "last_commit": spiral.last_attempt.commit,
-    }
+def _spiral(spiral: Spiral) -> RecordedSpiral:
+    return RecordedSpiral(spiral.path, spiral.count, spiral.minutes, spiral.last_attempt.commit)
 
 
 def _net_changes(commits: Iterable[Commit]) -> dict[str, str]:
@@ -133,5 +138,4 @@ def _tips_after(repo: Repository, work: Work) -> Iterable[str]:
     yield "HEAD"
     last = repo.commit_id(work.commits[-1])
     if last:
-        listing = ("for-each-ref", "--sort=-committerdate", "--count=1", "--format=%(objectname)")
-        yield repo.ask(*listing, "--contains", last, "refs/heads") or last
+        yield next(iter(branch_tips(repo, containing=last)), last)

@@ -11,6 +11,7 @@ from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.sessions.samples import as_samples
 from vibe_hooks.settings import Settings
+from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 
 
@@ -39,5 +40,5 @@ def settled_sessions(repo: Repository, settings: Settings) -> list[Session]:
             with suppress(VibeError):
                 session.result = final_result(repo, settings, session.work, session.result, due)
                 fields = {"session": session.id, "result": asdict(session.result)}
-                Journal.of(repo).append("session-settle", fields)
+                Journal.of(repo).append(kinds.SESSION_SETTLE, fields)
     return sessions

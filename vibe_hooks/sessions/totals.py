@@ -10,7 +10,7 @@ from vibe_hooks.sessions.plans.comparison import Comparison, compare
 
 @dataclass(frozen=True)
 class Totals:
-    """The means are over completed sessions; None if there is none to take them from."""
+    """Counts of sessions, and means over the completed ones; None if there are none."""
 
     sessions: int
     completed: int

@@ -2,17 +2,17 @@
 
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.trailers import borrows_message, with_trailer
 from vibe_hooks.sessions.records import open_session, read_sessions
 
 KEY = "Vibe-Level"
 # Messages that a rebase folds into another, and subjects that git may strip as a comment.
 _LEFT_ALONE = (b"fixup!", b"squash!", b"amend!", b"#")
-_BORROWED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
 def add_level_trailer(repo: Repository, message_file: str, source: str | None) -> None:
     """Add `Vibe-Level: N` to the finished message of a new commit, and to no other."""
-    if source not in (None, "", "message") or repo.is_rebasing():
+    if source not in (None, "", "message"):
         return
     session = open_session(repo, read_sessions(repo))
     if session is None or session.level is None:
@@ -25,10 +25,10 @@ def add_level_trailer(repo: Repository, message_file: str, source: str | None) -
         return
     if f"\n{KEY}:".lower().encode() in message.lower():
         return
-    if any(repo.ask("rev-parse", "-q", "--verify", name) for name in _BORROWED):
+    if borrows_message(repo):
         return
     trailer = f"{KEY}: {session.level}"
-    changed = repo.run("interpret-trailers", "--no-divider", "--trailer", trailer, stdin=message)
+    changed = with_trailer(repo, message, trailer)
     if _only_gains(message, changed, trailer.encode()):
         write_atomically(message_file, changed)
 

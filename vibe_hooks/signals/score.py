@@ -13,7 +13,7 @@ WEIGHTS: Mapping[str, float] = {
 
 @dataclass(frozen=True)
 class Score:
-    """A metric without data is None. The score then rests on the others, and is provisional."""
+    """The Vibe Score and its metrics. If one is None, it rests on the others, provisionally."""
 
     value: float | None
     band: str | None

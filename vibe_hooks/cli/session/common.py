@@ -11,12 +11,11 @@ from vibe_hooks.cli.common import is_interactive, show, show_json, warn
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import decode_text, refuse_past
-from vibe_hooks.instruments.scales import Item
+from vibe_hooks.instruments.scales import ScaleItem
 from vibe_hooks.learnings.model import Learning
 from vibe_hooks.render.session import session_text
 from vibe_hooks.render.session_json import session_json
 from vibe_hooks.sessions.model import Session
-from vibe_hooks.sessions.records import work_tree_name
 from vibe_hooks.text import duration, shell_word
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -28,6 +27,13 @@ def show_session(session: Session, output_format: str, **more: Any) -> None:
         show_json({"session": session_json(session, clock.now()), **more})
     else:
         show(session_text(session, clock.now()))
+
+
+def acknowledge(session: Session, output_format: str, text: str) -> None:
+    if output_format == "json":
+        show_session(session, output_format)
+    else:
+        show(text)
 
 
 def show_with_learnings(
@@ -50,7 +56,7 @@ def notice_forgotten(repo: Repository, sessions: Sequence[Session]) -> None:
     now = clock.now()
     for session in sessions:
         if session.is_forgotten(now):
-            here = session.work_tree == work_tree_name(repo)
+            here = session.work_tree == repo.work_tree_name
             place = "" if here else f", in {session.work_tree},"
             warn(
                 f"Session {session.id}{place} looks forgotten: "
@@ -61,13 +67,12 @@ def notice_forgotten(repo: Repository, sessions: Sequence[Session]) -> None:
             warn(f"  Drop it:  vibe-hooks session abandon --id {shell_word(session.id)}")
 
 
-def scale_options(items: Mapping[str, Item]) -> Callable[[_Command], _Command]:
+def scale_options(items: Mapping[str, ScaleItem]) -> Callable[[_Command], _Command]:
     """An option for each item, and `--answers` for all of them at once."""
 
     def decorate(function: _Command) -> _Command:
-        function = click.option("--answers", metavar="N,N,...", help="All, in this order.")(
-            function
-        )
+        every = click.option("--answers", metavar="N,N,...", help="All, in this order.")
+        function = every(function)
         for name, item in reversed(list(items.items())):
             scale = click.IntRange(item.low, item.high)
             flag = "--" + name.replace("_", "-")
@@ -77,7 +82,7 @@ def scale_options(items: Mapping[str, Item]) -> Callable[[_Command], _Command]:
     return decorate
 
 
-def scale_answers(items: Mapping[str, Item], options: Mapping[str, Any]) -> dict[str, int]:
+def scale_answers(items: Mapping[str, ScaleItem], options: Mapping[str, Any]) -> dict[str, int]:
     """What `scale_options` received; without any, asked for on a terminal."""
     scales = {name: click.IntRange(item.low, item.high) for name, item in items.items()}
     listed = (options["answers"] or "").replace(",", " ").split()

@@ -2,11 +2,13 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show
-from vibe_hooks.cli.session.common import show_session
-from vibe_hooks.sessions.model import Deviation
-from vibe_hooks.sessions.notes import add_deviation
+from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.session.common import acknowledge
+from vibe_hooks.sessions.lifecycle import require_open
+from vibe_hooks.sessions.notes import add_note
 from vibe_hooks.sessions.plans.comparison import CHANGED_APPROACH, SKIPPED_STEP
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.store.kinds import SESSION_DEVIATION
 
 
 @click.command(
@@ -19,9 +21,7 @@ from vibe_hooks.sessions.plans.comparison import CHANGED_APPROACH, SKIPPED_STEP
 @format_option()
 def command(description: str, reason: str | None, skipped: bool, output_format: str) -> None:
     """Record a departure from the plan that the changed files do not show."""
-    kind = SKIPPED_STEP if skipped else CHANGED_APPROACH
-    session = add_deviation(repository(), Deviation(kind, description, reason=reason))
-    if output_format == "json":
-        show_session(session, output_format)
-    else:
-        show("Recorded.")
+    repo, kind = repository(), SKIPPED_STEP if skipped else CHANGED_APPROACH
+    fields = {"type": kind, "description": description, "path": None, "reason": reason}
+    session = add_note(repo, require_open(repo, read_sessions(repo)), SESSION_DEVIATION, **fields)
+    acknowledge(session, output_format, "Recorded.")

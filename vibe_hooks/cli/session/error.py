@@ -2,8 +2,8 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show
-from vibe_hooks.cli.session.common import show_session
+from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.session.common import acknowledge
 from vibe_hooks.errors import VibeError
 from vibe_hooks.sessions.notes import add_error
 from vibe_hooks.text import counted
@@ -36,9 +36,6 @@ def command(
     if not (kind or file or message or resolution):
         raise VibeError('say what failed, as in: vibe-hooks session error --test -m "test_login"')
     session = add_error(repo, kind, message, file and (repo.relative(file) or file), resolution)
-    if output_format == "json":
-        show_session(session, output_format)
-    else:
-        errors = counted(len(session.errors), "error")
-        resolved = sum(error.resolution is not None for error in session.errors)
-        show(f"Recorded. This session has {errors}, {resolved} resolved.")
+    errors = counted(len(session.errors), "error")
+    resolved = sum(error.resolution is not None for error in session.errors)
+    acknowledge(session, output_format, f"Recorded. The session has {errors}, {resolved} resolved.")

@@ -24,9 +24,7 @@ _ROWS = 10
     metavar="N",
     help=f"Only the newest N. By default {_ROWS} as text, and all as JSON.",
 )
-@click.option(
-    "--id", "name", metavar="ID", help="One in full, by its id or its number in the list."
-)
+@click.option("--id", "name", metavar="ID", help="One in full, by its id or number in the list.")
 @format_option()
 def command(limit: int | None, name: str | None, output_format: str) -> None:
     """List the sessions of all work trees, newest first."""

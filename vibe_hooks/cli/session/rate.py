@@ -8,8 +8,9 @@ import click
 from vibe_hooks.cli.common import examples, format_option, repository, show
 from vibe_hooks.cli.session.common import scale_answers, scale_options, show_session
 from vibe_hooks.instruments.scales import RATING_ITEMS
-from vibe_hooks.sessions.notes import add_rating, session_to_judge
-from vibe_hooks.sessions.records import find_session, read_sessions
+from vibe_hooks.sessions.notes import add_note, session_to_judge
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.store.kinds import SESSION_RATING
 from vibe_hooks.text import counted
 
 
@@ -28,12 +29,12 @@ def command(name: str | None, rater: str | None, output_format: str, **options: 
     repo = repository()
     session = session_to_judge(repo, read_sessions(repo), name)
     rater = (rater or repo.own_email() or "reviewer").strip().lower()
-    add_rating(repo, session, rater, scale_answers(RATING_ITEMS, options))
-    sessions = read_sessions(repo)
-    agreement = rater_agreement(each.ratings for each in sessions)
+    rating = scale_answers(RATING_ITEMS, options)
+    session = add_note(repo, session, SESSION_RATING, rater=rater, rating=rating)
+    agreement = rater_agreement(each.ratings for each in read_sessions(repo))
     if output_format == "json":
         figures = {item: asdict(kappa) for item, kappa in agreement.items()}
-        show_session(find_session(sessions, session.id), output_format, agreement=figures)
+        show_session(session, output_format, agreement=figures)
         return
     show(f"Recorded for session {session.id}.")
     shared = {item: kappa for item, kappa in agreement.items() if kappa.count}

@@ -9,7 +9,7 @@ from vibe_hooks.learnings.gather import for_session, read_learnings
 from vibe_hooks.levels.formula import TOP_LEVEL, parse_answers
 from vibe_hooks.sessions import lifecycle
 from vibe_hooks.sessions.model import Session
-from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.sessions.records import random_id, read_sessions
 from vibe_hooks.sessions.scoring import current_features
 from vibe_hooks.settings import load_settings
 
@@ -53,7 +53,7 @@ def command(
         from vibe_hooks.cli.recommend import ask_answers
 
         given = ask_answers()
-    wanted = Session(lifecycle.random_id(), clock.now(), domain=domain, level=level)
+    wanted = Session(random_id(), clock.now(), domain=domain, level=level)
     wanted.plan = None if plan is None else lifecycle.load_plan(repo, plan)
     wanted.feature = feature or (wanted.plan.title if wanted.plan else None)
     wanted.features = current_features(repo, settings)

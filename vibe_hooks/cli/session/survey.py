@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show
-from vibe_hooks.cli.session.common import scale_answers, scale_options, show_session
+from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.session.common import acknowledge, scale_answers, scale_options
 from vibe_hooks.instruments.scales import SURVEY_ITEMS
-from vibe_hooks.sessions.notes import add_survey, session_to_judge
-from vibe_hooks.sessions.records import find_session, read_sessions
+from vibe_hooks.sessions.notes import add_note, session_to_judge
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.store.kinds import SESSION_SURVEY
 
 
 @click.command(
@@ -25,8 +26,5 @@ def command(name: str | None, output_format: str, **options: Any) -> None:
     """Say how a session felt. `calibrate validate` holds the score against your answers."""
     repo = repository()
     session = session_to_judge(repo, read_sessions(repo), name)
-    add_survey(repo, session, scale_answers(SURVEY_ITEMS, options))
-    if output_format == "json":
-        show_session(find_session(read_sessions(repo), session.id), output_format)
-    else:
-        show(f"Recorded for session {session.id}.")
+    session = add_note(repo, session, SESSION_SURVEY, survey=scale_answers(SURVEY_ITEMS, options))
+    acknowledge(session, output_format, f"Recorded for session {session.id}.")

@@ -8,8 +8,8 @@ from vibe_hooks.instruments.subgroups import (
     DomainGap,
     Drift,
 )
-from vibe_hooks.instruments.validation import MIN_SESSIONS, Comparison, Split, Validation
-from vibe_hooks.levels.estimates import Difference, Estimate, Judged
+from vibe_hooks.instruments.validation import MIN_SESSIONS, Contest, Split, Validation
+from vibe_hooks.levels.estimates import Difference, Estimate, JudgedEstimate
 from vibe_hooks.render.levels.wording import paragraph, words
 from vibe_hooks.text import counted, printable, shortened
 
@@ -36,7 +36,7 @@ def _row(name: str, estimate: Estimate, note: str = "") -> str:
     return f"  {_NAMES.get(name, words(name)):30}{value:>6} {error:9} {note}".rstrip()
 
 
-def _judged(name: str, figure: Judged) -> str:
+def _judged(name: str, figure: JudgedEstimate) -> str:
     side = "over" if figure.better == "higher" else "under"
     return _row(name, figure, f"target {side} {figure.target:.2f}: {figure.verdict}")
 
@@ -68,7 +68,7 @@ def _metrics(found: Validation) -> list[str]:
     ]
 
 
-def _comparison(rival: str, found: Comparison) -> list[str]:
+def _comparison(rival: str, found: Contest) -> list[str]:
     lines = [
         f"The advice less the {words(rival)} (accuracy {found.rival_accuracy:.3f}), paired: "
         + found.verdict,
