@@ -99,3 +99,36 @@ def test_fuzz_tables():
             for row in table.rows:
                 assert len(row.cells) == len(table.header.cells)
                 table.number(row, len(row.cells) - 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines", "named"),
+    [
+        ("x,y\nND,ND\n1,2\n3,5\n", [3, 4], ["line 2 (ND,ND) is left out as units"]),
+        ("id,size\n,cm\n1,2\n3,5\n", [3, 4], ["line 2 (cm) is left out as units"]),
+        ("seed,auc\n1,0.8\nMean,0.8\n", [2], ["line 3 (Mean,0.8) is left out as a summary"]),
+        ("fold,auc\nmean ± std,0.6 ± 0\nf1,0.6\nf2,0.6\n", [3, 4], ["line 2"]),
+        ("site,n\nnorth,1\nsouth,3\nAverage,2\nSD,1.4\n", [2, 3], ["line 4", "line 5"]),
+        ("name,value\nage,3\nn,40\nmean,0.5\n", [2, 3, 4], []),
+        ("Trial 4\n# by hand\na,b\n1,2\na,b\n3,4\n", [4, 6], ["a title", "a comment", "again"]),
+    ],
+)
+def test_a_row_that_is_left_out_is_named(text, lines, named):
+    table = parse_table(text, "t.csv")
+    assert [row.line for row in table.rows] == lines
+    assert all(words in said for words, said in zip(named, table.left_out, strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]',
+        "<!DOCTYPE html>\n<p>Not found, sorry</p>\n",
+        "# Notes\nWe measured the birds in the spring.\nIt rained.\n",
+        "We measured the birds in the spring, and it rained a lot.\nThen we left.\n",
+        "1.5,2.5\n3.5,4.5\n",
+    ],
+)
+def test_a_file_that_is_no_table_is_refused(text):
+    with pytest.raises(InputError, match=r"not a table|no header"):
+        parse_table(text, "t.csv")

@@ -126,9 +126,9 @@ def test_the_plugins_summary_has_gates_and_no_stage():
 
 def test_a_template_that_is_not_filled_in_states_nothing():
     read = read_state(
-        state("## Blockers\n- [If any]\n- None\n", stage="1|2|3", minor_findings_pending=4)
+        state("## Blockers\n- [If any]\n- None\n", stage="1|2|3", minor_findings_pending="few")
     )
-    assert (read.stage, read.blockers, read.unreviewed_claims) == (None, [], 4)
+    assert (read.stage, read.blockers) == (None, [])
 
 
 @pytest.mark.parametrize("stage", ["late", "9"])

@@ -66,3 +66,11 @@ def test_fuzz_retrospectives():
             retro = parse_retro(text, "retro")
             assert set(retro) <= set(QUESTIONS)
             assert all(note.strip() for notes in retro.values() for note in notes)
+
+
+def test_a_section_that_fits_nowhere_is_named(user):
+    user.repo.write({"r.md": "## What didn't work well\n- Big prompts\n## Mood\n- Tired\n"})
+    user.run("session", "start")
+    done = user.run("session", "end", "--retro", "r.md", "--format", "json")
+    assert json.loads(done.stdout)["session"]["retro"] == {"what_didnt_work": ["Big prompts"]}
+    assert "r.md: the text under 'Mood' is left out" in done.stderr

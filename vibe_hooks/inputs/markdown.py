@@ -1,37 +1,66 @@
-"""The parts of a Markdown note: sections, fenced blocks, tables, bullets and `key: value` lines."""
+"""A Markdown note as sections, each with its lines, fenced blocks, tables and parsed prose."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.record import is_blank
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.table import column_key
 from vibe_hooks.inputs.text import MEGABYTE, refuse_past
 
-MAX_NOTE_BYTES = 4 * MEGABYTE
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
-_BULLET = re.compile(r"\s*+(?:[-*+\u2022]|\d{1,3}[.)])\s++")
+MAX_NOTE_BYTES = 4 * MEGABYTE
+MAX_NESTING = 200  # a list within a list takes two
+
+_BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,3}[.)])\s++")
 _FIELD = re.compile(r"[*_`]{0,3}([^\W\d_][\w /-]{0,40}?)[*_`]{0,3}\s?[:\uff1a](?!//)(?:\*\*|__)?")
-_UNSEEN = re.compile(r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]")
 _RULE = re.compile(r"[\s|:*_-]*")
+_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)\s*+([^`\s]*+)[^`]*+")
+_CODE_OR_COMMENT = re.compile(
+    r"""
+      ^[ \t]*+ (?P<mark> `{3,}+ | ~{3,}+ ) [^`\n]*+ $ .*? (?: ^[ \t]*+ (?P=mark) | \Z )
+    | (?P<ticks> `{1,9}+ ) [^\n]{1,500}? (?P=ticks)
+    | (?P<comment>
+        ^[ \t]*+ <!-- (?: (?!<!--) . )*? -->
+      | <!-- (?: (?!<!--|\n[ \t]*+[\n\#]) . )*? -->     # within a line, it ends with its paragraph
+      )
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# What pasting from a terminal, a page or a chat leaves, and its plain form.
+_PASTED = {
+    r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]": "",
+    r"[\u00a0\u2000-\u200a\u3000]": " ",
+    r"(?m)^([ \t]*+)[\u2022\u25e6\u25aa][ \t]": r"\1- ",
+}
+_HTML_HEADING = re.compile(r"^<h([1-6])\b[^<>\n]*+>(.*)</h\1>[ \t]*$", re.MULTILINE | re.IGNORECASE)
 
 
 class Fence(NamedTuple):
-    line: int  # of the first line inside it
+    """A fenced block. `line` is that of the first line inside it."""
+
+    line: int
     kind: str
     text: str
 
 
 @dataclass
 class Section:
-    """A heading and the prose up to the next one. Comments and fences are blank lines in it."""
+    """A heading and all up to the next one. In `lines`, comments and fences are blank."""
 
+    path: str
     title: str
     level: int
     line: int
     lines: list[str] = field(default_factory=list)
     fences: list[Fence] = field(default_factory=list)
+    tokens: "list[Token]" = field(default_factory=list)
 
     def is_titled(self, *titles: str) -> bool:
         """Whether the title starts with one of these, in any case and after any numbering."""
@@ -42,26 +71,32 @@ class Section:
         return enumerate(self.lines, self.line + 1)
 
 
-def read_outline(text: str, name: str = "a note") -> list[Section]:
+def read_outline(text: str, name: str = "a note", limit: int = MAX_NOTE_BYTES) -> list[Section]:
     """The sections in order. The first has no title and holds what precedes all headings."""
     from markdown_it import MarkdownIt
 
-    refuse_past(MAX_NOTE_BYTES, len(text), name)
+    refuse_past(limit, len(text), name)
     text = as_read(text)
-    # Only headings and fences matter here. Without containers, no depth of nesting hides one.
-    unused = ["inline", "code", "reference", "list", "blockquote"]
-    tokens = MarkdownIt("commonmark", {"html": False}).disable(unused).parse(text)
+    # Notes are indented and tagged too freely to take either for code.
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING})
+    tokens = parser.disable(["inline", "code", "html_block", "reference"]).parse(text)
     lines = text.split("\n")
-    sections = [Section("", 0, 0)]
+    sections = [Section(name, "", 0, 0)]
     for at, token in enumerate(tokens):
         start, end = token.map or (0, 0)
+        if token.level >= MAX_NESTING - 1:  # the parser would skip all that follows
+            raise InputError(name, start + 1, "nested too deeply", "Flatten it.")
         if token.type == "heading_open" and _is_heading(lines[start:end]):
-            sections.append(Section(tokens[at + 1].content, int(token.tag[1]), start + 1))
+            sections.append(Section(name, tokens[at + 1].content, int(token.tag[1]), start + 1))
+            tokens[at + 1].content = ""
             lines[start:end] = [""] * (end - start)
         elif token.type == "fence":
             kind = token.info.strip().lower().partition(" ")[0]
             sections[-1].fences.append(Fence(start + 2, kind, token.content))
+            if end - start == len(token.content.removesuffix("\n").split("\n")) + 1 > 2:
+                remark(name, start + 1, "this fence is never closed, so what follows is code.")
             lines[start:end] = [""] * (end - start)
+        sections[-1].tokens.append(token)
     ends = [section.line - 1 for section in sections[1:]] + [len(lines)]
     for section, end in zip(sections, ends, strict=True):
         section.lines = lines[section.line : end]
@@ -69,21 +104,55 @@ def read_outline(text: str, name: str = "a note") -> list[Section]:
 
 
 def _is_heading(lines: list[str]) -> bool:
-    """A `---` below a list, a table or `key: value` lines ends them, and underlines nothing."""
-    return len(lines) == 1 or (len(lines) == 2 and not re.search(r"[:|]|^\s*[-*+>]\s", lines[0]))
+    """Not in a quote or a bullet. A `---` below a table or `key: value` lines only ends them."""
+    if _BULLET.match(lines[0]) or lines[0].lstrip().startswith(">"):
+        return False
+    return len(lines) == 1 or (len(lines) == 2 and not re.search("[:|]", lines[0]))
 
 
 def as_read(text: str) -> str:
-    """Without comments, and without what pasting leaves: colour codes and odd spaces."""
-    return _UNSEEN.sub("", without_comments(text)).replace("\u00a0", " ")
+    for pattern, plain in _PASTED.items():
+        text = re.sub(pattern, plain, text)
+    text = _HTML_HEADING.sub(lambda found: f"{'#' * int(found[1])} {found[2]}", text)
+    return without_comments(_outer_fences_lengthened(textwrap.dedent(unfenced(text))))
+
+
+def unfenced(text: str, kinds: tuple[str, ...] = ("markdown", "md")) -> str:
+    """Without a fence of one of these kinds around the whole text, as a chat prints a file."""
+    first, _, rest = text.lstrip().partition("\n")
+    inner, _, last = rest.rstrip().rpartition("\n")
+    fence = _FENCE.fullmatch(first)
+    if not fence or fence[2].lower() not in kinds or last.strip() != fence[1]:
+        return text
+    return "\n" * (text.count("\n", 0, text.index(first)) + 1) + inner + "\n"
+
+
+def _outer_fences_lengthened(text: str) -> str:
+    """Agents quote Markdown in a fence no longer than those in it, which would end it early."""
+    lines = text.split("\n")
+    start, depth, mark, nests = 0, 0, "", False
+    for at, fence in enumerate(map(_FENCE.fullmatch, lines)):
+        if not fence or (depth and not fence[1].startswith(mark)):
+            continue
+        if not depth:
+            start, depth, mark, nests = at, 1, fence[1], fence[2].lower() in ("markdown", "md")
+        elif not fence[2]:
+            depth -= 1
+        elif nests:
+            depth += 1
+        if nests and not depth:
+            for edge in (start, at):
+                lines[edge] = lines[edge].replace(mark, mark * 3, 1)
+    return "\n".join(lines)
 
 
 def without_comments(text: str) -> str:
-    kept, at = [], 0
-    while (start := text.find("<!--", at)) >= 0 and (end := text.find("-->", start)) >= 0:
-        kept += [text[at:start], "\n" * text.count("\n", start, end)]
-        at = end + 3
-    return "".join([*kept, text[at:]])
+    """The lines keep their numbers. In code, `<!--` opens no comment."""
+
+    def blanked(found: re.Match[str]) -> str:
+        return "\n" * found[0].count("\n") if found["comment"] else found[0]
+
+    return _CODE_OR_COMMENT.sub(blanked, text) if "<!--" in text else text
 
 
 def _unbulleted(line: str) -> str:
@@ -123,19 +192,17 @@ def read_items(lines: list[str]) -> list[str]:
     ]
 
 
-def read_rows(section: Section) -> Iterator[tuple[int, dict[str, str]]]:
-    """The line and the cells, by column name, of each row of the section's tables."""
+def read_rows(section: Section, markup: str = "*` ") -> Iterator[tuple[int, dict[str, str]]]:
+    """The line and the cells, by column name and without `markup`, of each row of a table."""
     header: list[str] = []
-    for number, line in section.numbered():
-        cells = [cell.strip(" \t*`") for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
-        if len(cells) < 2:
+    for (number, line), below in zip(section.numbered(), [*section.lines[1:], ""], strict=False):
+        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+        if "|" not in line:
             header = []
-        elif header and not _RULE.fullmatch(line):
-            yield number, dict(zip(header, cells, strict=False))
-        elif not header and _underlined(section, number):
+        elif not header and "|" in below and _RULE.fullmatch(below):
             header = cells
-
-
-def _underlined(section: Section, number: int) -> bool:
-    below = section.lines[number - section.line : number - section.line + 1]
-    return any("|" in line and _RULE.fullmatch(line) for line in below)
+        elif header and not _RULE.fullmatch(line):
+            if any(cells[len(header) :]):
+                remark(section.path, number, "cells beyond the header's are left out.")
+            pairs = zip(header, cells, strict=False)
+            yield number, {title.strip(markup): cell.strip(markup) for title, cell in pairs}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import unfenced
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.inputs.table import column_key
 from vibe_hooks.text import shortened
@@ -18,8 +19,7 @@ MATCHED, OPTIMISTIC, PESSIMISTIC = "matched", "too-optimistic", "too-pessimistic
 INSUFFICIENT = "insufficient-data"
 _WRONG_CALL = "should-have-refined"
 _NO_VALUE = ("", "na", "none", "null")
-# A code fence around the whole file, or a title of a few lines.
-_ABOVE_FRONT_MATTER = re.compile(r"\s*+(?:```.*+\n)?(?:(?!```).*+\n){0,8}?(?=---)")
+_TITLE = re.compile(r"\s*+(?:(?!```).*+\n){0,8}?(?=---)")  # above the front matter
 _BUILD_LINE = re.compile(r"^[^\w\n]*+profile[^\w\n]++build\b", re.I | re.M)
 _Value = TypeVar("_Value")
 
@@ -94,8 +94,8 @@ class _Fields:
 
     def _read(self) -> dict[str, Any]:
         """Flaws count only in a file that calls itself a build, which must not vanish unseen."""
-        text = self._text.replace("\xa0", " ")
-        above = _ABOVE_FRONT_MATTER.match(text)
+        text = unfenced(self._text.replace("\xa0", " "), ("", "markdown", "md", "yaml"))
+        above = _TITLE.match(text)
         if not above:
             return {}
         claim = build_line(text)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from vibe_hooks.git.edits import Edit
 from vibe_hooks.render.research import stage_line
-from vibe_hooks.research.checks import listed
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.steering.handoff import Handoff
-from vibe_hooks.text import printable, shortened
+from vibe_hooks.text import listed, printable, shortened
 
 # The reader has a context window to keep, so each list is cut and says so.
 _MOST_ITEMS = 20

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import read_outline, unfenced
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.structured import line_of, parse_json, parse_yaml
 from vibe_hooks.inputs.text import MEGABYTE, read_text
 from vibe_hooks.text import shortened
@@ -20,12 +22,13 @@ QUESTIONS = {
     "lessons_learned": "What will you do differently?",
 }
 _SPELLINGS = {
-    "what_worked": r"(what)?(work(ed|s)(well)?|wentwell)|good|keep",
-    "what_didnt_work": r"(what)?(did(nt|not)(work|gowell)|failed|wentwrong)|bad|problems",
+    "what_worked": r"(what)?(work(ed|s)|went(?=well))(well)?|good|keep",
+    "what_didnt_work": r"(what)?(did(nt|not)(work|go)(well)?|failed|wentwrong)|bad|problems",
     "surprises": r"(any)?surprises?|whatsurprised(you|me|us)",
-    "lessons_learned": r"lessons?(learn(ed|t)|fornexttime)?|learnings|nexttime|what.*differently",
+    "lessons_learned": r"(key)?(lessons?|learnings)(learn(ed|t)|fornexttime)?|nexttime"
+    r"|what.*differently",
 }
-_FENCED = re.compile(r"(\s*+```\w*\n)(.*)```", re.DOTALL)
+_HEADINGS = "Use the headings What worked, What did not work, Surprises and Lessons."
 _KEYS = "Use whatWorked, whatDidntWork, surprises and lessonsLearned."
 
 
@@ -37,8 +40,7 @@ def load_retro(argument: str) -> Retro:
 
 
 def parse_retro(text: str, name: str) -> Retro:
-    if fenced := _FENCED.fullmatch(text.rstrip()):  # as an agent prints it
-        text = "\n" * fenced[1].count("\n") + fenced[2]
+    text = unfenced(text, ("", "json", "yaml", "yml", "markdown", "md"))
     opening = text.lstrip()
     if opening.startswith(("{", "[")) or name.lower().endswith(".json"):
         return _from_mapping(parse_json(text, name), text, name)
@@ -74,22 +76,24 @@ def _from_mapping(value: Any, text: str, name: str) -> Retro:
 
 
 def _from_markdown(text: str, name: str) -> Retro:
-    from vibe_hooks.sessions.plans.outline import HEADING, outline
+    from vibe_hooks.inputs.passages import read_passages
 
     retro: Retro = {}
     part, found = None, False
-    for line in outline(text):
-        title, _, rest = line.text.partition(":")
+    for passage in read_passages(read_outline(text, name)):
+        title, _, rest = passage.text.partition(":")
         if named := _part(title):
             part, found = named, True
             _add(retro, part, rest)
-        elif line.kind == HEADING:
-            part = next(filter(None, map(_part, reversed(line.headings))), None)
+        elif passage.kind == "heading":
+            part = next(filter(None, map(_part, reversed(passage.headings))), None)
         elif part:
-            _add(retro, part, line.text)
+            _add(retro, part, passage.text)
+        else:
+            place = f"under {passage.headings[-1]!r}" if passage.headings else "above the headings"
+            remark(name, None, f"the text {place} is left out. {_HEADINGS}")
     if not found:
-        fix = "Use the headings What worked, What did not work, Surprises and Lessons."
-        raise InputError(name, None, "no part of a retrospective", fix)
+        raise InputError(name, None, "no part of a retrospective", _HEADINGS)
     return retro
 
 

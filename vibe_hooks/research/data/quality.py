@@ -8,10 +8,10 @@ from typing import Any
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.record import Record, is_blank
 from vibe_hooks.inputs.table import column_key
-from vibe_hooks.research.checks import Check, listed
+from vibe_hooks.research.checks import Check
 from vibe_hooks.research.files.tree import lower_is_better
 from vibe_hooks.research.schemas.domain import DomainConfig
-from vibe_hooks.text import counted
+from vibe_hooks.text import counted, listed
 
 #: The keys by which a summary shows which gate it is for.
 KEYS = {

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.numbers import is_missing, parse_number
 from vibe_hooks.inputs.table import Table
-from vibe_hooks.research.checks import listed
+from vibe_hooks.text import listed
 
 _LABELS = ("label", "target", "y", "outcome", "class")
 _NAMES = ("name", "feature", "key", "metric")
@@ -110,9 +110,6 @@ def _extracted(table: Table, label: str | None, ignored: Sequence[str]) -> dict[
     if not table.rows:
         return {"n_samples": 0}
     names = table.header.cells
-    if re.fullmatch(r"[-\d.,]+", joined := "".join(names)) and re.search("[.,]", joined):
-        fix = "Put the columns' names in the first row."
-        raise InputError(table.name, table.header.line, "no header", fix)
     label_at = _position(table, label) if label else table.find(*_LABELS)
     left_out = {label_at, *(_position(table, name) for name in ignored)}
     left_out |= set() if names[0] else {0}  # the index that pandas and R write

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vibe_hooks.inputs.markdown import Section, read_items, read_outline
+from vibe_hooks.inputs.markdown import Section, read_items, read_outline, unfenced
 from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import front_matter
 
@@ -35,7 +35,7 @@ def question_number(name: str) -> int | None:
 
 
 def read_question(text: str, name: str) -> Question:
-    values, body = front_matter(text, name)
+    values, body = front_matter(unfenced(text), name)
     sections = read_outline(body, name)
     available = _AVAILABLE.search(text)
     return Question(

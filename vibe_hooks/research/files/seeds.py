@@ -31,10 +31,10 @@ _STATUSES = {
 
 @dataclass(frozen=True)
 class Seed:
-    """`form` is `heading`, `table`, `block` (a `vibe-seed` fence) or `yaml`.
+    """An unexpected observation that waits to be followed up.
 
-    Only `yaml` is meant to fit the seed's schema; `record.values` is what to validate.
-    `status` is in the schema's words whatever the form. `claims` are the ids that it names.
+    `form` is `heading`, `table`, `block` (a `vibe-seed` fence) or `yaml`. Only `yaml` is meant to
+    fit the schema, but `status` is always in its words. `claims` are the ids that it names.
     """
 
     id: str
@@ -46,7 +46,6 @@ class Seed:
     source: str | None
     source_claim: str | None
     claims: tuple[str, ...]
-    created_cycle: int | None
     deadline_cycle: int | None
     record: Record
 
@@ -68,7 +67,7 @@ class Seed:
 
 
 class SeedLog(NamedTuple):
-    """`problems` are entries that look like seeds and cannot be read."""
+    """The seeds in a file, and the entries that look like seeds but cannot be read."""
 
     seeds: list[Seed]
     problems: list[InputError]
@@ -185,7 +184,6 @@ def _seed(form: str, record: Record) -> Seed:
         source=record.text("source").upper() or None,
         source_claim=source_claim[0].upper() if source_claim else None,
         claims=tuple(dict.fromkeys(claim.upper() for claim in named)),
-        created_cycle=cycle,
         deadline_cycle=deadline,
         record=record,
     )

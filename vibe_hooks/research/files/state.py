@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from vibe_hooks.inputs.markdown import Section, read_fields, read_items, read_outline
+from vibe_hooks.inputs.markdown import Section, read_fields, read_items, read_outline, unfenced
 from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.research.layout import STATE
@@ -19,17 +19,14 @@ _OVERVIEWS = ("current state", "current tree", "tree state", "state", "status", 
 
 @dataclass(frozen=True)
 class State:
-    """What the file does not say is None or empty. `gates` is its own word, in lower case."""
+    """What STATE.md says; the rest is None or empty. `gates` is its own word, in lower case."""
 
-    line_count: int
     rq: str | None
     phase: str | None
     stage: int | None
     cycle: int | None
     tree_mode: str | None
     current_node: str | None
-    last_updated: str | None
-    unreviewed_claims: int | None
     claims_total: int | None
     gates: dict[str, str]
     fields: Record
@@ -59,22 +56,19 @@ class State:
 
 def read_state(text: str, name: str = STATE) -> State:
     """Raises `InputError` for front matter, a stage or a count that cannot be read."""
-    values, body = front_matter(text, name)
+    values, body = front_matter(unfenced(text), name)
     sections = read_outline(body, name)
     fields = Record(_stated_in_body(sections, name) | values, name)
     stage = fields.count("stage", "current_stage")
     if stage is not None and not 0 <= stage <= LAST_STAGE:
         raise fields.error(f"there is no stage {stage}", f"Write 1 to {LAST_STAGE}.")
     return State(
-        line_count=text.rstrip().count("\n") + bool(text.strip()),
         rq=fields.text("rq", "rq_id") or None,
         phase=fields.text("phase").lower() or None,
         stage=stage,
         cycle=fields.count("cycle"),
         tree_mode=word(fields.text("tree_mode")) or None,
         current_node=fields.text("current_node", "node").partition(" ")[0].strip("`*") or None,
-        last_updated=fields.text("last_updated") or None,
-        unreviewed_claims=fields.count("unreviewed_claims_pending", "minor_findings_pending"),
         claims_total=fields.count("claims_total"),
         gates=_gates(fields, sections),
         fields=fields,

@@ -9,9 +9,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from vibe_hooks.inputs.record import Record
-from vibe_hooks.research.checks import Check, listed
+from vibe_hooks.research.checks import Check
 from vibe_hooks.research.schemas.domain import DomainConfig
-from vibe_hooks.text import counted
+from vibe_hooks.text import counted, listed
 
 STATUSES = ("pending", "running", "good", "buggy", "pruned", "promoted")
 STAGES_BY_TYPE = {

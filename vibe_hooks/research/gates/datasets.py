@@ -11,13 +11,12 @@ from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_nu
 from vibe_hooks.inputs.record import Record, is_blank
 from vibe_hooks.inputs.table import Table, column_key, parse_table
 from vibe_hooks.inputs.text import MEGABYTE
-from vibe_hooks.research.checks import listed
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
-from vibe_hooks.text import counted
+from vibe_hooks.text import counted, listed
 
 MAX_TABLE_BYTES = 8 * MEGABYTE
 
@@ -31,7 +30,7 @@ _DESCRIBED = re.compile(
 
 
 class Dataset(NamedTuple):
-    """With neither `table` nor `error`, it is of a kind or size that we do not read."""
+    """A data file. With neither `table` nor `error`, it is of a kind or size that is not read."""
 
     name: str
     text: str
@@ -57,22 +56,9 @@ def _dataset(evidence: Evidence, name: str) -> Dataset:
         text = evidence.project.read_text(name, MAX_TABLE_BYTES) or ""
         if text.startswith("version https://git-lfs"):
             return Dataset(name, "")
-        table = parse_table(text, evidence.project.path(name))
-        return Dataset(name, text, _without_lone_unit(table))
+        return Dataset(name, text, parse_table(text, evidence.project.path(name)))
     except InputError as error:
         return Dataset(name, "", None, None if error.problem.startswith("larger than") else error)
-
-
-def _without_lone_unit(table: Table) -> Table:
-    """`,,cm` above numbers. `parse_table` takes a row for units only if it has two or more."""
-    filled = [at for at, cell in enumerate(table.rows[0].cells) if cell] if table.rows[1:] else []
-    if len(filled) != 1 or len(table.header.cells) < 2:
-        return table
-    unit, *below = (row.cells[filled[0]] for row in table.rows)
-    is_word = not _is_number(unit) and unit.lower() not in _NOT_FINITE
-    if is_word and any(below) and all(map(_is_number, below)):
-        return Table(table.name, table.header, table.rows[1:])
-    return table
 
 
 def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]]) -> Observations:
@@ -83,7 +69,8 @@ def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]])
             yield Open(name, "", f"{name} was not read: too large, or not CSV")
         else:
             yield from check(table)
-            yield Open(name, text, f"{name} has {counted(len(table.rows), 'row')}")
+            size = f"{name} has {counted(len(table.rows), 'row')}"
+            yield Open(name, text, "; ".join([size, *table.left_out[:5]]))
 
 
 def input_sanity(evidence: Evidence) -> Observations:

@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import read_fields, read_outline
 from vibe_hooks.inputs.record import Record, word
-from vibe_hooks.research.checks import listed
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.layout import REGISTER, SPINE, STATE
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
+from vibe_hooks.text import listed
 
 _DATA = re.compile(r"\.(?:json|[ct]sv|xlsx|parquet|h5|h5ad|np[yz]|pkl|rds)(?:\.gz)?$", re.I)
 _MAX_UNTESTED_CYCLES = 5

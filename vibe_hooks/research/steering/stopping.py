@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from vibe_hooks.research.checks import failed, listed
+from vibe_hooks.research.checks import failed
 from vibe_hooks.research.files.tree import health, health_is_due
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.steering.selection import Advice
-from vibe_hooks.text import counted
+from vibe_hooks.text import counted, listed
 
 _PATIENCE_CYCLES = 15
 _CYCLES_A_FINDING = 3

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from vibe_hooks.inputs.passages import Passage
 from vibe_hooks.sessions.plans.orders import orders
-from vibe_hooks.sessions.plans.outline import HEADING, ITEM, ROW, Line
 from vibe_hooks.sessions.plans.paths import Tree, words
 from vibe_hooks.sessions.plans.vocabulary import (
     ACTIONS,
@@ -58,7 +58,7 @@ _ASIDE_SECTION = re.compile(
 )
 
 
-def is_aside(line: Line) -> bool:
+def is_aside(line: Passage) -> bool:
     """Whether the line stands in a part of the plan that is not the work itself."""
     above = (*line.headings, *line.labels)
     short = (each.partition(" (") for each in above if len(each) < 80 and not _TASK.match(each))
@@ -67,10 +67,10 @@ def is_aside(line: Line) -> bool:
     return any(_ASIDE_SECTION.fullmatch(title) or _UNCHANGED.fullmatch(title) for title in titles)
 
 
-def mentions(line: Line, tree: Tree) -> list[Mention]:
+def mentions(line: Passage, tree: Tree) -> list[Mention]:
     if is_aside(line):
         return []
-    if line.kind == ROW:
+    if line.kind == "row":
         return list(_in_row(line, tree))
     text = without_prefix(line.text)
     label, *after = _LABEL_END.split(text, maxsplit=1)
@@ -85,7 +85,7 @@ def mentions(line: Line, tree: Tree) -> list[Mention]:
     if rest and _UNCHANGED.fullmatch(label):
         return []
     title = _files_title(line)
-    if line.kind == HEADING or (line.kind == ITEM and title):
+    if line.kind == "heading" or (line.kind == "item" and title):
         tag = line.text.removesuffix(text)  # as in [DELETE]
         action = _action_in(tag) or _remarked_action(text) or _action_in(title)
         named = _declared(text, action, LISTED, tree)
@@ -94,7 +94,7 @@ def mentions(line: Line, tree: Tree) -> list[Mention]:
     return _path_first(line, label, rest, tree) or orders(text, tree)
 
 
-def _path_first(line: Line, label: str, rest: str, tree: Tree) -> list[Mention]:
+def _path_first(line: Passage, label: str, rest: str, tree: Tree) -> list[Mention]:
     """`a.py: add the route`. After a check box the order may be worded in any way."""
     verb = "".join(plain_words(rest)[:1])
     is_task = line.text.startswith(("[ ]", "[x]", "[X]"))
@@ -128,7 +128,7 @@ def _remarked_action(text: str) -> str | None:
     return ACTIONS.get(remark[1].lower()) if remark else None
 
 
-def _files_title(line: Line) -> str:
+def _files_title(line: Passage) -> str:
     """The nearest heading or label that says a list is one of files; empty if none does."""
     for title in reversed((*line.headings[-2:], *line.labels)):
         short = without_prefix(title).removesuffix(":")
@@ -150,7 +150,7 @@ def _declared(text: str, action: str | None, plainness: int, tree: Tree) -> list
     ]
 
 
-def _in_row(line: Line, tree: Tree) -> Iterator[Mention]:
+def _in_row(line: Passage, tree: Tree) -> Iterator[Mention]:
     """A table's columns of files, with the action from a cell of its own or the table's title."""
     of_files = [cell for cell in line.cells if _FILE_WORDS & set(plain_words(cell[0]))]
     others = [text for title, text in line.cells if (title, text) not in of_files]

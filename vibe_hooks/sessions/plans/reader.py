@@ -4,15 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from vibe_hooks.inputs.markdown import read_outline
+from vibe_hooks.inputs.passages import Passage, read_passages
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.sessions.model import CREATE, MODIFY, Plan, PlannedFile
 from vibe_hooks.sessions.plans.mentions import is_aside, mentions
-from vibe_hooks.sessions.plans.outline import HEADING, ITEM, ROW, Line, outline
 from vibe_hooks.sessions.plans.paths import Tree
 from vibe_hooks.sessions.plans.vocabulary import LABELLED, SAID, Mention, without_prefix
 
 MAX_BYTES = MEGABYTE // 4
 
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w\s].*\n){1,200}?---\n")  # valid YAML or not
 _CHECK_BOX = re.compile(r"\[([ xX])\] ")
 _CHECKLIST = re.compile(r"criteria|verification|checklist|quality|approval|done\b", re.IGNORECASE)
 _STEP_SECTION = re.compile(r"(implementation )?(order|steps|tasks|sequence)\W*", re.IGNORECASE)
@@ -23,10 +25,11 @@ def parse_plan(text: str, name: str, tree: Tree) -> Plan:
     patch = _NEW_FILE_DIFF.match(text, max(0, text.find("@@ -0,0", 0, 1000)))
     if patch:  # a plan saved from `git show` or a pull request
         text = "\n".join(line[1:] for line in patch[1].split("\n"))
-    lines = outline(text)
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    lines = list(read_passages(read_outline(text, name)))
     found = [mention for line in lines for mention in mentions(line, tree)]
     files = tuple(file for file in _planned(found, tree.files) if file.path != name)
-    title = next((line.text.replace("`", "") for line in lines if line.kind == HEADING), None)
+    title = next((line.text.replace("`", "") for line in lines if line.kind == "heading"), None)
     return Plan(name, title, files, *_steps(lines))
 
 
@@ -66,23 +69,23 @@ def _in_full(mention: Mention, planned: Sequence[str], tracked: Sequence[str]) -
     return tracked[0] if len(tracked) == 1 and mention.action != CREATE else mention.path
 
 
-def _steps(lines: Sequence[Line]) -> tuple[int, int | None]:
+def _steps(lines: Sequence[Passage]) -> tuple[int, int | None]:
     """How many steps there are and, if they are check boxes, how many are ticked."""
     work = [line for line in lines if not is_aside(line)]
     boxes = [
         box[1]
         for line in work
-        if line.kind == ITEM and (box := _CHECK_BOX.match(line.text))
+        if line.kind == "item" and (box := _CHECK_BOX.match(line.text))
         if not any(_CHECKLIST.search(title) and len(title) < 30 for title in line.headings[1:])
     ]
     if boxes:
         return len(boxes), sum(mark != " " for mark in boxes)
-    outer = [line for line in work if line.kind in (ROW, ITEM) and len(line.labels) == 1]
+    outer = [line for line in work if line.kind in ("row", "item") and len(line.labels) == 1]
     listed = sum(
         bool(line.headings and _STEP_SECTION.fullmatch(without_prefix(line.headings[-1])))
         for line in outer
     )
-    titles = [line.text.lower() for line in work if line.kind == HEADING]
+    titles = [line.text.lower() for line in work if line.kind == "heading"]
     headed = (
         sum(bool(re.match(rf"{word} ?\d", title)) for title in titles)
         for word in ("step", "task", "phase", "part", "")
