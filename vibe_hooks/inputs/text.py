@@ -67,11 +67,13 @@ class SavedText:
         readings = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
         # Not `best()`, which takes some sound UTF-8 for Windows-1252.
         reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-        if reading is None or "\0" in str(reading):
+        self.name = name
+        self.text = str(reading or "")
+        # Any bytes at all spell something as UTF-16, but no letter or mark of our formats.
+        is_noise = self.text and min(self.text) > "\x7f" and b"\0" in content
+        if reading is None or is_noise or "\0" in self.text:
             problem = "not text, or in a mixed or unknown encoding"
             raise InputError(name, None, problem, "Save it as UTF-8.")
-        self.name = name
-        self.text = str(reading)
         self._codec = reading.encoding
         if self._codec == "utf_8" and reading.bom:
             self._codec = "utf_8_sig"
