@@ -56,7 +56,7 @@ def test_a_file_or_a_folder_outside_any_repository(tmp_path):
     [
         (["check"], "research init"),
         (["check", "gone.md"], "no such file"),
-        (["check", "picture.png"], "binary data"),
+        (["check", "picture.png"], "not text"),
         (["check", "notes.md", "--base", "nowhere"], "names no commit"),
         (["show", "C-009", "notes.md"], "has no claim C-009"),
         (["set", "C-001", "--file", "notes.md", "--confidence", "72"], "from 0 to 1"),
@@ -64,7 +64,7 @@ def test_a_file_or_a_folder_outside_any_repository(tmp_path):
     ],
 )
 def test_bad_input_exits_2_with_its_cause(repo, args, cause):
-    repo.write({"picture.png": b"\x89PNG\0\1\2\3\4\5\6\7", "notes.md": heading()})
+    repo.write({"picture.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "notes.md": heading()})
     done = repo.vibe("claims", *args, check=False)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr

@@ -3,13 +3,14 @@
 import fnmatch
 import os
 import posixpath
+from collections.abc import Mapping
 from functools import cached_property
 
-from vibe_hooks.disk import inside
+from vibe_hooks.disk import inside, write_atomically
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot, WorkTree
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook
 from vibe_hooks.research.layout import FOLDER, loosely
 
 
@@ -56,7 +57,7 @@ class Project:
     def read_text(self, name: str, limit: int = MAX_TEXT_BYTES) -> str | None:
         """Like `read_bytes`, decoded, with `\\n` for every line ending."""
         content = self.read_bytes(name, limit)
-        return None if content is None else decode_text(content, self.path(name))
+        return None if content is None else decode_in_hook(content, self.path(name))
 
     def prefetch(self, names: list[str]) -> None:
         """Call before reading many files: from git, they then take one process."""
@@ -67,6 +68,14 @@ class Project:
         if not isinstance(self.snapshot, WorkTree):
             raise VibeError(f"{self.path(name)} is in git's history, and cannot be written.")
         return inside(self.snapshot.root, self.path(name))
+
+    def write(self, name: str, content: str | Mapping[str, object]) -> str:
+        """Save text, or fields as JSON, in one step. Returns the file's path."""
+        import json
+
+        text = content if isinstance(content, str) else json.dumps(content, indent=2)
+        write_atomically(self.disk_path(name), f"{text}\n".encode("utf-8", "backslashreplace"))
+        return self.path(name)
 
     def version_in(self, snapshot: Snapshot) -> "Project":
         """This project in another snapshot, even if it has moved; empty if it is not there."""

@@ -106,7 +106,7 @@ def test_every_spelling_can_be_edited(text):
 
 
 def test_a_character_that_the_encoding_lacks_is_refused():
-    with pytest.raises(InputError, match="Save the file as UTF-8"):
+    with pytest.raises(InputError, match="as UTF-8"):
         with_fields(heading(text="Caf\xe9").encode("cp1252"), text="\u0394V")
 
 

@@ -91,7 +91,7 @@ NOTE = "- Raw: 0.4\n- Conditioned: 0.3\n- Matched: {}\n"
 # A rule, what fails it, and the nearest thing that passes. A pair is (earlier, now).
 CASES = [
     ("unreadable", "## C-xxx\n", "<!-- ## C-xxx -->\n"),
-    ("unreadable", {"CLAIM-LEDGER.md": b"\x89PNG\0\1\2\3\4\5\6\7"}, {"CLAIM-LEDGER.md": ""}),
+    ("unreadable", {"CLAIM-LEDGER.md": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"}, {"CLAIM-LEDGER.md": ""}),
     ("unreadable", {"claims.md": heading()}, {"RQ-001-wear/CLAIM-LEDGER.md": heading()}),
     ("unreadable", own_schema(**{"$ref": "missing.json"}), own_schema()),
     ("claim-schema", heading(confidence="1.01"), heading(confidence="1")),

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.research.files import keys
 from vibe_hooks.research.files.documents import Document, Documents, evidence_files
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
@@ -63,16 +64,7 @@ class Evidence:
 
     def locate(self, reference: str, near: str) -> str | None:
         """The path of a file that `near` refers to, from any of the folders above it."""
-        wanted = reference.strip("`[] ").replace("\\", "/").partition("#")[0]
-        folder = self.project.path(near)
-        while folder:
-            folder = posixpath.dirname(folder)
-            path = posixpath.normpath(posixpath.join(folder, wanted))
-            if not path.startswith(("../", "/")) and self.project.snapshot.exists(path):
-                return path
-        ending = "/" + wanted.lower().removeprefix("./")
-        found = (name for name in self.project.files if f"/{name}".lower().endswith(ending))
-        return next(map(self.project.path, found), None)
+        return keys.locate(self.project, reference, near)
 
     @cached_property
     def question(self) -> int | None:
@@ -123,11 +115,11 @@ class Evidence:
         keyed = self.once(_with_gate_key)
         return [document for document in keyed if document.record.text("gate").upper() == gate]
 
-    def artefacts(self, gate: str, schema: str, *keys: str) -> list[Document]:
-        """Found by name or by `keys`. A script's saved report on an artefact is not one."""
+    def artefacts(self, gate: str, schema: str, *fields: str) -> list[Document]:
+        """Found by name or by its `fields`. A script's saved report on an artefact is not one."""
         return [
             document
-            for document in self.documents.of_gate(gate, schema, *keys)
+            for document in self.documents.of_gate(gate, schema, *fields)
             if not document.record.has("schema_file", "artifact_file", "error_count")
         ]
 

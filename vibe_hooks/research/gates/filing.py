@@ -1,10 +1,8 @@
 """Files a reviewer's verdict on a gate."""
 
-import json
 from itertools import count
 
 from vibe_hooks import clock
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import judge_gates
@@ -31,7 +29,8 @@ def file_verdict(
         "reviewed_at": now,
         "covers": [subject.token for subject in covered],
     }
-    names = (f"gates/verdicts/{gate.id}-{now[:10]}-{number:03}.json" for number in count(1))
+    names = (
+        f"gates/verdicts/{gate.id}-{clock.day(clock.now())}-{number:03}.json" for number in count(1)
+    )
     name = next(name for name in names if not project.find(name))
-    write_atomically(project.disk_path(name), f"{json.dumps(fields, indent=2)}\n".encode())
-    return project.path(name), [subject.subject for subject in covered]
+    return project.write(name, fields), [subject.subject for subject in covered]

@@ -45,55 +45,38 @@ _GATES = (
     Gate("G5", "Run bundle", runs.bundle, _RUN),
     Gate("G6", "Figures", runs.figures, "a figure score"),
     Gate("L-1", "Prior work", literature.precheck, _STARTED, "the direction is new"),
-    Gate(
-        "L0", "Sources", literature.sources, "stage 2, if papers are cited", "", "source-validity"
-    ),
+    Gate("L0", "Sources", literature.sources,
+         "stage 2, if papers are cited", schema="source-validity"),
     Gate("L1", "Search coverage", literature.coverage, "stage 2", "the searches cover the field"),
-    Gate("L2", "Review follow-up", literature.completeness, _ENDED, "", "review-completeness"),
+    Gate("L2", "Review follow-up", literature.completeness, _ENDED, schema="review-completeness"),
     Gate("D0", "Decisions", decisions.justification, "a logged decision", "the reasons hold"),
-    Gate("D1", "Claim promotion", promotion.promotion, "a promoted claim", "", "claim-promotion"),
-    Gate("D2", "Conclusion", conclusion.conclusion, _ENDED, "", "rq-conclusion"),
+    Gate("D1", "Claim promotion", promotion.promotion,
+         "a promoted claim", schema="claim-promotion"),
+    Gate("D2", "Conclusion", conclusion.conclusion, _ENDED, schema="rq-conclusion"),
     Gate("T0", "Node validity", nodes.validity, "a node"),
     Gate("T1", "Debug limit", nodes.debug_limit, "a debug attempt", "the attempts differ in cause"),
-    Gate(
-        "T2", "Sibling diversity", nodes.diversity, "two siblings", "siblings differ in substance"
-    ),
+    Gate("T2", "Sibling diversity", nodes.diversity,
+         "two siblings", "siblings differ in substance"),
     Gate("T3", "Tree health", nodes.tree_health, "five finished nodes"),
-    Gate("B0", "Brainstorm", literature.brainstorm, _STARTED, "", "brainstorm-quality"),
+    Gate("B0", "Brainstorm", literature.brainstorm, _STARTED, schema="brainstorm-quality"),
     Gate("S1", "Stage 1 exit", stages.first, "stage 2", "the metric is not trivial"),
     Gate("S2", "Stage 2 exit", stages.second, "stage 3", "the gain is no accident"),
     Gate("S3", "Stage 3 exit", stages.third, "stage 4", "the agenda is done"),
-    Gate("S4", "Stage 4 exit", stages.fourth, "stage 5", "", "stage4-exit"),
-    Gate("S5", "Stage 5 exit", conclusion.synthesis, _ENDED, "", "stage5-exit"),
+    Gate("S4", "Stage 4 exit", stages.fourth, "stage 5", schema="stage4-exit"),
+    Gate("S5", "Stage 5 exit", conclusion.synthesis, _ENDED, schema="stage5-exit"),
     Gate("DQ1", "Extracted data", _DQ1, "a DQ1 file", "the distributions are plausible"),
     Gate("DQ2", "Trained model", _DQ2, "a DQ2 file", "nothing leaks from test to training"),
     Gate("DQ3", "Calibration", _DQ3, "a DQ3 file", "the stated range is the right one"),
-    Gate(
-        "DQ4",
-        "Written finding",
-        quality.finding_quality,
-        "a DQ4 file or a finding with its JSON",
-        "the terms are consistent",
-    ),
-    Gate(
-        "DD0",
-        "Data dictionary",
-        datasets.data_dictionary,
-        "a dictionary, or a table and a run",
-        "the meanings are right",
-    ),
-    Gate(
-        "DC0",
-        "Design compliance",
-        decisions.compliance,
-        "stage 2 or a deviation",
-        "the work fits the design",
-    ),
-    Gate(
-        "V0", "Reviewer's vigilance", reviewing.vigilance, "a scored review", "", "vigilance-check"
-    ),
+    Gate("DQ4", "Written finding", quality.finding_quality,
+         "a DQ4 file or a finding with its JSON", "the terms are consistent"),
+    Gate("DD0", "Data dictionary", datasets.data_dictionary,
+         "a dictionary, or a table and a run", "the meanings are right"),
+    Gate("DC0", "Design compliance", decisions.compliance,
+         "stage 2 or a deviation", "the work fits the design"),
+    Gate("V0", "Reviewer's vigilance", reviewing.vigilance,
+         "a scored review", schema="vigilance-check"),
     Gate("J0", "Judge's rubric", reviewing.judgement, "a review that passed V0"),
-)
+)  # fmt: skip
 GATES = {gate.id: gate for gate in _GATES}
 
 

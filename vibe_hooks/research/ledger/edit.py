@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.text import decode_text, encoding_of
+from vibe_hooks.inputs.text import SavedText, decode_text
 from vibe_hooks.research.ledger import markdown, values
 from vibe_hooks.research.ledger.fields import item_of
 from vibe_hooks.research.ledger.model import Claim, Entry, Field
@@ -38,8 +37,8 @@ class Draft:
     def __init__(self, content: bytes, path: str) -> None:
         self.path = path
         self.ledger = read_ledger(decode_text(content, path), path)
-        self._mark, self._codec = encoding_of(content)
-        parts = _LINE_END.split(content[len(self._mark) :].decode(self._codec))
+        self._file = SavedText(content, path)
+        parts = _LINE_END.split(self._file.text)
         self._lines, self._ends = parts[::2], [*parts[1::2], ""]
         self._newline = max(("\n", "\r\n", "\r"), key=self._ends.count)
 
@@ -168,11 +167,7 @@ class Draft:
         for splice in sorted(splices, key=lambda splice: splice.start)[::-1]:
             start, stop = (starts[line - 1] + column for line, column in splice[:2])
             text = text[:start] + splice.text.replace("\n", self._newline) + text[stop:]
-        try:
-            return self._mark + text.encode(self._codec)
-        except UnicodeEncodeError as error:
-            problem = f"its encoding, {self._codec}, has no {error.object[error.start]!a}"
-            raise InputError(self.path, None, problem, "Save the file as UTF-8.") from None
+        return self._file.encoded(text)
 
 
 def _in_order(fields: Fields) -> dict[str, str]:

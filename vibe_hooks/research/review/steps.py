@@ -1,6 +1,5 @@
 """The four steps of a review. Each checks its input in full before it writes anything."""
 
-import json
 import os
 import random
 import re
@@ -9,7 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 from vibe_hooks import clock
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.inputs.record import Record
@@ -97,12 +95,6 @@ def _expect(review: Review, step: str) -> None:
         raise VibeError(f"{review.id} {state}, so `{step}` does not apply.")
 
 
-def _write(reviews: Reviews, review: Review, name: str, content: str | dict[str, Any]) -> None:
-    text = content if isinstance(content, str) else json.dumps(content, indent=2)
-    path = project_of(reviews, review).disk_path(name)
-    write_atomically(path, f"{text}\n".encode("utf-8", "backslashreplace"))
-
-
 def reveal(reviews: Reviews, review: Review, answer: Record) -> str:
     """Take the blind answer, and return the path of the full packet."""
     _expect(review, "reveal")
@@ -148,11 +140,15 @@ def _settle(reviews: Reviews, review: Review) -> str | None:
     """Only a review that passes V0 leaves a report, as only that one counts."""
     now, path = clock.now(), None
     review.v0_passed = scoring.vigilance_of(review).shortfall is None
-    _write(reviews, review, records.vigilance_name(review), records.vigilance_fields(review, now))
+    project_of(reviews, review).write(
+        records.vigilance_name(review), records.vigilance_fields(review, now)
+    )
     if review.v0_passed:
         earlier = [other for other in reviews.of_project(review.folder) if other.id < review.id]
         block = records.report_block(review, scoring.rounds([*earlier, review]), now)
-        _write(reviews, review, records.report_name(review), f"# Review {review.id}\n\n{block}")
+        project_of(reviews, review).write(
+            records.report_name(review), f"# Review {review.id}\n\n{block}"
+        )
         path = reviews.write_packet(review, "judge.md", packets.judge_packet(review, block))
     elif review.unfounded:
         _withdraw_report(reviews, review)
@@ -174,7 +170,7 @@ def judge(reviews: Reviews, review: Review, answer: Record) -> dict[str, int]:
     feedback = answer.text("feedback", "feedback_to_r2")
     review.j0_passed = rubric_shortfall(scores) is None
     fields = records.judgement_fields(review, scores, reasons, feedback, clock.now())
-    _write(reviews, review, records.judgement_name(review), fields)
+    project_of(reviews, review).write(records.judgement_name(review), fields)
     if not review.j0_passed:
         _withdraw_report(reviews, review)
     reviews.save(review)

@@ -132,10 +132,10 @@ def schema_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> It
             message = f"{name} was {verb}, which changes what the checks accept."
             fix = 'Restore it; or, if a person decided so, VIBE_BYPASS="reason" git push'
             path = notebook.project.path(name)
-            found = Finding("", "error", path, None if now is None else 1, None, message, fix)
-            is_schema = name.lower().startswith("schemas/")
-            yield (
-                found
-                if is_schema
-                else found._replace(severity="warning", fix="Check that a person decided so.")
-            )
+            line = None if now is None else 1
+            if name.lower().startswith("schemas/"):
+                yield Finding("", "error", path, line, None, message, fix)
+            else:
+                yield Finding(
+                    "", "warning", path, line, None, message, "Check that a person decided so."
+                )

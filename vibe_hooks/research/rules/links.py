@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vibe_hooks.research import layout
-from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DOUBTED
 from vibe_hooks.research.notebook import Notebook
@@ -46,14 +46,8 @@ def assumption_missing(notebook: Notebook) -> Iterator[Finding]:
             if name not in (notebook.assumptions or {}):
                 problem = f"assumes {name}, which is not in the register"
                 fix = f"Add it to {layout.REGISTER}, or correct the id."
-                kept = notebook.assumptions is not None
-                yield finding(
-                    claim,
-                    "assumptions",
-                    problem,
-                    fix,
-                    "error" if kept else "warning",
-                )
+                severity: Severity = "warning" if notebook.assumptions is None else "error"
+                yield finding(claim, "assumptions", problem, fix, severity)
 
 
 def assumption_failed(notebook: Notebook) -> Iterator[Finding]:
@@ -61,10 +55,5 @@ def assumption_failed(notebook: Notebook) -> Iterator[Finding]:
         for name in claim.assumptions:
             if status := (notebook.assumptions or {}).get(name):
                 problem = f"assumes {name}, which is {status}"
-                yield finding(
-                    claim,
-                    "assumptions",
-                    problem,
-                    _CHALLENGE,
-                    "error" if status == FAILED else "warning",
-                )
+                severity: Severity = "error" if status == FAILED else "warning"
+                yield finding(claim, "assumptions", problem, _CHALLENGE, severity)
