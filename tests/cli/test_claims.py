@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -196,3 +197,11 @@ def test_the_examples_of_the_manual_are_sound(repo):
 @pytest.mark.parametrize("text", ["Claim 1", "C4", "H2O"])
 def test_a_text_may_look_like_an_id(repo, text):
     assert repo.json("claims", "add", text, "--confidence", "0.3")["claim"]["text"] == text
+
+
+def test_verdicts_that_are_filed_at_once_all_stay(repo):
+    repo.write({".vibe-science/data/t.csv": "id,a\n1,2\n"})
+    words = ["research", "review", "verdict", "G0", "pass", "--by", "Dev", "--reason"]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda reason: repo.vibe(*words, reason), "abcd"))
+    assert len(list((repo.path / ".vibe-science/gates/verdicts").iterdir())) == 4

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import click
@@ -20,13 +20,12 @@ from vibe_hooks.research.findings import errors
 from vibe_hooks.research.ledger import amend, values
 from vibe_hooks.research.ledger.edit import Draft, Fields
 from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, work_tree_at
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.targets import NoLedgerError, find_target
 from vibe_hooks.settings import load_settings
-from vibe_hooks.store.journal import state_dir
-from vibe_hooks.store.lock import FileLock
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -149,17 +148,14 @@ def set_fields(
 
 @contextmanager
 def _opened(path: str | None, *, may_start: bool = False) -> Iterator[Notebook]:
-    """Under a lock, so that two agents neither take the same id nor undo each other's edit."""
-    folder = path if path and os.path.isdir(path) else os.path.dirname(path or "")
-    tree = work_tree_at(folder or ".")[0]
-    lock = FileLock(os.path.join(state_dir(tree.repo), "claims.lock")) if tree.repo else None
-    with lock or nullcontext():
+    folder = (path if path and os.path.isdir(path) else os.path.dirname(path or "")) or "."
+    with research_lock(folder):
         try:
             notebooks = [notebook for notebook, _ in find_target(path).notebooks]
         except NoLedgerError:
             if path or not may_start:
                 raise
-            notebooks = [Notebook(Project(tree))]
+            notebooks = [Notebook(Project(work_tree_at(folder)[0]))]
         if len(notebooks) > 1:
             raise VibeError("there are several research folders. Name one with --file PATH.")
         yield notebooks[0]

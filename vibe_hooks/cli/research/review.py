@@ -17,6 +17,7 @@ from vibe_hooks.inputs.record import Record
 from vibe_hooks.render import review as render
 from vibe_hooks.research.gates.filing import file_verdict
 from vibe_hooks.research.gates.table import gates_named
+from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import current_project
 from vibe_hooks.research.review import scoring, steps
@@ -77,7 +78,10 @@ def prepare(
 
     By default it holds the claims that no review has accepted yet.
     """
-    review, packet = steps.prepare(Reviews(repository()), current_project(), claims + more, faults)
+    with research_lock():
+        review, packet = steps.prepare(
+            Reviews(repository()), current_project(), claims + more, faults
+        )
     text = f"Prepared review {review.id} of {counted(len(review.real), 'claim')}."
     _show(output_format, review, {}, text, packet)
 
@@ -91,6 +95,7 @@ def _answered(words: tuple[str, ...]) -> tuple[Reviews, Review, Record]:
     if not paths and is_interactive():
         raise click.UsageError("Name the answer's file, or pipe the answer in.")
     reviews, answer = Reviews(repository()), read_answer(paths[0] if paths else None)
+    click.get_current_context().with_resource(research_lock())  # not while stdin is awaited
     stated = answer.text("review_id", "ensemble_reviewed")
     if ids and stated and stated.upper() != ids[0].upper():
         raise answer.error(f"this answers {stated}, not {ids[0]}", "Name the right review.")
@@ -165,6 +170,7 @@ def overrule(
     """Score V0 again, with a person's ruling on some items."""
     if not equivalent and not unfounded:
         raise click.UsageError("Give --equivalent or --unfounded.")
+    ctx.with_resource(research_lock())
     reviews = Reviews(repository())
     review = reviews.named_or_newest(name)
     packet = steps.overrule(reviews, review, equivalent, unfounded)
@@ -198,7 +204,8 @@ def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: 
     gates = gates_named([name])
     if len(gates) != 1 or not reviewer.strip() or not reason.strip():
         raise click.UsageError("Name one gate, a reviewer and a reason.")
-    path, covers = file_verdict(current_project(), gates[0], outcome, reviewer, reason)
+    with research_lock():
+        path, covers = file_verdict(current_project(), gates[0], outcome, reviewer, reason)
     if output_format == "json":
         show_json({"gate": gates[0].id, "path": path, "covers": covers})
     else:

@@ -1,4 +1,4 @@
-"""The four steps of a review. Each checks its input in full before it writes anything."""
+"""The four steps of a review. Each runs under the lock, and checks its input before it writes."""
 
 import os
 import random
@@ -73,13 +73,12 @@ def prepare(
     under_review = {claim.text for claim in claims}
     spare = [claim for claim in _living(evidence) if claim.text not in under_review]
     items = mixed_items(claims, spare, faults, chance)
-    with journal.lock:
-        name = _new_id(reviews, evidence, clock.now())
-        earlier = [review.v0_passed for review in reviews.of_project(project.folder)]
-        attempt = scoring.failures_in_a_row(earlier) + 1
-        review = Review(name, project.folder, home, attempt, items, categories, [*config.checklist])
-        path = reviews.write_packet(review, "blind.md", packets.blind_packet(review))
-        reviews.save(review)
+    name = _new_id(reviews, evidence, clock.now())
+    earlier = [review.v0_passed for review in reviews.of_project(project.folder)]
+    attempt = scoring.failures_in_a_row(earlier) + 1
+    review = Review(name, project.folder, home, attempt, items, categories, [*config.checklist])
+    path = reviews.write_packet(review, "blind.md", packets.blind_packet(review))
+    reviews.save(review)
     return review, path
 
 
