@@ -19,3 +19,8 @@ class InputError(VibeError):
         self.line = line
         self.problem = problem
         self.fix = fix
+
+
+def cause_of(error: BaseException) -> str:
+    """An expected failure in its own words; any other with the name of its type."""
+    return str(error) if isinstance(error, VibeError) else f"{type(error).__name__}: {error}"

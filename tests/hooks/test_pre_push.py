@@ -261,3 +261,42 @@ def test_under_pre_commit_a_root_push_of_another_branch_is_judged_and_told_once(
     assert len(records(clone, "bypass")) == 1
     clone.write({".git/hooks/pre-push.legacy": None})
     assert "Gate D1 fails" in push(clone, "hasty").said
+
+
+def test_a_push_of_code_is_judged_too_but_says_nothing_of_old_faults(clone):
+    published(clone, BAD | {CONFIG: "[push]\nstrict = true\n"})
+    clone.commit({"app.py": "x = 1\n"})
+    assert clone.json("gates", "--push")["findings"]
+    done = push(clone)
+    assert (done.returncode, done.said) == (0, "")
+
+
+def test_many_tags_start_no_more_gits_than_a_few(clone, tmp_path):
+    published(clone, GOOD)
+    started = []
+    for batch, count in enumerate((2, 12)):
+        clone.commit({LEDGER: ledger(OPEN_CLAIM) + "\n" * (batch + 1)})
+        for number in range(count):
+            clone.commit({"app.py": f"x = {batch}{number}\n"})
+            clone.git("tag", f"v{batch}.{number}")
+        trace = tmp_path / f"trace-{batch}"
+        assert push(clone, "main", "--tags", GIT_TRACE=str(trace)).returncode == 0
+        started.append(trace.read_text().count("built-in: git"))
+    assert started[0] == started[1]
+
+
+def test_a_tag_on_a_faulty_commit_stops_a_push_whose_branch_is_sound(clone):
+    clone.commit(BAD)
+    clone.git("tag", "v1")
+    clone.commit(GOOD)
+    assert "the push of tags/v1" in push(clone, "main", "--tags").said
+
+
+@pytest.mark.parametrize(("old", "new"), [({}, GOOD), ({}, BAD), (BAD, {"a.py": ""}), (GOOD, BAD)])
+def test_the_command_foretells_the_push(clone, old, new):
+    published(clone, old)
+    clone.commit(new)
+    clone.write({LEDGER: "Only on disk.\n"})
+    foretold = clone.vibe("gates", "--push", check=False)
+    assert foretold.returncode == push(clone).returncode == int(new is BAD)
+    assert ("would be stopped" in foretold.stdout) == (new is BAD)

@@ -4,14 +4,18 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.snapshot import Commit, Snapshot
+from vibe_hooks.git.pushes import Push, Update, next_push
+from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.render.findings import finding_fields
 from vibe_hooks.render.gates import distinct, gate_fields, gates_text
 from vibe_hooks.render.github import annotations
+from vibe_hooks.render.push import stops_text, unsettled_text
 from vibe_hooks.render.sarif import sarif_log
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import RULE_PREFIX, as_warning, judge_gates
-from vibe_hooks.research.gates.results import GateResult
+from vibe_hooks.research.gates.judgement import Judgement
+from vibe_hooks.research.gates.pushed import judge_push
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.project import find_projects, projects_near, work_tree_at
@@ -25,11 +29,14 @@ from vibe_hooks.settings import load_settings
     epilog=examples(
         "vibe-hooks gates",
         "vibe-hooks gates D1 V0",
-        "vibe-hooks gates --rev origin/main --format github",
+        "vibe-hooks gates --push",
+        "vibe-hooks gates --base origin/main --format github",
     ),
 )
 @click.argument("names", metavar="[GATE]...", nargs=-1)
 @click.option("--rev", metavar="REV", help="Judge this commit, not the files on disk.")
+@click.option("--push", "as_push", is_flag=True, help="Judge HEAD, or --rev, as its push would be.")
+@click.option("--base", metavar="REV", help="The same, for a remote with only REV; '' for nothing.")
 @click.option("--all", "in_full", is_flag=True, help="Also say when each other gate is due.")
 @click.option("--strict", is_flag=True, help="Also exit 1 if a gate needs a review.")
 @format_option("sarif", "github")
@@ -38,6 +45,8 @@ def command(
     ctx: click.Context,
     names: tuple[str, ...],
     rev: str | None,
+    as_push: bool,
+    base: str | None,
     in_full: bool,
     strict: bool,
     output_format: str,
@@ -47,6 +56,12 @@ def command(
     A gate is pass, fail, not-due, or needs-review: the program's checks hold,
     and a reviewer's verdict is not on file yet.
     """
+    if as_push or base is not None:
+        if names:
+            raise click.UsageError("A push is judged by all gates. Name none.")
+        judgement = _judge_as_push(rev or "HEAD", base, strict)
+        _show_judgement(judgement, output_format)
+        ctx.exit(int(bool(judgement.reasons)))
     named = gates_named(names)
     tree, here = work_tree_at()
     settings = load_settings(tree.root)
@@ -55,7 +70,8 @@ def command(
         if named
         else {g.id for g in gates_named(settings.push.skip_gates, "in push.skip_gates, ")}
     )
-    projects = projects_near(find_projects(tree if rev is None else _commit(rev)), here)
+    snapshot = tree if rev is None else CommitTree(repository(), _commit_id(rev))
+    projects = projects_near(find_projects(snapshot), here)
     if not projects:
         where = "here. Run: vibe-hooks research init" if rev is None else f"in {rev}."
         raise VibeError(f"there is no {FOLDER} folder {where}")
@@ -74,22 +90,60 @@ def command(
         if skipped:
             show(f"Not counted, by push.skip_gates: {' '.join(sorted(skipped))}")
     else:
-        _annotate([result for result in results if result.id not in skipped], output_format)
+        counted = [result for result in results if result.id not in skipped]
+        faults = distinct([finding for result in counted for finding in result.faults])
+        waiting = [as_warning(result) for result in counted if result.status == "needs-review"]
+        _annotate(faults + waiting, output_format)
     failing = ("fail", "needs-review") if strict or settings.push.strict else ("fail",)
     ctx.exit(int(any(r.status in failing and r.id not in skipped for r in results)))
 
 
-def _commit(revision: str) -> Snapshot:
-    repo = repository()
-    commit = repo.commit_id(revision)
+def _commit_id(revision: str) -> str:
+    commit = repository().commit_id(revision)
     if commit is None:
         raise VibeError(f"{revision} names no commit. Give a branch, a tag or an id.")
-    return Commit(repo, commit)
+    return commit
 
 
-def _annotate(results: list[GateResult], output_format: str) -> None:
-    findings: list[Finding] = distinct([finding for r in results for finding in r.faults])
-    findings += [as_warning(result) for result in results if result.status == "needs-review"]
+def _judge_as_push(revision: str, base: str | None, strict: bool) -> Judgement:
+    repo = repository()
+    settings = load_settings(repo.root)
+    settings.push.strict |= strict
+    update = Update(revision, _commit_id(revision), "")
+    if base is None:
+        push = next_push(repo, revision)
+    else:
+        push = Push(repo, "", [update], known=[_commit_id(base)] if base else [])
+    # The limits on spirals and the score rest on the author's own mutes, which CI lacks.
+    judgements = judge_push(push, settings, in_full=True, limits=base is None)
+    return judgements[0] if judgements else Judgement(update)
+
+
+def _show_judgement(judgement: Judgement, output_format: str) -> None:
+    """New faults come first, and only they are errors: GitHub shows ten annotations of a kind."""
+    known = [finding._replace(severity="warning") for finding in judgement.known]
+    findings = distinct([*judgement.findings, *known, *map(as_warning, judgement.waiting)])
+    if output_format == "json":
+        show_json(
+            {
+                "gates": [gate_fields(result) for result in judgement.gates],
+                "stops": judgement.reasons,
+                "findings": [finding_fields(finding) for finding in findings],
+            }
+        )
+    elif output_format == "text":
+        commit = judgement.update.new[:7]
+        if judgement.reasons:
+            show(f"A push of {commit} would be stopped.\n\n{stops_text(judgement)}")
+        else:
+            show(f"Nothing would stop a push of {commit}.")
+        if unsettled := unsettled_text(judgement):
+            show(unsettled)
+    else:
+        _annotate(findings, output_format)
+
+
+def _annotate(findings: list[Finding], output_format: str) -> None:
     if output_format == "github":
         click.echo(annotations(findings), nl=bool(findings))
         return

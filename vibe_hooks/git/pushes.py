@@ -9,14 +9,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+# By the length of an id: SHA-1 and SHA-256.
+_EMPTY_TREES = {
+    40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
+
 
 class Update:
-    """The remote's `ref` moves from `old` to `new`. `old` is empty if new or unknown here."""
+    """One ref of a push, which moves from `old` to `new`. `old` is empty if new or unknown here."""
 
     def __init__(self, ref: str, new: str, old: str) -> None:
         self.ref = ref
         self.new = new
         self.old = old
+
+    @property
+    def is_tag(self) -> bool:
+        return self.ref.startswith("refs/tags/")
 
 
 def updates_from_git(listing: str) -> list[Update]:
@@ -41,13 +51,25 @@ def update_from_pre_commit(env: Mapping[str, str]) -> Update:
 
 
 class Push:
-    """`updates` have commit ids. A tag on a blob or a tree, or a deletion, is none of them."""
+    """Refs on their way to a remote. However many they are, it starts only a few gits.
 
-    def __init__(self, repo: Repository, remote: str, updates: Sequence[Update]) -> None:
+    `updates` have commit ids: a tag on a blob or a tree, or a deletion, is none of them. `known`
+    are the commits that the remote has, if they are not to be taken from its tracking refs.
+    """
+
+    def __init__(
+        self,
+        repo: Repository,
+        remote: str,
+        updates: Sequence[Update],
+        known: Sequence[str] | None = None,
+    ) -> None:
         self.repo = repo
         self.remote = remote
         self.updates = self._resolved([update for update in updates if update.new.strip("0")])
-        self._known: list[str] | None = None
+        olds = [update.old for update in self.updates if update.old]
+        self._edges = self._walk([*olds, *(self._tracked() if known is None else known)])
+        self._independent: dict[frozenset[str], list[str]] = {}
 
     def _resolved(self, updates: Sequence[Update]) -> list[Update]:
         names = [f"{name}^{{}}\n" for u in updates for name in (u.new, u.old or u.new)]
@@ -62,57 +84,91 @@ class Push:
                 resolved.append(Update(update.ref, new.split()[0], had))
         return resolved
 
-    def _on_remote(self) -> list[str]:
+    def _tracked(self) -> list[str]:
         """What the remote is known to have. Of a URL or a new remote: what any remote has."""
-        if self._known is None:
-            listing = self.repo.run(
-                "for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes"
-            )
-            refs = [line.split(" ", 1) for line in decode(listing).splitlines()]
-            own = [
-                commit for commit, name in refs if name.startswith(f"refs/remotes/{self.remote}/")
-            ]
-            olds = [update.old for update in self.updates if update.old]
-            self._known = [*dict.fromkeys(olds + (own or [commit for commit, _ in refs]))]
-        return self._known
+        listing = self.repo.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes")
+        refs = [line.split(" ", 1) for line in decode(listing).splitlines()]
+        own = [commit for commit, name in refs if name.startswith(f"refs/remotes/{self.remote}/")]
+        return own or [commit for commit, _ in refs]
+
+    def _walk(self, known: Sequence[str]) -> dict[str, frozenset[str]]:
+        """For each commit that the remote lacks, those where its history meets the remote's."""
+        tips = [update.new for update in self.updates]
+        if not known or not tips:
+            return dict.fromkeys(tips, frozenset())
+        asked = "\n".join([*tips, *(f"^{commit}" for commit in known), ""]).encode()
+        walk = ("rev-list", "--stdin", "--parents", "--topo-order", "--reverse")
+        edges: dict[str, frozenset[str]] = {}
+        for line in decode(self.repo.run(*walk, stdin=asked)).splitlines():
+            commit, *parents = line.split()
+            inherited = [edges.get(parent, frozenset([parent])) for parent in parents]
+            edges[commit] = inherited[0] if len(parents) == 1 else frozenset().union(*inherited)
+        return edges
 
     def is_to_a_named_remote(self) -> bool:
         """Of a URL, git keeps no record of what it has."""
         return not self.remote or self.remote in decode(self.repo.run("remote")).splitlines()
 
-    def _new_commits(self, tips: Sequence[str], *options: str) -> list[str]:
-        lines = [*tips, *(f"^{commit}" for commit in self._on_remote()), ""]
-        return decode(
-            self.repo.run("rev-list", "--stdin", *options, stdin="\n".join(lines).encode())
-        ).split()
-
     def has_news(self, update: Update) -> bool:
-        return bool(self._new_commits([update.new], "-1"))
+        return update.new in self._edges
 
-    def touching(self, *paths: str) -> list[Update]:
-        """The updates whose new commits change one of the paths, or that drop such a change."""
-        options = ("-1", "--full-history", "--", *paths)
-        tips = [update.new for update in self.updates]
-        any_does = bool(tips and self._new_commits(tips, *options))
-        return [
-            update
-            for update in self.updates
-            if (any_does and (len(tips) == 1 or self._new_commits([update.new], *options)))
-            or (
-                update.old
-                and self.repo.run("diff-tree", "-r", update.old, update.new, "--", *paths)
-            )
-        ]
+    def _edge(self, update: Update) -> frozenset[str]:
+        return self._edges.get(update.new, frozenset([update.new]))
 
     def bases(self, update: Update) -> list[str]:
         """The newest ancestors that the remote has: none for a first push, several for a merge."""
-        listed = self._new_commits([update.new], "--boundary")
-        edge = [line[1:] for line in listed if line.startswith("-")] if listed else [update.new]
+        edge = self._edge(update)
         if len(edge) < 2:
-            return edge
-        return decode(self.repo.run("merge-base", "--independent", *edge)).split()
+            return list(edge)
+        if edge not in self._independent:
+            found = self.repo.run("merge-base", "--independent", *sorted(edge))
+            self._independent[edge] = decode(found).split()
+        return self._independent[edge]
+
+    def fork(self, update: Update) -> str | None:
+        """Where the bases of a merge parted."""
+        bases = self.bases(update)
+        return self.repo.ask("merge-base", "--octopus", *bases) if bases[1:] else None
 
     def replaced(self, update: Update) -> str | None:
         """The remote's commit, if the update is forced over it."""
-        forced = update.old and self.repo.ask("merge-base", update.old, update.new) != update.old
-        return update.old if forced else None
+        if not update.old or update.old in self._edge(update):
+            return None
+        kept = self.repo.ask("merge-base", update.old, update.new) == update.old
+        return None if kept else update.old
+
+    def fingerprints(self, *paths: str) -> dict[str, int]:
+        """A number for what each commit of the push, old and new, holds at these paths; 0: nothing.
+
+        Each is compared with the one before, so that git passes over all that they share.
+        """
+        named = (c for u in self.updates for c in (u.new, u.old, *self._edge(u)) if c)
+        commits = list(dict.fromkeys(named))
+        if not commits:
+            return {}
+        diff = ("diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+        first = self.repo.start(*diff, _EMPTY_TREES[len(commits[0])], commits[0], "--", *paths)
+        pairs = "".join(f"{commits[at]} {commits[at - 1]}\n" for at in range(1, len(commits)))
+        rest = self.repo.run(*diff, "--stdin", "--always", "--", *paths, stdin=pairs.encode())
+        fields = iter([commits[0], *decode(first.output() + rest).split("\0")[:-1]])
+        found: dict[str, int] = {}
+        commit, fingerprint = commits[0], 0
+        for field in fields:
+            if field.startswith(":"):
+                path, blobs = next(fields), field.split()[2:4]
+                for blob in blobs:
+                    fingerprint ^= hash((path, blob)) if blob.strip("0") else 0
+            else:
+                commit = field
+            found[commit] = fingerprint
+        return found
+
+
+def next_push(repo: Repository, revision: str = "HEAD") -> Push:
+    """What pushing `revision` to the current branch's remote would bring."""
+    branch = repo.ask("symbolic-ref", "-q", "--short", "HEAD")
+    keys = (f"branch.{branch}.pushRemote", "remote.pushDefault", f"branch.{branch}.remote")
+    remote = next(filter(None, map(repo.config, keys)), "")
+    commit = repo.commit_id(revision)
+    ref = branch if branch and revision == "HEAD" else revision
+    return Push(repo, remote, [Update(ref, commit, "")] if commit else [])

@@ -22,6 +22,6 @@ def annotation(finding: Finding) -> str:
     return f"::{finding.severity} {where}::{text}"
 
 
-def annotations(findings: Iterable[Finding]) -> str:
-    """One line for each finding."""
-    return "\n".join(map(annotation, findings))
+def annotations(findings: Iterable[Finding]) -> bytes:
+    """One line for each finding, in UTF-8: the runner reads that, whatever a pipe's code page."""
+    return "\n".join(map(annotation, findings)).encode()
