@@ -20,7 +20,7 @@ from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.project import find_projects, projects_near, work_tree_at
 from vibe_hooks.research.review.store import Reviews
-from vibe_hooks.research.rules.catalog import RULES
+from vibe_hooks.research.rules.table import SUMMARIES
 from vibe_hooks.settings import load_settings
 
 
@@ -148,5 +148,5 @@ def _annotate(findings: list[Finding], output_format: str) -> None:
         click.echo(annotations(findings), nl=bool(findings))
         return
     rules = {RULE_PREFIX + gate.id: f"Gate {gate.id}: {gate.name}." for gate in GATES.values()}
-    rules |= {finding.rule: RULES[finding.rule] for finding in findings if finding.rule in RULES}
+    rules |= {f.rule: SUMMARIES[f.rule] for f in findings if f.rule in SUMMARIES}
     click.echo(sarif_log(findings, rules, "gates"))

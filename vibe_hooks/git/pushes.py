@@ -16,6 +16,11 @@ _EMPTY_TREES = {
 }
 
 
+def empty_tree(commit: str) -> str:
+    """The id of the tree without files, in the repository of this commit."""
+    return _EMPTY_TREES[len(commit)]
+
+
 class Update:
     """One ref of a push, which moves from `old` to `new`. `old` is empty if new or unknown here."""
 
@@ -147,7 +152,7 @@ class Push:
         if not commits:
             return {}
         diff = ("diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
-        first = self.repo.start(*diff, _EMPTY_TREES[len(commits[0])], commits[0], "--", *paths)
+        first = self.repo.start(*diff, empty_tree(commits[0]), commits[0], "--", *paths)
         pairs = "".join(f"{commits[at]} {commits[at - 1]}\n" for at in range(1, len(commits)))
         rest = self.repo.run(*diff, "--stdin", "--always", "--", *paths, stdin=pairs.encode())
         fields = iter([commits[0], *decode(first.output() + rest).split("\0")[:-1]])

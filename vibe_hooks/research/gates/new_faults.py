@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vibe_hooks.git.pushes import Push
+from vibe_hooks.git.pushes import Push, empty_tree
 from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.research.findings import Finding, errors, mark_known
 from vibe_hooks.research.gates.evidence import Evidence
@@ -12,7 +12,8 @@ from vibe_hooks.research.gates.results import GateResult
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.project import Project, changed_projects, find_projects
 from vibe_hooks.research.review.store import Reviews
-from vibe_hooks.research.rules.check import LOSSES, check_case
+from vibe_hooks.research.rules.check import check_notebook
+from vibe_hooks.research.rules.table import LOSSES
 from vibe_hooks.settings import Settings
 
 
@@ -36,7 +37,8 @@ def add_research(judgement: Judgement, push: Push, settings: Settings) -> None:
         origin = evidence(project.version_in(CommitTree(repo, fork))) if fork else None
         _add_gates(judgement, now, list(before.values()), settings)
         shown = {f._replace(new=True) for f in [*judgement.findings, *judgement.known]}
-        parents = [before[commit] for commit in bases]
+        nothing = Project(CommitTree(repo, empty_tree(update.new)), project.folder)
+        parents = [before[commit] for commit in bases] or [evidence(nothing)]
         for finding in _claim_errors(now, parents, origin, before.get(replaced or "")):
             if finding._replace(new=True) in shown:
                 continue
@@ -49,10 +51,10 @@ def add_research(judgement: Judgement, push: Push, settings: Settings) -> None:
 def _claim_errors(
     now: Evidence, parents: Sequence[Evidence], origin: Evidence | None, replaced: Evidence | None
 ) -> list[Finding]:
-    cases = [parent.case for parent in parents]
-    found = check_case(now.case, cases, base=origin.case if origin else None, skip=now.skip_rules)
+    earlier, base = [parent.notebook for parent in parents], origin.notebook if origin else None
+    found = check_notebook(now.notebook, earlier, base=base, skip=now.skip_rules)
     if replaced:  # what it had is forgiven, and what it held must not vanish
-        other = check_case(now.case, [replaced.case], skip=now.skip_rules)
+        other = check_notebook(now.notebook, [replaced.notebook], skip=now.skip_rules)
         known = {finding.identity for finding in other if not finding.new}
         found = [f._replace(new=False) if f.identity in known else f for f in found]
         seen = {finding.identity for finding in found}
