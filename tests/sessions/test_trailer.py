@@ -3,6 +3,12 @@ import sys
 
 import pytest
 
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.sessions.records import recent_sessions
+from vibe_hooks.sessions.trailer import add_level_trailer
+from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.kinds import COMMAND_FAILURE
+
 TRAILER = "Vibe-Level: 2"
 
 
@@ -68,3 +74,21 @@ def test_an_empty_message_still_aborts_the_commit(user):
     user.run("session", "start", "--level", 2)
     done = user.repo.git("commit", "--allow-empty", check=False)
     assert "empty commit message" in done.stderr
+
+
+def test_hooks_find_the_open_and_the_last_session_without_reading_the_journal(user, monkeypatch):
+    for feature in ("older", "last"):
+        user.run("session", "start", "--feature", feature, "--level", 2)
+        user.run("session", "end")
+        user.wait(1)
+    user.run("session", "start", "--feature", "open", "--level", 4)
+    user.run("session", "error", "--test", "test_login")
+    repo = Repository.at(str(user.repo.path))
+    Journal.of(repo).extend(COMMAND_FAILURE, [{"command": "pytest"}] * 3000)
+    monkeypatch.delattr(Journal, "read")
+    last, current = recent_sessions(repo)
+    assert (last.feature, last.state) == ("last", "completed")
+    assert (current.feature, current.state, len(current.errors)) == ("open", "active", 1)
+    user.repo.write({"../message": "feat: more\n"})
+    add_level_trailer(repo, str(user.repo.path.parent / "message"), "message")
+    assert "Vibe-Level: 4" in (user.repo.path.parent / "message").read_text()

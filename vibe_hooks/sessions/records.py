@@ -14,6 +14,7 @@ from vibe_hooks.sessions.model import ABANDONED, ACTIVE, COMPLETED, Deviation, F
 from vibe_hooks.sessions.typed import read_as
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.quick_json import spell
 
 Record = Mapping[str, Any]
 
@@ -25,6 +26,18 @@ END_FIELDS = ("ended", "work", "result", "plan", "deviations", "retro", "tests_p
 def read_sessions(repo: Repository) -> list[Session]:
     """Every session of every work tree, oldest first. Reads the journal and nothing else."""
     return fold(Journal.of(repo).read(*KINDS))
+
+
+def recent_sessions(repo: Repository) -> list[Session]:
+    """For hooks, at a cost that does not grow: this work tree's latest, and the last completed."""
+    journal, here = Journal.of(repo), f'"work_tree":{spell(repo.work_tree_name)}'
+    latest = journal.recent(kinds.SESSION_START, last=1, mentioning=here)
+    latest += journal.recent(kinds.SESSION_END, kinds.SESSION_AUTO, last=1)
+    records = []
+    for name in dict.fromkeys(spell(record.get("session")) for record in latest):
+        records += journal.recent(kinds.SESSION_START, kinds.SESSION_AUTO, last=1, mentioning=name)
+        records += journal.recent(*_UPDATES, mentioning=name)
+    return fold(records)
 
 
 def open_session(repo: Repository, sessions: Sequence[Session]) -> Session | None:

@@ -3,7 +3,7 @@
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.trailers import borrows_message, with_trailer
-from vibe_hooks.sessions.records import open_session, read_sessions
+from vibe_hooks.sessions.records import open_session, recent_sessions
 
 KEY = "Vibe-Level"
 # Messages that a rebase folds into another, and subjects that git may strip as a comment.
@@ -14,7 +14,7 @@ def add_level_trailer(repo: Repository, message_file: str, source: str | None) -
     """Add `Vibe-Level: N` to the finished message of a new commit, and to no other."""
     if source not in (None, "", "message"):
         return
-    session = open_session(repo, read_sessions(repo))
+    session = open_session(repo, recent_sessions(repo))
     if session is None or session.level is None:
         return
     with open(message_file, "rb") as file:
