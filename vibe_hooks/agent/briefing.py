@@ -30,7 +30,7 @@ def brief(scene: Scene) -> str | None:
 
 def recalled(scene: Scene) -> str | None:
     """The learnings that bear on the prompt, each once. The prompt is only searched with."""
-    prompt = scene.event.text("prompt", "user_prompt")
+    prompt = scene.event.text
     if not scene.repo or not prompt.strip():
         return None
     load_libraries()
@@ -42,8 +42,7 @@ def recalled(scene: Scene) -> str | None:
     from vibe_hooks.learnings.brief import learning_line
 
     with scene.memory as memory:
-        first = memory.news(learning.topic.id for learning in related)
-    lines = [f"- {learning_line(each)}" for each, new in zip(related, first, strict=True) if new]
+        lines = [f"- {learning_line(each)}" for each in related if memory.is_news(each.topic.id)]
     return (
         "\n".join(["vibe-hooks: learnings that bear on this request.", *lines]) if lines else None
     )
@@ -80,8 +79,6 @@ def _research(project: Project) -> Iterator[str]:
 
 def restored(scene: Scene) -> str | None:
     """After a compaction: the snapshot, and what the session had come to."""
-    if scene.event.text("source") != "compact":
-        return None
     with scene.memory as memory:
         session = memory.session
     failures = session.get("failures", ())

@@ -8,13 +8,9 @@ from vibe_hooks.agent.scene import Scene
 from vibe_hooks.git.snapshot import Commit, WorkTree
 from vibe_hooks.installation import load_libraries, own_command
 from vibe_hooks.research.project import Project, find_projects, projects_near
+from vibe_hooks.text import listed
 
 _MOST = 8
-
-
-def listed(names: list[str]) -> str:
-    rest = len(names) - _MOST
-    return ", ".join(names[:_MOST]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def projects_of(scene: Scene) -> list[Project]:
@@ -36,8 +32,7 @@ def new_findings(scene: Scene, folder: str) -> str | None:
     checked = check_project(project, earlier, skip=scene.settings.claims.skip_rules)
     findings = [finding for finding in checked if finding.new]
     with scene.memory as memory:
-        first = memory.news((scene.event.agent, folder, each.identity) for each in findings)
-    findings = [finding for finding, new in zip(findings, first, strict=True) if new]
+        findings = [f for f in findings if memory.is_news(scene.event.subagent, folder, f.identity)]
     if not findings:
         return None
     return (
@@ -48,24 +43,24 @@ def new_findings(scene: Scene, folder: str) -> str | None:
 
 def loose_ends(scene: Scene) -> str | None:
     """A subagent hears of missing seeds only: a review is for the main agent to arrange."""
-    role = roles.role_of(scene.event.agent_type)
+    role = roles.role_of(scene.event.role)
     if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(scene)):
         return None  # they are to know their packet, and nothing of the ledger
-    is_main = scene.event.name == "Stop"
+    is_main = not scene.event.subagent
     found = [
         (kind, project.folder, *claim)
         for project in projects_of(scene)
         for kind, *claim in _loose_ends(project, scene.settings.claims.skip_rules, is_main)
     ]
     with scene.memory as memory:
-        first = memory.news((is_main, *each[:3]) for each in found)
-    due = [each for each, new in zip(found, first, strict=True) if new]
+        due = [each for each in found if memory.is_news(is_main, *each[:3])]
     if not due:
         return None
     lines = ["vibe-hooks: the claim ledger has loose ends. They are raised only this once."]
     if unreviewed := [text for kind, _, _, text in due if kind == "review"]:
         lines.append(
-            f"Unreviewed: {listed(unreviewed)}. A review by the vibe-reviewer subagent settles "
+            f"Unreviewed: {listed(unreviewed, _MOST)}. "
+            "A review by the vibe-reviewer subagent settles "
             f"that; `{own_command()} research review --help` shows how to prepare one."
         )
     seedless = [text for kind, _, _, text in due if kind == "seed"]

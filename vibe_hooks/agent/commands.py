@@ -19,18 +19,16 @@ KIND = "command-failure"
 MAX_RECORDS = 200  # of one session
 _MAX_KEPT = 200
 # The shell could not start it, so its "name" may be any text that was pasted.
-_NOT_STARTED = ("Exit code 126", "Exit code 127")
+_NOT_STARTED = (126, 127)
 
 
 def has_outcome(scene: Scene) -> bool:
     """Whether a command ran to its end."""
-    event = scene.event
-    cut_short = event.fields.get("is_interrupt") is True or event.input.get("run_in_background")
-    return bool(scene.commands) and not cut_short and not event.output.startswith(_NOT_STARTED)
+    return scene.event.exit_status not in (None, *_NOT_STARTED)
 
 
 def failure_in(scene: Scene) -> Command | None:
-    exit_failed = scene.event.name == "PostToolUseFailure"
+    exit_failed = bool(scene.event.exit_status)
     return outcomes.failed_command(scene.commands, scene.event.output, exit_failed=exit_failed)
 
 
@@ -39,7 +37,7 @@ def after_command(scene: Scene) -> None:
         return
     if failed := failure_in(scene):
         _failed(scene, outcomes.identity(failed))
-    elif scene.event.name == "PostToolUse":
+    elif scene.event.exit_status == 0:
         _passed(scene)
 
 
@@ -48,7 +46,7 @@ def _overlaps(record: tuple[str, Identity, *tuple[int, ...]], agent: str, run: I
 
 
 def _passed(scene: Scene) -> None:
-    agent = scene.event.agent
+    agent = scene.event.subagent
     with scene.memory as memory:
         session = memory.session
         for run in map(outcomes.identity, filter(outcomes.name_of, scene.commands)):
@@ -59,7 +57,7 @@ def _passed(scene: Scene) -> None:
 
 
 def _failed(scene: Scene, run: Identity) -> None:
-    agent = scene.event.agent
+    agent = scene.event.subagent
     with scene.memory as memory:
         passes = memory.session.get("passes", ())
         passed = max((each[2] for each in passes if _overlaps(each, agent, run)), default=-1)

@@ -32,7 +32,7 @@ def after_commit(scene: Scene) -> str | None:
         return None
     with scene.memory as memory:
         # Without a look beforehand, only the command's success tells that it made this commit.
-        before = memory.session.get("head", None if scene.event.name == "PostToolUse" else head)
+        before = memory.session.get("head", None if scene.event.exit_status == 0 else head)
         memory.session["head"] = head
     if head == before:
         return None
@@ -41,8 +41,8 @@ def after_commit(scene: Scene) -> str | None:
         mutes = Mutes(Journal.of(repo))
         due = [each for each in due if not mutes.covers(each["chain"])]
         with scene.memory as memory:
-            keys = ((scene.event.agent, r["path"], r["chain"]["attempts"][0]["time"]) for r in due)
-            due = [each for each, new in zip(due, memory.news(keys), strict=True) if new]
+            agent = scene.event.subagent
+            due = [r for r in due if memory.is_news(agent, r["path"], r["chain"]["attempts"][0])]
         return _warning(scene, repo, due, cache) if due else None
 
 

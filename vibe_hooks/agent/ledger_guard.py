@@ -2,39 +2,66 @@
 
 from __future__ import annotations
 
-from vibe_hooks.agent import edits
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES
+import os
+
+from vibe_hooks.agent import places
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, read_text
 from vibe_hooks.installation import load_libraries
+from vibe_hooks.text import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from vibe_hooks.agent.events import Replacement
     from vibe_hooks.agent.scene import Scene
 
 # An event is a fenced block, or names its type. The ledger's reader is slow to load.
 _SIGNS_OF_EVENTS = ("```", "~~~", "event")
 
 
-def missing_confounder_status(scene: Scene, path: str) -> str | None:
+def missing_confounder_status(scene: Scene) -> str | None:
     """Why an edit is refused. Claims that lacked the status before it do not stand in its way."""
-    before = edits.text_on_disk(path, MAX_TEXT_BYTES) or ""
-    lacking = _without_status(edits.text_after(scene.event, before, MAX_TEXT_BYTES) or "")
-    known = set(_without_status(before)) if lacking else set()
-    added = [claim for claim in lacking if claim not in known]
+    load_libraries()
+    added = []
+    for spelled, path in zip(scene.event.paths, scene.files, strict=True):
+        if places.is_ledger(path):
+            before = _text_on_disk(path)
+            edits = [edit for edit in scene.event.edits if edit.path == spelled]
+            lacking = _without_status(_text_after(before, edits))
+            known = set(_without_status(before)) if lacking else set()
+            added += [claim for claim in lacking if claim not in known]
     if not added or "confounder-status" in scene.settings.claims.skip_rules:
         return None
-    from vibe_hooks.agent.claims import listed
-
     return (
         f"this edit leaves {listed(added)} without a confounder_status. Add one to the event: "
         "RAW, CONDITIONED, MATCHED or ROBUST, or NOT_APPLICABLE if it states no effect."
     )
 
 
+def _text_on_disk(path: str) -> str:
+    try:
+        return read_text(path) if os.path.isfile(path) else ""
+    except InputError:
+        return ""
+
+
+def _text_after(text: str, edits: list[Replacement]) -> str:
+    """Empty if an edit does not apply, or the text passes the limit."""
+    for edit in edits:
+        # Edits spell a CRLF file's line endings either way.
+        old = text if edit.old is None else edit.old.replace("\r\n", "\n")
+        new = edit.new.replace("\r\n", "\n")
+        count = text.count(old) if edit.everywhere else 1
+        if old not in text or len(text) + count * (len(new) - len(old)) > MAX_TEXT_BYTES:
+            return ""
+        text = text.replace(old, new, count) if old else text + new
+    return text
+
+
 def _without_status(text: str) -> list[str]:
     lowered = text.lower()
     if not any(sign in lowered for sign in _SIGNS_OF_EVENTS):
         return []
-    load_libraries()
     from vibe_hooks.research.ledger import support
     from vibe_hooks.research.ledger.reader import read_ledger
 

@@ -1,35 +1,46 @@
-"""What each event sets off. Modules load on use, as the agent waits for every edit's hook."""
+"""What each event sets off. Modules load on use, as the agent waits for every hook."""
 
 from __future__ import annotations
 
 import os
 
-from vibe_hooks.agent import places, protocol
+from vibe_hooks import clock
+from vibe_hooks.agent import events, places
+from vibe_hooks.agent.adapters.payloads import usable
+from vibe_hooks.agent.events import Reply
 from vibe_hooks.agent.scene import Scene
+from vibe_hooks.text import printable_lines, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from vibe_hooks.agent.protocol import Event, Reply
+    from vibe_hooks.agent.events import AgentEvent
 
-    Step = Callable[[Scene], str | None]
+    Handler = Callable[[Scene], str | None]
+
+# Past 10,000 characters a client shows the model a preview in place of the text.
+MAX_REPLY_LENGTH = 9000
+_MAX_WORDS = 40
 
 
-def answer(event: Event, report: Callable[[Exception], None]) -> Reply | None:
-    """A step that fails goes to `report`, and does not keep the others from running."""
-    if event.name not in _EVENTS:
-        return None
-    form, steps = _EVENTS[event.name]
+def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | None:
+    """A handler that fails goes to `report`, and does not keep the others from running."""
+    if event.text.startswith("vibe-hooks:"):
+        return None  # our reply to a stop, which some clients hand back as a prompt
+    event.time = clock.now()
     scene = Scene(event)
     texts = []
-    for step in steps:
+    for handler in _HANDLERS[event.kind]:
         try:
-            texts.append(step(scene))
+            texts.append(handler(scene))
         except Exception as error:
             report(error)
-    text = "\n\n".join(filter(None, texts))
-    return form(event, text) if text else None
+    text = "\n\n".join(filter(None, texts))[: MAX_REPLY_LENGTH + 1]
+    if not text:
+        return None
+    refuses = event.kind in (events.INTENT, events.TASK_DONE)
+    return Reply(shortened(printable_lines(text), MAX_REPLY_LENGTH), refuses=refuses)
 
 
 def _brief(scene: Scene) -> str | None:
@@ -50,37 +61,43 @@ def _recall(scene: Scene) -> str | None:
     return recalled(scene)
 
 
+def _names_us(scene: Scene) -> bool:
+    """All that is kept from the main agent has our name in it, or lies behind a link that has."""
+    event = scene.event
+    words = (usable(word.strip("<>&;'\"")) for word in event.command.split()[:_MAX_WORDS])
+    resolved = (os.path.realpath(os.path.join(scene.cwd, word)) for word in words)
+    named = [scene.cwd, event.command, *event.reads, *event.paths, *scene.files, *resolved]
+    return "vibe" in " ".join(named).lower()
+
+
 def _guard(scene: Scene) -> str | None:
+    if not (scene.event.role or _names_us(scene)):
+        return None
     from vibe_hooks.agent.permissions import objection
 
     reason = objection(scene)
-    if not reason and scene.file and places.is_ledger(scene.file):
+    if not reason and any(map(places.is_ledger, scene.files)):
         from vibe_hooks.agent.ledger_guard import missing_confounder_status
 
-        reason = missing_confounder_status(scene, scene.file)
+        reason = missing_confounder_status(scene)
     return reason and f"vibe-hooks: {reason}"
 
 
-def _is_commit(scene: Scene) -> bool:
-    return any(c.program == "git" and c.subcommand[:1] == ["commit"] for c in scene.commands)
-
-
-def _look_before(scene: Scene) -> None:
-    if _is_commit(scene):
+def _note_head(scene: Scene) -> None:
+    if scene.runs_git("commit"):
         from vibe_hooks.agent.commit_spirals import before_commit
 
         before_commit(scene)
 
 
 def _follow_command(scene: Scene) -> None:
-    if scene.commands:
-        from vibe_hooks.agent.commands import after_command
+    from vibe_hooks.agent.commands import after_command
 
-        after_command(scene)
+    after_command(scene)
 
 
 def _follow_commit(scene: Scene) -> str | None:
-    if not _is_commit(scene):
+    if not scene.runs_git("commit"):
         return None
     from vibe_hooks.agent.commit_spirals import after_commit
 
@@ -103,16 +120,16 @@ def _check_ledger(scene: Scene) -> str | None:
     return new_findings(scene, scene.project)
 
 
-def _log_tool(scene: Scene) -> None:
-    if scene.project and (scene.commands or scene.event.name == "PostToolUse"):
-        from vibe_hooks.agent.spine import log_tool
+def _log_step(scene: Scene) -> None:
+    if scene.project:
+        from vibe_hooks.agent.spine import log_step
 
-        log_tool(scene)
+        log_step(scene)
 
 
 def _raise_loose_ends(scene: Scene) -> str | None:
     """Without a repository there is no memory, and every stop would be held up anew."""
-    if scene.event.fields.get("stop_hook_active") or not scene.repo:
+    if not scene.repo:
         return None
     from vibe_hooks.agent.claims import loose_ends
 
@@ -121,20 +138,17 @@ def _raise_loose_ends(scene: Scene) -> str | None:
 
 def _save_snapshot(scene: Scene) -> None:
     from vibe_hooks.agent.briefing import save_snapshot
-    from vibe_hooks.agent.spine import log
 
     save_snapshot(scene)
-    log(scene, "COMPACT_SNAPSHOT", "The agent's context was compacted.")
 
 
-_AFTER_COMMAND = (_follow_command, _follow_commit, _check_ledger, _log_tool)
-_EVENTS: dict[str, tuple[Callable[[Event, str], Reply], tuple[Step, ...]]] = {
-    "SessionStart": (protocol.context, (_brief, _restore, _check_ledger)),
-    "UserPromptSubmit": (protocol.context, (_recall,)),
-    "PreToolUse": (protocol.denial, (_guard, _look_before)),
-    "PostToolUse": (protocol.context, _AFTER_COMMAND),
-    "PostToolUseFailure": (protocol.context, _AFTER_COMMAND),
-    "Stop": (protocol.block, (_raise_loose_ends,)),
-    "SubagentStop": (protocol.block, (_raise_loose_ends,)),
-    "PreCompact": (protocol.context, (_save_snapshot,)),
+_HANDLERS: dict[str, tuple[Handler, ...]] = {
+    events.START: (_brief, _check_ledger),
+    events.PROMPT: (_recall,),
+    events.INTENT: (_guard, _note_head),
+    events.EDIT: (_check_ledger, _log_step),
+    events.RUN: (_follow_command, _follow_commit, _check_ledger, _log_step),
+    events.STOP: (_raise_loose_ends,),
+    events.COMPACTING: (_save_snapshot, _log_step),
+    events.COMPACTED: (_brief, _restore, _check_ledger),
 }

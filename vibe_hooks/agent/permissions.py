@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.agent import places, roles
-from vibe_hooks.agent.protocol import text_in, usable
+from vibe_hooks.agent.adapters.payloads import usable
 from vibe_hooks.installation import PACKAGE_DIR, load_libraries
 from vibe_hooks.store.journal import state_dir
 
@@ -22,7 +22,7 @@ _PACKET_NAMES = ("blind.md", "full.md", "judge.md")
 
 def objection(scene: Scene) -> str | None:
     """None leaves the matter to the user's own permissions."""
-    role = roles.role_of(scene.event.agent_type)
+    role = roles.role_of(scene.event.role)
     paths = (path for each in scene.written for path in (each, os.path.realpath(each)))
     reasons = (_protected(path) or _beyond_role(scene, role, path) for path in paths)
     return _spoiler(scene, role) or next(filter(None, reasons), None) or _own_command(scene, role)
@@ -34,14 +34,12 @@ def _spelled(path: str) -> str:
 
 def _spoiler(scene: Scene, role: str | None) -> str | None:
     """Whether it would show which items of a review are seeded."""
-    event = scene.event
-    names = ("file_path", "path", "glob" if event.tool == "Grep" else "pattern")
-    named = [text_in(event.input, name) or "" for name in names]
+    named = [*scene.event.reads, *scene.event.paths]
     for command in scene.commands:
         named += command.inputs + (command.words if command.program not in _TALKERS else [])
     if _names_key(scene, named):
         return "the key to a review's seeded faults is for no agent to read."
-    if role != roles.REVIEWER or scene.file:
+    if role != roles.REVIEWER or scene.files:
         return None
     reads_ledger = any(places.is_ledger(os.path.join(scene.cwd, name)) for name in named)
     if (reads_ledger or any(words[:1] == ["claims"] for words in _ours(scene))) and is_blind(scene):
@@ -108,7 +106,7 @@ def _beyond_role(scene: Scene, role: str | None, path: str) -> str | None:
     parts = places.in_project(path)
     if parts is not None:
         is_free = roles.may_write(role, parts)
-    elif not roles.is_confined(scene.event.agent_type):
+    elif not roles.is_confined(scene.event.role):
         is_free = True
     else:  # an answer beside its packet, a variable that may stand for any place, or a scratch file
         is_free = _PACKETS in _spelled(path) or "$" in path or not places.is_below(path, scene.top)

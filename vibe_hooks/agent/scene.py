@@ -6,27 +6,31 @@ import os
 from functools import cached_property
 
 from vibe_hooks.agent import places
-from vibe_hooks.agent.memory import Memory
-from vibe_hooks.agent.protocol import EDIT_TOOLS, SHELL_TOOLS
 from vibe_hooks.errors import GitError
-from vibe_hooks.git.repository import Repository
-from vibe_hooks.settings import Settings, read_settings
-from vibe_hooks.store.parsed_settings import hook_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.protocol import Event
+    from vibe_hooks.agent.events import AgentEvent
+    from vibe_hooks.agent.memory import Memory
     from vibe_hooks.agent.shell import Command
+    from vibe_hooks.git.repository import Repository
+    from vibe_hooks.settings import Settings
 
 
 class Scene:
-    def __init__(self, event: Event) -> None:
+    """An event, and the repository, settings and research project that it is about."""
+
+    def __init__(self, event: AgentEvent) -> None:
         self.event = event
         self.cwd = os.path.realpath(event.cwd)
+        #: The real paths of the files that an editing tool names.
+        self.files = [os.path.realpath(os.path.join(self.cwd, path)) for path in event.paths]
 
     @cached_property
     def repo(self) -> Repository | None:
         """The one that the agent is in now, which need not be the one where it started."""
+        from vibe_hooks.git.repository import Repository
+
         try:
             repo = Repository.discover(self.cwd)
         except GitError:
@@ -43,26 +47,29 @@ class Scene:
 
     @cached_property
     def settings(self) -> Settings:
+        from vibe_hooks.settings import read_settings
+        from vibe_hooks.store.parsed_settings import hook_settings
+
         return (hook_settings(self.repo) if self.repo else read_settings(self.top))[0]
 
     @cached_property
     def memory(self) -> Memory:
+        from vibe_hooks.agent.memory import Memory
+
         return Memory(self.repo, self.event.session)
 
     @cached_property
-    def file(self) -> str | None:
-        """The real path of the file that an editing tool names."""
-        if self.event.tool not in EDIT_TOOLS or not self.event.file:
-            return None
-        return os.path.realpath(os.path.join(self.cwd, self.event.file))
-
-    @cached_property
     def commands(self) -> list[Command]:
-        if self.event.tool not in SHELL_TOOLS:
+        if not self.event.command:
             return []
         from vibe_hooks.agent.shell import split_commands
 
-        return split_commands(self.event.command, powershell=self.event.tool == "PowerShell")
+        return split_commands(self.event.command, powershell=self.event.powershell)
+
+    def runs_git(self, subcommand: str) -> bool:
+        if subcommand not in self.event.command:  # spares most lines the splitting
+            return False
+        return any(c.program == "git" and c.subcommand[:1] == [subcommand] for c in self.commands)
 
     @cached_property
     def written(self) -> list[str]:
@@ -71,12 +78,13 @@ class Scene:
             from vibe_hooks.agent.shell_writes import written_paths
 
             return written_paths(self.commands, self.cwd)
-        return [os.path.normpath(os.path.join(self.cwd, self.event.file))] if self.file else []
+        return [os.path.normpath(os.path.join(self.cwd, path)) for path in self.event.paths]
 
     @cached_property
     def project(self) -> str | None:
         """The research folder that the event is about."""
-        paths = [self.file] if self.file else [p for p in self.written if places.in_project(p)]
+        named = [path for path in self.files or self.written if places.in_project(path)]
+        paths = named or self.files
         return places.nearest_project(os.path.dirname(paths[0]) if paths else self.cwd, self.top)
 
     def relative(self, path: str) -> str | None:

@@ -7,7 +7,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.text import printable, printable_lines
 
 # Each is a module here with `run(args) -> int`, and has this exit status if it breaks.
-HOOKS = {"post-commit": 0, "prepare-commit-msg": 0, "pre-push": 1, "claude": 0}
+HOOKS = {"post-commit": 0, "prepare-commit-msg": 0, "pre-push": 1}
 
 
 def say(text: str) -> None:
@@ -19,27 +19,42 @@ def say(text: str) -> None:
         sys.stderr = None  # or Python would try again at exit, and exit 120
 
 
+def complain(what: str, error: BaseException, way_out: str = "") -> None:
+    """One line for an error that is being handled."""
+    if os.environ.get("VIBE_HOOKS_DEBUG"):
+        import traceback
+
+        say(traceback.format_exc())
+    cause = str(error) if isinstance(error, VibeError) else f"{type(error).__name__}: {error}"
+    say(f"vibe-hooks: {what} could not run: {printable(cause)}{way_out}")
+
+
+def names() -> list[str]:
+    """Git's hooks, then the agents'."""
+    from vibe_hooks.agent.adapters.catalog import AGENTS
+
+    return [*HOOKS, *AGENTS]
+
+
 def run(args: list[str], folder: str | None = None) -> int:
     name = args[0] if args else ""
-    if name not in HOOKS:
-        say(f"vibe-hooks: no hook is called {name!r}. The hooks are {', '.join(HOOKS)}.")
+    if name not in HOOKS and name not in names():
+        say(f"vibe-hooks: no hook is called {name!r}. The hooks are {', '.join(names())}.")
         return 2
     if os.environ.get("VIBE_HOOKS", "").lower() in ("0", "false", "off", "no"):
         return 0
     try:
         if folder:
             os.chdir(folder)
+        if name not in HOOKS:
+            return int(__import__("vibe_hooks.hooks.agent", fromlist=["run"]).run(name))
         module = __import__(f"vibe_hooks.hooks.{name.replace('-', '_')}", fromlist=["run"])
         return int(module.run(args[1:]))
     except (Exception, KeyboardInterrupt) as error:
-        if os.environ.get("VIBE_HOOKS_DEBUG"):
-            import traceback
-
-            say(traceback.format_exc())
-        cause = str(error) if isinstance(error, VibeError) else f"{type(error).__name__}: {error}"
-        way_out = ' To push anyway: VIBE_BYPASS="reason" git push' if HOOKS[name] else ""
-        say(f"vibe-hooks: the {name} check could not run: {printable(cause)}{way_out}")
-        return HOOKS[name]
+        status = HOOKS.get(name, 0)
+        way_out = ' To push anyway: VIBE_BYPASS="reason" git push' if status else ""
+        complain(f"the {name} check", error, way_out)
+        return status
 
 
 def main(args: list[str]) -> None:

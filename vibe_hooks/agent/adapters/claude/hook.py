@@ -1,0 +1,78 @@
+"""Claude Code's hook events, and our replies to them."""
+
+from __future__ import annotations
+
+from vibe_hooks.agent import events
+from vibe_hooks.agent.adapters import payloads
+from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vibe_hooks.agent.adapters.payloads import Payload
+    from vibe_hooks.agent.events import AgentEvent, Reply
+
+TOOLS = Tools(
+    editing=("Edit", "Write", "MultiEdit", "NotebookEdit"),
+    running=("Bash", "PowerShell"),
+    reading=("Read", "Grep", "Glob"),
+    path=("file_path", "notebook_path"),
+)
+# Not SubagentStop: whatever a subagent answers to a reply there takes the place of its report.
+KINDS = {
+    "SessionStart": events.START,
+    "UserPromptSubmit": events.PROMPT,
+    "PreToolUse": events.INTENT,
+    "PostToolUse": events.RUN,
+    "PostToolUseFailure": events.RUN,
+    "Stop": events.STOP,
+    "PreCompact": events.COMPACTING,
+}
+
+
+def is_notice(prompt: str) -> bool:
+    """Whether it tells of a background task's end, in the place of the user's words."""
+    return prompt.lstrip().startswith("<task-notification>")
+
+
+def event_of(payload: Payload) -> AgentEvent | None:
+    name = text_in(payload, "hook_event_name")
+    event = payloads.event_in(payload, KINDS[name]) if name in KINDS else None
+    if event is None or is_notice(event.text):
+        return None
+    if event.kind not in (events.INTENT, events.RUN):
+        return event
+    tool = text_in(payload, "tool_name")
+    if name == "PostToolUse":
+        _add_response(event, payload)
+    elif name == "PostToolUseFailure":
+        if tool not in TOOLS.running or payload.get("is_interrupt"):
+            return None
+        _add_error(event, text_in(payload, "error"))
+    return TOOLS.call(event, tool, payload.get("tool_input"))
+
+
+def _add_response(event: AgentEvent, payload: Payload) -> None:
+    response = fields_in(payload, "tool_response", "tool_result")
+    streams = text_in(response, "stdout"), text_in(response, "stderr")
+    event.output = "\n".join(filter(None, streams)) or text_in(payload, "tool_response")
+    # A command that passes its timeout is moved to the background, and reported as a success.
+    event.timed_out = "timedOutAfterMs" in response
+    arguments = fields_in(payload, "tool_input")
+    goes_on = "backgroundTaskId" in response or arguments.get("run_in_background")
+    if not (event.timed_out or goes_on or response.get("interrupted")):
+        event.exit_status = 0
+
+
+def _add_error(event: AgentEvent, error: str) -> None:
+    heading, _, output = error.partition("\n")
+    status = status_in(heading.removeprefix("Exit code "))
+    event.output = error if status is None else output
+    event.timed_out = event.output.startswith("Command timed out")
+    event.exit_status = None if event.timed_out else status or 1
+
+
+def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload | str:
+    """At a stop too, context keeps the agent working, and unlike a block it reads as no error."""
+    if reply.refuses:
+        return payloads.denial(payload, reply.text)
+    return payloads.context(payload, reply.text)
