@@ -15,7 +15,7 @@ PROJECT = ".vibe-science"
 LEDGER = f"{PROJECT}/CLAIM-LEDGER.md"
 
 
-def in_process(content, _event):
+def in_process(content, _event, agent="claude"):
     """The hook without a process start, for tests that send many events."""
     with (
         tempfile.TemporaryFile("w+") as out,
@@ -23,7 +23,7 @@ def in_process(content, _event):
         redirect_stdout(out),
         redirect_stderr(io.StringIO()) as err,
     ):
-        status = dispatch.run(["claude"])
+        status = dispatch.run([agent])
         out.seek(0)
         return status, out.read(), err.getvalue()
 
@@ -38,9 +38,6 @@ def said(event, stdout):
     if not stdout:
         return ""
     reply = json.loads(stdout)
-    if event in ("Stop", "SubagentStop"):
-        assert reply == {"decision": "block", "reason": reply["reason"]}
-        return reply["reason"]
     (inner,) = reply.values()
     key = "permissionDecisionReason" if event == "PreToolUse" else "additionalContext"
     decision = {"permissionDecision": "deny"} if event == "PreToolUse" else {}
@@ -64,6 +61,9 @@ class Agent:
     def send(self, name, **fields):
         event = {**self.fields, "cwd": str(self.folder), "hook_event_name": name, **fields}
         status, stdout, stderr = self.hook(json.dumps(event).encode(), event)
+        if name in ("TaskCompleted", "TeammateIdle") and status == 2:
+            assert not stdout
+            return stderr
         assert (status, stderr) == (0, ""), stderr
         return said(name, stdout)
 
@@ -110,6 +110,9 @@ class Agent:
         assert not self.ask("Bash", command=command)
         repo.commit(files, message, *options)
         return self.runs(command)
+
+    def idles(self):
+        return self.send("TeammateIdle", teammate_name="analyst")
 
     def stops(self, name="Stop", active=False):
         return self.send(name, stop_hook_active=active, last_assistant_message="Done.")

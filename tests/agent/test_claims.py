@@ -1,6 +1,6 @@
 import pytest
 
-from tests.agent.player import LEDGER, PROJECT, Agent, claim_event
+from tests.agent.player import LEDGER, PROJECT, Agent, claim_event, journal
 
 BARE = claim_event("C-001", "CREATED", confounder_status=None)
 HEADING = "## C-{0:03}\n- **Text:** Dosage raises it by 3.1%\n- **Status:** {1}\n"
@@ -49,7 +49,7 @@ def test_a_stop_is_held_up_once_for_each_unreviewed_claim(repo):
     agent = Agent(repo.path)
     assert not agent.stops()
     repo.write({LEDGER: settled + claim_event("C-003", "CREATED")})
-    assert not agent.subagent().stops("SubagentStop")
+    assert not agent.idles()
     assert "C-003" in agent.stops()
     repo.write(
         {LEDGER: settled + claim_event("C-003", "CREATED") + claim_event("C-004", "CREATED")}
@@ -66,23 +66,36 @@ def test_a_seed_settles_a_kill(repo):
     assert not Agent(repo.path, "second").stops()
 
 
-def test_the_spine_takes_work_but_not_repeats_lookups_or_commits(repo):
-    repo.write({f"{PROJECT}/spine.md": "# Spine\r\n"})
+def test_a_subagents_report_is_left_alone_and_its_loose_ends_go_to_the_main_agent(repo):
+    repo.write({LEDGER: claim_event("C-001", "KILLED", kill_reason="CONFOUNDED")})
+    agent = Agent(repo.path)
+    for role in ("general-purpose", ""):  # a compaction ends as a subagent without a type
+        assert not agent.subagent(role).stops("SubagentStop")
+    assert "left no seed" in agent.stops()
+
+
+def test_a_failing_gate_keeps_a_teammates_task_open_once(repo):
+    def completes(teammate):
+        return Agent(repo.path).send("TaskCompleted", task_id="1", teammate_name=teammate)
+
+    assert not completes("analyst")
+    repo.write({LEDGER: HEADING.format(1, "UNVERIFIED")})
+    assert not completes("analyst")
+    repo.write({LEDGER: HEADING.format(1, "VERIFIED")})
+    assert "D1" in completes("analyst").partition("\n")[0]
+    assert not completes("analyst")
+    assert f"{LEDGER}:" in completes("writer")
+    repo.write({".vibe-check/config.toml": 'push.skip_gates = ["D1"]'})
+    assert "D1" not in completes("checker").partition("\n")[0]
+
+
+def test_the_spine_takes_work_but_not_repeats_or_lookups_and_no_file_changes(repo):
+    repo.commit({f"{PROJECT}/SPINE.md": "# Spine\n", ".gitignore": "notes.md\n"})
     agent = Agent(repo.path)
     for text in ("a\n", "b\n"):
         agent.write("notes.md", text)
-    for command in ("ls", "pytest && git push", "vibe-hooks brief", "Rscript fit.R --all"):
+    for command in ("ls", "git push", "vibe-hooks brief", "Rscript fit.R --all"):
         agent.runs(command)
-    lines = (repo.path / PROJECT / "spine.md").read_bytes().decode().split("\r\n")
-    actions = [line.partition("** ")[2] for line in lines if "Action" in line]
+    actions = [record["action"] for record in journal(repo, "spine-step")]
     assert actions == ["Edited notes.md", "Ran rscript"]
-
-
-@pytest.mark.parametrize("link", [PROJECT, f"{PROJECT}/SPINE.md"])
-def test_a_link_does_not_lead_the_spine_out_of_the_repository(repo, tmp_path, link):
-    (outside := tmp_path / "outside").mkdir()
-    (repo.path / link).parent.mkdir(exist_ok=True)
-    (repo.path / link).symlink_to(outside if link == PROJECT else outside / "profile")
-    with pytest.raises(AssertionError, match="leads out"):  # the hook says so on stderr
-        Agent(repo.path).runs()
-    assert not list(outside.iterdir())
+    assert repo.status() == ""

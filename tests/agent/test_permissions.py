@@ -48,7 +48,7 @@ def test_each_role_writes_its_own_files_only(repo, role, writable):
 
 
 def test_the_roles_are_those_that_are_installed():
-    texts = (path.read_text() for path in (SOURCE / "templates/claude/agents").glob("*.md"))
+    texts = (path.read_text() for path in (SOURCE / "templates/claude").glob("**/agents/*.md"))
     assert {re.search(r"(?m)^name: (.*)", text)[1] for text in texts} == set(roles.MAY_WRITE)
 
 
@@ -92,8 +92,8 @@ def test_a_blind_review_stays_blind(repo):
     assert "blind review" in reviewer.ask("Bash", command="vibe-hooks claims list")
     assert not agent.ask("Read", file_path=LEDGER)
     repo.write({LEDGER: claim_event("C-001", "KILLED", kill_reason="PREMATURE")})
-    assert not reviewer.stops("SubagentStop")
-    assert agent.subagent().stops("SubagentStop")
+    assert not reviewer.idles()
+    assert agent.subagent().idles()
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,43 @@ def new_findings(scene: Scene, folder: str) -> str | None:
     )
 
 
+def failing_gates(scene: Scene) -> str | None:
+    """Each fault holds up a teammate once: it may be another's, in the files that they share."""
+    projects = projects_of(scene)
+    if not (projects and scene.repo):
+        return None
+    load_libraries()
+    from vibe_hooks.render.findings import brief_text
+    from vibe_hooks.render.gates import distinct
+    from vibe_hooks.research.gates.evidence import Evidence
+    from vibe_hooks.research.gates.judge import judge_gates
+    from vibe_hooks.research.gates.table import GATES, gates_named
+    from vibe_hooks.research.review.store import Reviews
+
+    skipped = gates_named(scene.settings.push.skip_gates, "in push.skip_gates, ")
+    gates = [gate for gate in GATES.values() if gate not in skipped]
+    skip, seeded = scene.settings.claims.skip_rules, Reviews(scene.repo).planted()
+    results = [r for each in projects for r in judge_gates(Evidence(each, skip, seeded), gates)]
+    with scene.memory as memory:
+        faults = [
+            (result.id, fault)
+            for result in results
+            for fault in result.faults
+            if memory.is_news(scene.event.subagent, result.project, result.id, fault.identity)
+        ]
+    if not faults:
+        return None
+    names = listed(list(dict.fromkeys(name for name, _ in faults)), _MOST)
+    return (
+        f"vibe-hooks: the task stays open, as these gates fail: {names}.\n"
+        f"{brief_text(distinct([fault for _, fault in faults]))}\n"
+        f"All gates: {own_command()} gates\n"
+        "A fault that this task did not cause can be reported to the lead. It is raised only once."
+    )
+
+
 def loose_ends(scene: Scene) -> str | None:
-    """A subagent hears of missing seeds only: a review is for the main agent to arrange."""
+    """A teammate hears of missing seeds only: a review is for the main agent to arrange."""
     role = roles.role_of(scene.event.role)
     if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(scene)):
         return None  # they are to know their packet, and nothing of the ledger
@@ -59,9 +94,9 @@ def loose_ends(scene: Scene) -> str | None:
     lines = ["vibe-hooks: the claim ledger has loose ends. They are raised only this once."]
     if unreviewed := [text for kind, _, _, text in due if kind == "review"]:
         lines.append(
-            f"Unreviewed: {listed(unreviewed, _MOST)}. "
-            "A review by the vibe-reviewer subagent settles "
-            f"that; `{own_command()} research review --help` shows how to prepare one."
+            f"Unreviewed: {listed(unreviewed, _MOST)}. A review in a fresh context, as by the "
+            f"vibe-reviewer subagent, settles that; "
+            f"`{own_command()} research review --help` shows how to prepare one."
         )
     seedless = [text for kind, _, _, text in due if kind == "seed"]
     lines += seedless[:_MOST]
@@ -76,14 +111,14 @@ def _loose_ends(
     """The kind, the claim's id, and what to say."""
     load_libraries()
     from vibe_hooks.render.findings import place
-    from vibe_hooks.research.rules.case import Case
+    from vibe_hooks.research.notebook import Notebook
     from vibe_hooks.research.rules.lifecycle import kill_needs_seed
     from vibe_hooks.research.rules.promotion import review_of
 
-    case = Case(project)
-    for claim in case.ledger.claims if reviews else ():
-        if not (claim.is_killed or claim.is_disputed or review_of(case, claim)):
+    notebook = Notebook(project)
+    for claim in notebook.ledger.claims if reviews else ():
+        if not (claim.is_killed or claim.is_disputed or review_of(notebook, claim)):
             yield "review", claim.id, f"{claim.id} ({claim.path}:{claim.line})"
-    for finding in () if "kill-needs-seed" in skip else kill_needs_seed(case):
+    for finding in () if "kill-needs-seed" in skip else kill_needs_seed(notebook):
         if finding.severity == "error":
             yield "seed", finding.claim or "", f"{place(finding)}: {finding.message} {finding.fix}"

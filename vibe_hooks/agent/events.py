@@ -18,6 +18,7 @@ STOP = "stop"  # the agent has finished its answer
 TASK_DONE = "task-done"  # a teammate is about to mark a task as completed
 COMPACTING = "compacting"  # the context is about to be summarised
 COMPACTED = "compacted"  # the session goes on from that summary
+END = "end"  # the session is over, and nothing more reaches the model
 USAGE = "usage"  # the tokens of one response, which only logs tell
 
 
@@ -70,6 +71,9 @@ class AgentEvent:
         self.exit_status = exit_status  # None if the client does not say, or it has not ended
         self.timed_out = timed_out
         self.tokens = tokens
+        # What only a live hook needs to know of its client:
+        self.git_hooks_are_off = False  # for this command
+        self.takes_reply = True  # or a reply must wait for the next command
 
     @property
     def paths(self) -> list[str]:

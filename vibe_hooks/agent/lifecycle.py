@@ -136,6 +136,12 @@ def _raise_loose_ends(scene: Scene) -> str | None:
     return loose_ends(scene)
 
 
+def _judge_gates(scene: Scene) -> str | None:
+    from vibe_hooks.agent.claims import failing_gates
+
+    return failing_gates(scene)
+
+
 def _save_snapshot(scene: Scene) -> None:
     from vibe_hooks.agent.briefing import save_snapshot
 
@@ -149,6 +155,8 @@ _HANDLERS: dict[str, tuple[Handler, ...]] = {
     events.EDIT: (_check_ledger, _log_step),
     events.RUN: (_follow_command, _follow_commit, _check_ledger, _log_step),
     events.STOP: (_raise_loose_ends,),
+    events.TASK_DONE: (_judge_gates,),
+    events.END: (),
     events.COMPACTING: (_save_snapshot, _log_step),
     events.COMPACTED: (_brief, _restore, _check_ledger),
 }

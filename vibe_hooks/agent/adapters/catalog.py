@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     from vibe_hooks.agent.adapters.payloads import Payload
+    from vibe_hooks.agent.adapters.setups import Setup
     from vibe_hooks.agent.events import AgentEvent, Reply
 
     class HookAdapter(Protocol):
@@ -19,9 +20,14 @@ if TYPE_CHECKING:
             """An object goes to stdout as JSON; a text goes to stderr, with exit status 2."""
 
 
-AGENTS = ("claude",)
+AGENTS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
 
 
 def hook_of(agent: str) -> HookAdapter:
     adapter: HookAdapter = __import__(f"{__package__}.{agent}.hook", fromlist=["event_of"])
     return adapter
+
+
+def setup_of(agent: str) -> Setup:
+    setup: Setup = __import__(f"{__package__}.{agent}.setup", fromlist=["SETUP"]).SETUP
+    return setup

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import os
+
 from vibe_hooks.agent import events
 from vibe_hooks.agent.adapters import payloads
 from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Protocol
+
+    from vibe_hooks.agent.adapters.catalog import HookAdapter
     from vibe_hooks.agent.adapters.payloads import Payload
     from vibe_hooks.agent.events import AgentEvent, Reply
+
+    class Guest(HookAdapter, Protocol):
+        FILE: str
+
 
 TOOLS = Tools(
     editing=("Edit", "Write", "MultiEdit", "NotebookEdit"),
@@ -26,7 +35,13 @@ KINDS = {
     "PostToolUseFailure": events.RUN,
     "Stop": events.STOP,
     "PreCompact": events.COMPACTING,
+    "SessionEnd": events.END,
+    "TaskCompleted": events.TASK_DONE,
+    "TeammateIdle": events.STOP,
 }
+
+
+TEAM_EVENTS = ("TaskCompleted", "TeammateIdle")  # their answer is an exit status
 
 
 def is_notice(prompt: str) -> bool:
@@ -35,10 +50,14 @@ def is_notice(prompt: str) -> bool:
 
 
 def event_of(payload: Payload) -> AgentEvent | None:
+    if guest := _guest(payload):
+        return None if _has_own_hooks(guest.FILE) else guest.event_of(payload)
     name = text_in(payload, "hook_event_name")
     event = payloads.event_in(payload, KINDS[name]) if name in KINDS else None
     if event is None or is_notice(event.text):
         return None
+    if name in TEAM_EVENTS:
+        event.subagent = text_in(payload, "teammate_name") or event.subagent
     if event.kind not in (events.INTENT, events.RUN):
         return event
     tool = text_in(payload, "tool_name")
@@ -49,6 +68,31 @@ def event_of(payload: Payload) -> AgentEvent | None:
             return None
         _add_error(event, text_in(payload, "error"))
     return TOOLS.call(event, tool, payload.get("tool_input"))
+
+
+def _guest(payload: Payload) -> Guest | None:
+    """The adapter of another client that has loaded Claude Code's settings."""
+    if "conversation_id" in payload:
+        from vibe_hooks.agent.adapters.cursor import hook as cursor
+
+        return cursor
+    if "timestamp" in payload and ("transcript_path" not in payload or "stop_reason" in payload):
+        from vibe_hooks.agent.adapters.copilot import hook as copilot
+
+        return copilot
+    return None
+
+
+def _has_own_hooks(name: str) -> bool:
+    """Whether a guest calls us from a file of its own too. Then that call answers alone."""
+    folder = os.path.abspath(os.environ.get("CLAUDE_PROJECT_DIR", "."))
+    while not os.path.exists(os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    try:
+        with open(os.path.join(folder, name), "rb") as file:
+            return b"vibe-hooks hook" in file.read(1 << 20)
+    except OSError:
+        return False
 
 
 def _add_response(event: AgentEvent, payload: Payload) -> None:
@@ -73,6 +117,10 @@ def _add_error(event: AgentEvent, error: str) -> None:
 
 def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload | str:
     """At a stop too, context keeps the agent working, and unlike a block it reads as no error."""
+    if guest := _guest(payload):
+        return guest.respond(reply, event, payload)
+    if payload["hook_event_name"] in TEAM_EVENTS:
+        return reply.text
     if reply.refuses:
         return payloads.denial(payload, reply.text)
     return payloads.context(payload, reply.text)

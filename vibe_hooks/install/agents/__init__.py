@@ -1,0 +1,1 @@
+"""Sets up coding agents, as their adapters describe."""

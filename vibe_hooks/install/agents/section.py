@@ -1,0 +1,33 @@
+"""Our section of AGENTS.md, for an agent that has no hooks."""
+
+from pathlib import Path
+
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.install.receipts import Receipts, put
+from vibe_hooks.install.sections import with_section, without_section
+from vibe_hooks.install.user_file import UserFile, mentions_us
+from vibe_hooks.installation import templates_dir
+
+FILE = "AGENTS.md"
+_BEGIN, _END = "<!-- vibe-hooks: begin -->", "<!-- vibe-hooks: end -->"
+
+
+def install(repo: Repository) -> list[str]:
+    file = UserFile(repo.root, FILE)
+    body = Path(templates_dir(), "claude", FILE).read_text("utf-8")
+    text = with_section(file.text, _BEGIN, body, _END)
+    changed = Receipts(repo).write(file.path, file.encoded(text))
+    return [f"Wrote our section of {FILE}."] if changed else []
+
+
+def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
+    if not mentions_us(repo.root, FILE):
+        return []
+    file, receipts = UserFile(repo.root, FILE), Receipts(repo)
+    text = without_section(file.text, _BEGIN, _END)
+    if text == file.text or not (whoever_added or receipts.knows(file.path)):
+        return []
+    if not receipts.restore(file.path):
+        put(file.path, file.encoded(text) if text else None)
+        receipts.forget(file.path)
+    return [f"Took our section out of {FILE}."]
