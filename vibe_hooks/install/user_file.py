@@ -5,28 +5,18 @@ import re
 from pathlib import Path
 
 from vibe_hooks.disk import inside
-from vibe_hooks.errors import InputError, VibeError
-from vibe_hooks.inputs.text import MEGABYTE, decode_text, encoding_of, read_bytes
+from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.text import MEGABYTE, SavedText, read_bytes
 
 
-class UserFile:
-    """`text` is empty if the file does not exist. Its line endings are as they were saved."""
+class UserFile(SavedText):
+    """A file of the user's. `text` is empty if it does not exist."""
 
     def __init__(self, root: str, name: str) -> None:
-        self.name = name
         self.path = Path(inside(root, name))
         self.exists = os.path.lexists(self.path)
         content = read_bytes(str(self.path), name, 4 * MEGABYTE) if self.exists else b""
-        decode_text(content, name)  # refuses what is not text
-        self._mark, self._codec = encoding_of(content)
-        self.text = content[len(self._mark) :].decode(self._codec)
-
-    def encoded(self, text: str) -> bytes:
-        try:
-            return self._mark + text.encode(self._codec)
-        except UnicodeEncodeError:
-            problem = f"saved as {self._codec}, which cannot hold our text"
-            raise InputError(self.name, None, problem, "Save it as UTF-8.") from None
+        super().__init__(content, name)
 
 
 def newline_of(text: str) -> str:
