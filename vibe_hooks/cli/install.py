@@ -6,13 +6,14 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import claude, launcher, native, precommit
+from vibe_hooks.install import launcher, native, precommit
+from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.hook_checks import is_set_up
 from vibe_hooks.install.origin import Origin
 from vibe_hooks.install.precommit_config import CONFIG
 from vibe_hooks.installation import own_command
 
-AGENTS = click.Choice(["claude", "other"], case_sensitive=False)
+AGENTS = click.Choice(agents.NAMES, case_sensitive=False)
 
 
 @click.command(
@@ -26,7 +27,7 @@ AGENTS = click.Choice(["claude", "other"], case_sensitive=False)
 @click.option("--pre-commit", is_flag=True, help="Run the hooks through pre-commit or prek.")
 @click.option("--repo", "url", metavar="URL", help="Where pre-commit fetches vibe-hooks from.")
 @click.option("--rev", metavar="REV", help="The tag or commit to fetch from --repo.")
-@click.option("--agent", type=AGENTS, help="Set up Claude Code, or AGENTS.md for another agent.")
+@click.option("--agent", type=AGENTS, help="Set up a coding agent; other writes to AGENTS.md.")
 @click.option("--shared", is_flag=True, help="Write into a core.hooksPath that others use too.")
 @format_option()
 def command(
@@ -57,8 +58,10 @@ def command(
     elif not agent:
         changes += native.install(repo, shared=shared) + launcher.refresh(repo)
     if agent:
-        changes += claude.install(repo) if agent == "claude" else claude.install_section(repo)
+        changes += agents.install(repo, agent)
     steps = staging_step(repo) if pre_commit else []
+    if agent:
+        steps += agents.next_steps(repo, agent)
     if pre_commit and not precommit.is_active(repo):
         steps.append("pre-commit was not found, so it runs no hook yet. Install it, and retry.")
     elif agent and not is_set_up(repo):

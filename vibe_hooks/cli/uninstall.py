@@ -5,7 +5,8 @@ import click
 from vibe_hooks.cli.common import examples, format_option, repository
 from vibe_hooks.cli.install import AGENTS, show_changes, staging_step
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import claude, launcher, native, precommit, storage
+from vibe_hooks.install import launcher, native, precommit, storage
+from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.hook_checks import is_set_up
 from vibe_hooks.install.precommit_checks import read_config
 from vibe_hooks.install.precommit_config import CONFIG
@@ -40,10 +41,7 @@ def command(
     if not agent:
         changes += native.uninstall(repo, shared=shared)
         changes += precommit.uninstall(repo, whoever_added=pre_commit)
-    if agent != "other":
-        changes += claude.uninstall(repo, whoever_added=bool(agent))
-    if agent != "claude":
-        changes += claude.uninstall_section(repo, whoever_added=bool(agent))
+    changes += agents.uninstall(repo, agent)
     if not agent:
         launcher.uninstall(repo)
     if purge:
@@ -61,6 +59,6 @@ def _still_running(repo: Repository) -> list[str]:
         left.append((f"{CONFIG} still lists the hooks.", "uninstall --pre-commit"))
     elif is_set_up(repo):
         left.append(("A hook of your own still calls vibe-hooks.", "doctor"))
-    if claude.is_installed(repo):
-        left.append((f"{claude.SETTINGS} still has the hooks.", "uninstall --agent claude"))
+    for name, file in agents.installed(repo).items():
+        left.append((f"{file} still has the hooks.", f"uninstall --agent {name}"))
     return [f"{what} Run: {own_command()} {arguments}" for what, arguments in left]

@@ -6,12 +6,10 @@ from pathlib import Path
 
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import claude, launcher
+from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.checks import Check
 from vibe_hooks.install.hook_checks import check_hooks
 from vibe_hooks.install.scripts import HOOK_IDS
-from vibe_hooks.install.user_file import UserFile, mentions_us
-from vibe_hooks.installation import own_command
 from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
 from vibe_hooks.store import cache
 from vibe_hooks.store.journal import state_dir
@@ -36,7 +34,7 @@ def diagnose(repo: Repository) -> list[Check]:
         *_check_settings(repo),
         *_check_storage(repo),
         *_check_npm_tool(repo),
-        *_check_claude(repo),
+        *agents.diagnose(repo),
     ]
 
 
@@ -103,30 +101,3 @@ def _check_npm_tool(repo: Repository) -> Iterator[Check]:
     )
     at_risk = settings_file(repo.root) == CONFIG_FILE
     yield Check("npm-vibe-check", "warning" if at_risk else "ok", message, _TO_PYPROJECT)
-
-
-def _check_claude(repo: Repository) -> Iterator[Check]:
-    if not mentions_us(repo.root, claude.SETTINGS):
-        return
-    install = f"{own_command()} install --agent claude"
-    names = (claude.SETTINGS, ".claude/settings.local.json")
-    try:
-        shared, personal = (claude.read_settings(UserFile(repo.root, name)) for name in names)
-    except VibeError as error:
-        yield Check("claude", "error", str(error), "Correct that file.")
-        return
-    hooked = claude.hooked_events(shared)
-    missing = [event for event in claude.EVENTS if event not in hooked]
-    if not hooked:
-        return
-    if (shared | personal).get("disableAllHooks"):
-        name = names["disableAllHooks" in personal]
-        message = "disableAllHooks turns off Claude Code's hooks."
-        yield Check("claude", "error", message, f"Remove it from {name}.")
-    elif not launcher.works(repo):
-        yield Check("claude", "error", "Claude Code's hooks cannot find vibe-hooks.", install)
-    elif missing:
-        message = f"Claude Code does not call us at {', '.join(missing)}."
-        yield Check("claude", "warning", message, install)
-    else:
-        yield Check("claude", "ok", f"Claude Code's hooks run from {claude.SETTINGS}.")

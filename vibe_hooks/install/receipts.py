@@ -23,7 +23,7 @@ def put(path: Path, content: bytes | None) -> None:
 
 
 class Receipts:
-    """Without its receipt, a file can still be cleared of our entries, only not byte for byte."""
+    """The record of our edits. Without it a file can still be cleared, but not byte for byte."""
 
     def __init__(self, repo: Repository) -> None:
         self._base = repo.common_dir
@@ -60,7 +60,7 @@ class Receipts:
         if earlier is None or before is None:
             entry = {"before": _spelled(before), "exact": True}
         else:  # if the user has edited it since, the old bytes would undo that
-            entry = earlier | {"exact": earlier["exact"] and earlier["after"] == _spelled(before)}
+            entry = earlier | {"exact": earlier["exact"] and _is_same(earlier["after"], before)}
         self.note(self._key(path), entry | {"after": _spelled(after)})
 
     def original(self, path: Path) -> bytes | None:
@@ -73,7 +73,7 @@ class Receipts:
 
     def is_as_we_left_it(self, path: Path) -> bool:
         entry = self._entries.get(self._key(path))
-        return bool(entry and entry["exact"] and entry["after"] == _spelled(content_of(path)))
+        return bool(entry and entry["exact"] and _is_same(entry["after"], content_of(path)))
 
     def restore(self, path: Path) -> bool:
         """Undo our change if nobody has changed the file since. Return whether we did."""
@@ -91,6 +91,12 @@ class Receipts:
 
     def _save(self) -> None:
         put(self._path, json.dumps(self._entries, indent=1).encode() if self._entries else None)
+
+
+def _is_same(spelled: str, content: bytes | None) -> bool:
+    """Line endings are no edit: git converts them on a checkout under core.autocrlf."""
+    other = _spelled(content)
+    return other is not None and spelled.replace("\r\n", "\n") == other.replace("\r\n", "\n")
 
 
 def _spelled(content: bytes | None) -> str | None:
