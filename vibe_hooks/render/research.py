@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 
 from vibe_hooks.research.checks import Check
-from vibe_hooks.research.data.harness import LEVELS, Effect, Verdict
 from vibe_hooks.research.data.sync import Mismatch
 from vibe_hooks.research.files.seeds import Seed
 from vibe_hooks.research.files.spine import Entry
@@ -19,11 +18,6 @@ from vibe_hooks.text import counted, printable, shortened
 _WIDTH = 79
 _LABEL = 10
 _SHOWN_CANDIDATES = 5
-_CONSEQUENCES = {
-    "ROBUST": "The claim may go to review.",
-    "CONFOUNDED": "Downgrade the claim: most of the effect belongs to the confounders.",
-    "ARTIFACT": "Kill the claim.",
-}
 _HEALTH = {"pass": "healthy", "fail": "UNHEALTHY", "not-due": "judged from 5 finished nodes"}
 
 
@@ -108,15 +102,6 @@ def advice_text(advice: Advice) -> str:
         figures = f"{c.score:5.2f}  {c.confidence:10.2f}  {c.gain:4.2f}  {c.novelty:7.1f}"
         lines.append(f"{figures}  {printable(c.node.id)} ({about})")
     return "\n".join(lines)
-
-
-def harness_text(effects: Sequence[Effect], verdict: Verdict) -> str:
-    lines = [f"{verdict.verdict}: {verdict.reason}."]
-    for level, effect, kept in zip(LEVELS, effects, (1.0, *verdict.kept), strict=True):
-        lines.append(f"  {level:<12}{effect.value:>10g}{kept:>8.0%}")
-    if any(effect.is_ratio for effect in effects):
-        lines.append("These are ratios, so their logarithms are compared.")
-    return "\n".join([*lines, _CONSEQUENCES[verdict.verdict]])
 
 
 def sync_text(name: str, total: int, wrong: Sequence[Mismatch]) -> str:

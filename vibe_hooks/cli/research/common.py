@@ -89,6 +89,12 @@ def nearest_project(folder: str = ".") -> Project:
     return current_project(folder) if found else Project(tree, FOLDER)
 
 
+def question_folder(project: Project) -> str:
+    """The name in the project of the current question's folder; empty if there is none."""
+    question = Notebook(project).question
+    return question.path.split("/")[-2] if question else ""
+
+
 def domain_config(path: str | None) -> DomainConfig:
     """The named file, else the project's, else the defaults."""
     if path:

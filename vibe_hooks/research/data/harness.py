@@ -15,29 +15,39 @@ from vibe_hooks.text import shortened
 
 LEVELS = ("raw", "conditioned", "matched")
 MAX_SHRINKAGE = 0.5
+SIGNIFICANCE = 0.05
+# Without its uncertainty, an effect is trusted only within these.
+SMALLEST_BARE_EFFECT = 0.001
+MAX_BARE_GROWTH = 2
 
 _RATIO = re.compile(r"\b(?:a?OR|a?HR|I?RR)\b|(?i:\b(?:odds|hazard|risk|rate)[ _]ratio)")
 _ASIDE = re.compile(r"\b(?:p|q|n|se|sd)(?:-value)? ?[=<>\u2264] ?\S+|\d{1,3} ?% ?CI\b", re.I)
 _NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?%?", re.I)
+_P_VALUE = re.compile(r"\b[pq](?:[-_]value)? ?([=<>\u2264]) ?(\d*\.?\d+(?:e-?\d+)?)", re.I)
+_ERROR = re.compile(r"(?:\bse ?[=:]?|\u00b1|\+/-) ?(\d*\.?\d+(?:e-?\d+)?)", re.I)
+_BOUND = r"([-+]?\d*\.?\d+(?:e-?\d+)?)"
+_INTERVAL = re.compile(rf"(?:\bCI\b[ :=\[(]*|\[){_BOUND} ?(?:,|;|to|\.\.|-) ?{_BOUND}", re.I)
 
 
 class Effect(NamedTuple):
-    """A ratio (odds, hazard, risk) has no effect at 1; anything else, at 0."""
+    """An estimate. A ratio (odds, hazard, risk) has no effect at 1; anything else, at 0."""
 
     value: float
     is_ratio: bool = False
+    #: Whether it can be told from no effect. None if its uncertainty is not given.
+    is_clear: bool | None = None
 
 
-class Verdict(NamedTuple):
-    """`kept` is the share of the raw effect left at each later level; negative if reversed."""
+class HarnessVerdict(NamedTuple):
+    """The harness's word, and the share of the raw effect that is `kept` at each later level."""
 
     verdict: str
     reason: str
     kept: tuple[float, ...]
 
 
-def judge(effects: Sequence[Effect]) -> Verdict:
-    """ARTIFACT, CONFOUNDED or ROBUST for raw, conditioned and matched. Else `ValueError`.
+def judge(effects: Sequence[Effect]) -> HarnessVerdict:
+    """The verdict on the raw, conditioned and matched effect. `ValueError` if there can be none.
 
     If one effect is a ratio, all are, and their logarithms are compared.
     """
@@ -53,40 +63,80 @@ def judge(effects: Sequence[Effect]) -> Verdict:
         raise ValueError("the raw estimate shows no effect, so there is none to test")
     kept = tuple(round(size / raw, 12) for size in later)
     least, level = min(zip(kept, LEVELS[1:], strict=True))
+    if effects[0].is_clear is False:
+        return HarnessVerdict("INCONCLUSIVE", "the raw effect cannot be told from none", kept)
     if least < 0:
-        return Verdict("ARTIFACT", f"the effect changes direction when {level}", kept)
+        return HarnessVerdict("ARTIFACT", f"the effect changes direction when {level}", kept)
     if least < 1 - MAX_SHRINKAGE:
-        return Verdict("CONFOUNDED", f"the effect shrinks by {1 - least:.1%} when {level}", kept)
-    return Verdict("ROBUST", f"the effect keeps its direction and {least:.0%} of its size", kept)
+        return HarnessVerdict(
+            "CONFOUNDED", f"the effect shrinks by {1 - least:.1%} when {level}", kept
+        )
+    if doubt := _doubt(effects, sizes):
+        return HarnessVerdict("INCONCLUSIVE", doubt, kept)
+    return HarnessVerdict(
+        "ROBUST", f"the effect keeps its direction and {least:.0%} of its size", kept
+    )
 
 
-def parse_effect(given: Any) -> Effect | None:
+def _doubt(effects: Sequence[Effect], sizes: Sequence[float]) -> str | None:
+    """Why an effect that keeps its direction and size may still be none."""
+    for level, effect, size in zip(LEVELS, effects, sizes, strict=True):
+        if effect.is_clear is False:
+            return f"the {level} effect cannot be told from none"
+        if effect.is_clear is None and abs(size) < SMALLEST_BARE_EFFECT:
+            return f"the {level} effect is too small to judge without its uncertainty"
+        if effects[0].is_clear is None and size / sizes[0] > MAX_BARE_GROWTH:
+            return f"the {level} effect is {size / sizes[0]:.3g} times the raw, which may be none"
+    return None
+
+
+def parse_effect(given: Any, is_ratio: bool = False) -> Effect | None:
     """From `-0.2`, `OR = 2.3 (p < 0.01)` or `{effect_size, sign}`; None if it gives no number."""
     if isinstance(given, dict):
-        fields = Record(given, "")
-        size = parse_effect(fields.get("effect_size", "effect", "estimate", "value", "magnitude"))
-        size = size or parse_effect(fields.get("magnitude"))
-        if size is None or size.is_ratio or _RATIO.search(fields.text("measure", "effect")):
-            return size and Effect(size.value, True)
-        negative = fields.text("sign").lower() in ("negative", "neg", "-1") or "-" in (
-            value for key, value in given.items() if key.lower() == "sign"
-        )
-        return Effect(-abs(size.value) if negative else size.value)
+        return _effect_in_fields(Record(given, ""))
     if is_blank(given) or isinstance(given, bool | list):
         return None
     if isinstance(given, int | float):
         return Effect(float(given))
     text = unicodedata.normalize("NFKC", str(given)).replace("\u2212", "-").replace("\u2013", "-")
     found = _NUMBER.search(_ASIDE.sub(" ", text))
-    if not found:
-        return None
     try:
-        value = parse_number(found[0])
+        value = parse_number(found[0] if found else "")
     except ValueError:
         return None
-    if _RATIO.search(text):
-        return Effect(value, True)
-    return Effect(-abs(value) if re.search(r"[,(:] ?negative\b", text, re.I) else value)
+    is_ratio = is_ratio or bool(_RATIO.search(text))
+    if not is_ratio and re.search(r"[,(:] ?negative\b", text, re.I):
+        value = -abs(value)
+    return Effect(value, is_ratio, _is_clear(text, value, 1 if is_ratio else 0))
+
+
+def _effect_in_fields(fields: Record) -> Effect | None:
+    effect = parse_effect(fields.get("effect_size", "effect", "estimate", "value"))
+    effect = effect or parse_effect(fields.get("magnitude"))
+    if effect is None:
+        return None
+    if effect.is_clear is None:
+        p_value = fields.text("p_value", "p")
+        said = f"p {p_value}" if p_value.startswith(("<", ">")) else f"p = {p_value}"
+        effect = effect._replace(is_clear=_is_clear(said, effect.value, 0))
+    if effect.is_ratio or _RATIO.search(fields.text("measure", "effect")):
+        return effect._replace(is_ratio=True)
+    # Not `Record.text`, to which a dash is no value.
+    signs = {str(value).lower() for key, value in fields.values.items() if key.lower() == "sign"}
+    is_negative = signs & {"negative", "neg", "-1", "-"}
+    return effect._replace(value=-abs(effect.value)) if is_negative else effect
+
+
+def _is_clear(text: str, value: float, no_effect: float) -> bool | None:
+    """By the interval, the p-value or the standard error that the text gives."""
+    if found := _INTERVAL.search(text):
+        low, high = sorted(map(float, found.groups()))
+        return not low <= no_effect <= high
+    if found := _P_VALUE.search(text):
+        return found[1] != ">" and float(found[2]) <= SIGNIFICANCE
+    if found := _ERROR.search(text):
+        return abs(value - no_effect) > 1.96 * float(found[1])
+    return None
 
 
 def read_effects(text: str, name: str) -> list[Effect]:
@@ -94,8 +144,8 @@ def read_effects(text: str, name: str) -> list[Effect]:
     if name.lower().endswith((".json", ".yaml", ".yml")) or text.lstrip().startswith("{"):
         data = parse_structured(text, name)
         fields = Record(data if isinstance(data, dict) else {}, name)
-        if fields.has("confounder_harness"):
-            fields = fields.part("confounder_harness")
+        if fields.has("confounder_harness", "estimates"):
+            fields = fields.part("confounder_harness", "estimates")
     else:
         fields = Record(_noted(text, name), name)
     effects = []

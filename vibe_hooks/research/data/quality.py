@@ -1,4 +1,4 @@
-"""The data-quality gates DQ1 to DQ4, judged from a summary. `data_summary` makes one of a CSV."""
+"""The data-quality gates DQ1 to DQ4, judged from a summary. `summary` makes one of a CSV."""
 
 import math
 import statistics

@@ -1,32 +1,18 @@
 """Turns a CSV into the summary that a data-quality gate judges."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.numbers import is_missing, parse_number
+from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.table import Table
-from vibe_hooks.text import listed
+from vibe_hooks.research.data.columns import Variable, position_of, scaled, variable_at, varies
 
 _LABELS = ("label", "target", "y", "outcome", "class")
 _NAMES = ("name", "feature", "key", "metric")
-_WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d_]{1,5}(?:/[^\W\d_]{1,5})?)")
 # With fewer rows to a category, a column of ids would predict any label.
 _MIN_ROWS_A_CATEGORY = 4
-
-
-class _Column(NamedTuple):
-    """NaN marks a missing value. Categories are numbered from 0."""
-
-    values: NDArray[np.float64]
-    is_category: bool
 
 
 def gate_of(table: Table) -> str:
@@ -98,103 +84,45 @@ def _reported(table: Table) -> dict[str, Any]:
     return summary
 
 
-def _position(table: Table, name: str) -> int:
-    at = table.find(name)
-    if at is None:
-        fix = f"Choose from {listed(table.header.cells, 20)}."
-        raise InputError(table.name, table.header.line, f"no column {name}", fix)
-    return at
-
-
 def _extracted(table: Table, label: str | None, ignored: Sequence[str]) -> dict[str, Any]:
     if not table.rows:
         return {"n_samples": 0}
     names = table.header.cells
-    label_at = _position(table, label) if label else table.find(*_LABELS)
-    left_out = {label_at, *(_position(table, name) for name in ignored)}
+    label_at = position_of(table, label) if label else table.find(*_LABELS)
+    left_out = {label_at, *(position_of(table, name) for name in ignored)}
     left_out |= set() if names[0] else {0}  # the index that pandas and R write
-    target = None if label_at is None else _column(table, label_at)
+    target = None if label_at is None else variable_at(table, label_at)
     features = []
-    for at, name in enumerate(names):
+    for at in range(len(names)):
         if at not in left_out:
-            column = _column(table, at)
+            column = variable_at(table, at)
             related = target and _association(column, target)
-            features.append(_described(name, column) | {"label_correlation": related})
+            features.append(_described(column) | {"label_correlation": related})
     summary: dict[str, Any] = {"features": features, "n_samples": len(table.rows)}
-    if target is not None and label_at is not None:
-        summary["label"] = _described(names[label_at], target)
+    if target is not None:
+        summary["label"] = _described(target)
     return summary
 
 
-def _described(name: str, column: _Column) -> dict[str, Any]:
+def _described(column: Variable) -> dict[str, Any]:
     known = column.values[~np.isnan(column.values)]
     # Scaled, so that neither huge nor tiny values lose it. Only its being above 0 is judged.
-    variance = float(_scaled(known).var()) if _varies(known) else 0.0
+    variance = float(scaled(known).var()) if varies(known) else 0.0
     missing = (len(column.values) - len(known)) / len(column.values)
-    return {"name": name or "(unnamed)", "variance": variance, "missing_frac": missing}
+    return {"name": column.name or "(unnamed)", "variance": variance, "missing_frac": missing}
 
 
-def _column(table: Table, at: int) -> _Column:
-    """A column that is mostly numbers must be all numbers: one slip must not make it text."""
-    cells = [None if is_missing(row.cells[at]) else row.cells[at] for row in table.rows]
-    present = _without_unit([cell for cell in cells if cell])
-
-    @cache
-    def number(cell: str) -> float | None:
-        with suppress(ValueError):
-            return parse_number(present[cell], table.decimal)
-        return None
-
-    readable = sum(number(cell) is not None or _is_grouped(cell) for cell in cells if cell)
-    if readable * 2 <= sum(map(bool, cells)):
-        return _categories([row.cells[at] for row in table.rows])
-    for row, cell in zip(table.rows, cells, strict=True):
-        if cell and number(cell) is None:
-            table.number(row, at)  # raises, with the line and the fix
-    return _Column(np.array([number(cell) if cell else None for cell in cells], dtype=float), False)
-
-
-def _categories(cells: list[str]) -> _Column:
-    codes: dict[str, int] = {}
-    coded = []
-    for cell in cells:
-        name = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
-        absent = is_missing(cell) and name not in ("none", "nil")  # a treatment may be `none`
-        coded.append(np.nan if absent else codes.setdefault(name, len(codes)))
-    return _Column(np.array(coded, dtype=float), True)
-
-
-def _is_grouped(cell: str) -> bool:
-    return bool(re.fullmatch(r"-?\d{1,3},\d{3}", cell))
-
-
-def _without_unit(cells: list[str]) -> dict[str, str]:
-    """Each cell's number, if all of them end in the same unit; else the cell itself."""
-    first = _WITH_UNIT.fullmatch(cells[0][:80]) if cells else None
-    unit = first[2] if first and all(cell.endswith(first[2]) for cell in cells) else ""
-    return {cell: cell.removesuffix(unit) for cell in cells}
-
-
-def _varies(values: NDArray[np.float64]) -> bool:
-    return bool(len(values) and values.min() < values.max())
-
-
-def _scaled(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    scaled = values / float(np.abs(values).max())
-    return scaled - float(scaled.mean())
-
-
-def _association(first: _Column, second: _Column) -> float | None:
+def _association(first: Variable, second: Variable) -> float | None:
     """Pearson's r; with categories, the correlation ratio or Cramer's V. None if too sparse."""
     both = ~(np.isnan(first.values) | np.isnan(second.values))
     numeric, grouped = [], []
     for column in (first, second):
         values = column.values[both]
-        if len(values) < 3 or not _varies(values):
+        if len(values) < 3 or not varies(values):
             return None
         codes = np.unique(values, return_inverse=True)[1]
-        if not column.is_category or codes.max() == 1:
-            numeric.append(_scaled(values))
+        if not column.levels or codes.max() == 1:
+            numeric.append(scaled(values))
         elif (codes.max() + 1) * _MIN_ROWS_A_CATEGORY > len(values):
             return None
         else:
