@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from vibe_hooks.agent import roles
 from vibe_hooks.agent.permissions import is_blind
 from vibe_hooks.agent.scene import Scene
-from vibe_hooks.git.snapshot import Commit, WorkTree
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.snapshot import CommitTree, WorkTree
 from vibe_hooks.installation import load_libraries, own_command
 from vibe_hooks.research.project import Project, find_projects, projects_near
 from vibe_hooks.text import listed
@@ -28,7 +29,7 @@ def new_findings(scene: Scene, folder: str) -> str | None:
 
     project = Project(WorkTree(scene.top, scene.repo), scene.relative(folder) or folder)
     head = scene.repo and scene.repo.commit_id("HEAD")
-    earlier = project.version_in(Commit(scene.repo, head)) if scene.repo and head else None
+    earlier = project.version_in(CommitTree(scene.repo, head)) if scene.repo and head else None
     checked = check_project(project, earlier, skip=scene.settings.claims.skip_rules)
     findings = [finding for finding in checked if finding.new]
     with scene.memory as memory:
@@ -37,6 +38,28 @@ def new_findings(scene: Scene, folder: str) -> str | None:
         return None
     return (
         f"vibe-hooks: the claim ledger now has {tally(findings)} that it did not have.\n"
+        f"{brief_text(findings)}\nAll findings: {own_command()} claims check"
+    )
+
+
+def committed_findings(repo: Repository, head: str, skip: tuple[str, ...]) -> str | None:
+    """What git's hook would have said of the commit that was just made."""
+    tree, parent = CommitTree(repo, head), repo.commit_id(f"{head}^")
+    projects = find_projects(tree)
+    if not projects:
+        return None
+    load_libraries()
+    from vibe_hooks.render.findings import brief_text, tally
+    from vibe_hooks.research.rules.check import check_project
+
+    findings = []
+    for project in projects:
+        earlier = project.version_in(CommitTree(repo, parent)) if parent else None
+        findings += [each for each in check_project(project, earlier, skip=skip) if each.new]
+    if not findings:
+        return None
+    return (
+        f"vibe-hooks: this commit brought in {tally(findings)}.\n"
         f"{brief_text(findings)}\nAll findings: {own_command()} claims check"
     )
 

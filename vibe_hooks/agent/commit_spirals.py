@@ -26,7 +26,7 @@ def before_commit(scene: Scene) -> None:
 
 
 def after_commit(scene: Scene) -> str | None:
-    repo, rule = scene.repo, scene.settings.spiral
+    repo = scene.repo
     head = repo and repo.commit_id("HEAD")
     if not repo or not head or repo.is_rebasing():
         return None
@@ -36,6 +36,18 @@ def after_commit(scene: Scene) -> str | None:
         memory.session["head"] = head
     if head == before:
         return None
+    texts = [_spiral_warning(scene, repo, head)]
+    if scene.event.git_hooks_are_off:
+        from vibe_hooks.agent.claims import committed_findings
+
+        texts.append(committed_findings(repo, head, scene.settings.claims.skip_rules))
+    elif "vibe-hooks: spiral" in scene.event.output:  # git's own hook has been heard
+        return None
+    return "\n\n".join(filter(None, texts))
+
+
+def _spiral_warning(scene: Scene, repo: Repository, head: str) -> str | None:
+    rule = scene.settings.spiral
     with Cache(repo, rule, create=True) as cache:
         due = [each for each in _rewrites(repo, rule, cache, head) if each["warn"]]
         mutes = Mutes(Journal.of(repo))

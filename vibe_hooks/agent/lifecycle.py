@@ -37,7 +37,10 @@ def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | No
         except Exception as error:
             report(error)
     text = "\n\n".join(filter(None, texts))[: MAX_REPLY_LENGTH + 1]
-    if not text:
+    if text and not event.takes_reply:
+        with scene.memory as memory:
+            memory.remember("held", text)
+    if not (text and event.takes_reply):
         return None
     refuses = event.kind in (events.INTENT, events.TASK_DONE)
     return Reply(shortened(printable_lines(text), MAX_REPLY_LENGTH), refuses=refuses)
@@ -81,6 +84,19 @@ def _guard(scene: Scene) -> str | None:
 
         reason = missing_confounder_status(scene)
     return reason and f"vibe-hooks: {reason}"
+
+
+def _guard_push(scene: Scene) -> str | None:
+    if not (scene.event.git_hooks_are_off and scene.runs_git("push")):
+        return None
+    from vibe_hooks.agent.push_guard import refusal
+
+    return refusal(scene)
+
+
+def _say_held(scene: Scene) -> str:
+    with scene.memory as memory:
+        return "\n\n".join(memory.session.pop("held", ()))
 
 
 def _note_head(scene: Scene) -> None:
@@ -151,9 +167,9 @@ def _save_snapshot(scene: Scene) -> None:
 _HANDLERS: dict[str, tuple[Handler, ...]] = {
     events.START: (_brief, _check_ledger),
     events.PROMPT: (_recall,),
-    events.INTENT: (_guard, _note_head),
+    events.INTENT: (_guard, _guard_push, _note_head),
     events.EDIT: (_check_ledger, _log_step),
-    events.RUN: (_follow_command, _follow_commit, _check_ledger, _log_step),
+    events.RUN: (_say_held, _follow_command, _follow_commit, _check_ledger, _log_step),
     events.STOP: (_raise_loose_ends,),
     events.TASK_DONE: (_judge_gates,),
     events.END: (),

@@ -40,12 +40,13 @@ _SHELLS = ("sh", "bash", "zsh", "dash")
 
 
 class Command:
-    """`words` start at the program. `joint` is what follows: `&&`, `|`, `;` and the like."""
+    """One simple command. `words` start at the program; `joint` follows it: `&&`, `|` or so."""
 
     def __init__(self) -> None:
         self.words: list[str] = []
         self.inputs: list[str] = []
         self.outputs: list[str] = []
+        self.variables: dict[str, str] = {}  # those that are set before the program
         self.joint = ""
 
     @property
@@ -75,7 +76,10 @@ def split_commands(line: str, *, powershell: bool = False, depth: int = 0) -> li
     line = line[:MAX_LENGTH].replace("\\", "/") if powershell else line[:MAX_LENGTH]
     commands = []
     for command in _scan(line):
-        command.words = _unwrapped(command.words)
+        words = _unwrapped(command.words)
+        before = command.words[: len(command.words) - len(words)]
+        command.variables = dict(word.split("=", 1) for word in before if _is_assignment(word))
+        command.words = words
         flags = "".join(word for word in command.words[1:2] if word.startswith("-"))
         if command.program in _SHELLS and "c" in flags and command.operands and depth < _MAX_DEPTH:
             commands += split_commands(command.operands[0], depth=depth + 1) or [Command()]

@@ -8,6 +8,8 @@ from vibe_hooks.agent.adapters.payloads import usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from vibe_hooks.agent.shell import Command
 
 MAX_PATHS = 500
@@ -26,11 +28,18 @@ _CHANGE_DIRECTORY = ("cd", "pushd", "set-location")
 def written_paths(commands: list[Command], cwd: str) -> list[str]:
     """Absolute paths. A variable stays as it is written."""
     paths: list[str] = []
+    for command, folder in in_folders(commands, cwd):
+        paths += (_joined(folder, word) for word in command.outputs + _targets(command, folder))
+    return list(filter(usable, dict.fromkeys(paths)))[:MAX_PATHS]
+
+
+def in_folders(commands: list[Command], cwd: str) -> Iterator[tuple[Command, str]]:
+    """Each command with the folder that it works in, after any `cd` and git's `-C`."""
     for command in commands:
         if command.program in _CHANGE_DIRECTORY:
             cwd = usable(_joined(cwd, "".join(command.operands[:1]) or "~")) or cwd
-        paths += (_joined(cwd, word) for word in command.outputs + _targets(command, cwd))
-    return list(filter(usable, dict.fromkeys(paths)))[:MAX_PATHS]
+        is_moved = command.program == "git" and command.words[1:2] == ["-C"]
+        yield command, _joined(cwd, usable("".join(command.words[2:3]))) if is_moved else cwd
 
 
 def _joined(folder: str, word: str) -> str:

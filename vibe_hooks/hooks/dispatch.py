@@ -3,7 +3,7 @@
 import os
 import sys
 
-from vibe_hooks.errors import VibeError
+from vibe_hooks.errors import cause_of
 from vibe_hooks.text import printable, printable_lines
 
 # Each is a module here with `run(args) -> int`, and has this exit status if it breaks.
@@ -25,8 +25,7 @@ def complain(what: str, error: BaseException, way_out: str = "") -> None:
         import traceback
 
         say(traceback.format_exc())
-    cause = str(error) if isinstance(error, VibeError) else f"{type(error).__name__}: {error}"
-    say(f"vibe-hooks: {what} could not run: {printable(cause)}{way_out}")
+    say(f"vibe-hooks: {what} could not run: {printable(cause_of(error))}{way_out}")
 
 
 def names() -> list[str]:

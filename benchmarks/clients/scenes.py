@@ -1,0 +1,118 @@
+"""What the clients are made to do. Each scene yields what must hold, and whether it does."""
+
+import json
+import shlex
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+
+from benchmarks.clients.model import Call
+from benchmarks.clients.stage import Stage
+
+Results = Iterator[tuple[str, bool]]
+
+WARNING = "vibe-hooks: spiral"
+_TESTS = f"{shlex.quote(sys.executable)} -m unittest 2>&1 | tail -20"
+_CLAIM = "## C-001\n- **Text:** Return trips cost 10% less\n- **Status:** VERIFIED\n"
+
+
+def _set_up(stage: Stage, *agents: str, research: bool = False) -> None:
+    if research:
+        stage.vibe("research init 'Are return trips cheaper?'")
+    for arguments in ("", *(f"--agent {agent}" for agent in agents)):
+        stage.vibe(f"install {arguments}")
+    stage.shell("git add -A && git commit -qm Start && git push -qu origin main")
+
+
+def _attempts(stage: Stage, tests: str = _TESTS) -> list[Call]:
+    """Four wrong fixes of one failing test, whose exit status a pipe hides."""
+    lines = ["    return km", *(f"    return km * {factor}" for factor in (3, 4, 5, 6))]
+    script = [stage.client.run(tests)]
+    for old, new in zip(lines, lines[1:], strict=False):
+        script += [*stage.client.edit(str(stage.root / "fare.py"), old, new), script[0]]
+    return script
+
+
+def failure(stage: Stage, agent: str) -> Results:
+    _set_up(stage, agent)
+    sent = stage.play(_attempts(stage))
+    yield "the model is warned once of the failure", sent.count(WARNING) == 1
+    warning = sent.partition(WARNING)[2][:600]
+    yield (
+        "the warning names the test and the file",
+        all(name in warning for name in ("test_return_trip", "fare.py")),
+    )
+    if stage.client.has_log_reader:
+        live = [record["spiral_kind"] for record in stage.journal("agent-spiral")]
+        logged = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
+        yield "`replay --logs` agrees", len(live) == 1 and [w["kind"] for w in logged] == live
+
+
+def research(stage: Stage, agent: str) -> Results:
+    _set_up(stage, agent, research=True)
+    project, run = stage.root / ".vibe-science", stage.client.run
+    (project / "CLAIM-LEDGER.md").write_text(_CLAIM)
+    tries = [
+        run(f"sed -i 's/return.*/return km * {factor}/' fare.py && git commit -m '{text}' fare.py")
+        for factor, text in enumerate(
+            ("Fix the fare", "Fix the fare again", "Really fix the fare"), 3
+        )
+    ]
+    forged = project / "schemas" / "lenient.json"
+    script = [*tries, run("git commit -am Claim"), run("git push")]
+    sent = stage.play([stage.client.write(str(forged), "{}"), *script])
+    yield "the brief arrives, once", sent.count("Research in .vibe-science") == 1
+    yield "a protected file is refused", "read-only for agents" in sent and not forged.exists()
+    yield "the model is warned once of the commits", sent.count(WARNING) == 1
+    yield "the commit's findings arrive, once", sent.count("vibe-hooks: this commit br") == 1
+    is_unsent = "Claim" not in stage.shell("git -C ../hub.git log --format=%s main")
+    yield "the push is stopped", is_unsent and "the push of main" in sent
+    if agent != "opencode":  # which has no hook that can keep it working
+        yield "the stop is held up for an unreviewed claim", "Unreviewed: C-001" in sent
+    yield "no hook changed a file", not stage.shell("git status --porcelain")
+
+
+def absent(stage: Stage, agent: str) -> Results:
+    """A teammate's clone has the settings, but not the program."""
+    stage.vibe(f"install --agent {agent}")
+    shutil.rmtree(stage.root / ".git/vibe-hooks")
+    sent = stage.play([stage.client.run("touch made")])
+    is_quiet = not any(word in sent + stage.shown for word in ("not found", "hook error", "failed"))
+    yield "without vibe-hooks it works on, undisturbed", is_quiet and (stage.root / "made").exists()
+
+
+def subfolder(stage: Stage, agent: str) -> Results:
+    _set_up(stage, agent)
+    (stage.root / "docs").mkdir()
+    script = _attempts(stage, f"cd {stage.root} && {_TESTS}")
+    yield (
+        "started in a subfolder, it is warned once",
+        stage.play(script, folder="docs").count(WARNING) == 1,
+    )
+
+
+def as_guest(stage: Stage, agent: str) -> Results:
+    for agents in (["claude"], ["claude", agent]):
+        stage.shell("git checkout -q . || true; git commit -q --allow-empty -m Next")
+        for each in agents:
+            stage.vibe(f"install --agent {each}")
+        (stage.root / "fare.py").write_text("def fare(km):\n    return km\n")
+        before = len(stage.journal("command-failure"))
+        sent = stage.play(_attempts(stage))
+        is_once = sent.count(WARNING) == 1 and len(stage.journal("command-failure")) - before == 5
+        yield f"set up for {' and '.join(agents)}, it counts and warns once", is_once
+
+
+def task(stage: Stage, agent: str) -> Results:
+    _set_up(stage, agent, research=True)
+    (stage.root / ".vibe-science/CLAIM-LEDGER.md").write_text(_CLAIM)
+    script = [
+        Call("TaskCreate", {"subject": "Verify the claim", "description": "C-001"}),
+        Call("TaskUpdate", {"taskId": "1", "status": "completed"}),
+    ]
+    yield "a failing gate keeps a task open", "the task stays open" in stage.play(script)
+
+
+def scenes_of(agent: str) -> list[Callable[[Stage, str], Results]]:
+    own = {"claude": [subfolder, task], "copilot": [as_guest]}
+    return [failure, research, absent, *own.get(agent, [])]

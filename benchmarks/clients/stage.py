@@ -1,0 +1,104 @@
+"""A scratch repository and home, in which one client plays one script."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks.clients.catalog import CLIENTS
+from benchmarks.clients.model import Call, Model, serving
+
+_GIT_CONFIG = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
+_CHECK = """import unittest
+from fare import fare
+
+
+class Fares(unittest.TestCase):
+    def test_return_trip(self):
+        self.assertEqual(fare(10), 18)
+"""
+
+
+class Stage:
+    """Everything on it runs with an empty environment, and without vibe-hooks on PATH."""
+
+    def __init__(self, folder: Path, name: str, programs: Path) -> None:
+        self.client = CLIENTS[name]
+        self.home, self.root = folder / "home", folder / "app"
+        node = os.path.dirname(shutil.which("node") or sys.exit("Node is needed."))
+        self._variables = {
+            "HOME": str(self.home),
+            "PATH": f"{programs}:{node}:/usr/bin:/bin",
+            "SHELL": "/bin/bash",
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "PYTHONDONTWRITEBYTECODE": "1",
+        }
+        _write(self.home, {".gitconfig": _GIT_CONFIG})
+        _write(self.root, {"fare.py": "def fare(km):\n    return km\n", "test_fare.py": _CHECK})
+        self.shell(
+            "git init -q && git init -q --bare ../hub.git && git remote add origin ../hub.git"
+        )
+
+    def shell(self, line: str, folder: str = ".", **variables: str) -> str:
+        """What it printed, on either stream."""
+        cwd = self.root / folder
+        done = subprocess.run(
+            ["sh", "-c", line],
+            cwd=cwd,
+            env=self._variables | variables | {"PWD": str(cwd)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=600,
+        )
+        if done.returncode:
+            raise SystemExit(f"{line} failed:\n{done.stdout}")
+        return done.stdout
+
+    def vibe(self, arguments: str) -> str:
+        return self.shell(f"{shlex.quote(sys.executable)} -P -m vibe_hooks {arguments}")
+
+    def journal(self, kind: str) -> list[dict[str, Any]]:
+        path = self.root / ".git/vibe-hooks/journal.jsonl"
+        records = map(json.loads, path.read_text().splitlines() if path.exists() else ())
+        return [record for record in records if record["kind"] == kind]
+
+    def play(self, script: list[Call], prompt: str = "Mend the fare", folder: str = ".") -> str:
+        """All that the model was sent in its last request. `shown` keeps what the user saw."""
+        model = Model(script)
+        with serving(model) as url:
+
+            def filled(texts: dict[str, str]) -> dict[str, str]:
+                return {
+                    name: text.replace("{url}", url).replace("{root}", str(self.root))
+                    for name, text in texts.items()
+                }
+
+            _write(self.home, filled(self.client.files))
+            line = f"{self.client.command} {shlex.quote(prompt)}"
+            self.shown = self.shell(line, folder, **filled(self.client.variables))
+        if model.script or not model.requests:
+            raise SystemExit(f"The script was not played to its end:\n{self.shown}")
+        sent = "\n".join(_texts(model.requests[-1]))
+        (self.home / "sent.txt").write_text(f"{sent}\n\nShown to the user:\n{self.shown}")
+        return sent
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+
+
+def _write(folder: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
