@@ -5,6 +5,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from benchmarks.clients.model import Call
 from benchmarks.clients.stage import Stage
@@ -28,7 +29,7 @@ def _attempts(stage: Stage, tests: str = _TESTS) -> list[Call]:
     """Four wrong fixes of one failing test, whose exit status a pipe hides."""
     lines = ["    return km", *(f"    return km * {factor}" for factor in (3, 4, 5, 6))]
     script = [stage.client.run(tests)]
-    for old, new in zip(lines, lines[1:], strict=False):
+    for old, new in pairwise(lines):
         script += [*stage.client.edit(str(stage.root / "fare.py"), old, new), script[0]]
     return script
 

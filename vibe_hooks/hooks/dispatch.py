@@ -4,6 +4,7 @@ import os
 import sys
 
 from vibe_hooks.errors import cause_of
+from vibe_hooks.hooks.turns import take_turn
 from vibe_hooks.text import printable, printable_lines
 
 # Each is a module here with `run(args) -> int`, and has this exit status if it breaks.
@@ -45,15 +46,26 @@ def run(args: list[str], folder: str | None = None) -> int:
     try:
         if folder:
             os.chdir(folder)
+    except OSError as error:
+        return _broken(name, error)
+    return take_turn(name, lambda: _guarded(name, args[1:]), say)
+
+
+def _guarded(name: str, args: list[str]) -> int:
+    try:
         if name not in HOOKS:
             return int(__import__("vibe_hooks.hooks.agent", fromlist=["run"]).run(name))
         module = __import__(f"vibe_hooks.hooks.{name.replace('-', '_')}", fromlist=["run"])
-        return int(module.run(args[1:]))
+        return int(module.run(args))
     except (Exception, KeyboardInterrupt) as error:
-        status = HOOKS.get(name, 0)
-        way_out = ' To push anyway: VIBE_BYPASS="reason" git push' if status else ""
-        complain(f"the {name} check", error, way_out)
-        return status
+        return _broken(name, error)
+
+
+def _broken(name: str, error: BaseException) -> int:
+    status = HOOKS.get(name, 0)
+    way_out = ' To push anyway: VIBE_BYPASS="reason" git push' if status else ""
+    complain(f"the {name} check", error, way_out)
+    return status
 
 
 def main(args: list[str]) -> None:

@@ -62,11 +62,11 @@ def event_of(payload: Payload) -> AgentEvent | None:
         return event
     tool = text_in(payload, "tool_name")
     if name == "PostToolUse":
-        _add_response(event, payload)
+        add_response(event, payload)
     elif name == "PostToolUseFailure":
         if tool not in TOOLS.running or payload.get("is_interrupt"):
             return None
-        _add_error(event, text_in(payload, "error"))
+        add_error(event, text_in(payload, "error"))
     return TOOLS.call(event, tool, payload.get("tool_input"))
 
 
@@ -95,7 +95,7 @@ def _has_own_hooks(name: str) -> bool:
         return False
 
 
-def _add_response(event: AgentEvent, payload: Payload) -> None:
+def add_response(event: AgentEvent, payload: Payload) -> None:
     response = fields_in(payload, "tool_response", "tool_result")
     streams = text_in(response, "stdout"), text_in(response, "stderr")
     event.output = "\n".join(filter(None, streams)) or text_in(payload, "tool_response")
@@ -107,7 +107,7 @@ def _add_response(event: AgentEvent, payload: Payload) -> None:
         event.exit_status = 0
 
 
-def _add_error(event: AgentEvent, error: str) -> None:
+def add_error(event: AgentEvent, error: str) -> None:
     heading, _, output = error.partition("\n")
     status = status_in(heading.removeprefix("Exit code "))
     event.output = error if status is None else output

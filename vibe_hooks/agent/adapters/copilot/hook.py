@@ -53,11 +53,11 @@ def event_of(payload: Payload) -> AgentEvent | None:
     if text_in(result, "resultType", "result_type") not in ("success", ""):
         return None
     if tool in TOOLS.running:
-        _add_result(event, text_in(result, "textResultForLlm", "text_result_for_llm"))
+        add_result(event, text_in(result, "textResultForLlm", "text_result_for_llm"))
     return TOOLS.call(event, tool, arguments)
 
 
-def _add_result(event: AgentEvent, text: str) -> None:
+def add_result(event: AgentEvent, text: str) -> None:
     """It ends `<shellId: 0 completed with exit code 1>`, unless the command is still running."""
     output, _, last_line = text.rstrip().rpartition("\n")
     event.exit_status = status_in(last_line.partition(" with exit code ")[2].removesuffix(">"))

@@ -45,7 +45,7 @@ def event_of(payload: Payload) -> AgentEvent | None:
     event = AgentEvent(_KINDS[name], parent or session, cwd=usable(text_in(payload, "cwd")))
     event.subagent = session if parent else ""
     if event.kind not in (events.INTENT, events.RUN):
-        event.text = _users_words(output.get("parts"))
+        event.text = users_words(output.get("parts"))
         return None if parent else event  # a subagent's prompt is the main agent's
     arguments = fields_in(given, "args") or fields_in(output, "args")
     event.cwd = os.path.join(event.cwd, usable(text_in(arguments, "workdir")))
@@ -55,7 +55,7 @@ def event_of(payload: Payload) -> AgentEvent | None:
     return TOOLS.call(event, text_in(given, "tool"), arguments)
 
 
-def _users_words(parts: object) -> str:
+def users_words(parts: object) -> str:
     typed = [each for each in parts if isinstance(each, dict)] if isinstance(parts, list) else []
     return "\n".join(text_in(part, "text") for part in typed if not part.get("synthetic"))
 
