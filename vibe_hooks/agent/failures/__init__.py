@@ -1,0 +1,1 @@
+"""Follows a failure through the changes that an agent makes to mend it."""
