@@ -1,6 +1,7 @@
 """What the clients are made to do. Each scene yields what must hold, and whether it does."""
 
 import json
+import re
 import shlex
 import shutil
 import sys
@@ -44,7 +45,7 @@ def failure(stage: Stage, agent: str) -> Results:
         all(name in warning for name in ("test_return_trip", "fare.py")),
     )
     if stage.client.has_log_reader:
-        live = [record["spiral_kind"] for record in stage.journal("agent-spiral")]
+        live = [record["spiral"]["kind"] for record in stage.journal("agent-spiral")]
         logged = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
         yield "`replay --logs` agrees", len(live) == 1 and [w["kind"] for w in logged] == live
 
@@ -64,7 +65,8 @@ def research(stage: Stage, agent: str) -> Results:
     sent = stage.play([stage.client.write(str(forged), "{}"), *script])
     yield "the brief arrives, once", sent.count("Research in .vibe-science") == 1
     yield "a protected file is refused", "read-only for agents" in sent and not forged.exists()
-    yield "the model is warned once of the commits", sent.count(WARNING) == 1
+    headlines = re.findall(f"{WARNING}.*", sent)
+    yield "the commits' warning arrives, once", 0 < len(headlines) == len(set(headlines))
     yield "the commit's findings arrive, once", sent.count("vibe-hooks: this commit br") == 1
     is_unsent = "Claim" not in stage.shell("git -C ../hub.git log --format=%s main")
     yield "the push is stopped", is_unsent and "the push of main" in sent
@@ -94,7 +96,6 @@ def subfolder(stage: Stage, agent: str) -> Results:
 
 def as_guest(stage: Stage, agent: str) -> Results:
     for agents in (["claude"], ["claude", agent]):
-        stage.shell("git checkout -q . || true; git commit -q --allow-empty -m Next")
         for each in agents:
             stage.vibe(f"install --agent {each}")
         (stage.root / "fare.py").write_text("def fare(km):\n    return km\n")

@@ -13,6 +13,8 @@ from vibe_hooks.hooks import dispatch
 
 PROJECT = ".vibe-science"
 LEDGER = f"{PROJECT}/CLAIM-LEDGER.md"
+FAILURE = "FAILED test_fit.py::test_slope - assert 2 == 3"
+SUBJECTS = ("Add the scale", "Fix the scale", "Fix the scale again", "Really fix the scale")
 
 
 def in_process(content, _event, agent="claude"):
@@ -98,7 +100,7 @@ class Agent:
         self.replace(name, old, new)
         return self.used("Edit", **arguments)
 
-    def fails(self, command="pytest -q", error="Exit code 1\n1 failed", **fields):
+    def fails(self, command="pytest -q", error=f"Exit code 1\n{FAILURE}\n1 failed", **fields):
         call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "t"}
         return self.send("PostToolUseFailure", **call, error=error, **fields)
 
@@ -110,6 +112,13 @@ class Agent:
         assert not self.ask("Bash", command=command)
         repo.commit(files, message, *options)
         return self.runs(command)
+
+    def struggles(self, repo, name="app.py"):
+        """What it is told after each of four commits that try the same line."""
+        return [
+            self.commits(repo, {name: f"size = scale({number})\n"}, subject)
+            for number, subject in enumerate(SUBJECTS)
+        ]
 
     def idles(self):
         return self.send("TeammateIdle", teammate_name="analyst")

@@ -12,6 +12,7 @@ import pytest
 from tests.agent.player import LEDGER, PROJECT, Agent, as_process, claim_event, in_process, said
 from tests.agent.player import journal as records
 from vibe_hooks.agent import memory
+from vibe_hooks.installation import hook_argv
 
 HOOK = [sys.executable, "-P", "-m", "vibe_hooks", "hook", "claude"]
 EVENTS = [
@@ -26,8 +27,7 @@ def state_of(repo):
 
 def spiral(agent):
     agent.write("app.py", "size = scale(0)\n")
-    replies = [agent.fails() + agent.edit("app.py", f"({n})", f"({n + 1})") for n in range(2)]
-    return replies[-1]
+    return "".join(agent.edit("app.py", f"({n})", f"({n + 1})") + agent.fails() for n in range(3))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_without_a_repository_what_needs_no_memory_still_works(tmp_path):
     assert "C-001" in agent.write(LEDGER, claim_event("C-001", "PROMOTED"))
     assert not agent.stops()
     written = {path.name for path in agent.folder.rglob("*")}
-    assert written == {"app.py", PROJECT, "CLAIM-LEDGER.md", "SPINE.md"}
+    assert written == {"app.py", PROJECT, "CLAIM-LEDGER.md"}
 
 
 def test_parallel_hooks_lose_nothing(repo):
@@ -122,7 +122,7 @@ def test_parallel_hooks_lose_nothing(repo):
     assert sum(map(bool, stops)) == 1
     assert sorted(each["command"] for each in records(repo, "command-failure")) == tools
     remembered = agent.send("SessionStart", source="compact").partition("to pass: ")[2]
-    spine = (repo.path / PROJECT / "SPINE.md").read_text()
+    spine = str(records(repo, "spine-step"))
     assert all(tool in remembered and f"Ran {tool}" in spine for tool in tools)
 
 
@@ -136,9 +136,8 @@ def test_torn_state_is_forgotten(repo):
 
 def test_state_that_cannot_be_written_does_not_lift_a_guard(repo):
     repo.write({".git/vibe-hooks/agent": "", f"{PROJECT}/schemas/a.py": "a = 1\n"})
-    arguments = {"file_path": f"{PROJECT}/schemas/a.py"}
-    event = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": arguments}
-    repo.write({".vibe-check/config.toml": "[spiral]\ninclude = ['*.py']\n"})
+    arguments = {"command": f"rm {PROJECT}/schemas/a.py && git commit -am Loosen"}
+    event = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": arguments}
     status, stdout, stderr = as_process(HOOK, json.dumps(event).encode(), repo.path)
     assert status == 0
     assert "read-only" in said("PreToolUse", stdout)
@@ -146,11 +145,7 @@ def test_state_that_cannot_be_written_does_not_lift_a_guard(repo):
 
 
 def test_state_stays_bounded(repo, monkeypatch):
-    monkeypatch.setattr(memory, "MAX_FILES", 3)
     monkeypatch.setattr(memory, "MAX_SESSIONS", 4)
-    for number in range(6):
-        Agent(repo.path).write(f"app{number}.py", "a = 1\n")
-    assert len(list(state_of(repo).glob("*/file-*"))) == 3
     for number in range(6):
         Agent(repo.path, f"session-{number}").fails()
     assert len(list(state_of(repo).iterdir())) == 4
@@ -163,25 +158,28 @@ def test_state_stays_bounded(repo, monkeypatch):
 def test_a_linked_work_tree_and_a_subfolder_work(repo, tmp_path):
     repo.commit({"sub/keep.txt": ""})
     repo.git("worktree", "add", "-q", tmp_path / "other")
-    assert "spiral in sub/app.py:1" in spiral(Agent(tmp_path / "other/sub"))
+    assert "sub/app.py" in spiral(Agent(tmp_path / "other/sub"))
     assert state_of(repo).is_dir()
 
 
-def test_an_edit_loads_nothing_heavy(repo):
+@pytest.mark.parametrize(
+    ("name", "tool", "spared"),
+    [
+        ("PreToolUse", "Read", {"re", "vibe_hooks.git.process"}),
+        ("PreToolUse", "Bash", {"re", "vibe_hooks.git.process"}),
+        ("PostToolUse", "Edit", set()),
+        ("PostToolUse", "Bash", set()),
+        ("UserPromptSubmit", "", set()),
+    ],
+)
+def test_a_frequent_event_loads_nothing_heavy(repo, name, tool, spared):
     repo.write({LEDGER: "", "app.py": "a = 2\n", ".vibe-check/config.toml": "spiral.attempts = 4"})
-    arguments = {"file_path": "app.py", "old_string": "1", "new_string": "2"}
-    event = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": arguments}
-    timed = [sys.executable, "-X", "importtime", *HOOK[1:]]
+    arguments = {"file_path": "app.py", "old_string": "1", "new_string": "2", "command": "pytest"}
+    event = {"hook_event_name": name, "tool_name": tool, "tool_input": arguments, "prompt": "Go on"}
+    python, *options = hook_argv()
+    timed = [python, "-X", "importtime", *options, "claude"]
     for _ in range(2):  # the first reads the settings
         log = as_process(timed, json.dumps(event).encode(), repo.path)[2]
-    loaded = {line.rpartition("| ")[2].strip() for line in log.partition("| site\n")[2].split("\n")}
-    assert "vibe_hooks.signals.attempts" in loaded
-    assert not loaded & {"click", "typing", "dataclasses", "subprocess", "sqlite3", "tomllib"}
-
-
-def test_a_read_is_passed_over_before_json_is_loaded(repo):
-    event = {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": "a"}}
-    timed = [sys.executable, "-X", "importtime", *HOOK[1:]]
-    log = as_process(timed, json.dumps(event).encode(), repo.path)[2]
-    assert "vibe_hooks.text" in log
-    assert "vibe_hooks.agent" not in log
+    loaded = {line.rpartition("| ")[2].strip() for line in log.split("\n")}
+    assert "vibe_hooks.agent.lifecycle" in loaded
+    assert not loaded & {"json", "typing", "dataclasses", "subprocess", "tomllib", *spared}

@@ -3,8 +3,9 @@
 import json
 import os
 import re
+from itertools import pairwise
 
-from tests.agent.player import LEDGER, PROJECT, Agent, as_process, claim_event, journal
+from tests.agent.player import FAILURE, LEDGER, PROJECT, Agent, as_process, claim_event, journal
 
 SECRET = "hunter2-zebra"
 
@@ -42,22 +43,23 @@ def test_a_whole_session(repo, home):
     assert f"Research in {PROJECT}" in brief
 
     prompt = f"Regress on dosage. The password is {SECRET}"
+    notice = f"<task-notification>\n<summary>{prompt}</summary>\n</task-notification>"
+    assert not agent.send("UserPromptSubmit", prompt=notice)
     assert "Centre the dosage column" in agent.send("UserPromptSubmit", prompt=prompt)
     assert not agent.send("UserPromptSubmit", prompt=prompt)
     assert not agent.send("UserPromptSubmit", prompt="Rename the heading")
 
-    failure = f"TOKEN={SECRET} pytest --key {SECRET}", f"Exit code 1\nrefused {SECRET}"
-    assert not agent.edit("fit.py", "guess(rows)", f"fit(rows, '{SECRET}')") + agent.fails(*failure)
-    assert not agent.edit("fit.py", f"fit(rows, '{SECRET}')", "fit(rows, 1)") + agent.fails(
-        *failure
-    )
-    assert "spiral in fit.py:2, 3rd attempt" in agent.edit("fit.py", "rows, 1", "rows, 2")
+    failure = f"TOKEN={SECRET} pytest --key {SECRET}", f"Exit code 1\n{FAILURE} {SECRET}"
+    calls = ["guess(rows)", f"fit(rows, '{SECRET}')", "fit(rows, 1)", "fit(rows, 2)"]
+    replies = [agent.edit("fit.py", *pair) + agent.fails(*failure) for pair in pairwise(calls)]
+    (warning,) = filter(None, replies)
+    assert warning.startswith("vibe-hooks: spiral")
+    assert "fit.py" in warning
     recorded = [(r["command"], r["agent_session"]) for r in journal(repo, "command-failure")]
-    assert recorded == [("pytest", "s-1")] * 2
+    assert recorded == [("pytest", "s-1")] * 3
 
-    replies = [agent.commits(repo, {"plot.py": f"size = scale({n})\n"}) for n in range(4)]
-    assert "spiral in plot.py:1, 3rd attempt" in replies.pop(2)
-    assert not any(replies)
+    (warning,) = filter(None, agent.struggles(repo, "plot.py"))
+    assert "plot.py" in warning
 
     schema = f"{PROJECT}/schemas/claim.schema.json"
     assert "read-only" in agent.ask("Write", file_path=schema, content="{}")
@@ -71,12 +73,12 @@ def test_a_whole_session(repo, home):
     reviewer = agent.subagent("vibe-reviewer")
     assert "may write only" in reviewer.ask("Edit", file_path=LEDGER, old_string="a", new_string="")
     assert "key" in reviewer.ask("Bash", command="cat .git/vibe-hooks/reviews/*")
-    assert "C-002 was killed as PREMATURE, and left no seed" in reviewer.stops("SubagentStop")
-    assert not reviewer.stops("SubagentStop")
+    assert "C-002 was killed as PREMATURE, and left no seed" in reviewer.idles()
+    assert not reviewer.idles()
 
     assert not agent.send("PreCompact", trigger="auto", custom_instructions=SECRET)
     restored = agent.send("SessionStart", source="compact")
-    for fact in ("Dosage raises the slope", "spiral in fit.py:2", "to pass: pytest", "[STATE]"):
+    for fact in ("Dosage raises the slope", "Warning given", "to pass: pytest", "[STATE]"):
         assert fact in restored
 
     assert not agent.stops(active=True)
@@ -85,7 +87,13 @@ def test_a_whole_session(repo, home):
     assert "C-002 was killed" in reason
     assert not agent.stops()
 
-    spine = (repo.path / PROJECT / "SPINE.md").read_text()
+    assert not agent.send("SessionEnd", reason="other")
+    turns = [
+        (r["agent"], r["paths"], r["failing"], r["ended"]) for r in journal(repo, "agent-turn")
+    ]
+    assert turns == [("claude", ["fit.py", LEDGER], True, False), ("claude", [], True, True)]
+
+    spine = str(journal(repo, "spine-step"))
     for entry in ("Edited fit.py", "Ran pytest", "pytest failed", "COMPACT_SNAPSHOT"):
         assert entry in spine
     assert SECRET.encode() not in stored_bytes(repo.path, home)

@@ -23,7 +23,9 @@ def brief(scene: Scene) -> str | None:
         return None
     load_libraries()
     from vibe_hooks.learnings.brief import make_brief
+    from vibe_hooks.store.registry import remember
 
+    remember(scene.repo)
     text = make_brief(scene.repo, scene.settings).text
     return text and f"vibe-hooks: from this repository's records of earlier work.\n{text}"
 
@@ -79,15 +81,16 @@ def _research(project: Project) -> Iterator[str]:
 
 def restored(scene: Scene) -> str | None:
     """After a compaction: the snapshot, and what the session had come to."""
+    from vibe_hooks.agent.failures.live import detector_of
+    from vibe_hooks.agent.failures.wording import headline
+
+    detector = detector_of(scene)
     with scene.memory as memory:
         session = memory.session
-    failures = session.get("failures", ())
-    lists = {
-        "Last edited": session.get("edited"),
-        "Failed and not seen to pass": {name: 0 for agent, (name, _), *_ in failures if not agent},
-    }
+    lists = {"Last edited": detector.edited, "Failed and not seen to pass": detector.failing}
     facts = [f"{title}: {', '.join(items)}" for title, items in lists.items() if items]
-    facts += [f"Warning given: {headline}" for headline in session.get("spirals", ())]
+    warned = [*map(headline, detector.spirals), *session.get("spirals", ())]
+    facts += [f"Warning given: {each}" for each in warned]
     facts += session.get("snapshot", ())
     lines = ["vibe-hooks: this session before its compaction.", *(f"- {fact}" for fact in facts)]
     return "\n".join(lines) if facts else None

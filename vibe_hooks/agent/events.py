@@ -72,6 +72,7 @@ class AgentEvent:
         self.timed_out = timed_out
         self.tokens = tokens
         # What only a live hook needs to know of its client:
+        self.client = ""
         self.git_hooks_are_off = False  # for this command
         self.takes_reply = True  # or a reply must wait for the next command
 

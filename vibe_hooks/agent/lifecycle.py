@@ -9,6 +9,7 @@ from vibe_hooks.agent import events, places
 from vibe_hooks.agent.adapters.payloads import usable
 from vibe_hooks.agent.events import Reply
 from vibe_hooks.agent.scene import Scene
+from vibe_hooks.agent.turns import note_step, record_turn
 from vibe_hooks.text import printable_lines, shortened
 
 TYPE_CHECKING = False
@@ -106,10 +107,10 @@ def _note_head(scene: Scene) -> None:
         before_commit(scene)
 
 
-def _follow_command(scene: Scene) -> None:
-    from vibe_hooks.agent.commands import after_command
+def _follow_failures(scene: Scene) -> str | None:
+    from vibe_hooks.agent.failures.live import follow
 
-    after_command(scene)
+    return follow(scene)
 
 
 def _follow_commit(scene: Scene) -> str | None:
@@ -166,13 +167,13 @@ def _save_snapshot(scene: Scene) -> None:
 
 _HANDLERS: dict[str, tuple[Handler, ...]] = {
     events.START: (_brief, _check_ledger),
-    events.PROMPT: (_recall,),
+    events.PROMPT: (note_step, _follow_failures, _recall),
     events.INTENT: (_guard, _guard_push, _note_head),
-    events.EDIT: (_check_ledger, _log_step),
-    events.RUN: (_say_held, _follow_command, _follow_commit, _check_ledger, _log_step),
-    events.STOP: (_raise_loose_ends,),
+    events.EDIT: (note_step, _follow_failures, _check_ledger, _log_step),
+    events.RUN: (_say_held, note_step, _follow_failures, _follow_commit, _check_ledger, _log_step),
+    events.STOP: (record_turn, _raise_loose_ends),
     events.TASK_DONE: (_judge_gates,),
-    events.END: (),
+    events.END: (record_turn,),
     events.COMPACTING: (_save_snapshot, _log_step),
     events.COMPACTED: (_brief, _restore, _check_ledger),
 }

@@ -21,13 +21,12 @@ def log_step(scene: Scene) -> None:
 
 
 def _log_command(scene: Scene) -> None:
-    from vibe_hooks.agent import commands, outcomes
+    from vibe_hooks.agent.failures.checks import name_of, result_of
 
-    names = dict.fromkeys(filter(None, map(outcomes.name_of, scene.commands)))
+    names = dict.fromkeys(filter(None, map(name_of, scene.commands)))
     ran = [name for name in names if not name.startswith(("vibe-hooks", "git "))]
-    if ran and commands.has_outcome(scene):
-        failed = commands.failure_in(scene)
-        errors = f"{outcomes.name_of(failed)} failed" if failed else None
+    if ran and (result := result_of(scene.event, scene.commands)):
+        errors = f"{result.name} failed" if result.failed else None
         _log(scene, "TOOL_USE", f"Ran {', '.join(ran)}", errors)
 
 

@@ -27,8 +27,11 @@ def run(agent: str) -> int:
         return 0
     adapter = hook_of(agent)
     event = adapter.event_of(payload)
-    reply = event and answer(event, lambda error: complain("a check of this event", error))
-    if not (event and reply):
+    if event is None:
+        return 0
+    event.client = event.client or agent  # one client may run another's hooks
+    reply = answer(event, lambda error: complain("a check of this event", error))
+    if reply is None:
         return 0
     response = adapter.respond(reply, event, payload)
     if isinstance(response, str):

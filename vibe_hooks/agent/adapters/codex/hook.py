@@ -21,6 +21,7 @@ KINDS = {
     "PreToolUse": events.INTENT,
     "PostToolUse": events.RUN,
     "Stop": events.STOP,
+    "SessionEnd": events.END,
     "PreCompact": events.COMPACTING,
 }
 _TAIL_BYTES = 2 << 20

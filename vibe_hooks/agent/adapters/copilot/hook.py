@@ -42,7 +42,7 @@ def event_of(payload: Payload) -> AgentEvent | None:
     event = payloads.event_in(payload, kind) if kind else None
     if event is None:
         return None
-    event.session = event.session or text_in(payload, "sessionId")
+    event.client, event.session = "copilot", event.session or text_in(payload, "sessionId")
     if event.kind not in (events.INTENT, events.RUN):
         return event
     tool = text_in(payload, "toolName", "tool_name").lower()

@@ -40,6 +40,7 @@ def event_of(payload: Payload) -> AgentEvent | None:
     root = str(roots[0]) if roots and isinstance(roots, list) else ""
     event = AgentEvent(KINDS[name], text_in(payload, "conversation_id"))
     event.cwd, event.text = usable(text_in(payload, "cwd") or root), text_in(payload, "prompt")
+    event.client = "cursor"
     event.takes_reply = name not in ("beforeSubmitPrompt", "afterFileEdit")
     if name == "afterFileEdit":
         return TOOLS.call(event, "Write", payload)
