@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 from unicodedata import normalize
+from weakref import WeakKeyDictionary
 
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import InputError, VibeError
@@ -24,6 +25,8 @@ _MAX_LINK_HOPS = 8
 _CHUNK = 256 << 10
 _DEEPEST_SEARCH = 4  # outside a repository, where the top may be a whole disk
 _NEVER_SEARCHED = {".git", ".venv", "node_modules", "__pycache__"}
+# By blob id. Versions of a project have most of their files in common.
+_FETCHED: WeakKeyDictionary[Repository, dict[str, bytes]] = WeakKeyDictionary()
 
 
 class Snapshot(ABC):
@@ -124,11 +127,27 @@ class WorkTree(Snapshot):
             return self._hidden[path].blob_id(path)
         if not self.exists(path):
             return None
+        if path in self._unmodified:
+            return self._unmodified[path]
         # Git hashes it, so that line endings and LFS are treated as in a commit.
         hashing = ("hash-object", "--", self._file(path))
         if self.repo:
             return decode(self.repo.run(*hashing)).strip()
         return decode(Process(self.root, hashing, environment(in_hook=False)).output()).strip()
+
+    @cached_property
+    def _unmodified(self) -> dict[str, str]:
+        """The blob id of each plain file that git watches, and finds as it was staged."""
+        if self.repo is None:
+            return {}
+        modified = set(decode(self.repo.run("ls-files", "-z", "--modified")).split("\0"))
+        found = {}
+        for row in decode(self.repo.run("ls-files", "-z", "-v", "--stage")).split("\0")[:-1]:
+            about, _, path = row.partition("\t")
+            tag, mode, blob, _stage = about.split()
+            if tag == "H" and mode != _LINK and path not in modified:
+                found[path] = blob
+        return found
 
     def writable(self, path: str) -> str:
         """Where on disk to write a file."""
@@ -179,7 +198,7 @@ class _Stored(Snapshot):
 
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
-        self._contents: dict[str, bytes] = {}
+        self._contents = _FETCHED.setdefault(repo, {})
 
     @abstractmethod
     def _list(self) -> Iterator[tuple[str, str, str]]:

@@ -8,10 +8,12 @@ from string import Template
 from typing import NamedTuple
 
 from vibe_hooks import clock
+from vibe_hooks.disk import write_atomically
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.installation import templates_dir
 from vibe_hooks.research import layout
 from vibe_hooks.research.files.question import question_number
+from vibe_hooks.research.files.spine_log import merge_by_union
 from vibe_hooks.research.ledger.reader import ledger_files
 from vibe_hooks.research.project import Project
 from vibe_hooks.text import printable
@@ -21,7 +23,7 @@ _SLUG_LENGTH = 40
 
 
 class Scaffold(NamedTuple):
-    """Paths from the top of the work tree."""
+    """What `create` did, as paths from the top of the work tree."""
 
     question_folder: str
     created: list[str]
@@ -40,7 +42,10 @@ def slug_of(text: str) -> str:
 
 
 def create(project: Project, question: str, slug: str, mode: str, now: float) -> Scaffold:
-    """A question or slug that the project does not have yet gets the next RQ folder."""
+    """A question or slug that the project does not have yet gets the next RQ folder.
+
+    Hold `research_lock` from before `project` is first looked at.
+    """
     folder = _question_folder(project, slug_of(slug or question) if slug or question else None)
     values = {
         "rq": f"RQ-{question_number(folder):03}",
@@ -48,19 +53,18 @@ def create(project: Project, question: str, slug: str, mode: str, now: float) ->
         "question": printable(" ".join(question.split())) or "[What you want to find out]",
         "mode": mode,
         "time": clock.iso(now),
-        "date": clock.iso(now)[:10],
+        "date": clock.day(now),
     }
     wanted = dict(_templates("project"))
     wanted |= {f"{folder}/{name}": text for name, text in _templates("question")}
     wanted = {_as_spelt_here(project, name): text for name, text in wanted.items()}
     targets = {name: project.disk_path(name) for name in wanted if not _has(project, name)}
-    created = [
-        name
-        for name in targets
-        if _write_new(targets[name], Template(wanted[name]).substitute(values))
-    ]
+    created = [name for name, path in targets.items() if not os.path.lexists(path)]
+    for name in created:
+        write_atomically(targets[name], Template(wanted[name]).substitute(values).encode())
+    paths = [*map(project.path, created), *filter(None, [merge_by_union(project)])]
     kept = [name for name in wanted if name not in created and project.find(name)]
-    return Scaffold(project.path(folder), [*map(project.path, created)], [*map(project.path, kept)])
+    return Scaffold(project.path(folder), paths, [*map(project.path, kept)])
 
 
 def _question_folder(project: Project, slug: str | None) -> str:
@@ -95,13 +99,3 @@ def _as_spelt_here(project: Project, name: str) -> str:
     prefix = folder.lower() + "/"
     existing = (other[: len(prefix)] for other in project.files if other.lower().startswith(prefix))
     return next(existing, folder and folder + "/") + file
-
-
-def _write_new(path: str, text: str) -> bool:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    try:
-        with open(path, "xb") as file:
-            file.write(text.encode())
-    except FileExistsError:
-        return False
-    return True

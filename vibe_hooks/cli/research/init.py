@@ -10,6 +10,7 @@ from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.cli.research.common import nearest_project
 from vibe_hooks.installation import own_command
 from vibe_hooks.research.layout import FOLDER
+from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.project import Project, work_tree_at
 from vibe_hooks.research.scaffold import Scaffold, create
 from vibe_hooks.text import counted
@@ -45,8 +46,9 @@ def command(
     if len(words) == 1 and (words[0] in (".", "..") or "/" in words[0]) and os.path.isdir(words[0]):
         folder, words, here = words[0], (), True  # as in `git init .`
     tree, below = work_tree_at(folder)
-    project = Project(tree, posixpath.join(below, FOLDER)) if here else nearest_project()
-    made = create(project, question or " ".join(words), slug, mode, clock.now())
+    with research_lock(folder):
+        project = Project(tree, posixpath.join(below, FOLDER)) if here else nearest_project()
+        made = create(project, question or " ".join(words), slug, mode, clock.now())
     if tree.ignored(made.created):
         warn(f"Git ignores files in {project.folder}, so no hook will see them. See .gitignore.")
     if output_format == "json":

@@ -1,26 +1,31 @@
 """`research spine`."""
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
 from vibe_hooks.cli.research.common import problems_json
 from vibe_hooks.disk import inside
 from vibe_hooks.inputs.text import read_text
+from vibe_hooks.installation import own_command
 from vibe_hooks.render.research import spine_text
-from vibe_hooks.research.files.spine import Spine, read_spine
+from vibe_hooks.research.files.spine import Entry, read_spine
 from vibe_hooks.research.files.spine_log import (
     ACTION_TYPES,
     action_type,
     append_entry,
     format_entry,
+    merge_by_union,
 )
+from vibe_hooks.research.files.spine_steps import mark_synced, waiting_steps
 from vibe_hooks.research.layout import SPINE
+from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.project import current_project
+from vibe_hooks.research.project import Project, current_project, work_tree_at
+from vibe_hooks.text import counted
 
 _READING = ("list", "show", "check")
 
@@ -30,10 +35,11 @@ _READING = ("list", "show", "check")
     epilog=f"Types: {', '.join(ACTION_TYPES)}.\n\n"
     + examples(
         'vibe-hooks research spine DATA_LOAD "Loaded wave 2" --input wave2.csv',
+        "vibe-hooks research spine sync",
         "vibe-hooks research spine --limit 3",
     ),
 )
-@click.argument("words", metavar="[TYPE ACTION]", nargs=-1)
+@click.argument("words", metavar="[TYPE ACTION | sync]", nargs=-1)
 @click.option(
     "--type", "kind", metavar="TYPE", help="The same as TYPE. Alone, it filters the list."
 )
@@ -64,21 +70,29 @@ def command(
 ) -> None:
     """Add an entry to the logbook. Without one, list the latest.
 
+    An agent's steps wait in the journal until `sync`, or a new entry, puts them into SPINE.md.
     The list exits with 1 if an entry cannot be read.
     """
-    verb = words[0] if words and words[0] in ("add", *_READING) else None
+    verb = words[0] if words and words[0] in ("add", "sync", *_READING) else None
     rest = list(words[bool(verb) :])
+    if verb == "sync":
+        if rest or path or action or validate_only:
+            raise click.UsageError("sync takes no entry and no file.")
+        _sync(output_format)
+        return
     if verb in _READING or not (words or action is not None or any(details.values())):
-        spine = read_spine(read_text(path), path) if path else Notebook(current_project()).spine
-        _list(spine, kind, limit, output_format)
-        ctx.exit(1 if spine.problems else 0)
+        ctx.exit(_list(path, kind, limit, output_format))
     kind = kind or (rest.pop(0) if rest else None)
     if kind is None or (rest and action):
         raise click.UsageError("An entry has one type and one action.")
     action = action or " ".join(rest)
     entry = format_entry(kind, action, clock.now(), **details)
-    if not validate_only:
-        append_entry(_target(path), entry)
+    if path and not validate_only:
+        # A named file may be anywhere, but may not be a link that leads out of its folder.
+        with research_lock():
+            append_entry(inside(os.path.dirname(path) or ".", os.path.basename(path)), entry)
+    elif not validate_only:
+        _write(entry)
     if output_format == "json":
         fields = {"type": action_type(kind), "action": action, "entry": entry.rstrip()}
         show_json({"status": "PASS", **fields, "written": not validate_only})
@@ -86,24 +100,57 @@ def command(
         show(entry.rstrip())
 
 
-def _target(path: str | None) -> str:
-    """A named file may be anywhere, but may not be a link that leads out of its folder."""
-    if path:
-        return inside(os.path.dirname(path) or ".", os.path.basename(path))
-    return current_project().disk_path(SPINE)
+def _waiting(project: Project) -> dict[str, str]:
+    repo = work_tree_at()[0].repo
+    return waiting_steps(repo, project.folder) if repo else {}
 
 
-def _list(spine: Spine, kind: str | None, limit: int, output_format: str) -> None:
-    entries = [entry for entry in spine.entries if not kind or entry.type == action_type(kind)]
+def _write(*entries: str) -> int:
+    """Add the waiting steps and then `entries` to the project's spine. Return how many steps."""
+    with research_lock():
+        project = current_project()
+        steps = _waiting(project)
+        if steps or entries:
+            append_entry(project.disk_path(SPINE), *steps.values(), *entries)
+        if steps:
+            mark_synced(repository(), steps)
+        if attributes := merge_by_union(project):
+            warn(f"Commit {attributes} too: it lets two branches' entries merge.")
+    return len(steps)
+
+
+def _sync(output_format: str) -> None:
+    added, path = _write(), current_project().path(SPINE)
     if output_format == "json":
-        rows = [
-            asdict(e) | {"time": None if e.time is None else clock.iso(e.time)}
-            for e in entries[-limit:]
-        ]
-        show_json(
-            {"total": len(entries), "entries": rows, "problems": problems_json(spine.problems)}
-        )
-        return
-    show(spine_text(entries[-limit:]))
-    for problem in spine.problems:
-        warn(str(problem))
+        show_json({"path": path, "added": added})
+    else:
+        show(f"Put {counted(added, 'step')} into {path}." if added else "No step is waiting.")
+
+
+def _list(path: str | None, kind: str | None, limit: int, output_format: str) -> int:
+    """Waiting steps come last, without a line. Return the exit status."""
+    if path:
+        spine, waiting = read_spine(read_text(path), path), []
+    else:
+        project = current_project()
+        spine = Notebook(project).spine
+        steps = read_spine("\n".join(_waiting(project).values())).entries
+        waiting = [replace(step, line=0) for step in steps]
+    entries = [e for e in spine.entries + waiting if not kind or e.type == action_type(kind)]
+    if output_format == "json":
+        rows = [_fields(entry) for entry in entries[-limit:]]
+        counts = {"total": len(entries), "waiting": len(waiting)}
+        show_json({**counts, "entries": rows, "problems": problems_json(spine.problems)})
+    else:
+        show(spine_text(entries[-limit:]))
+        for problem in spine.problems:
+            warn(str(problem))
+        if waiting:
+            sync = f"{own_command()} research spine sync"
+            warn(f"Not in {SPINE} yet: {counted(len(waiting), 'step')}. Run: {sync}")
+    return int(bool(spine.problems))
+
+
+def _fields(entry: Entry) -> dict[str, object]:
+    time = None if entry.time is None else clock.iso(entry.time)
+    return asdict(entry) | {"line": entry.line or None, "time": time}

@@ -1,23 +1,32 @@
-"""SPINE.md: the logbook of actions, newest last. `spine_log` appends to it."""
+"""SPINE.md: the logbook of actions, newest last. `spine_log` adds to it."""
 
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
-from vibe_hooks.inputs.markdown import as_read, read_fields
+from vibe_hooks.inputs.markdown import read_fields, read_outline
 from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.record import Record
+from vibe_hooks.inputs.text import decode_in_hook
 from vibe_hooks.research.files.spine_log import ACTION_TYPES, DETAILS, action_type
 from vibe_hooks.research.layout import SPINE
+from vibe_hooks.research.project import Project
 
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]*+(.*)", re.MULTILINE)
+# In a spine this long, the entries that we wrote ourselves bypass the Markdown parser.
+_LONG = 8 << 10
+_LATEST_BYTES = 32 << 10
+_OWN_ENTRY = re.compile(
+    r"^### (\S+Z \| [A-Z_]+)\n((?:- \*\*\w+:\*\* .*\n)++)(?=\n*+(?:#|\Z))", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`time` is None if it cannot be read. A detail that says `none` or a dash is empty."""
+    """One action. `time` is None if it cannot be read; a detail that says `none` is empty."""
 
     line: int
     time: float | None
@@ -31,23 +40,66 @@ class Entry:
 
 
 class Spine(NamedTuple):
-    """An entry with a problem is among the entries too, with what could be read."""
+    """The logbook. An entry with a problem is among the entries too, with what could be read."""
 
     entries: list[Entry]
     problems: list[InputError]
 
 
 def read_spine(text: str, name: str = SPINE, now: float = 0.0) -> Spine:
-    """Split at headings directly: hooks make this file too long for a Markdown parser."""
-    parts = _HEADING.split(as_read(text))
     spine = Spine([], [])
-    line = parts[0].count("\n") + 1
-    for heading, body in zip(parts[1::2], parts[2::2], strict=True):
-        fields = Record(read_fields(body.split("\n")), name, line)
-        if "|" in heading or fields.has("action"):
+    for line, heading, body in sorted(_sections(text, name)):
+        fields = Record(read_fields(body), name, line)
+        if "|" in heading or (heading and fields.has("action")):
             spine.entries.append(_entry(heading, fields, now, spine.problems))
-        line += body.count("\n")
     return spine
+
+
+def _sections(text: str, name: str) -> Iterator[tuple[int, str, list[str]]]:
+    """The line, title and body of each, in no order."""
+    rest, line, end = [], 1, 0
+    for own in _OWN_ENTRY.finditer(text) if len(text) > _LONG else ():
+        between, length = text[end : own.start()], own[0].count("\n")
+        line += between.count("\n")
+        yield line, own[1], own[2].split("\n")
+        rest += [between, "\n" * length]
+        line, end = line + length, own.end()
+    for section in read_outline("".join([*rest, text[end:]]).rstrip(), name):
+        yield section.line, section.title, section.lines
+
+
+def latest_entries(project: Project) -> Spine:
+    """For hooks: the end of the file on disk. If that is not all of it, no problem is named."""
+    if not project.find(SPINE):
+        return Spine([], [])
+    with open(project.disk_path(SPINE), "rb") as file:
+        start = file.seek(max(0, file.seek(0, os.SEEK_END) - _LATEST_BYTES))
+        content = file.read()
+    if start:
+        content = b"#" + content.partition(b"\n#")[2]
+    spine = read_spine(decode_in_hook(content, project.path(SPINE)), project.path(SPINE))
+    return Spine(spine.entries, []) if start else spine
+
+
+def design_changes(project: Project) -> Iterator[Entry]:
+    """For the push. It holds a piece of the file at a time, and parses only those with the word."""
+    path, lines = project.path(SPINE), 0
+    for piece in _pieces(project.snapshot.chunks(path)) if project.find(SPINE) else ():
+        if b"design" in piece.replace(b"\0", b"").lower():  # UTF-16 spells it with zeros
+            for entry in read_spine(decode_in_hook(piece, path), path).entries:
+                if entry.type == "DESIGN_CHANGE":
+                    yield replace(entry, line=lines + entry.line)
+        lines += piece.count(b"\n")
+
+
+def _pieces(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut before headings only."""
+    held = next(chunks, b"")
+    for chunk in chunks:
+        cut = held.rfind(b"\n#") + 1
+        yield held[:cut]
+        held = held[cut:] + chunk
+    yield held
 
 
 def _entry(heading: str, fields: Record, now: float, problems: list[InputError]) -> Entry:

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import os
 
+from vibe_hooks import clock
+from vibe_hooks.errors import VibeError
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.text import shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from vibe_hooks.git.repository import Repository
 
 MAX_ACTION_LENGTH = 500
+_SYNC = "spine-sync"
 
 
 def record_step(
@@ -21,6 +26,7 @@ def record_step(
     """`project` is the research folder's path on disk, and `kind` a type of action."""
     fields = {
         "step": os.urandom(4).hex(),
+        "time": round(clock.now(), 3),
         "work_tree": repo.work_tree_name,
         "project": repo.relative(project),
         "type": kind,
@@ -28,3 +34,36 @@ def record_step(
         "errors": errors,
     }
     Journal.of(repo).append(kinds.SPINE_STEP, fields, durable=False)
+
+
+def waiting_steps(repo: Repository, project: str) -> dict[str, str]:
+    """By id, the entries of the steps that are not yet in this research folder's SPINE.md.
+
+    A work tree that has been removed leaves its steps to the others.
+    """
+    from vibe_hooks.research.files.spine_log import format_entry
+
+    waiting: dict[str, str] = {}
+    for record in Journal.of(repo).read(kinds.SPINE_STEP, _SYNC):
+        try:
+            if record["kind"] == _SYNC:
+                for step in record["steps"]:
+                    waiting.pop(step, None)
+            elif record["project"] == project and not _is_anothers(repo, record["work_tree"]):
+                step, errors = record["step"], record["errors"]
+                waiting[step] = format_entry(
+                    record["type"], record["action"], record["time"], errors=errors, id=step
+                )
+        except (KeyError, TypeError, ValueError, AttributeError, VibeError):
+            continue  # a damaged record loses nothing else
+    return waiting
+
+
+def _is_anothers(repo: Repository, work_tree: str) -> bool:
+    exists = os.path.isdir(os.path.join(repo.common_dir, work_tree))
+    return exists and work_tree != repo.work_tree_name
+
+
+def mark_synced(repo: Repository, steps: Iterable[str]) -> None:
+    """So that no other branch gets them again."""
+    Journal.of(repo).append(_SYNC, {"steps": list(steps)})
