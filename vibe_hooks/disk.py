@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from zlib import crc32
 
 from vibe_hooks.errors import VibeError
 
@@ -61,3 +62,21 @@ def _replace(draft: str, path: str) -> None:
             if time.monotonic() >= deadline:
                 raise
             time.sleep(0.02)
+
+
+def write_checked(path: str, content: bytes) -> None:
+    """Keep what can be derived again, under a checksum. A read-only or full disk is no failure."""
+    try:
+        write_atomically(path, crc32(content).to_bytes(4) + content, durable=False)
+    except OSError:
+        return
+
+
+def read_checked(path: str) -> bytes | None:
+    """What `write_checked` kept; None if it is missing or damaged."""
+    try:
+        with open(path, "rb") as file:
+            check, content = file.read(4), file.read()
+    except OSError:
+        return None
+    return content if content and check == crc32(content).to_bytes(4) else None

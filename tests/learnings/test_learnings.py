@@ -1,11 +1,12 @@
 import random
+import sys
 
 import pytest
 
-from tests.sandbox import Repo
+from tests.sandbox import PROJECT, Repo
 from vibe_hooks import clock
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.learnings.gather import recall
+from vibe_hooks.learnings.recall import recalled
 from vibe_hooks.learnings.wording import signature
 from vibe_hooks.settings import Settings
 from vibe_hooks.store.journal import Journal
@@ -108,7 +109,8 @@ def test_git_alone_tells_where_spirals_recur_and_what_ended_the_last(user):
     user.wait(days=1)
     [learning] = learnings(user)
     assert learning["description"] == "Spirals recur in auth.py"
-    assert f'{ending[:8]} "compare in UTC"' in learning["prevention"][0]
+    assert "compare in UTC" in learning["evidence"][-1]["detail"]
+    assert "compare in UTC" not in " ".join(learning["prevention"])
     assert learning["evidence"][-1]["commit"] == ending
     user.commit({"auth.py": "pass\n"})
     assert learnings(user)[0]["confidence"] == 0.25
@@ -206,7 +208,8 @@ def test_relevance(user, monkeypatch):
     repo = Repository.discover(user.repo.path)
     monkeypatch.setattr(clock, "now", lambda: user.calendar.now)
     monkeypatch.delattr(Repository, "start")
-    assert [each.topic.kind for each in recall(repo, Settings(), "round the totals")] == ["spiral"]
+    [line] = recalled(repo, Settings(), "round the totals").values()
+    assert line.startswith("Spirals recur in billing/invoiceTotals.py")
 
 
 def test_failed_gates_and_commands(user):
@@ -278,3 +281,28 @@ def test_a_files_fault_travels_once_several_repositories_have_it(user, tmp_path)
     assert about_files(last) == {}
     repository("third")
     assert about_files(last) == dict.fromkeys(both, 3)
+
+
+def test_the_prevention_names_the_file_that_only_the_last_attempt_changed(user):
+    for day in range(2):
+        for number in range(3):
+            files = {"auth.py": f"def check(value):\n    return judge(value, {day}{number})\n"}
+            files |= {"zones.py": f"zone = {day}\n"} if number == 2 else {}
+            user.commit(files, "fix login, still failing", after=2)
+        user.wait(days=1)
+    [learning] = [each for each in learnings(user) if each["description"].endswith("auth.py")]
+    assert learning["prevention"][0].startswith("Look early at zones.py, which only the attempt")
+
+
+def test_a_prompt_finds_what_was_learned_without_gathering_it_again(user):
+    user.run("session", "start")
+    user.run("session", "end", "--retro", '{"lessons": ["Migrations need a rollback"]}')
+    script = (
+        "import sys; sys.path.append(sys.argv[1]);"
+        "from vibe_hooks.git.repository import Repository;"
+        "from vibe_hooks.learnings.recall import recalled;"
+        "print(*recalled(Repository.discover(), None, 'write a migration').values());"
+        "assert not {'re', 'json', 'typing', 'dataclasses'} & set(sys.modules)"
+    )
+    said = user.repo.run(sys.executable, "-I", "-S", "-c", script, PROJECT).stdout
+    assert said.startswith("Lesson: Migrations need a rollback")

@@ -5,7 +5,6 @@ import click
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.learnings import gather
 from vibe_hooks.learnings.model import PHASES
-from vibe_hooks.learnings.search import relevant
 from vibe_hooks.render.learnings import learning_json, learning_text, wrapped
 from vibe_hooks.render.session import plan_figures
 from vibe_hooks.sessions.records import read_sessions
@@ -40,12 +39,12 @@ def command(
     found = gather.read_learnings(repo, settings)
     if dismiss:
         gather.dismiss(repo, found, dismiss)
-        found = gather.read_learnings(repo, settings, quick=True)
+        found = gather.read_learnings(repo, settings)
     if phase not in (None, "all"):
         found = [each for each in found if each.topic.phase in (phase, "all")]
     found = [each for each in found if everything or each.is_shown]
     if text is not None:
-        found = relevant(found, text) if text else gather.for_session(repo, found)
+        found = gather.relevant(found, text) if text else gather.for_session(repo, found)
     if output_format == "json":
         show_json({"learnings": list(map(learning_json, found))})
         return

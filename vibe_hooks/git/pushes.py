@@ -139,8 +139,7 @@ class Push:
         """The remote's commit, if the update is forced over it."""
         if not update.old or update.old in self._edge(update):
             return None
-        kept = self.repo.ask("merge-base", update.old, update.new) == update.old
-        return None if kept else update.old
+        return None if self.repo.is_ancestor(update.old, update.new) else update.old
 
     def fingerprints(self, *paths: str) -> dict[str, int]:
         """A number for what each commit of the push, old and new, holds at these paths; 0: nothing.

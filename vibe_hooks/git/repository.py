@@ -102,6 +102,9 @@ class Repository:
         found = self.ask("rev-parse", "-q", "--verify", "--end-of-options", revision)
         return found and self.ask("rev-parse", "-q", "--verify", found + "^{commit}")
 
+    def is_ancestor(self, commit: str, of: str = "HEAD") -> bool:
+        return self.ask("merge-base", "--is-ancestor", "--end-of-options", commit, of) is not None
+
     def config(self, key: str) -> str | None:
         return self.ask("config", "--get", key)
 

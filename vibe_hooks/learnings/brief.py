@@ -16,8 +16,7 @@ from vibe_hooks.learnings.wording import one_line
 from vibe_hooks.levels.formula import LEVELS, outcome
 from vibe_hooks.research.project import Project, find_projects
 from vibe_hooks.sessions.model import COMPLETED, Session
-from vibe_hooks.sessions.records import open_session
-from vibe_hooks.sessions.settling import settled_sessions
+from vibe_hooks.sessions.records import open_session, recent_sessions
 from vibe_hooks.settings import Settings
 from vibe_hooks.text import counted, duration, printable
 
@@ -33,7 +32,7 @@ Fact = tuple[str, str]
 
 @dataclass(frozen=True)
 class Brief:
-    """`left_out` counts, by heading, the facts that did not fit."""
+    """Facts by heading. `left_out` counts, by heading, those that did not fit."""
 
     sections: Mapping[str, Sequence[str]]
     left_out: Mapping[str, int]
@@ -53,12 +52,14 @@ def tokens(text: str) -> int:
     return -(-len(text.encode()) // _BYTES_PER_TOKEN)
 
 
-def make_brief(repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET) -> Brief:
+def make_brief(
+    repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET, *, in_hook: bool = True
+) -> Brief:
     """Worded as facts: an agent may take orders in its context for an injection."""
-    facts = list(_sessions(repo, settled_sessions(repo, settings)))
+    facts = list(_sessions(repo, recent_sessions(repo)))
     for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
-        facts += _research(project)
-    facts += map(_learning, for_session(repo, read_learnings(repo, settings)))
+        facts += _research(project, in_hook)
+    facts += map(_learning, for_session(repo, read_learnings(repo, settings, in_hook=in_hook)))
     return within_budget(facts, budget)
 
 
@@ -80,18 +81,14 @@ def within_budget(facts: Sequence[Fact], budget: int) -> Brief:
 
 
 def learning_line(learning: Learning) -> str:
-    """One learning, for an agent."""
-    figures = f"seen {counted(learning.occasions, 'time')}, confidence {learning.confidence:.2f}"
-    description = one_line(learning.topic.description).removesuffix(".")
-    advice = [line for line in learning.prevention if line not in learning.topic.description]
-    return printable(" ".join([f"{description} ({figures}).", *advice[:1]]))
+    return learning.line
 
 
 def _learning(learning: Learning) -> Fact:
     if learning.topic.kind == REVIEW_WEAKNESS:
         return "R2 CALIBRATION", f"{learning.topic.description} (weight {learning.weight:.1f})."
     is_hint = learning.topic.kind in ("command-failure", "gate-failure")
-    return "HARNESS HINTS" if is_hint else "PATTERNS", learning_line(learning)
+    return "HARNESS HINTS" if is_hint else "PATTERNS", learning.line
 
 
 def _sessions(repo: Repository, sessions: Sequence[Session]) -> Iterator[Fact]:
@@ -132,16 +129,16 @@ def _went(session: Session) -> str:
             parts.append(f"level {level} was {outcome(level, result.score).replace('_', ' ')}")
     if session.tests_passing is False:
         parts.append("tests failing")
-    paths = dict.fromkeys(spiral["path"] for spiral in work.spirals) if work else ()
+    paths = dict.fromkeys(spiral.path for spiral in work.spirals if spiral.path) if work else ()
     return ", ".join([*parts, *(f"a spiral in {path}" for path in paths)])
 
 
-def _research(project: Project) -> Iterator[Fact]:
+def _research(project: Project, in_hook: bool) -> Iterator[Fact]:
     """What cannot be read is left out; the observer's alerts say why."""
-    from vibe_hooks.research.notebook import Notebook
+    from vibe_hooks.learnings.from_research import notebook_of
     from vibe_hooks.research.steering.observe import observe
 
-    notebook = Notebook(project)
+    notebook = notebook_of(project, in_hook)
     with suppress(VibeError):
         state, claims = notebook.state, notebook.ledger.claims
         named = (("question", state.rq), ("stage", notebook.stage), ("cycle", notebook.cycle))

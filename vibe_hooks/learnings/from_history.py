@@ -1,6 +1,7 @@
-"""Evidence from git: where spirals recur, and which commit ended the last one there."""
+"""Evidence from git: where spirals recur, and what ended the last one there."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 
 from vibe_hooks import __version__
 from vibe_hooks.clock import DAY
@@ -9,16 +10,20 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import Selection, measure
 from vibe_hooks.learnings.from_sessions import SPIRAL, spiral_topic
 from vibe_hooks.learnings.model import Evidence
-from vibe_hooks.learnings.shelf import Reach, Shelf
+from vibe_hooks.learnings.shelf import Reach, Shelf, load, save
 from vibe_hooks.learnings.wording import one_line, spiral_cost
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.store.journal import state_dir
 
 LOOK_BACK = 90 * DAY
+_MOST_NAMED = 3  # an attempt with more new files was a sweep
 
 
-def spiral_evidence(repo: Repository, settings: Settings, earlier: Shelf, now: float) -> Shelf:
-    """Reads only the days that can have changed since `earlier` was derived."""
+def spiral_evidence(repo: Repository, settings: Settings, now: float) -> list[Evidence]:
+    """Reads only the days that can have changed since the last call."""
+    kept_in = os.path.join(state_dir(repo), "derived-evidence.json")
+    earlier = load(kept_in)
     author = repo.own_email()
     rule = ascii((__version__, author, sorted(vars(settings.spiral).items())))
     reach = Reach(repo.commit_id("HEAD") or "", now, rule)
@@ -26,7 +31,8 @@ def spiral_evidence(repo: Repository, settings: Settings, earlier: Shelf, now: f
     since = max(oldest, _unchanged_before(repo, earlier.reach, reach))
     kept = [e for e in earlier.evidence if e.topic.kind == SPIRAL and oldest <= e.time < since]
     found = measure(repo, settings, Selection(since=since, author=author))
-    kept += map(_sighting, found.spirals)
+    changed = {commit.id: [c.path for c in commit.changes] for commit in found.commits}
+    kept += [_sighting(spiral, changed) for spiral in found.spirals]
     touches = {
         (change.path, _day_start(commit.time)): commit.time
         for commit in found.commits
@@ -35,7 +41,9 @@ def spiral_evidence(repo: Repository, settings: Settings, earlier: Shelf, now: f
     for spiral in found.spirals:
         for attempt in spiral.attempts:
             touches.pop((spiral.path, _day_start(attempt.time)), None)
-    return Shelf([*kept, *_calm_days(kept, touches)], reach)
+    evidence = [*kept, *_calm_days(kept, touches)]
+    save(kept_in, Shelf(evidence, reach))
+    return evidence
 
 
 def _day_start(time: float) -> float:
@@ -46,7 +54,7 @@ def _unchanged_before(repo: Repository, then: Reach | None, now: Reach) -> float
     """A day is left for the spirals that were still open. 0 if history was rewritten."""
     if then is None or then.rule != now.rule or not then.head:
         return 0
-    if repo.ask("merge-base", "--is-ancestor", "--end-of-options", then.head, "HEAD") is None:
+    if not repo.is_ancestor(then.head):
         return 0
     new = (commit.time for commit in list_commits(repo, [f"{then.head}..HEAD"]))
     return _day_start(min(then.time, now.time, *new) - DAY)
@@ -60,17 +68,28 @@ def _calm_days(seen: list[Evidence], touches: dict[tuple[str, float], int]) -> I
             yield Evidence(spiral_topic(path), time, against=True)
 
 
-def _sighting(spiral: Spiral) -> Evidence:
-    last, remedy = spiral.last_attempt, None
-    subject = one_line(last.subject, 72)
-    if spiral.ended_by:
-        how = "by going back, in" if spiral.ending == "went-back" else "with"
-        remedy = f'The last one ended {how} {last.commit[:8]} "{subject}".'
+def _remedy(spiral: Spiral, changed: Mapping[str, list[str]]) -> str | None:
+    """What the attempt that stood did that the others had not, if that can be told."""
+    if spiral.is_open:
+        return None
+    if spiral.ending == "went-back":
+        return "Last time the attempts were undone: go back early, with `vibe-hooks rewind`."
+    *failed, last = (changed.get(each.commit, each.paths) for each in spiral.attempts)
+    new = [path for path in last if not any(path in paths for paths in failed)]
+    new = [path for path in new if path not in spiral.paths]
+    if not 0 < len(new) <= _MOST_NAMED:
+        return None
+    stood = f"the attempt that stood last time ({spiral.last_attempt.commit[:8]})"
+    return f"Look early at {', '.join(new)}, which only {stood} changed."
+
+
+def _sighting(spiral: Spiral, changed: Mapping[str, list[str]]) -> Evidence:
+    last = spiral.last_attempt
     return Evidence(
         spiral_topic(spiral.path),
         last.time,
-        f"{spiral_cost(len(spiral.attempts), spiral.minutes)}: {subject}",
+        f"{spiral_cost(spiral.count, spiral.minutes)}: {one_line(last.subject, 72)}",
         commit=last.commit,
         minutes=spiral.minutes,
-        remedy=remedy,
+        remedy=_remedy(spiral, changed),
     )

@@ -8,6 +8,7 @@ from typing import Any
 from vibe_hooks.clock import from_iso
 from vibe_hooks.learnings.model import Evidence, Topic
 from vibe_hooks.learnings.wording import one_line
+from vibe_hooks.store import kinds
 
 Record = Mapping[str, Any]
 
@@ -64,5 +65,5 @@ def _review(record: Record, time: float) -> Iterator[Evidence]:
         yield Evidence(topic, time, f"{review}: {score} of 3", review, against=score > _WEAK_SCORE)
 
 
-_READERS = {"gate-failure": _gate, "command-failure": _command, "review-score": _review}
+_READERS = {kinds.GATE_FAILURE: _gate, kinds.COMMAND_FAILURE: _command, kinds.REVIEW_SCORE: _review}
 KINDS = tuple(_READERS)

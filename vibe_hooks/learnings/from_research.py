@@ -6,14 +6,17 @@ from contextlib import suppress
 from functools import cache, partial
 
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.blame import line_times
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.learnings.from_journal import gate_topic
 from vibe_hooks.learnings.model import Evidence, Topic
 from vibe_hooks.learnings.wording import one_line, plain
+from vibe_hooks.research.files.spine import Spine, latest_entries
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.support import kill_reason
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.project import Project
 
 _BOOKKEEPING = ("INIT", "TOOL_USE", "COMPACT_SNAPSHOT", "GATE_CHECK", "REVIEW")
 _FAILED_GATE = re.compile(r"\b([A-Z]{1,2}-?\d)\W{1,5}(?i:fail)")
@@ -27,6 +30,16 @@ _PREVENTION = {
     "logically false": "Write down what would refute a claim, and look for that first.",
     "disputed": "Agree with the reviewer beforehand on what evidence would settle a claim.",
 }
+
+
+def notebook_of(project: Project, in_hook: bool) -> Notebook:
+    """A hook's has only the end of the spine."""
+    notebook = Notebook(project)
+    if in_hook:
+        notebook.spine = Spine([], [])
+        with suppress(VibeError, OSError):
+            notebook.spine = latest_entries(project)
+    return notebook
 
 
 def research_evidence(repo: Repository, notebook: Notebook, now: float) -> list[Evidence]:
@@ -51,11 +64,11 @@ def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Eviden
     """A claim that is promoted later on speaks against each of these."""
     claims = notebook.ledger.claims
     fates = {claim: fate for claim in claims if (fate := _fate(claim))}
-    line_times = cache(partial(_line_times, repo))
+    committed = cache(partial(line_times, repo))
     topics = {fate: _claim_topic(fate) for fate in fates.values()}
     for claim in claims if fates else ():
         path, line = claim.place("status")
-        time = _stated_time(claim, now) or line_times(path).get(line, now)
+        time = _stated_time(claim, now) or committed(path).get(line, now)
         occasion = f"{claim.path} {claim.id}"
         if claim in fates:
             detail = one_line(f"{claim.id}: {claim.text or ''}")
@@ -75,13 +88,6 @@ def _stated_time(claim: Claim, now: float) -> float | None:
         with suppress(ValueError):
             return parse_time(claim.get(key) or "?", now)
     return None
-
-
-def _line_times(repo: Repository, path: str) -> dict[int, float]:
-    """When each line was last committed; nothing for a file that git does not track."""
-    blame = repo.ask("blame", "--line-porcelain", "--no-textconv", "--", path) or ""
-    times = re.findall(r"^author-time (\d+)$", blame, re.MULTILINE)
-    return {line: float(time) for line, time in enumerate(times, 1)}
 
 
 def _actions(notebook: Notebook) -> Iterator[Evidence]:

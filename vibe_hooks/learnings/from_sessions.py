@@ -121,9 +121,9 @@ def remembered_spirals(sessions: Sequence[Session], in_git: Sequence[Evidence]) 
             first, last = min(session.work.times), max(session.work.times)
             shown = {each.topic.key for each in sightings if first <= each.time <= last}
             for spiral in session.work.spirals:
-                if spiral["path"] not in shown:
-                    topic, minutes = spiral_topic(spiral["path"]), spiral["minutes"]
-                    cost = spiral_cost(spiral["attempts"], minutes)
+                if spiral.path and spiral.path not in shown:
+                    topic, minutes = spiral_topic(spiral.path), spiral.minutes
+                    cost = spiral_cost(spiral.attempts, minutes)
                     found.append(Evidence(topic, last, cost, session.id, minutes=minutes))
     return found
 

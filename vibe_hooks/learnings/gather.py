@@ -1,61 +1,81 @@
 """A repository's learnings, from every source."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.learnings import from_journal, shelf
+from vibe_hooks.learnings import recall as ready
+from vibe_hooks.learnings.from_history import spiral_evidence
 from vibe_hooks.learnings.from_sessions import SPIRAL, remembered_spirals, session_evidence
 from vibe_hooks.learnings.model import Evidence, Learning, synthesise
-from vibe_hooks.learnings.search import relevant
+from vibe_hooks.learnings.search import matches, searchable
+from vibe_hooks.research.project import find_projects
+from vibe_hooks.sessions import records
 from vibe_hooks.sessions.model import FORGOTTEN_AFTER, Session
-from vibe_hooks.sessions.records import open_session, read_sessions
 from vibe_hooks.settings import Settings
+from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 
-_DISMISSAL = "learning-dismissal"
+#: A hook takes this many of the latest records from each source in the journal.
+HOOK_RECORDS = 200
 
 
-def read_learnings(repo: Repository, settings: Settings, *, quick: bool = False) -> list[Learning]:
+def read_learnings(
+    repo: Repository, settings: Settings, *, in_hook: bool = False
+) -> list[Learning]:
     """All of them, strongest first; `Learning.is_shown` tells which are worth a reader's time.
 
-    A `quick` call starts no git and writes nothing. For history and research files it takes
-    what the last full call found.
+    A hook reads only the latest of the journal, of the spine and of the other repositories.
     """
-    now, sessions = clock.now(), read_sessions(repo)
-    derived = shelf.load(shelf.derived_file(repo))
-    if not quick:
-        derived = _derive(repo, settings, derived, now)
-        shelf.save(shelf.derived_file(repo), derived)
-    records = Journal.of(repo).read(_DISMISSAL, *from_journal.KINDS)
-    evidence = _in_sessions([*from_journal.journal_evidence(records), *derived.evidence], sessions)
-    evidence += session_evidence(sessions) + remembered_spirals(sessions, derived.evidence)
-    across = settings.learnings.across_repositories
-    if not quick:
-        shelf.share(repo, evidence if across else [])
-    if across:
-        evidence += shelf.from_other_repositories(repo, evidence)
+    now, journal = clock.now(), Journal.of(repo)
+
+    def read(*wanted: str) -> list[dict[str, Any]]:
+        return journal.recent(*wanted, last=HOOK_RECORDS) if in_hook else journal.read(*wanted)
+
+    of_sessions = read(*records.KINDS)
+    sessions = records.fold(of_sessions)
+    spirals = spiral_evidence(repo, settings, now)
+    noted = from_journal.journal_evidence(
+        each for kind in from_journal.KINDS for each in read(kind)
+    )
+    evidence = _in_sessions([*noted, *spirals, *_from_research(repo, now, in_hook)], sessions)
+    evidence += session_evidence(sessions) + remembered_spirals(sessions, spirals)
+    if not settings.learnings.across_repositories:
+        shelf.share(repo, [])
+    else:
+        if not in_hook or len(of_sessions) < HOOK_RECORDS:  # a part must not replace the whole
+            shelf.share(repo, evidence)
+        evidence += shelf.from_other_repositories(repo, evidence, latest_only=in_hook)
     dismissed = {}
-    for record in records:
-        if record["kind"] == _DISMISSAL:
-            with suppress(KeyError, TypeError, ValueError):
-                dismissed[record["learning"]] = clock.from_iso(record["at"])
-    return synthesise(evidence, now, dismissed)
+    for record in read(kinds.LEARNING_DISMISSAL):
+        with suppress(KeyError, TypeError, ValueError):
+            dismissed[record["learning"]] = clock.from_iso(record["at"])
+    learnings = synthesise(evidence, now, dismissed)
+    ready.prepare(repo, learnings)
+    return learnings
 
 
 def recall(repo: Repository, settings: Settings, text: str, limit: int = 3) -> list[Learning]:
-    """The learnings that bear on a prompt. The text is not stored. Standard library only."""
-    learnings = read_learnings(repo, settings, quick=True)
+    learnings = read_learnings(repo, settings, in_hook=True)
     return relevant([each for each in learnings if each.is_shown], text)[:limit]
 
 
-def context_of(session: Session | None) -> str:
+def relevant(learnings: Sequence[Learning], text: str) -> list[Learning]:
+    """Those that share a telling word with `text`, by BM25 times confidence."""
+    titles = [searchable(learning.topic.description) for learning in learnings]
+    scores = matches(text, titles, [searchable(learning.seen) for learning in learnings])
+    ranked = sorted(scores, key=lambda at: -scores[at] * learnings[at].confidence)
+    return [learnings[at] for at in ranked]
+
+
+def _context_of(session: Session) -> str:
     """What a session is about, as a text to search with."""
-    if session is None:
-        return ""
     paths = (file.path for file in session.planned_files)
     return " ".join(filter(None, (session.feature, session.domain, *paths)))
 
@@ -64,8 +84,9 @@ def for_session(repo: Repository, learnings: Sequence[Learning]) -> list[Learnin
     """Those worth showing, with the ones that bear on the open session first."""
     shown = [learning for learning in learnings if learning.is_shown]
     first: list[Learning] = []
-    with suppress(VibeError):  # without FTS5 they stay in order of confidence
-        first = relevant(shown, context_of(open_session(repo, read_sessions(repo))))
+    if session := records.open_session(repo, records.recent_sessions(repo)):
+        with suppress(VibeError):  # without FTS5 they stay in order of confidence
+            first = relevant(shown, _context_of(session))
     ids = {learning.topic.id for learning in first}
     return first + [learning for learning in shown if learning.topic.id not in ids]
 
@@ -73,21 +94,14 @@ def for_session(repo: Repository, learnings: Sequence[Learning]) -> list[Learnin
 def dismiss(repo: Repository, learnings: Sequence[Learning], name: str) -> None:
     if all(learning.topic.id != name for learning in learnings):
         raise VibeError(f"no learning is called {name!r}. See: vibe-hooks learnings --all")
-    Journal.of(repo).append(_DISMISSAL, {"learning": name})
+    Journal.of(repo).append(kinds.LEARNING_DISMISSAL, {"learning": name})
 
 
-def _derive(repo: Repository, settings: Settings, earlier: shelf.Shelf, now: float) -> shelf.Shelf:
-    from vibe_hooks.git.snapshot import WorkTree
-    from vibe_hooks.learnings.from_history import spiral_evidence
-    from vibe_hooks.research.project import find_projects
+def _from_research(repo: Repository, now: float, in_hook: bool) -> Iterator[Evidence]:
+    for project in [] if repo.bare else find_projects(WorkTree.of(repo)):
+        from vibe_hooks.learnings.from_research import notebook_of, research_evidence
 
-    found, reach = spiral_evidence(repo, settings, earlier, now)
-    for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
-        from vibe_hooks.learnings.from_research import research_evidence
-        from vibe_hooks.research.notebook import Notebook
-
-        found = [*found, *research_evidence(repo, Notebook(project), now)]
-    return shelf.Shelf(found, reach)
+        yield from research_evidence(repo, notebook_of(project, in_hook), now)
 
 
 def _in_sessions(evidence: Sequence[Evidence], sessions: Sequence[Session]) -> list[Evidence]:

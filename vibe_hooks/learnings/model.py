@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vibe_hooks.clock import DAY, HOUR
+from vibe_hooks.learnings.wording import one_line
+from vibe_hooks.text import counted, printable
 
 PHASES = ("research", "plan", "implement", "all")
 ARCHIVE_BELOW = 0.2
@@ -59,14 +61,16 @@ class Evidence:
     repository: str | None = None
 
 
-class Step(NamedTuple):
+class Standing(NamedTuple):
+    """How established a learning is."""
+
     name: str
     confidence: float
 
 
 @dataclass(frozen=True)
 class Learning:
-    """`evidence` is oldest first. `weight` counts the occasions, each fading with its age."""
+    """A topic with its evidence, oldest first. `weight` counts occasions, each fading with age."""
 
     topic: Topic
     evidence: tuple[Evidence, ...]
@@ -88,6 +92,20 @@ class Learning:
         return [*remedies[-1:], *self.topic.prevention]
 
     @property
+    def line(self) -> str:
+        """All of it in one line, for an agent."""
+        figures = f"seen {counted(self.occasions, 'time')}, confidence {self.confidence:.2f}"
+        description = one_line(self.topic.description).removesuffix(".")
+        advice = [line for line in self.prevention if line not in self.topic.description]
+        return printable(" ".join([f"{description} ({figures}).", *advice[:1]]))
+
+    @property
+    def seen(self) -> str:
+        """The words of its evidence, newest first, to search in."""
+        texts = (text for each in reversed(self.evidence) for text in (each.detail, each.remedy))
+        return " ".join(dict.fromkeys(filter(None, texts)))
+
+    @property
     def minutes(self) -> float | None:
         """The time lost on an average occasion, where it is known."""
         timed = [each for each in self.evidence if each.minutes is not None]
@@ -95,12 +113,12 @@ class Learning:
         return lost / len(_occasions(timed)) if timed else None
 
 
-def step(occasions: int, *, has_remedy: bool, contradicted: bool) -> Step:
+def step(occasions: int, *, has_remedy: bool, contradicted: bool) -> Standing:
     if occasions >= 8 and not contradicted:
-        return Step("strong-instinct", 0.9)
+        return Standing("strong-instinct", 0.9)
     if occasions >= 5 or (occasions >= 4 and has_remedy):
-        return Step("instinct", 0.7)
-    return Step("pattern", 0.5) if occasions >= 3 else Step("observation", 0.3)
+        return Standing("instinct", 0.7)
+    return Standing("pattern", 0.5) if occasions >= 3 else Standing("observation", 0.3)
 
 
 def synthesise(

@@ -1,14 +1,17 @@
-"""Ranked full-text search over learnings."""
+"""Ranked full-text search. Standard library only, and no `re`: it runs at each prompt."""
 
-import re
+from __future__ import annotations
+
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
 
 from vibe_hooks.errors import VibeError
-from vibe_hooks.learnings.model import Learning
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 MAX_TERMS = 200
+_MAX_TEXT = 10_000
 # Words of any request or any learning, which would make everything relevant to everything.
 _COMMON = """
     a about add after again all also an and any are as at be been before but by can change changed
@@ -21,34 +24,38 @@ _COMMON = """
 _STOP_WORDS = frozenset(_COMMON.split())
 
 
-def _terms(text: str) -> list[str]:
+def terms(text: str) -> list[str]:
     """The telling words. `parseToken` also gives `parse` and `token`."""
-    humps = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    words = dict.fromkeys(re.findall(r"[^\W_]{2,}", f"{text} {humps}".lower()))
-    return [word for word in words if word not in _STOP_WORDS and not word.isdecimal()]
+    text = text[:_MAX_TEXT]
+    spaces = {ord(char): " " for char in set(text) if not char.isalnum()}
+    words = list(dict.fromkeys(text.translate(spaces).split()))
+    words += [part for word in words if not word.islower() for part in _humps(word)]
+    lowered = dict.fromkeys(word.lower() for word in words if word[1:] and not word.isdecimal())
+    return [word for word in lowered if word not in _STOP_WORDS]
 
 
-def relevant(learnings: Sequence[Learning], text: str) -> list[Learning]:
-    """Those that share a telling word with `text`, by BM25 times confidence."""
-    query = " OR ".join(f'"{term}"' for term in _terms(text[:20_000])[:MAX_TERMS])
-    if not query or not learnings:
-        return []
-    rows = [
-        (
-            index,
-            " ".join(_terms(learning.topic.description)),
-            " ".join(_terms(" ".join(f"{e.detail} {e.remedy or ''}" for e in learning.evidence))),
-        )
-        for index, learning in enumerate(learnings)
-    ]
-    with closing(sqlite3.connect(":memory:")) as db:
-        try:
-            db.execute(
-                "CREATE VIRTUAL TABLE t USING fts5(topic, seen, tokenize='porter unicode61')"
-            )
-        except sqlite3.OperationalError:
-            raise VibeError("this Python's SQLite has no FTS5. Leave out --relevant.") from None
-        db.executemany("INSERT INTO t(rowid, topic, seen) VALUES (?, ?, ?)", rows)
-        found = db.execute("SELECT rowid, bm25(t, 3, 1) FROM t WHERE t MATCH ?", [query]).fetchall()
-    ranked = sorted(found, key=lambda row: row[1] * learnings[row[0]].confidence)
-    return [learnings[index] for index, _ in ranked]
+def _humps(word: str) -> list[str]:
+    cuts = [at for at in range(1, len(word)) if word[at].isupper() and word[at - 1].islower()]
+    return [word[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+
+
+def searchable(text: str) -> str:
+    """A title or a body as `matches` takes it."""
+    return " ".join(terms(text))
+
+
+def matches(query: str, titles: Sequence[str], bodies: Sequence[str]) -> dict[int, float]:
+    """By position, the BM25 score of each text that shares a telling word with `query`."""
+    wanted = " OR ".join(f'"{term}"' for term in terms(query)[:MAX_TERMS])
+    if not wanted or not titles:
+        return {}
+    db = sqlite3.connect(":memory:")
+    try:
+        db.execute("CREATE VIRTUAL TABLE t USING fts5(title, body, tokenize='porter unicode61')")
+        rows = zip(range(len(titles)), titles, bodies, strict=True)
+        db.executemany("INSERT INTO t(rowid, title, body) VALUES (?, ?, ?)", rows)
+        return dict(db.execute("SELECT rowid, -bm25(t, 3, 1) FROM t WHERE t MATCH ?", [wanted]))
+    except sqlite3.OperationalError:
+        raise VibeError("this Python's SQLite has no FTS5. Leave out --relevant.") from None
+    finally:
+        db.close()

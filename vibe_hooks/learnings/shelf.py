@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from glob import escape, glob
@@ -18,9 +18,10 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import read_bytes
 from vibe_hooks.learnings.model import Evidence, Topic
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store import registry
 
 _VERSION = 1
+_HOOK_BYTES = 192 << 10
 
 
 class Reach(NamedTuple):
@@ -32,25 +33,47 @@ class Reach(NamedTuple):
 
 
 class Shelf(NamedTuple):
+    """The content of one such file."""
+
     evidence: Sequence[Evidence] = ()
     reach: Reach | None = None
 
 
 def shared_folder() -> str | None:
-    """None without HOME: whoever unset it does not want the account's own looked up."""
-    home = os.environ.get("USERPROFILE" if os.name == "nt" else "HOME", "")
-    return os.path.join(home, ".vibe-check", "vibe-hooks") if os.path.isabs(home) else None
+    return registry.home_folder()
 
 
 def shared_file(repo: Repository) -> str | None:
-    """Where this repository leaves its evidence for the others."""
-    folder = shared_folder()
+    """Where release 0.1.0 left this repository's evidence: under a name made from its path."""
     name = hashlib.sha256(os.fsencode(os.path.realpath(repo.common_dir))).hexdigest()[:16]
-    return folder and os.path.join(folder, f"learnings-{name}.json")
+    return _shared_as(name)
 
 
-def derived_file(repo: Repository) -> str:
-    return os.path.join(state_dir(repo), "derived-evidence.json")
+def _shared_as(name: str | None) -> str | None:
+    folder = registry.home_folder()
+    return folder and name and os.path.join(folder, f"learnings-{name}.json")
+
+
+def _all_shared() -> list[str]:
+    folder = registry.home_folder()
+    return sorted(glob(os.path.join(escape(folder), "learnings-*.json"))) if folder else []
+
+
+def unshare(repo: Repository, sessions: Collection[str]) -> list[str]:
+    """Delete the files that hold this repository's `sessions` under no registered id.
+
+    Release 0.1.0 left one for each place where the repository had been.
+    """
+    registered = set(map(_shared_as, registry.ids()))
+    paths = [
+        path
+        for path in _all_shared()
+        if path == shared_file(repo)
+        or (path not in registered and any(e.occasion in sessions for e in load(path).evidence))
+    ]
+    for path in paths:
+        os.unlink(path)
+    return paths
 
 
 def save(path: str, shelf: Shelf) -> None:
@@ -65,7 +88,7 @@ def save(path: str, shelf: Shelf) -> None:
     }
     with suppress(OSError):
         if evidence or shelf.reach:
-            write_atomically(path, json.dumps(document).encode(), 0o600)
+            write_atomically(path, json.dumps(document).encode(), 0o600, durable=False)
         else:
             os.unlink(path)
 
@@ -111,27 +134,44 @@ def _evidence(topic: Topic, fields: dict[str, str]) -> Evidence:
 
 def share(repo: Repository, evidence: Sequence[Evidence]) -> None:
     """Replace what this repository shares by the part of `evidence` that may hold elsewhere."""
-    path = shared_file(repo)
     folder = os.path.dirname(repo.common_dir) if repo.common_dir.endswith(".git") else repo.root
     name = os.path.basename(repo.root if repo.bare else folder)
     shared = [each for each in evidence if each.topic.portable]
     # What mended a file here, or went well with it, says nothing of its namesake elsewhere.
     shared += [replace(e, remedy=None) for e in evidence if e.topic.about_path and not e.against]
-    if path:
+    if path := _shared_as(registry.remember(repo) if shared else registry.own_id(repo)):
         save(path, Shelf([replace(each, repository=name) for each in shared]))
+    if older := shared_file(repo):
+        save(older, Shelf())
 
 
-def from_other_repositories(repo: Repository, own: Sequence[Evidence]) -> list[Evidence]:
-    """A repository that was moved or cloned again has left the same events under two names."""
-    folder, own_file = shared_folder(), shared_file(repo)
+def _latest(paths: Sequence[str]) -> list[str]:
+    """As many of the most recently written as a hook can afford."""
+    status = {}
+    for path in paths:
+        with suppress(OSError):
+            status[path] = os.stat(path)
+    latest, room = [], _HOOK_BYTES
+    for path in sorted(status, key=lambda path: -status[path].st_mtime):
+        if status[path].st_size <= room:
+            latest.append(path)
+            room -= status[path].st_size
+    return sorted(latest)
+
+
+def from_other_repositories(
+    repo: Repository, own: Sequence[Evidence], *, latest_only: bool
+) -> list[Evidence]:
+    """A repository that was copied or cloned again has left the same events under two names."""
+    own_file = _shared_as(registry.own_id(repo))
+    paths = [path for path in _all_shared() if path != own_file]
     found: list[Evidence] = []
     seen, repositories = _events(own), Counter(_paths(own))
-    for path in sorted(glob(os.path.join(escape(folder), "learnings-*.json"))) if folder else ():
-        if path != own_file:
-            new = [e for e in load(path).evidence if seen.isdisjoint((e.occasion, e.commit))]
-            seen |= _events(new)
-            repositories.update(_paths(new))
-            found += new
+    for path in _latest(paths) if latest_only else paths:
+        new = [e for e in load(path).evidence if seen.isdisjoint((e.occasion, e.commit))]
+        seen |= _events(new)
+        repositories.update(_paths(new))
+        found += new
 
     def holds_here(topic: Topic) -> bool:
         has_file = os.path.lexists(os.path.join(repo.root, topic.key))

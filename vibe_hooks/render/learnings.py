@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from vibe_hooks import clock
-from vibe_hooks.learnings.brief import learning_line
 from vibe_hooks.learnings.model import Evidence, Learning
 from vibe_hooks.render.session import labelled
 from vibe_hooks.text import counted, duration, printable
@@ -61,12 +60,12 @@ def learning_text(learning: Learning) -> str:
 
 def _sighting(evidence: Evidence) -> str:
     place = evidence.repository and f"in {evidence.repository}"
-    parts = (clock.iso(evidence.time)[:10], place, (evidence.commit or "")[:8], evidence.detail)
+    parts = (clock.day(evidence.time), place, (evidence.commit or "")[:8], evidence.detail)
     return " ".join(filter(None, parts))
 
 
 def bullets(title: str, learnings: Sequence[Learning]) -> str:
-    return wrapped("\n".join([title, *(f"- {learning_line(each)}" for each in learnings)]))
+    return wrapped("\n".join([title, *(f"- {each.line}" for each in learnings)]))
 
 
 def wrapped(text: str) -> str:

@@ -6,9 +6,8 @@ The index is derived, and only readers keep it up: older releases append without
 from __future__ import annotations
 
 import marshal
-from zlib import crc32
 
-from vibe_hooks.disk import write_atomically
+from vibe_hooks.disk import read_checked, write_checked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,22 +40,14 @@ def latest_starts(journal: BinaryIO, path: str) -> Starts:
         end += len(line)
     starts = {kind: offsets[-REACH:] for kind, offsets in starts.items()}
     if end - indexed > _SAVE_AFTER_BYTES and line.endswith(b"\n"):
-        content = marshal.dumps((end, _seal(journal, end), starts), 4)
-        try:
-            write_atomically(path, crc32(content).to_bytes(4) + content, durable=False)
-        except OSError:
-            return starts  # a read-only clone
+        write_checked(path, marshal.dumps((end, _seal(journal, end), starts), 4))
     return starts
 
 
 def _load(journal: BinaryIO, path: str) -> tuple[int, Starts]:
     """How many bytes are indexed, and their index; nothing if it is damaged or another file's."""
-    try:
-        with open(path, "rb") as file:
-            check, content = file.read(4), file.read()
-    except OSError:
-        return 0, {}
-    if not content or check != crc32(content).to_bytes(4):
+    content = read_checked(path)
+    if content is None:
         return 0, {}
     indexed, seal, starts = marshal.loads(content)
     return (indexed, starts) if seal == _seal(journal, indexed) else (0, {})

@@ -73,12 +73,15 @@ def forget(repo: Repository) -> list[str]:
     return paths
 
 
+def ids() -> list[str]:
+    folder = _folder()
+    return os.listdir(folder) if folder and os.path.isdir(folder) else []
+
+
 def repositories() -> list[Repository]:
     """Each registered one that is still where it was last seen, by path. For commands."""
-    folder, found = _folder(), []
-    if folder is None or not os.path.isdir(folder):
-        return []
-    for name in os.listdir(folder):
+    folder, found = _folder() or "", []
+    for name in ids():
         common_dir, root = _entry(folder, name)
         if common_dir and _id_in(common_dir) == name:
             found += _open(common_dir, root)
