@@ -15,6 +15,7 @@ KINDS = {
     "no confounding": lambda age, site, a, b: (a, b),
     "linear confounding": lambda age, site, a, b: (0.4 * age + a, 0.4 * (age + site) + b),
     "curved confounding": lambda age, site, a, b: (0.4 * age**2 + a, 0.4 * age**2 + b),
+    "kinked confounding": lambda age, site, a, b: (np.abs(age) + a, np.abs(age) + b),
     "uneven spread": lambda age, site, a, b: (a, b * (0.2 + np.abs(a))),
     "skewed outcome": lambda age, site, a, b: (a, np.exp(b)),
     "two arms": lambda age, site, a, b: (0.4 * age + a > 0.5, 0.3 * age + b),

@@ -195,7 +195,7 @@ def test_handoff(repo):
         (["status"], "research init"),
         (["data", "DQ1"], "Name one file"),
         (["data", "absent.csv"], "absent.csv"),
-        (["sync", "f.md"], "its JSON"),
+        (["sync", "a.json"], "its JSON"),
         (["harness", "0.4", "0.3"], "three effects"),
         (["harness", "0", "0.3", "0.2"], "no effect"),
         (["harness", "0.4", "big", "0.2"], "conditioned effect 'big'"),

@@ -1,6 +1,7 @@
 """The data-quality gates, the confounder harness and numbers in prose."""
 
 import math
+import random
 import statistics
 
 import pytest
@@ -10,9 +11,10 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.research.checks import failed, passes
 from vibe_hooks.research.data.harness import Effect, judge, read_effects
+from vibe_hooks.research.data.prose import read_prose
 from vibe_hooks.research.data.quality import check_data
 from vibe_hooks.research.data.summary import gate_of, summarize
-from vibe_hooks.research.data.sync import mentions_in, mismatches, numbers_in
+from vibe_hooks.research.data.sync import mismatches, numbers_in
 from vibe_hooks.research.schemas.domain import DomainConfig
 
 AGE = {"name": "age", "variance": 2.0, "missing_frac": 0.5, "label_correlation": -0.95}
@@ -182,7 +184,7 @@ def test_forms_of_harness(text):
     ],
 )
 def test_which_numbers_are_results(prose, numbers):
-    assert [mention.text for mention in mentions_in(prose, "f.md")] == numbers
+    assert [figure.text for figure in read_prose(prose, "f.md").figures] == numbers
 
 
 @pytest.mark.parametrize(
@@ -204,4 +206,12 @@ def test_which_numbers_are_results(prose, numbers):
 )
 def test_matching(prose, rounded, fits):
     source = numbers_in({"fit": {"auc": [0.847], "p_value": 3.12e-5}, "n": "1234", "ok": True})
-    assert (not mismatches(mentions_in(prose, "f.md"), source, 0.001, rounded)) == fits
+    figures = read_prose(prose, "f.md").figures
+    assert (not list(mismatches(figures, source, 0.001, rounded))) == fits
+
+
+def test_a_large_table_bears_out_few_random_numbers():
+    chance = random.Random(1)
+    source = [("x", chance.gauss(50, 10)) for _ in range(2000)]
+    prose = ", ".join(f"{chance.uniform(20, 80):.2f}" for _ in range(300))
+    assert len(list(mismatches(read_prose(prose, "f.md").figures, source, 0.001, True))) > 285

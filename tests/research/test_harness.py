@@ -52,7 +52,9 @@ def test_the_estimates_are_those_of_statsmodels(exposure):
     # 195 rows in six cells leave room for three bins of age.
     frame["stratum"] = frame.site + frame.sex + pd.qcut(frame.age, 3, labels=False).astype(str)
     matched = frame[frame.groupby("stratum")[exposure].transform("nunique") > 1]
-    assert_same(slopes["matched"], f"pain ~ {exposure} + age + stratum", matched)
+    assert_same(
+        slopes["matched"], f"pain ~ {exposure} + age + I(age**2) + I(age**3) + stratum", matched
+    )
 
 
 def test_a_slope_that_turns_within_each_group_is_an_artifact():

@@ -107,12 +107,10 @@ def advice_text(advice: Advice) -> str:
 def sync_text(name: str, total: int, wrong: Sequence[Mismatch]) -> str:
     lines = []
     for each in wrong:
-        lines.append(
-            f"{printable(name)}:{each.mention.line}: {each.mention.text} is not in the data"
-        )
-        if each.nearest_key is not None:
-            hint = " (--rounded admits this)" if each.rounds else ""
-            lines.append(_row("", f"nearest: {each.nearest_key} = {each.nearest:.10g}{hint}", 2))
+        lines.append(printable(f"{name}:{each.line}: {each.problem}"))
+        if each.nearest is not None:
+            lines.append(_row("", f"nearest: {each.nearest_key} = {each.nearest:.10g}", 2))
+        lines.append(_row("", each.fix, 2))
     if not total:
         return f"{printable(name)} has no numbers to check."
     verdict = "FAIL" if wrong else "PASS"

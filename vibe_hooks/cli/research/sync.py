@@ -1,18 +1,29 @@
 """`research sync`."""
 
 import math
+import os
 from collections.abc import Iterator
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, show, show_json
-from vibe_hooks.cli.research.common import domain_config
+from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.research.common import domain_config, nearest_project
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_structured
 from vibe_hooks.inputs.table import read_table
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.render.research import sync_text
-from vibe_hooks.research.data.sync import mentions_in, mismatches, numbers_in, numbers_in_table
+from vibe_hooks.research.data.prose import KeyUse, read_prose
+from vibe_hooks.research.data.sync import (
+    Mismatch,
+    keyed_mismatches,
+    mismatches,
+    numbers_in,
+    numbers_in_table,
+)
+from vibe_hooks.research.files.keys import look_up
+from vibe_hooks.research.project import work_tree_at
+from vibe_hooks.text import listed
 
 _TABLES = (".csv", ".tsv")
 _SOURCES = (".json", ".yaml", ".yml", *_TABLES)
@@ -54,11 +65,13 @@ def command(
 ) -> None:
     """Check that each number in a piece of prose stands in its data.
 
-    Dates, ids, references, headings and fenced blocks are passed over.
+    A number that is followed by FILE.json#key.path is checked by that key, and
+    needs no source. Dates, ids, references, headings and fenced blocks are
+    passed over.
     """
     texts = [*filter(None, [prose]), *(f for f in files if not f.lower().endswith(_SOURCES))]
     sources += tuple(file for file in files if file not in texts)
-    if len(texts) != 1 or not sources:
+    if len(texts) != 1:
         raise click.UsageError("Name one file of prose, and its JSON, YAML or CSV.")
     if tolerance is None:
         tolerance = domain_config(config).thresholds["dq4_number_tolerance"]
@@ -67,29 +80,36 @@ def command(
     text = read_text(texts[0])
     if not text.strip():
         raise InputError(texts[0], None, "the file is empty", "Write the findings first.")
-    mentions = mentions_in(text, texts[0])
-    wrong = mismatches(mentions, _numbers(sources), tolerance, rounded)
+    figures, keyed = read_prose(text, texts[0])
+    if not (sources or keyed):
+        raise click.UsageError(f"{texts[0]} names no key, so name its JSON, YAML or CSV.")
+    if not sources and figures:
+        warn(f"Not checked, for want of a key or a source: {listed([f.text for f in figures])}.")
+        figures = []
+    wrong = [*_by_key(keyed, texts[0]), *mismatches(figures, _numbers(sources), tolerance, rounded)]
+    total = len(figures) + len(keyed)
     if output_format == "json":
         show_json(
             {
                 "status": "FAIL" if wrong else "PASS",
-                "total_numbers_in_markdown": len(mentions),
-                "matched": len(mentions) - len(wrong),
+                "total_numbers_in_markdown": total,
+                "matched": total - len(wrong),
                 "mismatched": len(wrong),
                 "tolerance": tolerance,
                 "mismatches": [
                     {
-                        "line": m.mention.line,
-                        "markdown_value": m.mention.text,
+                        "line": m.line,
+                        "markdown_value": m.text,
                         "closest_json_key": m.nearest_key,
                         "closest_value": m.nearest,
+                        "message": m.problem,
                     }
                     for m in wrong
                 ],
             }
         )
     else:
-        show(sync_text(texts[0], len(mentions), wrong))
+        show(sync_text(texts[0], total, wrong))
     ctx.exit(1 if wrong else 0)
 
 
@@ -100,3 +120,13 @@ def _numbers(sources: tuple[str, ...]) -> Iterator[tuple[str, float]]:
         else:
             found = numbers_in(parse_structured(read_text(name), name))
         yield from ((f"{name}: {key}" if sources[1:] else key, value) for key, value in found)
+
+
+def _by_key(keyed: list[KeyUse], path: str) -> Iterator[Mismatch]:
+    if not keyed:
+        return
+    folder = os.path.dirname(path) or "."
+    project = nearest_project(folder)
+    home = os.path.join(work_tree_at(folder)[0].root, project.folder)
+    near = os.path.relpath(os.path.realpath(path), home).replace(os.sep, "/")
+    yield from keyed_mismatches(keyed, lambda key: look_up(project, key, near).value)

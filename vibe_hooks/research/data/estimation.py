@@ -7,7 +7,14 @@ import numpy as np
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import Table
-from vibe_hooks.research.data.columns import Numbers, Variable, position_of, variable_at, varies
+from vibe_hooks.research.data.columns import (
+    Numbers,
+    Variable,
+    position_of,
+    scaled,
+    variable_at,
+    varies,
+)
 from vibe_hooks.research.data.harness import LEVELS, SIGNIFICANCE, Effect, HarnessVerdict, judge
 from vibe_hooks.research.data.regression import Groups, Regression, Slope
 from vibe_hooks.text import counted, listed
@@ -111,7 +118,9 @@ def _matched(
         raise ValueError(f"no two of {counted(len(kept), 'row')} match and differ in exposure")
     numeric = [confounder.values[kept] for confounder in confounders if not confounder.levels]
     groups = np.unique(strata[kept], return_inverse=True)[1]
-    regression = Regression(exposure[kept], outcome[kept], numeric, groups)
+    # Bins are coarse, and a confounder may act along a curve within them.
+    curves = [scaled(values) ** power for values in numeric for power in (1, 2, 3)]
+    regression = Regression(exposure[kept], outcome[kept], curves, groups)
     left = regression.within_groups(exposure[kept])
     correlations = [np.corrcoef(left, values)[0, 1] for values in numeric if varies(values)]
     return regression, int(groups.max()) + 1, float(max(map(abs, correlations), default=0))

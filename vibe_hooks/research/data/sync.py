@@ -2,119 +2,55 @@
 
 import math
 import re
-import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from decimal import Decimal
 from typing import Any, NamedTuple
 
-from vibe_hooks.inputs.markdown import read_outline
-from vibe_hooks.inputs.numbers import parse_number
-from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.numbers import Reading, parse_number, rounds_to
 from vibe_hooks.inputs.table import Table
+from vibe_hooks.research.data.prose import Figure, KeyUse
+from vibe_hooks.research.files.keys import Key
+from vibe_hooks.text import shortened
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_YEAR = r"(?:19|20)\d\d(?![.,]?\d|%| [a-z]{3,20}s\b)"  # but not "in 2000 patients"
-_NUMBERED = (
-    r"fig(?:ure|\.)?|table|section|eq(?:uation|\.)|page|line|stage|cycle|phase|step|sprint|"
-    r"seed|fold|version|python|reviewer|law|PMID:?|arXiv:"
-)
-# Digits that name or place something, and measure nothing.
-_NO_RESULTS = (
-    r"^[\s>]*+\d{1,3}[.)]\s",  # a list's numbering
-    r"\bhttps?://\S+|\]\([^()\s]{0,500}\)|\b10\.\d{4,9}/\S+",  # links and DOIs
-    r"\[\^\w{1,20}\]|\[\d{1,3}\]",  # footnotes
-    r"(?<![\w./-])[\w./-]{1,200}\.(?:json|csv|md|py|png|ya?ml)\b",  # files
-    r"\b\d{4}[-/]\d\d[-/]\d\d(?:T[\d:.+Z-]+)?|\b\d\d?/\d\d?/\d{4}",  # dates
-    rf"\b(?:\d\d? )?{_MONTH} (?:\d\d?, )?{_YEAR}",  # 3 May 2024
-    r"\b\d\d?:\d\d(?::\d\d)?\b",  # times
-    r"(?<![\w.])\d++(?:\.\d++){2,9}(?![,\d])(?<!\.\d{3})",  # 1.2.3, but not 1.000.000
-    # Doe (2019)
-    rf"(?:\b(?:[Ii]n|since|until|al\.,?) |\bal\.? \(|\b[A-Z][a-z]{{1,30}}(?:,? \(|, )){_YEAR}",
-    rf"\b(?i:{_NUMBERED}) ?(?!0\.)\d+(?:\.\d+)?\b(?![.,]?\d|%)",  # Figure 2
-    r"\b\d\d(?:\.\d)? ?% (?:CI|CrI|(?i:confidence|credible) interval)",  # 95% CI
-    r"\b[^\W\d]++-?\d[\w-]*+(?:\.\d+)*",  # C-001, IL6, v1.2
-    r"\b\d++(?:st|nd|rd|th|D)\b|(?<![\d.,])\d++-(?=[a-z])",  # 3rd, 2D, 5-fold
-)
-_NO_RESULT = re.compile("|".join(_NO_RESULTS))
-_NUMBER = re.compile(
-    r"""
-    (?P<bound> \b[pqP] (?:-values?)? \ ? (?:<=?|\u2264) \ ? )?
-    (?P<number>
-        (?P<sign> (?<![\w%)]) [-+] )?                       # in 3-5, the dash is no sign
-        (?: (?<![\d.]) 10\^[{(]? (?P<bare> -?\d{1,3} )
-          | (?P<digits>
-                \d{1,3} (?:[,\u202f]\d{3}){1,9} (?:\.\d+)? (?!\d)
-              | \d{1,3} (?:\.\d{3}){2,9} (?!\d)
-              | (?<!,) \d+,\d+ (?![.,]?\d)                  # 0,5, but not the list 1,2,3
-              | \d+ (?:\.\d+)?
-              | (?<![\w.]) \.\d+
-            )
-            (?: (?: [eE] | \ ?[x\u00d7*]\ ?10\^[{(]? ) (?P<power> [-+]?\d{1,3} ) )?
-        )
-        (?P<percent> \ ?% )?
-    )
-    """,
-    re.VERBOSE,
-)
-_SUPERSCRIPT = re.compile("(?<=10)([\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+)")
 _P_VALUE = re.compile(r"(?<![a-z])(?:[pq](?:val(?:ues?)?|adj)?|fdr)(?![a-z])", re.I)
-
-
-class Mention(NamedTuple):
-    """`readings` are the values that it may stand for, each with the unit of its last digit."""
-
-    line: int
-    text: str
-    readings: tuple[tuple[float, float], ...]
-    is_bound: bool
+_ROUNDED = "Give it in full or with its key, or use --rounded (in front matter, `rounded: true`)."
+# In a source of more than so many numbers, a match is chance if over 2 of 20 neighbours match too.
+_LARGE_SOURCE, _NEIGHBOURS, _MOST_MATCHING = 100, 10, 2
 
 
 class Mismatch(NamedTuple):
-    """`rounds` says that it is the nearest value, correctly rounded."""
+    """A number or key that the data do not bear out, and the nearest that they hold."""
 
-    mention: Mention
-    nearest_key: str | None
-    nearest: float | None
-    rounds: bool
-
-
-def mentions_in(text: str, name: str) -> list[Mention]:
-    """The numbers outside front matter, headings, comments and fenced blocks."""
-    mentions = []
-    for section in read_outline(front_matter(text, name)[1], name):
-        for line, prose in section.numbered():
-            for found in _NUMBER.finditer(_NO_RESULT.sub(" ", _plain(prose))):
-                if readings := _readings(found):
-                    mentions.append(Mention(line, found["number"], readings, bool(found["bound"])))
-    return mentions
+    line: int
+    text: str
+    problem: str
+    fix: str
+    nearest_key: str | None = None
+    nearest: float | None = None
 
 
-def _plain(prose: str) -> str:
-    if not prose.isascii():
-        prose = _SUPERSCRIPT.sub(r"^\1", prose)
-        prose = "\u202f".join(unicodedata.normalize("NFKC", p) for p in prose.split("\u202f"))
-        prose = re.sub("[\u2010-\u2013\u2212]", "-", prose)
-    return prose.replace("\\%", "%")
+def keyed_mismatches(uses: list[KeyUse], value_of: Callable[[Key], Any]) -> Iterator[Mismatch]:
+    """A keyed number must be its key's value, rounded. If that is a list, one of its values."""
+    for line, key, figures in uses:
+        try:
+            value = value_of(key)
+        except InputError as error:
+            yield Mismatch(line, str(key), f"{key} cannot be read: {error.problem}", error.fix)
+            continue
+        values = [number for _, number in numbers_in(value)]
+        if figures and not any(_stands_for(f, number) for f in figures for number in values):
+            said = figures[0]
+            problem = f"{said.text} is not {key}, which is {shortened(str(value), 40)}"
+            fix = "Correct the number, or put the key right after the one that it belongs to."
+            yield Mismatch(said.line, said.text, problem, fix)
 
 
-def _readings(found: re.Match[str]) -> tuple[tuple[float, float], ...]:
-    """`12%` is 0.12 or 12, and `1,234` is 1234 or 1.234."""
-    digits, power = found["digits"] or "1", int(found["power"] or found["bare"] or 0)
-    readings = []
-    for mark in (".", ",") if "," in digits else (".",):
-        with suppress(ValueError):
-            value = parse_number((found["sign"] or "") + digits, mark)
-            decimals = len(re.split(r"\D", digits)[-1]) if _has_fraction(digits, value) else 0
-            for shift in (power - 2, power) if found["percent"] else (power,):
-                scaled = float(Decimal(repr(value)).scaleb(shift))
-                readings.append((scaled, float(Decimal(1).scaleb(shift - decimals))))
-    return tuple(reading for reading in dict.fromkeys(readings) if math.isfinite(reading[0]))
-
-
-def _has_fraction(digits: str, value: float) -> bool:
-    return abs(value) != float(re.sub(r"\D", "", digits)) or (not value and not digits.isdecimal())
+def _stands_for(figure: Figure, value: float) -> bool:
+    if figure.is_bound:
+        return value <= figure.readings[0].value
+    return any(rounds_to(value, reading) for reading in figure.readings)
 
 
 def numbers_in(data: Any, path: str = "") -> Iterator[tuple[str, float]]:
@@ -140,31 +76,54 @@ def numbers_in_table(table: Table) -> Iterator[tuple[str, float]]:
 
 
 def mismatches(
-    mentions: list[Mention], source: Iterable[tuple[str, float]], tolerance: float, rounded: bool
-) -> list[Mismatch]:
-    """The mentions that no number in `source` bears out. `rounded` also admits roundings."""
+    figures: list[Figure],
+    source: Iterable[tuple[str, float]],
+    tolerance: float,
+    rounded: bool,
+    called: str = "the data",
+) -> Iterator[Mismatch]:
+    """The figures that no number in `source` bears out. `rounded` also admits roundings."""
     known = sorted((value, key) for key, value in source)
     least_p = next((value for value, key in known if _P_VALUE.search(key)), math.inf)
-    wrong = []
-    for mention in mentions:
-        if mention.is_bound and least_p <= mention.readings[0][0]:
+    for figure in figures:
+        if figure.is_bound and _stands_for(figure, least_p):
             continue
-        near = [(value, unit, *_nearest(known, value)) for value, unit in mention.readings if known]
+        problem, fix = f"{figure.text} is not in {called}", "Take the number from there."
+        if not known:
+            yield Mismatch(figure.line, figure.text, problem, fix)
+            continue
+        reading = min(figure.readings, key=lambda each: _digits_apart(known, each))
+        nearest, key = _nearest(known, reading.value)
         # Below the tolerance every number would match any other, so its digits decide.
-        close = any(
-            abs(value - other)
-            <= (unit / 2 if 0 < abs(value) < min(tolerance, 0.001) else tolerance) * (1 + 1e-9)
-            for value, unit, other, _ in near
-        )
-        rounds = any(abs(value - other) <= unit / 2 * (1 + 1e-9) for value, unit, other, _ in near)
-        if not close and not (rounded and rounds):
-            best = min(near, key=lambda n: abs(n[0] - n[2]) / n[1] if n[1] else 0, default=None)
-            wrong.append(
-                Mismatch(mention, best[3] if best else None, best[2] if best else None, rounds)
-            )
-    return wrong
+        reach = reading.unit / 2 if 0 < abs(reading.value) < min(tolerance, 0.001) else tolerance
+        if rounded:
+            reach = max(reach, reading.unit / 2)
+        if math.isclose(nearest, reading.value, rel_tol=1e-12):
+            continue
+        if _is_near(known, reading.value, reach):
+            if not _is_crowded(known, reading.value, reach):
+                continue
+            problem = f"{figure.text} is near so many numbers in {called} that any would match"
+            fix = "Give it in full, or put its key after it: FILE.json#key."
+        elif rounds_to(nearest, reading):
+            fix = _ROUNDED
+        yield Mismatch(figure.line, figure.text, problem, fix, key, nearest)
 
 
 def _nearest(known: list[tuple[float, str]], value: float) -> tuple[float, str]:
     at = bisect_left(known, (value, ""))
     return min(known[max(0, at - 1) : at + 1], key=lambda pair: abs(pair[0] - value))
+
+
+def _digits_apart(known: list[tuple[float, str]], reading: Reading) -> float:
+    return abs(_nearest(known, reading.value)[0] - reading.value) / (reading.unit or 1)
+
+
+def _is_near(known: list[tuple[float, str]], value: float, reach: float) -> bool:
+    return abs(_nearest(known, value)[0] - value) <= reach * (1 + 1e-9)
+
+
+def _is_crowded(known: list[tuple[float, str]], value: float, reach: float) -> bool:
+    steps = [step for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1) if step]
+    matching = sum(_is_near(known, value + 2 * reach * step, reach) for step in steps)
+    return len(known) > _LARGE_SOURCE and matching > _MOST_MATCHING

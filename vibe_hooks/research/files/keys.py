@@ -41,32 +41,33 @@ def key_in(text: str) -> Key | None:
 
 
 def locate(project: Project, reference: str, near: str) -> str | None:
-    """The path of a file that the project's file `near` refers to.
+    """The path of a file that the project's file `near` refers to."""
+    return next(iter(_candidates(project, reference, near)), None)
 
-    It is sought from each folder above `near`, and then by its ending within the project.
-    """
+
+def _candidates(project: Project, reference: str, near: str) -> list[str]:
+    """Sought from each folder above `near`, and then by its ending within the project."""
     wanted = reference.strip("`[] ").replace("\\", "/").partition("#")[0]
     folder = project.path(near)
     while folder:
         folder = posixpath.dirname(folder)
         path = posixpath.normpath(posixpath.join(folder, wanted))
         if not path.startswith(("../", "/")) and project.snapshot.exists(path):
-            return path
-    found = _ending_in(project, wanted)
-    return found[0] if found else None
-
-
-def _ending_in(project: Project, wanted: str) -> list[str]:
+            return [path]
     ending = "/" + wanted.lower().removeprefix("./")
     return [project.path(name) for name in project.files if f"/{name}".lower().endswith(ending)]
 
 
 def look_up(project: Project, key: Key, near: str) -> KeyedValue:
     """Raises `InputError` if the file or the key is missing."""
-    file = locate(project, key.file, near)
-    if file is None:
+    files = _candidates(project, key.file, near)
+    if not files:
         fix = "Correct the path, or commit the file."
         raise InputError(project.path(near), None, f"{key.file} does not exist", fix)
+    if len(files) > 1:
+        problem = f"{key.file} may be {listed(files, 2)}"
+        raise InputError(project.path(near), None, problem, "Name its folder too.")
+    [file] = files
     value = _parsed(project.snapshot.read(file), file)
     rest = re.sub(r"\[(\d+)\]", r".\1", key.path).lstrip(".")
     while rest:

@@ -8,23 +8,27 @@ from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter, parse_json
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.checks import failed, passes
+from vibe_hooks.research.data.prose import read_prose
 from vibe_hooks.research.data.quality import check_data, gates_of
-from vibe_hooks.research.data.sync import mentions_in, mismatches, numbers_in
+from vibe_hooks.research.data.sync import keyed_mismatches, mismatches, numbers_in
 from vibe_hooks.research.files.documents import Document, is_verdict, latest
+from vibe_hooks.research.files.keys import look_up
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import (
     Observations,
     Open,
+    Passed,
     fault,
     fault_in,
     says_failed,
     unreadable,
 )
+from vibe_hooks.text import counted
 
 _STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
 _UNNAMED = re.compile(r"(?:^|/)gates/(?!dq\d)[^/]+$", re.I)
-_ROUNDED = "Give it in full, or admit roundings with `rounded: true` in the front matter."
+_WRITTEN_UP = ("*runs/*/report.md", "*writeup/*.md", "*write-up/*.md", "*paper*.md")
 _AGAIN = "Correct the data or the analysis, then run `research data --save` again."
 
 
@@ -104,21 +108,29 @@ def _result_faults(document: Document) -> Iterator[Finding]:
 
 def finding_quality(evidence: Evidence) -> Observations:
     yield from data_quality("DQ4", evidence)
-    for name, text in evidence.texts("*finding*.md").items():
-        path = evidence.project.path(name)
-        fields = Record(front_matter(text, path)[0], path)
-        source = _source_of(evidence, name, fields)
-        if source is None:
-            continue
-        data = decode_text(evidence.project.snapshot.read(source), source)
+    findings = evidence.texts("*finding*.md")
+    for name, text in (findings | evidence.texts(*_WRITTEN_UP)).items():
+        if name in findings or ".json#" in text.lower():
+            yield from _numbers_in_prose(evidence, name, text, is_finding=name in findings)
+
+
+def _numbers_in_prose(evidence: Evidence, name: str, text: str, is_finding: bool) -> Observations:
+    """Those with a key by that key, and a finding's others against its source."""
+    project, path = evidence.project, evidence.project.path(name)
+    fields = Record(front_matter(text, path)[0], path)
+    source = _source_of(evidence, name, fields) if is_finding else None
+    figures, keyed = read_prose(text, path)
+    wrong = list(keyed_mismatches(keyed, lambda key: look_up(project, key, name).value))
+    if source:
+        data = decode_text(project.snapshot.read(source), source)
         known = numbers_in(parse_json(data, source))
         tolerance = evidence.notebook.config.thresholds["dq4_number_tolerance"]
         rounded = bool(fields.flag("rounded"))
-        for wrong in mismatches(mentions_in(text, path), known, tolerance, rounded):
-            message = f"{wrong.mention.text} is not in {posixpath.basename(source)}."
-            fix = _ROUNDED if wrong.rounds else "Take the number from that file."
-            yield fault(path, wrong.mention.line, message, fix)
+        wrong += mismatches(figures, known, tolerance, rounded, posixpath.basename(source))
         yield Open(name, text + data, f"the numbers in {name} match their source")
+    elif keyed:
+        yield Passed(f"{name} agrees with its {counted(len(keyed), 'key')}")
+    yield from (fault(path, each.line, f"{each.problem}.", each.fix) for each in wrong)
 
 
 def _source_of(evidence: Evidence, name: str, fields: Record) -> str | None:
