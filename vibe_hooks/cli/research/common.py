@@ -1,8 +1,9 @@
 """What the `research` commands share: finding the project, and JSON for checks."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -20,6 +21,9 @@ from vibe_hooks.research.project import (
     work_tree_at,
 )
 from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
+
+if TYPE_CHECKING:
+    from vibe_hooks.research.runs.execution import Terminal
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -93,6 +97,14 @@ def question_folder(project: Project) -> str:
     """The name in the project of the current question's folder; empty if there is none."""
     question = Notebook(project).question
     return question.path.split("/")[-2] if question else ""
+
+
+def run_terminal(ctx: click.Context, output_format: str) -> "Terminal":
+    """For a user's own command, whose output must stay out of our JSON."""
+    from vibe_hooks.research.runs.execution import Terminal
+
+    stdout = sys.stderr if output_format == "json" else sys.stdout
+    return Terminal(ctx.obj or os.environ, stdout.buffer, sys.stderr.buffer)
 
 
 def domain_config(path: str | None) -> DomainConfig:

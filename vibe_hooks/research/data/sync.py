@@ -53,19 +53,26 @@ def _stands_for(figure: Figure, value: float) -> bool:
     return any(rounds_to(value, reading) for reading in figure.readings)
 
 
-def numbers_in(data: Any, path: str = "") -> Iterator[tuple[str, float]]:
-    """Each finite number in JSON-like data, with its path. Numbers kept as text count."""
+def leaves_of(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each single value in JSON-like data, with its path."""
     if isinstance(data, dict):
         for key, value in data.items():
-            yield from numbers_in(value, f"{path}.{key}" if path else key)
+            yield from leaves_of(value, f"{path}.{key}" if path else key)
     elif isinstance(data, list):
         for at, value in enumerate(data):
-            yield from numbers_in(value, f"{path}[{at}]")
-    elif isinstance(data, str):
-        with suppress(ValueError):
-            yield path, parse_number(data)
-    elif type(data) in (int, float) and math.isfinite(data):
-        yield path, float(data)
+            yield from leaves_of(value, f"{path}[{at}]")
+    else:
+        yield path, data
+
+
+def numbers_in(data: Any) -> Iterator[tuple[str, float]]:
+    """The finite numbers among `leaves_of`. Numbers kept as text count."""
+    for path, value in leaves_of(data):
+        if isinstance(value, str):
+            with suppress(ValueError):
+                yield path, parse_number(value)
+        elif type(value) in (int, float) and math.isfinite(value):
+            yield path, float(value)
 
 
 def numbers_in_table(table: Table) -> Iterator[tuple[str, float]]:

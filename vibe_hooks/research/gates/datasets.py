@@ -1,8 +1,11 @@
 """G0, G1 and DD0: the data tables load, have sound columns, and are described."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
@@ -10,7 +13,8 @@ from vibe_hooks.inputs.markdown import read_outline, read_rows
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
 from vibe_hooks.inputs.record import Record, is_blank
 from vibe_hooks.inputs.table import Table, column_key, parse_table
-from vibe_hooks.inputs.text import MEGABYTE
+from vibe_hooks.inputs.text import MEGABYTE, decode_text
+from vibe_hooks.research.data.models import leaked_rows
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
@@ -22,6 +26,9 @@ MAX_TABLE_BYTES = 8 * MEGABYTE
 
 _FORMATS = ("csv", "tsv", "parquet", "xlsx", "h5", "h5ad", "feather", "npz", "rds", "gz")
 _OF_NO_GATE = re.compile(r"(?:^|/)gates/(?!(?:gate.)?[a-z]{1,2}-?\d)[^/]+$", re.I)
+_SPLIT = re.compile(
+    r"(?<![a-z])(train|test|val|holdout)(?:ing|id|idation)?(?![a-z])(?![^/]*/[^/]*/)", re.I
+)
 _NOT_FINITE = {"nan", "inf", "+inf", "-inf", "infinity", "-infinity"}
 _NUMERIC = re.compile(r"u?int(?!er)|float|double|num|real|decimal", re.I)
 _DESCRIBED = re.compile(
@@ -110,10 +117,46 @@ def _is_number(cell: str) -> bool:
 def data_shape(evidence: Evidence) -> Observations:
     yield from _each_table(evidence, lambda table: _misshapen(table, evidence.once(_dictionary)))
     tables = [dataset.table for dataset in evidence.once(_datasets) if dataset.table]
+    yield from _leaks([*tables, *_splits_read_by_runs(evidence, tables)])
     for name in evidence.notebook.config.required_columns if tables else ():
         if all(table.find(name) is None for table in tables):
             message = f"No table has the required column {name}."
             yield fault(tables[0].name, 1, message, "Add it, or change dq1.required_columns.")
+
+
+def _splits_read_by_runs(evidence: Evidence, known: list[Table]) -> Iterator[Table]:
+    """Training and test tables count wherever they lie."""
+    snapshot = evidence.project.snapshot
+    inputs = {path for run in run_folders(evidence) for path in run.inputs}
+    for path in sorted(inputs - {table.name for table in known}):
+        if _SPLIT.search(path) and path.lower().endswith((".csv", ".tsv")):
+            with suppress(InputError):  # data that is ignored or large is not the gates' to read
+                yield parse_table(decode_text(snapshot.read(path, MAX_TABLE_BYTES), path), path)
+
+
+def _leaks(tables: list[Table]) -> Iterator[Finding]:
+    for train, test in _splits(tables):
+        if leaked := leaked_rows(train, test):
+            count = f"{len(leaked):,} of {counted(len(test.rows), 'test row')}"
+            message = f"The training rows of {posixpath.basename(train.name)} include {count}."
+            fix = "Split the data again so that no row is in both, and train again."
+            yield fault(test.name, leaked[0].line, message, fix, about="overlap")
+
+
+def _splits(tables: list[Table]) -> Iterator[tuple[Table, Table]]:
+    """Tables whose paths differ only by `train` and `test`, and the parts of a `split` column."""
+    parts: dict[str, dict[str, Table]] = {}
+    for table in tables:
+        if found := _SPLIT.search(table.name):
+            parts.setdefault(_SPLIT.sub("", table.name), {})[found[1].lower()] = table
+        at = table.find("split", "set", "subset", "partition")
+        for row in table.rows if at is not None else ():
+            if found := _SPLIT.fullmatch(row.cells[at or 0]):
+                split = parts.setdefault(table.name, {})
+                split.setdefault(found[1].lower(), replace(table, rows=[])).rows.append(row)
+    for split in parts.values():
+        if train := split.pop("train", None):
+            yield from ((train, held_out) for held_out in split.values())
 
 
 def _misshapen(table: Table, dictionary: dict[str, Column]) -> Iterator[Finding]:

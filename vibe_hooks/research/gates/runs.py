@@ -10,7 +10,8 @@ from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.record import Record, word
-from vibe_hooks.research.data.sync import numbers_in
+from vibe_hooks.research.data.models import model_scores, under_baseline
+from vibe_hooks.research.data.sync import leaves_of, numbers_in
 from vibe_hooks.research.files.documents import Document, evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
@@ -21,6 +22,7 @@ MIN_SEEDS = 2
 MIN_FIGURE_SCORE = 0.6
 
 _BUNDLE = ("manifest.json", "report.md", "metrics.json", "figures/", "scripts/", "logs/")
+_RECORDED_BUNDLE = ("manifest.json", "report.md", "logs/")  # the rest only if the run had any
 _RUN = re.compile(r"((?:[^/]+/)?(?:06.)?runs/[^/]+)/", re.I)
 _GIVEN_UP = ("rejected", "failed", "aborted", "abandoned", "cancelled", "canceled")
 _UNFINISHED = ("planned", "queued", "pending", "started", "running", "in")  # in progress
@@ -29,6 +31,8 @@ _CRASH = re.compile(r"^Traceback \(most recent|out of memory|Segmentation fault|
 
 @dataclass(frozen=True)
 class Run:
+    """A folder under `06-runs/`. `folder` is its name in the project, `path` that from the top."""
+
     folder: str
     path: str
     manifest: Record
@@ -38,6 +42,16 @@ class Run:
     @property
     def name(self) -> str:
         return self.folder.rpartition("/")[2]
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether `research run` wrote it."""
+        return self.manifest.has("recorded_by")
+
+    @property
+    def inputs(self) -> list[str]:
+        """A recorded run's input files, from the top."""
+        return list(self.manifest.part("inputs").values) if self.is_recorded else []
 
     @property
     def setup(self) -> str:
@@ -82,17 +96,6 @@ def _read_runs(evidence: Evidence) -> list[Run]:
     return runs
 
 
-def _leaves(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict):
-        for name, item in value.items():
-            yield from _leaves(item, f"{key}.{name}".removeprefix("."))
-    elif isinstance(value, list):
-        for item in value:
-            yield from _leaves(item, key)
-    else:
-        yield key, value
-
-
 def _is_broken(key: str, value: Any) -> bool:
     if isinstance(value, float):
         return not math.isfinite(value)
@@ -100,21 +103,31 @@ def _is_broken(key: str, value: Any) -> bool:
     return spelled in ("nan", "inf", "infinity") or (value is None and key.lower().endswith("loss"))
 
 
+def _may_be_a_model(evidence: Evidence, run: Run) -> bool:
+    """A recorded run that reports no model's score needs neither seeds nor a baseline."""
+    scores = model_scores(numbers_in(run.metrics), evidence.notebook.config)
+    return bool(scores) or not run.is_recorded
+
+
 def training(evidence: Evidence) -> Observations:
     runs = run_folders(evidence)
     seeds_by_setup: dict[str, set[str]] = {}
     for run in runs:
         seeds_by_setup.setdefault(run.setup, set()).update(seeds_of(run.manifest))
+    excused = {run.setup for run in runs if needs_one_seed(run.manifest)}
     evidence.project.prefetch(evidence.project.glob("*runs/*.log", "*runs/*.err"))
     for run in runs:
         yield from run.unreadable()
-        for key in dict.fromkeys(k for k, value in _leaves(run.metrics) if _is_broken(k, value)):
+        leaves = ((re.sub(r"\[\d+\]", "", key), value) for key, value in leaves_of(run.metrics))
+        for key in dict.fromkeys(key for key, value in leaves if _is_broken(key, value)):
             fix = 'Find the cause and run it again, or give its manifest "status": "failed".'
             yield fault(f"{run.path}/metrics.json", None, f"{key} is not finite.", fix)
         seeds = seeds_by_setup[run.setup]
-        if len(seeds) < MIN_SEEDS and not needs_one_seed(run.manifest):
+        if len(seeds) < MIN_SEEDS and run.setup not in excused and _may_be_a_model(evidence, run):
             message = f"{run.name} has {counted(len(seeds), 'seed')}; {MIN_SEEDS} are needed."
             fix = "Repeat it and list the `seeds`, or say why not under `seed_justification`."
+            if run.is_recorded:
+                fix = "Repeat it with `research run --seed N`, or with --deterministic."
             yield fault(f"{run.path}/manifest.json", None, message, fix, about="seeds")
         yield from _crashes(evidence, run)
         yield run.open(f"{run.name} has finite metrics and no crash in its logs")
@@ -151,14 +164,27 @@ def _files_by_run(evidence: Evidence) -> dict[str, list[str]]:
 def metrics(evidence: Evidence) -> Observations:
     for run in run_folders(evidence):
         yield from run.unreadable()
-        path, keys = f"{run.path}/metrics.json", [key.lower() for key, _ in numbers_in(run.metrics)]
-        compared = run.manifest.get("baseline", "previous_run", "comparison_summary")
-        if not keys:
-            yield fault(path, None, f"{run.name} has no metric.", "Write its results to this file.")
-        elif not compared and not any("baseline" in key for key in [*keys, run.name.lower()]):
-            fix = "Add a `baseline` figure here, or a `previous_run` to the manifest."
-            yield fault(path, None, f"{run.name} has no baseline to compare with.", fix)
-        yield run.open(f"{run.name} has metrics and a baseline")
+        if _may_be_a_model(evidence, run):
+            yield from _comparison(evidence, run)
+            yield run.open(f"{run.name} has metrics and a baseline")
+
+
+def _comparison(evidence: Evidence, run: Run) -> Iterator[Finding]:
+    path, figures = f"{run.path}/metrics.json", list(numbers_in(run.metrics))
+    compared = run.manifest.get("baseline", "previous_run", "comparison_summary") is not None
+    if not figures:
+        yield fault(path, None, f"{run.name} has no metric.", "Write its results to this file.")
+    elif not compared and not any("baseline" in key.lower() for key in [*dict(figures), run.name]):
+        fix = "Add a `baseline` figure here, or a `baseline` or `previous_run` to the manifest."
+        yield fault(path, None, f"{run.name} has no baseline to compare with.", fix)
+    figures += numbers_in({"baseline": run.manifest.get("baseline")})
+    for score, baseline in under_baseline(figures, evidence.notebook.config):
+        message = (
+            f"{run.name} does worse than its baseline: {score.key} is {score.value:g},"
+            f" and {baseline.key} is {baseline.value:g}."
+        )
+        fix = 'Look for a bug. If it is a true negative, give its manifest "decision": "rejected".'
+        yield fault(path, None, message, fix, about=f"{score.key} under its baseline")
 
 
 def bundle(evidence: Evidence) -> Observations:
@@ -166,7 +192,7 @@ def bundle(evidence: Evidence) -> Observations:
         yield from run.unreadable()
         files = [name.lower() for name in _files_of(evidence, run)]
         files = [name for name in files if not name.endswith((".gitkeep", ".gitignore"))]
-        for part in _BUNDLE:
+        for part in _RECORDED_BUNDLE if run.is_recorded else _BUNDLE:
             if not any(name.startswith(part) for name in files):
                 fix = "Add it, and see that git does not ignore it."
                 yield fault(run.path, None, f"{run.name} has no {part.rstrip('/')}.", fix)

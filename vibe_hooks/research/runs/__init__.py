@@ -1,0 +1,1 @@
+"""Runs that are recorded as they happen, and repeated."""
