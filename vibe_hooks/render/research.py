@@ -64,7 +64,7 @@ def status_text(status: Status) -> str:
         _row("Question", ": ".join(filter(None, (status.rq, status.question))) or "not stated"),
         _row("Stage", stage_line(status.stage, status.advice)),
         _row("Cycle", cycle + (f", phase {status.phase}" if status.phase else "")),
-        _row("Claims", _tally(status.claims) or "none"),
+        _row("Claims", _claims(status)),
         _row("Tree", f"{nodes}; {_HEALTH[status.health]}" if nodes else "no nodes yet"),
         *check_lines(status.checks if status.health != "not-due" else []),
         *_rows("Seeds", [seeds, *map(_seed, status.seeds_due)]),
@@ -78,6 +78,13 @@ def status_text(status: Status) -> str:
         *_rows("Unread", map(str, status.problems)),
     ]
     return "\n".join(lines)
+
+
+def _claims(status: Status) -> str:
+    if status.findings and not status.claims:
+        findings = counted(status.findings, "finding")
+        return f"{findings} in FINDINGS.md, but no ledger. To have them checked: `claims add`"
+    return _tally(status.claims) or "none"
 
 
 def _seed(seed: Seed) -> str:

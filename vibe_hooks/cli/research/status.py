@@ -50,6 +50,7 @@ def _fields(status: Status) -> dict[str, Any]:
         "nodes_in_stage": stage and status.advice.nodes_in_stage,
         "cycle": status.cycle,
         "claims": status.claims,
+        "findings": status.findings,
         "tree": {
             "mode": status.tree_mode,
             "nodes": status.nodes,

@@ -205,7 +205,7 @@ def _dictionary_rows(text: str, path: str) -> Iterator[dict[str, str]]:
         table = parse_table(text, path)
         yield from (dict(zip(table.header.cells, row.cells, strict=True)) for row in table.rows)
         return
-    for section in read_outline(text):
+    for section in read_outline(text, path):
         yield from (cells for _, cells in read_rows(section))
         for found in filter(None, map(_DESCRIBED.match, section.lines)):
             yield {"column": found[1], "meaning": found[2].strip("* ")}

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from vibe_hooks.inputs.markdown import read_fields, read_outline, read_rows
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.table import column_key
+from vibe_hooks.research.citations.lock import NOT_FOUND, RETRACTED, Lookup, read_lock
+from vibe_hooks.research.citations.references import LOCK, citations_of
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.gates.decisions import decisions
@@ -19,7 +21,8 @@ from vibe_hooks.research.gates.results import (
     fault_in,
     outcome_of,
 )
-from vibe_hooks.text import counted
+from vibe_hooks.research.layout import PROGRESS
+from vibe_hooks.text import counted, listed
 
 MIN_DATABASES, MIN_STRATEGIES = 2, 3
 
@@ -31,6 +34,11 @@ _REFERENCE = re.compile(
 )
 _CITES = re.compile(r"\b10\.\d{4,9}/\S|\bPMID\W{0,3}\d", re.I)
 _QUERY = re.compile(r"[\s*+-]*+query\W", re.I)
+_SEARCHED = re.compile(
+    r"(?:literature|prior[ -](?:art|work)) (?:search|review|check)"
+    r"|\bsearch\w* .{0,40}(?:literature|prior (?:art|work)|pubmed|scopus|arxiv|scholar|openalex)",
+    re.I,
+)
 _DIRECTION = re.compile(r"\bL-1\b|prior (?:art|work)|literature", re.I)
 
 
@@ -63,7 +71,7 @@ def _searches(evidence: Evidence) -> list[Search]:
     for name, text in evidence.texts(*_LOGS).items():
         if not evidence.is_current(question_number(name)):
             continue
-        for fields in _entries(text):
+        for fields in _entries(text, evidence.project.path(name)):
             entry = Record(fields, name)
             names = re.split(r"[,;+|/]| and ", entry.text("database", "databases", "db", "source"))
             if query := entry.text("query", "queries"):
@@ -74,9 +82,9 @@ def _searches(evidence: Evidence) -> list[Search]:
     return searches
 
 
-def _entries(text: str) -> Iterator[dict[str, str]]:
+def _entries(text: str, path: str) -> Iterator[dict[str, str]]:
     """A search is a table's row, a run of `Key: value` lines, or a line of such pairs."""
-    for section in read_outline(text):
+    for section in read_outline(text, path):
         rows = dict(read_rows(section))
         yield from rows.values()
         groups: list[list[str]] = [[]]
@@ -91,8 +99,22 @@ def _entries(text: str) -> Iterator[dict[str, str]]:
         yield from map(read_fields, groups)
 
 
+def _logged_searches(evidence: Evidence) -> list[Search]:
+    """The entries of PROGRESS.md whose action was a search. They seldom give the query."""
+    path = evidence.project.path(PROGRESS)
+    sections = read_outline(evidence.project.read_text(PROGRESS) or "", path)
+    entries = (Record(read_fields(section.lines), path) for section in sections)
+    return [
+        Search(entry.text("action"), frozenset(), "", entry.text("decision"))
+        for entry in entries
+        if _SEARCHED.search(entry.text("action"))
+    ]
+
+
 def precheck(evidence: Evidence) -> Observations:
     searches = evidence.once(_searches)
+    if evidence.is_past_brainstorm and not searches:
+        searches = _logged_searches(evidence)
     decided = [search.decision for search in searches if search.decision]
     decided += [d.id for d in decisions(evidence) if _DIRECTION.search(" ".join(d.lines))]
     if searches and decided:
@@ -129,11 +151,32 @@ def sources(evidence: Evidence) -> Observations:
     cited = (
         text for claim in evidence.claims for text in claim.every("evidence", "narrative", "doi")
     )
-    if evidence.is_past_stage_one and any(map(_CITES.search, cited)):
-        yield from evidence.lack(documents, "L0", "The ledger cites papers, stage 1 is over")
+    lock = read_lock(evidence.project)
+    if lock is not None:
+        yield from _looked_up(evidence, lock)
+    elif evidence.is_past_stage_one and any(map(_CITES.search, cited)):
+        for lack in evidence.lack(documents, "L0", "The ledger cites papers, stage 1 is over"):
+            yield lack._replace(fix="Run `research cite`, and commit its lock file.")
     for document in documents:
         misfits = evidence.misfits(document, "source-validity")
         yield from misfits or _source_faults(evidence, document)
+
+
+def _looked_up(evidence: Evidence, lock: dict[str, Lookup]) -> Observations:
+    citations = list(citations_of(evidence.notebook))
+    for reference, path, line, owns_up in citations:
+        answer = lock.get(reference)
+        if answer and answer.status == NOT_FOUND:
+            fix = "Correct or remove it, and run `research cite` again."
+            yield fault(path, line, f"{reference} does not exist, says {answer.source}.", fix)
+        elif answer and answer.status == RETRACTED and not owns_up:
+            fix = "Cite another work, or say on this line that it was retracted."
+            yield fault(path, line, f"{reference} is retracted, says {answer.source}.", fix)
+    references = {citation.reference for citation in citations}
+    if unknown := sorted(references - lock.keys()):
+        yield Open(LOCK, "", f"`research cite` has yet to look up {listed(unknown, 2)}")
+    elif references:
+        yield Passed(f"{counted(len(references), 'cited work')} looked up")
 
 
 def _source_faults(evidence: Evidence, document: Document) -> Observations:

@@ -1,9 +1,11 @@
 """Where a project stands: its stage, its tree's health, reasons to stop and seeds that wait."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.markdown import read_outline
 from vibe_hooks.research.checks import Check, failed
 from vibe_hooks.research.files.seeds import Seed
 from vibe_hooks.research.files.tree import health, health_is_due
@@ -14,7 +16,7 @@ from vibe_hooks.research.steering.stopping import Stop, stop_conditions
 
 @dataclass(frozen=True)
 class Status:
-    """`stage` is None if no file states one; `advice` then takes it to be the first."""
+    """Where a project stands. Without a stated `stage`, `advice` takes it to be the first."""
 
     rq: str | None
     question: str | None
@@ -26,6 +28,8 @@ class Status:
     health: str
     checks: list[Check]
     claims: dict[str, int]
+    #: The `FINDING-001` sections of FINDINGS.md, with which some projects do without a ledger.
+    findings: int
     stops: list[Stop]
     seeds_due: list[Seed]
     seeds_open: int
@@ -55,6 +59,7 @@ def status_of(notebook: Notebook) -> Status:
         health=("fail" if failed(checks) else "pass") if health_is_due(tree) else "not-due",
         checks=checks,
         claims=Counter(claim.status or "NO STATUS" for claim in notebook.ledger.claims),
+        findings=_count_findings(notebook),
         stops=stop_conditions(notebook, advice),
         seeds_due=sorted(due, key=lambda seed: -(seed.score or 0)),
         seeds_open=sum(seed.is_open for seed in seeds),
@@ -62,3 +67,14 @@ def status_of(notebook: Notebook) -> Status:
         advice=advice,
         problems=unread + notebook.seeds.problems,
     )
+
+
+def _count_findings(notebook: Notebook) -> int:
+    project = notebook.project
+    ids = {
+        (name, int(found[1]))
+        for name in project.glob("findings.md", "rq*/findings.md")
+        for section in read_outline(project.read_text(name) or "", project.path(name))
+        if (found := re.match(r"\W*finding\W{0,2}(\d{1,9})", section.title, re.IGNORECASE))
+    }
+    return len(ids)
