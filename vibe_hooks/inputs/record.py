@@ -31,7 +31,7 @@ def word(text: str) -> str:
 
 
 class Record:
-    """Keys match in any case and spacing. Each reader takes a key and then its synonyms."""
+    """Named values. Keys match in any case and spacing; a reader takes a key, then synonyms."""
 
     def __init__(
         self, values: Mapping[str, Any], path: str, line: int | None = None, label: str = ""

@@ -34,30 +34,6 @@ def read_bytes(path: str, name: str | None = None, limit: int = MAX_TEXT_BYTES) 
     return content
 
 
-def encoding_of(content: bytes) -> tuple[bytes, str]:
-    """The byte order mark, if any, and the codec of what follows it."""
-    marks = {
-        b"\xef\xbb\xbf": "utf-8",
-        b"\xff\xfe\0\0": "utf-32-le",
-        b"\0\0\xfe\xff": "utf-32-be",
-        b"\xff\xfe": "utf-16-le",
-        b"\xfe\xff": "utf-16-be",
-    }
-    for mark, codec in marks.items():
-        if content.startswith(mark):
-            return mark, codec
-    head = content[:200]
-    if head[1::2].count(0) * 3 > len(head):
-        return b"", "utf-16-le"
-    if head[0::2].count(0) * 3 > len(head):
-        return b"", "utf-16-be"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return b"", "cp1252"
-    return b"", "utf-8"
-
-
 class SavedText:
     """A file's text, with its line endings as they were saved, and the way back to bytes."""
 

@@ -26,7 +26,7 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True)
 class BuildRetro:
-    """None is not recorded."""
+    """What a build's retrospective records; None where it does not."""
 
     path: str
     score: str | None
@@ -37,7 +37,7 @@ class BuildRetro:
 
 @dataclass(frozen=True)
 class Bypasses:
-    """`recommendation` is `add-friction`, `well-calibrated`, `no-change` or `INSUFFICIENT`."""
+    """How often the gate was bypassed, how that went, and the advice that follows."""
 
     recorded: int
     bypassed: int

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Check:
-    """`passed` is None if the input does not allow the test. `warning` marks a narrow pass."""
+    """A test's result. `passed` is None if it could not run; `warning` marks a narrow pass."""
 
     name: str
     passed: bool | None

@@ -19,7 +19,7 @@ _OF_A_BASELINE = {"baseline", "baselines", "chance", "majority", "dummy"}
 _IDS = ("", "id", "index", "row", "split", "set", "subset", "partition")
 
 
-class Score(NamedTuple):
+class ModelScore(NamedTuple):
     """A model's figure, by its key in a run's metrics."""
 
     key: str
@@ -30,11 +30,11 @@ def _words(key: str) -> set[str]:
     return set(re.findall(r"[a-z]+\d*", re.sub("(?<=[a-z])(?=[A-Z])", "_", key).lower()))
 
 
-def model_scores(metrics: Iterable[tuple[str, float]], config: DomainConfig) -> list[Score]:
+def model_scores(metrics: Iterable[tuple[str, float]], config: DomainConfig) -> list[ModelScore]:
     """The figures that say how well a model does on held-out data."""
     names = _SCORES.union(config.minimised, config.maximised, ["metric"])
     return [
-        Score(key, value)
+        ModelScore(key, value)
         for key, value in metrics
         if (_words(key) & names or key.lower() in names)
         and not _words(key) & {*_OF_A_BASELINE, "train", "training"}
@@ -43,7 +43,7 @@ def model_scores(metrics: Iterable[tuple[str, float]], config: DomainConfig) -> 
 
 def under_baseline(
     metrics: list[tuple[str, float]], config: DomainConfig
-) -> Iterator[tuple[Score, Score]]:
+) -> Iterator[tuple[ModelScore, ModelScore]]:
     """Each score that is worse than its baseline, with that baseline.
 
     `baseline_auc` belongs to `test_auc`. A bare `baseline` belongs to the first score.
@@ -59,7 +59,7 @@ def under_baseline(
         for score in compared:
             is_cost = lower_is_better(score.key, config)
             if score.value > value if is_cost else score.value < value:
-                yield score, Score(key, value)
+                yield score, ModelScore(key, value)
 
 
 def leaked_rows(train: Table, test: Table) -> list[Row]:

@@ -23,7 +23,7 @@ _TIMES = ("checked_at", "completed_at", "concluded_at", "promoted_at", "reviewed
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """`values` is empty if there is an `error`."""
+    """A JSON or YAML file of a project. `values` is empty if there is an `error`."""
 
     name: str
     path: str

@@ -57,7 +57,7 @@ def lower_is_better(metric: str, config: DomainConfig) -> bool:
 
 @dataclass(frozen=True)
 class Node:
-    """`parent` is None below the root. `record` has every field, as the file gives it."""
+    """One experiment. `parent` is None below the root. `record` has every field as written."""
 
     id: str
     parent: str | None
@@ -84,7 +84,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Tree:
-    """`nodes` is in order of creation and leaves out the root, which is no experiment.
+    """The experiments, in order of creation and without the root.
 
     A STATE.md may give only totals: then `stated_counts` is (good, all) and `nodes` is empty.
     """

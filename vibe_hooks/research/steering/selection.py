@@ -34,8 +34,8 @@ class Candidate(NamedTuple):
     stale: bool
 
 
-class Step(NamedTuple):
-    """`node` is the one to run, or the parent of the new one; None stands for the root."""
+class NextStep(NamedTuple):
+    """What to do next: run `node`, or add a node under it. None stands for the root."""
 
     action: str
     node: str | None
@@ -55,9 +55,9 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    """`blockers` come before `step`. `prune` gives the reason for each node."""
+    """The next step, the `blockers` that come before it, and each node to `prune` with why."""
 
-    step: Step
+    step: NextStep
     stage: int
     nodes_in_stage: int
     candidates: list[Candidate]
@@ -151,50 +151,50 @@ def rank(tree: Tree, nodes: list[Node], claims: Mapping[str, float | None]) -> l
     )
 
 
-def _at_the_end(stage: int, used: int, candidates: list[Candidate]) -> Step | None:
+def _at_the_end(stage: int, used: int, candidates: list[Candidate]) -> NextStep | None:
     best = next((c.node.id for c in candidates if c.node.is_good), None)
     if used >= STAGES[stage].limit:
         reason = f"Stage {stage} has reached its limit of {STAGES[stage].limit} nodes. "
-        return Step("close-stage", best, (), reason + f"Pass gate S{stage}, pivot or conclude.")
+        return NextStep("close-stage", best, (), reason + f"Pass gate S{stage}, pivot or conclude.")
     if stage == LAST_STAGE and all(c.node.is_finished for c in candidates):
-        return Step("synthesize", best, (), "Stage 5 adds no experiments. Write up and review.")
+        return NextStep("synthesize", best, (), "Stage 5 adds no experiments. Write up and review.")
     return None
 
 
-def _interruption(seeds: Sequence[Seed], alive: list[Node]) -> Step | None:
+def _interruption(seeds: Sequence[Seed], alive: list[Node]) -> NextStep | None:
     for seed in sorted(seeds, key=lambda seed: -(seed.score or 0)):
         if seed.interrupts and not seed.record.text("follow_up_node"):
             source = seed.record.text("node").partition(" ")[0]
             parent = source if any(node.id == source for node in alive) else None
             reason = f"Seed {seed.id} scores {seed.score} of 20, which interrupts other work."
-            return Step("follow-seed", parent, ("serendipity",), reason)
+            return NextStep("follow-seed", parent, ("serendipity",), reason)
     return None
 
 
-def _unfinished(candidates: list[Candidate]) -> Step | None:
+def _unfinished(candidates: list[Candidate]) -> NextStep | None:
     waiting = [c.node for c in candidates if not c.node.is_finished]
     if not waiting:
         return None
     node = min(waiting, key=lambda node: (node.status != "running", node.type != "debug"))
-    return Step("run", node.id, (), f"It is {node.status}. Finish it before adding nodes.")
+    return NextStep("run", node.id, (), f"It is {node.status}. Finish it before adding nodes.")
 
 
-def _new_node(tree: Tree, stage: int, candidates: list[Candidate], debug: list[str]) -> Step:
+def _new_node(tree: Tree, stage: int, candidates: list[Candidate], debug: list[str]) -> NextStep:
     types = STAGES[stage].node_types
     good = {candidate.node.id: candidate for candidate in candidates}
     if not good and debug:
         left = MAX_DEBUG_ATTEMPTS - tree.debug_attempts(tree.nodes[debug[0]])
         reason = f"No node is good, and this one has {counted(left, 'attempt')} left."
-        return Step("debug", debug[0], ("debug",), reason)
+        return NextStep("debug", debug[0], ("debug",), reason)
     if not good:
-        return Step("draft", None, ("draft",), "There is no good node to build on.")
+        return NextStep("draft", None, ("draft",), "There is no good node to build on.")
     if stage == 4 and tree.best_node in good:
-        return Step("expand", tree.best_node, types, "Stage 4 tests the tree's best node.")
+        return NextStep("expand", tree.best_node, types, "Stage 4 tests the tree's best node.")
     if tree.mode == "linear":
         last = next(name for name in reversed(tree.nodes) if name in good)
-        return Step("expand", last, types, "A linear tree grows from its last good node.")
+        return NextStep("expand", last, types, "A linear tree grows from its last good node.")
     best = candidates[0]
-    return Step("expand", best.node.id, types, f"It has the highest score, {best.score:.2f}.")
+    return NextStep("expand", best.node.id, types, f"It has the highest score, {best.score:.2f}.")
 
 
 def _blockers(state: State, tree: Tree) -> list[str]:

@@ -29,7 +29,7 @@ MAX_PATH = 300
 
 @dataclass(frozen=True)
 class Word:
-    """`text` is in lower case, without punctuation. `paths` is empty for an ordinary word."""
+    """A word in lower case and without punctuation, and the paths that it names, if any."""
 
     text: str
     paths: tuple[str, ...]

@@ -44,7 +44,7 @@ _PREFIX = re.compile(
 
 @dataclass(frozen=True)
 class Mention:
-    """`action` is None where the plan does not say."""
+    """A file that a plan names. `action` is None where it does not say what to do with it."""
 
     path: str
     action: str | None
