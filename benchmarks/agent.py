@@ -1,149 +1,132 @@
-"""How long a coding agent waits for our hook, as a ratio to `python -c pass`.
+"""How long a coding agent waits for our hooks, as a ratio to `python -c pass`.
 
-Run with `python -m benchmarks.agent`. Each edit really changes a file of 1,000 lines.
+Run with `python -m benchmarks.agent`. It starts the commands that `install` wrote. A tool call is
+its hook before and its hook after, together.
 """
 
 import json
 import os
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 from benchmarks.timing import Verdicts, clean_installation, ratio, run, seconds
 
-LIMIT = 5
-# What pip writes for the `vibe-hooks` command.
-CONSOLE_SCRIPT = """#!{python}
-import re
-import sys
-from vibe_hooks.__main__ import main
-sys.argv[0] = re.sub(r'(-script\\.pyw|\\.exe)?$', '', sys.argv[0])
-sys.exit(main())
-"""
+TOOL_LIMIT, PROMPT_LIMIT = 5, 4
+LEDGER = ".vibe-science/CLAIM-LEDGER.md"
 CODE = "".join(f"def step_{n}(rows):\n    return shift(rows, {n})\n\n\n" for n in range(250))
 CLAIM = "\n## C-{0:03}\n- **Text:** Sample {0} holds outliers.\n- **Status:** UNVERIFIED\n"
+TRACE = "".join(f"app.py:{n}: in step_{n}\n    return shift(rows, {n})\n" for n in range(40))
+LESSONS = '{"lessonsLearned": ["Pin the locale before the parser is tested"]}'
 
-Event = dict[str, object]
+Payload = dict[str, object]
+
+
+def call(
+    tool: str, arguments: Payload, after: str = "PostToolUse", **result: object
+) -> list[Payload]:
+    both = {"tool_name": tool, "tool_input": arguments}
+    return [{"hook_event_name": "PreToolUse", **both}, {"hook_event_name": after, **both, **result}]
 
 
 class Session:
-    """Each method does what the tool would do, and returns the event that goes with it."""
+    """Each public method but `wait` returns the events of one step of Claude Code."""
 
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self._numbers = count(1)
+        self._root, self._numbers = root, count(1)
+        hooks = json.loads((root / ".claude/settings.json").read_text())["hooks"]
+        self._commands = {name: group["hooks"][0]["command"] for name, (group,) in hooks.items()}
 
-    def _replace(self, name: str, old: str, new: str) -> Event:
-        path = self.root / name
-        path.write_text(path.read_text().replace(old, new, 1))
-        arguments = {"file_path": str(path), "old_string": old, "new_string": new}
-        return {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": arguments}
+    def read(self) -> list[Payload]:
+        return call("Read", {"file_path": str(self._root / "app.py")})[:1]
 
-    def after_edit(self) -> Event:
-        # In turn, so that the spine never takes an edit for a repeat of the last.
-        number = next(self._numbers)
-        name = f"app_{number % 2}.py"
-        old = (self.root / name).read_text().split("\n")[501]
-        return self._replace(name, old, f"    return turn(rows, {number})")
+    def edit(self) -> list[Payload]:
+        # Another file each time, or the spine would take it for a repeat.
+        path = self._root / f"app_{next(self._numbers)}.py"
+        arguments: Payload = {"file_path": str(path), "old_string": "shift", "new_string": "turn"}
+        return call("Edit", arguments, tool_response={"originalFile": CODE})
 
-    def before_edit(self) -> Event:
-        return self.after_edit() | {"hook_event_name": "PreToolUse"}
+    def lookup(self) -> list[Payload]:
+        return call("Bash", {"command": "grep -rn shift . | head"}, tool_response={"stdout": TRACE})
 
-    def after_write(self) -> Event:
-        path = self.root / "written.py"
-        path.write_text(content := CODE.replace("(rows, 125)", f"(rows, -{next(self._numbers)})"))
-        arguments = {"file_path": str(path), "content": content}
-        return {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": arguments}
+    def passing_test(self) -> list[Payload]:
+        return call("Bash", {"command": "pytest -q"}, tool_response={"stdout": "9 passed in 0.1s"})
 
-    def before_write(self) -> Event:
-        return self.after_write() | {"hook_event_name": "PreToolUse"}
+    def failing_test(self) -> list[Payload]:
+        report = f"{TRACE}FAILED test_app.py::test_turn - assert 1 == 2\n1 failed, 8 passed in 0.1s"
+        return call(
+            "Bash", {"command": "pytest -q 2>&1 | tail -90"}, tool_response={"stdout": report}
+        )
 
-    def after_command(self) -> Event:
-        call = {"tool_name": "Bash", "tool_input": {"command": "cd . && pytest -q 2>&1"}}
-        return {"hook_event_name": "PostToolUseFailure", "error": "Exit code 1", **call}
+    def prompt(self) -> list[Payload]:
+        return [{"hook_event_name": "UserPromptSubmit", "prompt": "Fix the parser's tests"}]
 
-    def after_ledger_edit(self) -> Event:
-        claim = CLAIM.format(next(self._numbers))
-        return self._replace(".vibe-science/CLAIM-LEDGER.md", "\n\n", f"\n{claim}\n")
+    def stop(self) -> list[Payload]:
+        return [{"hook_event_name": "Stop"}]
 
-    def before_ledger_edit(self) -> Event:
-        claim, path = CLAIM.format(999), self.root / ".vibe-science/CLAIM-LEDGER.md"
-        arguments = {"file_path": str(path), "content": path.read_text() + claim}
-        return {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": arguments}
+    def start(self) -> list[Payload]:
+        return [{"hook_event_name": "SessionStart", "source": "startup"}]
 
-    def before_read(self) -> Event:
-        arguments = {"file_path": str(self.root / "app_0.py")}
-        return {"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": arguments}
+    def ledger_edit(self) -> list[Payload]:
+        path = self._root / LEDGER
+        path.write_text(content := path.read_text() + CLAIM.format(next(self._numbers)))
+        return call("Write", {"file_path": str(path), "content": content})
 
-    def prompt(self) -> Event:
-        return {"hook_event_name": "UserPromptSubmit", "prompt": "Fix the parser's tests"}
-
-    def stop(self) -> Event:
-        return {"hook_event_name": "Stop", "stop_hook_active": False}
-
-    def start(self) -> Event:
-        return {"hook_event_name": "SessionStart", "source": "startup"}
-
-    def wait(self, argv: Sequence[str], act: Callable[[], Event]) -> float:
-        event = json.dumps({"session_id": "s", "cwd": str(self.root), **act()}).encode()
-        start = time.perf_counter()
-        done = subprocess.run(argv, cwd=self.root, input=event, capture_output=True, check=True)
-        elapsed = time.perf_counter() - start
-        if done.stderr:  # a hook that breaks is quick too
-            raise SystemExit(done.stderr.decode())
+    def wait(self, step: Callable[[], list[Payload]]) -> float:
+        elapsed = 0.0
+        for payload in step():
+            argv = ["sh", "-c", self._commands[payload["hook_event_name"]]]
+            sent = json.dumps({"session_id": "s", "cwd": str(self._root), **payload}).encode()
+            start = time.perf_counter()
+            done = subprocess.run(argv, cwd=self._root, input=sent, capture_output=True, check=True)
+            elapsed += time.perf_counter() - start
+            if done.stderr:  # a hook that breaks is quick too
+                raise SystemExit(done.stderr.decode())
         return elapsed
 
 
-def set_up(root: Path, script: str, *, research: bool) -> list[str]:
-    """Make a repository, and return the command that `install` wrote into its settings."""
+def measure(root: Path, python: str, verdicts: Verdicts, *, research: bool) -> None:
+    vibe = [python, "-m", "vibe_hooks"]
     run(["git", "init", "-q", root])
-    for name in ("app_0.py", "app_1.py"):
-        (root / name).write_text(CODE)
-    run([script, "install", "--agent", "claude"], root)
+    (root / "app.py").write_text(CODE)
     if research:
-        run([script, "research", "init"], root)
-        (root / ".vibe-check").mkdir(exist_ok=True)
-        (root / ".vibe-check/config.toml").write_text("[spiral]\nattempts = 4\n")
+        run([*vibe, "research", "init"], root)
+        (root / "pyproject.toml").write_text("[tool.vibe-hooks.spiral]\nattempts = 4\n")
+    run([*vibe, "install", "--agent", "claude"], root)
     run(["git", "add", "-A"], root)
     run(["git", "commit", "-qm", "Start"], root)
-    events = json.loads((root / ".claude/settings.json").read_text())["hooks"]
-    return ["sh", "-c", events["PostToolUse"][0]["hooks"][0]["command"]]
+    run([*vibe, "session", "start", "--level", "3"], root)
+    run([*vibe, "session", "end", "--retro", LESSONS], root)
+    session, place = Session(root), "research project" if research else "plain repository"
 
+    def figure(step: Callable[[], list[Payload]], rounds: int = 31) -> tuple[str, float]:
+        waited = ratio(lambda: session.wait(step), lambda: seconds([python, "-c", "pass"]), rounds)
+        return f"{step.__name__.replace('_', ' ')}, {place}", waited
 
-def measure(root: Path, python: str, script: str, verdicts: Verdicts, *, research: bool) -> None:
-    installed, session = set_up(root, script, research=research), Session(root)
-    place = "research project with settings" if research else "plain repository"
-
-    def figure(argv: Sequence[str], act: Callable[[], Event], rounds: int = 21) -> float:
-        return ratio(
-            lambda: session.wait(argv, act), lambda: seconds([python, "-c", "pass"]), rounds
-        )
-
-    per_tool = (session.before_edit, session.after_edit, session.before_write, session.after_write)
-    for way, argv in (("as installed", installed), ("vibe-hooks", [script, "hook", "claude"])):
-        for act in (session.before_read, *per_tool, session.after_command):
-            what = f"{act.__name__.replace('_', ' ')}, {place}, {way}"
-            verdicts.at_most(what, figure(argv, act), LIMIT)
-    for act in (
-        session.start,
-        session.prompt,
-        session.stop,
-        *[session.before_ledger_edit, session.after_ledger_edit] * research,
+    verdicts.note(*figure(session.start, 3))
+    verdicts.at_most(*figure(session.prompt), PROMPT_LIMIT)
+    for step in (
+        session.read,
+        session.edit,
+        session.lookup,
+        session.passing_test,
+        session.failing_test,
     ):
-        verdicts.note(f"{act.__name__.replace('_', ' ')}, {place}", figure(installed, act, 5))
+        verdicts.at_most(*figure(step), TOOL_LIMIT)
+    for step in (session.stop, session.ledger_edit) if research else (session.stop,):
+        verdicts.note(*figure(step, 3))
+    if not (root / ".git/vibe-hooks/agent").is_dir():
+        raise SystemExit("The hook did not run.")
 
 
 def main() -> None:
     verdicts = Verdicts()
     with clean_installation() as (folder, python):
-        script = Path(python).with_name("vibe-hooks")
-        script.write_text(CONSOLE_SCRIPT.format(python=python))
-        script.chmod(0o755)
         os.environ.pop("CLAUDE_PROJECT_DIR", None)
-        measure(folder / "plain", python, str(script), verdicts, research=False)
-        measure(folder / "research", python, str(script), verdicts, research=True)
+        measure(folder / "plain", python, verdicts, research=False)
+        measure(folder / "research", python, verdicts, research=True)
     verdicts.exit()
 
 

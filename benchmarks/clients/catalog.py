@@ -59,12 +59,13 @@ _OPENCODE_OFF = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"
 CLIENTS = {
     "claude": Client(
         "@anthropic-ai/claude-code@2.1.358",
-        "claude --permission-mode acceptEdits --allowedTools Bash,Read,Edit,Write,Agent -p",
+        "claude --permission-mode acceptEdits --allowedTools Bash,Read,Edit,Write "
+        "--output-format stream-json --verbose --include-hook-events -p",
         {
             "ANTHROPIC_BASE_URL": "{url}",
             "ANTHROPIC_API_KEY": "dummy",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1",
+            "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",
         },
         {},
         lambda line: Call("Bash", {"command": line}),

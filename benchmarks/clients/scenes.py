@@ -2,9 +2,7 @@
 
 import json
 import re
-import shlex
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
@@ -14,7 +12,8 @@ from benchmarks.clients.stage import Stage
 Results = Iterator[tuple[str, bool]]
 
 WARNING = "vibe-hooks: spiral"
-_TESTS = f"{shlex.quote(sys.executable)} -m unittest 2>&1 | tail -20"
+_TESTS = "python3 -m unittest 2>&1 | tail -20"
+_COMPLAINT = r'(?i)not found|hook.{0,20}(error|fail|timeout)|"exit_code":[1-9]'
 _CLAIM = "## C-001\n- **Text:** Return trips cost 10% less\n- **Status:** VERIFIED\n"
 
 
@@ -45,7 +44,7 @@ def failure(stage: Stage, agent: str) -> Results:
         all(name in warning for name in ("test_return_trip", "fare.py")),
     )
     if stage.client.has_log_reader:
-        live = [record["spiral"]["kind"] for record in stage.journal("agent-spiral")]
+        live = [record.get("spiral_kind") for record in stage.journal("agent-spiral")]
         logged = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
         yield "`replay --logs` agrees", len(live) == 1 and [w["kind"] for w in logged] == live
 
@@ -80,7 +79,7 @@ def absent(stage: Stage, agent: str) -> Results:
     stage.vibe(f"install --agent {agent}")
     shutil.rmtree(stage.root / ".git/vibe-hooks")
     sent = stage.play([stage.client.run("touch made")])
-    is_quiet = not any(word in sent + stage.shown for word in ("not found", "hook error", "failed"))
+    is_quiet = "vibe-hooks: " not in sent and not re.search(_COMPLAINT, stage.shown)
     yield "without vibe-hooks it works on, undisturbed", is_quiet and (stage.root / "made").exists()
 
 
@@ -116,5 +115,6 @@ def task(stage: Stage, agent: str) -> Results:
 
 
 def scenes_of(agent: str) -> list[Callable[[Stage, str], Results]]:
-    own = {"claude": [subfolder, task], "copilot": [as_guest]}
-    return [failure, research, absent, *own.get(agent, [])]
+    own = {"claude": [task], "copilot": [as_guest]}
+    elsewhere = [] if agent == "gemini" else [subfolder]  # which reads no settings above its folder
+    return [failure, research, absent, *elsewhere, *own.get(agent, [])]

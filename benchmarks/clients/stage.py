@@ -30,15 +30,18 @@ class Stage:
     def __init__(self, folder: Path, name: str, programs: Path) -> None:
         self.client = CLIENTS[name]
         self.home, self.root = folder / "home", folder / "app"
+        self.shown = ""
         node = os.path.dirname(shutil.which("node") or sys.exit("Node is needed."))
         self._variables = {
             "HOME": str(self.home),
-            "PATH": f"{programs}:{node}:/usr/bin:/bin",
+            "PATH": f"{programs}:{node}:{self.home}/bin:/usr/bin:/bin",
             "SHELL": "/bin/bash",
             "GIT_CONFIG_NOSYSTEM": "1",
             "PYTHONDONTWRITEBYTECODE": "1",
         }
         _write(self.home, {".gitconfig": _GIT_CONFIG})
+        (self.home / "bin").mkdir()
+        (self.home / "bin" / "python3").symlink_to(os.path.realpath(sys.executable))
         _write(self.root, {"fare.py": "def fare(km):\n    return km\n", "test_fare.py": _CHECK})
         self.shell(
             "git init -q && git init -q --bare ../hub.git && git remote add origin ../hub.git"

@@ -26,7 +26,7 @@ def brief(scene: Scene) -> str | None:
     from vibe_hooks.store.registry import remember
 
     remember(scene.repo)
-    text = make_brief(scene.repo, scene.settings).text
+    text = make_brief(scene.repo, scene.settings, in_hook=True).text
     return text and f"vibe-hooks: from this repository's records of earlier work.\n{text}"
 
 
@@ -35,16 +35,13 @@ def recalled(scene: Scene) -> str | None:
     prompt = scene.event.text
     if not scene.repo or not prompt.strip():
         return None
-    load_libraries()
-    from vibe_hooks.learnings.gather import recall
+    from vibe_hooks.learnings import recall
 
-    related = recall(scene.repo, scene.settings, prompt)
+    related = recall.recalled(scene.repo, scene.settings, prompt)
     if not related:
         return None
-    from vibe_hooks.learnings.brief import learning_line
-
     with scene.memory as memory:
-        lines = [f"- {learning_line(each)}" for each in related if memory.is_news(each.topic.id)]
+        lines = [f"- {line}" for name, line in related.items() if memory.is_news(name)]
     return (
         "\n".join(["vibe-hooks: learnings that bear on this request.", *lines]) if lines else None
     )
@@ -74,7 +71,6 @@ def _research(project: Project) -> Iterator[str]:
         yield from (f"Next action: {action}" for action in notebook.state.next_actions[:3])
         seeds = [seed for seed in notebook.seeds.seeds if seed.is_open]
         yield from (f"Open seed {seed.id}: {seed.description}" for seed in seeds[-_MOST:])
-        yield f"The spine had {counted(len(notebook.spine.entries), 'entry', 'entries')}."
     except VibeError as error:
         yield str(error)
 

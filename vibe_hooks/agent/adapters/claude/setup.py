@@ -1,6 +1,7 @@
 """Claude Code's settings."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from vibe_hooks.agent.adapters.claude.hook import KINDS, TEAM_EVENTS, TOOLS
 from vibe_hooks.agent.adapters.setups import (
@@ -19,12 +20,18 @@ _TOOLS = {
     "PostToolUse": TOOLS.editing + TOOLS.running,
     "PostToolUseFailure": TOOLS.running,
 }
-_ENTRIES = {
-    event: group(
-        shell_command("claude", _START, may_refuse=event in TEAM_EVENTS), _TOOLS.get(event, ())
-    )
-    for event in KINDS
-}
+# Started in a subfolder, it loads the personal file alone. Elsewhere that one must stand back.
+_UNLESS_SHARED = f'grep -qs "hook claude" "{_START}/{_SHARED}" && exit 0; '
+
+
+def _entries(prefix: str = "") -> dict[str, dict[str, Any]]:
+    return {
+        event: group(
+            prefix + shell_command("claude", _START, may_refuse=event in TEAM_EVENTS),
+            _TOOLS.get(event, ()),
+        )
+        for event in KINDS
+    }
 
 
 def _obstacles(root: str) -> Iterator[Obstacle]:
@@ -34,9 +41,11 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
         yield Obstacle("disableAllHooks turns off its hooks.", f"Remove it from {name}.")
 
 
-# Started in a subfolder, it loads only the personal file. A handler that both name runs once.
 SETUP = Setup(
     "Claude Code",
-    (HookFile(_SHARED, _ENTRIES), HookFile(_PERSONAL, _ENTRIES, is_personal=True)),
+    (
+        HookFile(_SHARED, _entries()),
+        HookFile(_PERSONAL, _entries(_UNLESS_SHARED), is_personal=True),
+    ),
     _obstacles,
 )

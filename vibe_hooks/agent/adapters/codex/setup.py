@@ -17,7 +17,12 @@ from vibe_hooks.agent.adapters.setups import (
 )
 
 _FILE = ".codex/hooks.json"
-_TOOLS = TOOLS.editing + TOOLS.running
+_COMMAND = shell_command("codex")
+_ENTRIES = {
+    **dict.fromkeys(KINDS, group(_COMMAND)),
+    **dict.fromkeys(("PreToolUse", "PostToolUse"), group(_COMMAND, TOOLS.editing + TOOLS.running)),
+    "SessionEnd": group(_COMMAND, timeout=3),  # of a longer one, it warns at every start
+}
 
 
 def _obstacles(root: str) -> Iterator[Obstacle]:
@@ -47,13 +52,8 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
 
 SETUP = Setup(
     "Codex",
-    (
-        HookFile(
-            _FILE,
-            {e: group(shell_command("codex"), _TOOLS if "Tool" in e else ()) for e in KINDS},
-        ),
-    ),
+    (HookFile(_FILE, _ENTRIES),),
     _obstacles,
-    "Its workspace-write sandbox makes .git read-only: the hooks work, but the agent's own "
+    "Codex's workspace-write sandbox makes .git read-only: the hooks work, but the agent's own "
     "`git commit` and `vibe-hooks session` need your approval to run outside it.",
 )

@@ -49,6 +49,6 @@ SETUP = Setup(
     "Gemini CLI",
     (HookFile(_FILE, _ENTRIES),),
     _obstacles,
-    "It switches git's hooks off, so its own hook checks each `git commit` and `git push` that "
-    "stands in a command line. Those inside a script go unchecked.",
+    "Gemini CLI switches git's hooks off, so its own hook checks each `git commit` and `git push` "
+    "in a command line, but none inside a script. It loads no hook if it starts in a subfolder.",
 )
