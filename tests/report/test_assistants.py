@@ -8,7 +8,7 @@ from tests.report.work import code
 from vibe_hooks.git.marks import Signature
 from vibe_hooks.history.assistants import assistant_of
 from vibe_hooks.history.git_ai import attested_lines
-from vibe_hooks.report.attempts import diff_lines
+from vibe_hooks.report.excerpts import MOST_LINES, diff_lines, excerpt
 
 DEV = "Dev <dev@example.com>"
 AGENT = {"agent_id": {"tool": "cursor", "model": "fast-1"}}
@@ -101,7 +101,8 @@ def test_fuzz_notes_trailers_and_diffs():
             text[at : at + chance.randrange(6)] = chance.choice(pieces)
         files = attested_lines(bytes(text))
         assert all(lines >= 0 for shares in files.values() for lines in shares.values())
-        assert all(len(line.text) <= 160 for line in diff_lines(bytes(text)))
+        diff = diff_lines(bytes(text))
+        assert sum(bool(line.sign) for line in excerpt(diff, diff, diff)) <= MOST_LINES
         value = text[chance.randrange(len(text) + 1) :][:300].decode(errors="replace")
         named = assistant_of(Signature(value, (("assisted-by", value),)))
         assert named is None or len(named[0]) <= 60

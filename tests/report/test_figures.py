@@ -11,8 +11,9 @@ from tests.sessions.user import json_lines, record
 from vibe_hooks import clock
 from vibe_hooks.clock import DAY
 from vibe_hooks.git.commits import CODE, Commit
-from vibe_hooks.report.activity import worked
+from vibe_hooks.report.activity import spiral_minutes, worked
 from vibe_hooks.report.lifetimes import lifetimes
+from vibe_hooks.signals.spirals import Attempt, Spiral
 from vibe_hooks.signals.survival import Writing
 
 
@@ -72,7 +73,7 @@ def test_gaining_a_metric_does_not_move_the_trend(user):
     report = user.json("report")
     assert report["score"]["value"] < report["trend"]["periods"][-2]["score"] == 1
     assert (report["trend"]["baseline"], report["trend"]["change"]) == (1, 0)
-    words = " ".join(user.run("report").stdout.split())
+    words = " ".join(user.run("report", "--details").stdout.split())
     assert "Without velocity anomaly, which earlier work lacks: 1.00, level with your" in words
 
 
@@ -83,13 +84,13 @@ def test_the_weeks_of_a_long_period_are_scored_on_the_same_metrics(user):
     trend = user.json("report", "--since=2020-01-01")["trend"]
     assert [period["score"] == 1 for period in trend["periods"]] == [True, True, False, False]
     assert [period["comparable"] for period in trend["periods"]] == [1] * 4
-    printed = user.run("report", "--since=2020-01-01").stdout
+    printed = user.run("report", "--since=2020-01-01", "--details").stdout
     assert "Its last 4 weeks scored 1.00 to 1.00, on 3 of the metrics." in printed
 
 
 def test_one_week_is_no_trend(user):
     steady_days(user, 2)
-    assert "Too few of its weeks" in user.run("report", "--since=2020-01-01").stdout
+    assert "Too few of its weeks" in user.run("report", "--since=2020-01-01", "--details").stdout
 
 
 @pytest.mark.parametrize(
@@ -100,12 +101,12 @@ def test_working_time_is_in_hours_from_the_first(minutes, words):
     assert worked(minutes) == words
 
 
-def test_spirals_at_the_same_time_cost_that_time_once(user):
-    for attempt in range(3):
-        user.commit({"a.py": f"a = f({attempt})\n", "b.py": f"b = g({attempt})\n"})
-    report = user.json("report")
-    assert [each["minutes"] for each in report["spirals"]] == [20, 20]
-    assert report["spiral_minutes"] == 20
+def test_spirals_at_the_same_time_cost_that_time_once():
+    def between(start, end, author="dev"):
+        return Spiral("kind", author, [Attempt(start * 60, ()), Attempt(end * 60, ())], (), (), 0)
+
+    assert spiral_minutes([between(0, 20), between(10, 25), between(12, 15)]) == 25
+    assert spiral_minutes([between(0, 20), between(0, 20, "colleague")]) == 40
 
 
 def test_a_warning_muted_as_wrong_is_counted_and_costs_nothing(user):
@@ -115,7 +116,7 @@ def test_a_warning_muted_as_wrong_is_counted_and_costs_nothing(user):
     assert (report["muted_as_wrong"], report["spiral_minutes"], report["findings"]) == (1, 0, [])
     assert report["spirals"][0]["muted_as_wrong"]
     for name in ("text", "markdown", "html"):
-        assert "1 warning muted as wrong" in user.run("report", "--format", name).stdout
+        assert "1 warning muted as" in user.run("report", "--format", name).stdout
 
 
 def test_the_weights_are_those_of_the_calibration(user):

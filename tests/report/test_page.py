@@ -1,47 +1,17 @@
-"""The page in a real browser: the one that CHROMIUM names, one on PATH, or Playwright's."""
+"""The page in a real browser."""
 
-import os
-import shutil
+from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.report.work import a_week, code, spiral, steady_days
+from tests.report.work import a_week, code, retry, spiral, steady_days
 from tests.research.notes import claim, in_folder, node, tree
 from tests.sessions.user import json_lines, record
+from vibe_hooks.report.excerpts import diff_lines, excerpt
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)<\\script>\"'&amp;{{7*7}}"
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-    with sync_playwright() as driver:
-        if path is None and not os.path.exists(driver.chromium.executable_path):
-            pytest.fail("No browser: run scripts/test, or set CHROMIUM to Chromium or Chrome.")
-        yield driver.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def open_report(browser, user, tmp_path):
-    """Whatever a test does, the page must log nothing, ask for nothing and raise no dialog."""
-    file, events, pages = tmp_path / "report.html", [], []
-
-    def open_it(*arguments, **options):
-        user.run("report", *arguments, "--format=html", "--output", file)
-        pages.append(page := browser.new_page(offline=True, **options))
-        for kind in ("console", "pageerror", "dialog"):
-            page.on(kind, lambda event: events.append(event))
-        page.on("request", lambda asked: asked.url == file.as_uri() or events.append(asked))
-        page.goto(file.as_uri())
-        return page
-
-    yield open_it
-    for page in pages:
-        page.close()
-    assert events == []
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
 def is_drawn(page, selector):
@@ -57,7 +27,9 @@ def is_drawn(page, selector):
 
 
 def overflows(page):
-    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return page.evaluate(
+        "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+    )
 
 
 def background(page):
@@ -66,38 +38,108 @@ def background(page):
 
 def test_charts_are_drawn_on_a_desk_and_on_a_phone(user, open_report):
     a_week(user)
-    for page in (open_report(), open_report(viewport=PHONE)):
-        assert all(is_drawn(page, f"#{id}") for id in ("score", "timeline", "survival", "hours"))
-        assert page.locator("#timeline svg:visible .serie-2 circle").count() == 19
+    for page in (open_report(), open_report(**PHONE)):
+        assert all(is_drawn(page, f"#{id}") for id in ("score", "survival", "hours"))
+        assert page.locator("#timeline rect:visible").count() == 6 + 1
         assert not overflows(page)
 
 
 def test_a_long_history_has_bars_and_one_commit_is_enough(user, open_report):
     user.commit({"a.py": "a = 1\n"})
-    assert is_drawn(open_report(), "#timeline")
+    expect(open_report().locator("#timeline rect")).to_be_visible()
     user.wait(days=400)
     steady_days(user, 1)
     page = open_report("HEAD")
-    assert is_drawn(page, "#timeline")
-    expect(page.locator("#timeline")).to_contain_text("a bar for each week")
+    assert page.locator("#timeline rect:visible").count() == 2
+    expect(page.locator("#timeline")).to_contain_text("a bar for each 4 weeks")
+
+
+@pytest.mark.parametrize("days_before", [0, 200])
+def test_each_link_on_the_timeline_opens_its_own_spiral_by_touch(user, open_report, days_before):
+    user.commit({"start.py": "a = 1\n"})
+    user.wait(days=days_before)
+    names = ("costly", "cheap", "cheaper", "cheapest")
+    for name, gap in zip(names, (12, 3, 2, 1), strict=True):
+        spiral(user, f"{name}.py", subject=f"fix({name}): {name} breaks", gap=gap)
+        user.commit({f"after_{name}.py": code(name, 40)}, "feat: something else", after=1)
+    page = open_report("HEAD", **PHONE)
+    links = page.locator("#timeline a").all()
+    assert [link.locator("span").inner_text() for link in links] == [f"{n}.py" for n in names]
+    for link, name in zip(links, names, strict=True):
+        link.scroll_into_view_if_needed()
+        box = link.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        page.touchscreen.tap(box["x"] + 3, box["y"] + box["height"] - 3)
+        opened = page.locator(".spiral[open] summary")
+        expect(opened).to_contain_text([f"{name}.py"])
+        expect(opened).to_be_in_viewport()
+        opened.tap()
+        expect(opened).to_have_count(0)
+
+
+def test_no_columns_run_together_on_a_phone(user, open_report):
+    marked = "feat: add\n\nCo-authored-by: Claude Opus 4.6 (1M context) <noreply@anthropic.com>"
+    user.commit({"big.py": code("big", 12_000)}, marked)
+    user.wait(days=15)
+    spiral(user, "a/long/way/down/to/the_file_in_question.py", attempts=12)
+    page = open_report(**PHONE | {"viewport": {"width": 320, "height": 640}})
+    boxes = """row => [...row.children].map(cell => {
+        const range = document.createRange();
+        range.selectNodeContents(cell);
+        return range.getBoundingClientRect().toJSON();
+    })"""
+    for row in page.locator("tbody tr, .facts, .day").all():
+        for a, b in combinations(row.evaluate(boxes), 2):
+            is_beside = a["top"] < b["bottom"] - 2 and b["top"] < a["bottom"] - 2
+            assert not (a["width"] and b["width"] and is_beside) or b["left"] - a["right"] >= 6
+    assert page.evaluate(
+        "[...document.querySelectorAll('.scroll')].every(box => box.scrollWidth <= box.clientWidth)"
+    )
+    assert not overflows(page)
+
+
+def test_a_diff_keeps_the_lines_in_question_and_says_what_it_leaves_out(user, open_report):
+    user.commit({"a.py": "x = 0\n"})
+    user.wait(days=1)
+    wide = "ok = check(" + "argument, " * 60
+    for attempt in range(30):
+        body = "total = None\n" * 3 + f"{wide}{attempt})\n"
+        user.commit({"a.py": "x = 0\n" + body}, retry(attempt), after=2)
+    page = open_report()
+    page.locator(".spiral summary").click()
+    text = page.locator("#spiral-1").inner_text()
+    shown = page.locator("#spiral-1 .count").count()
+    (found,) = user.json("report")["spirals"]
+    assert f"{found['attempts'] - shown} attempts not shown" in text
+    assert f"+ {wide}29)" in text
+
+
+def test_an_excerpt_finds_the_line_that_the_next_attempt_changes_among_its_like():
+    first = diff_lines(b"\n@@ -0,0 +1,500 @@" + b"\n+return None" * 500)
+    second = diff_lines(b"\n@@ -400 +400 @@\n-return None\n+return 0")
+    shown = list(excerpt([], first, second))
+    assert 400 in [line.new_number for line in shown]
+    left_out = [int(line.text.split()[0]) for line in shown if not line.sign]
+    assert sum(left_out) + len(shown) - len(left_out) == 500
 
 
 def test_the_keyboard_changes_the_colours_and_opens_a_spiral(user, open_report):
-    user.commit({"a.py": code("top", 60) + "ok = check(1)\n" + code("end", 60)}, "first go")
-    for attempt in (2, 3):
-        user.commit({"a.py": code("top", 60) + f"ok = check({attempt})\n" + code("end", 60)})
+    user.commit({"a.py": code("top", 60) + "ok = check(0)\n" + code("end", 60)})
+    user.wait(days=1)
+    for attempt in range(3):
+        middle = f"ok = check({attempt + 1})\n"
+        user.commit({"a.py": code("top", 60) + middle + code("end", 60)}, retry(attempt))
     page, dark = open_report(), background(open_report(color_scheme="dark"))
     assert background(page) != dark
     for key in ("Tab", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     assert background(page) == dark
-    attempts = page.locator("#spiral-1 > li")
+    attempts = page.locator("#spiral-1 li")
     expect(attempts.first).to_be_hidden()
-    for key in ("Tab", "Enter"):  # the spiral's mark on the timeline
+    for key in ("Tab", "Enter"):  # the spiral's link on the timeline
         page.keyboard.press(key)
     expect(attempts.first).to_be_visible()
     expect(attempts).to_contain_text(["61+ ok = check(1)", "- ok = check(1)", "61+ ok = check(3)"])
-    assert attempts.first.locator("ins").count() < 12
     page.locator(".spiral summary").press("Enter")
     expect(attempts.first).to_be_hidden()
 
@@ -105,38 +147,38 @@ def test_the_keyboard_changes_the_colours_and_opens_a_spiral(user, open_report):
 def test_an_attempt_that_git_has_lost_is_named(user, open_report):
     repo = user.repo
     repo.vibe("install")
-    repo.commit({"a.py": "ok = check(1)\n"})
+    repo.commit({"a.py": "ok = check(1)\n"}, retry(0))
     for attempt in (2, 3):
-        repo.commit({"a.py": f"ok = check({attempt})\n"}, "again", "--amend")
+        repo.commit({"a.py": f"ok = check({attempt})\n"}, retry(attempt - 1), "--amend")
     user.wait(days=10_000)
     assert open_report("HEAD").locator(".diff").count() == 3
     repo.git("reflog", "expire", "--expire=now", "--all")
     repo.git("gc", "-q", "--prune=now")
-    expect(open_report("HEAD").locator("#spiral-1")).to_contain_text("no longer has")
+    expect(open_report("HEAD").locator("#spiral-1")).to_contain_text("Git has no diff")
 
 
 def test_markup_stays_text(user, open_report):
     path = MARKUP + ".py"
     for attempt in range(3):
-        message = f"{MARKUP}\n\nAssisted-by: <b>bot"
+        message = f"{retry(attempt)} {MARKUP}\n\nAssisted-by: <b>bot"
         user.commit({path: f"x{attempt} = '</pre>{MARKUP}'\n"}, message)
     ledger = claim("C-001").replace("It is so", "a " + MARKUP)
     nodes = tree({"n1": node(plan=MARKUP, metrics={MARKUP: 1})})
     user.repo.write(in_folder({"CLAIM-LEDGER.md": ledger, "TREE-STATE.json": nodes}))
-    page = open_report(viewport=PHONE)
+    page = open_report(**PHONE)
     page.locator(".spiral summary").click()
     assert page.locator("script, img, [onerror], td b:text('bot')").count() == 0
     for place in (
         "#findings",
         "#files",
-        "summary",
+        "#timeline a",
+        ".spiral summary",
         ".attempts .fact",
         ".diff",
         "#claims-1",
         ".tree",
     ):
         expect(page.locator(place).first).to_contain_text(MARKUP)
-    assert any(MARKUP in text for text in page.locator("svg title").all_text_contents())
     assert not overflows(page)
 
 
@@ -185,12 +227,12 @@ def test_a_research_folder_that_leads_outside_is_not_read(user, open_report, tmp
     (user.repo.path / ".vibe-science").symlink_to(tmp_path / "elsewhere")
     user.commit({"a.py": "a = 1\n"})
     page = open_report()
-    assert is_drawn(page, "#timeline")
+    expect(page.locator("#timeline")).to_be_visible()
     assert "C-777" not in page.content()
 
 
 def test_diffs_lose_the_indentation_that_all_their_lines_share(user, open_report):
     for attempt in range(3):
-        user.commit({"a.py": f"        if ok:\n            check({attempt})\n"})
+        user.commit({"a.py": f"        if ok:\n            check({attempt})\n"}, retry(attempt))
     lines = open_report().locator(".diff").first.locator("ins").all_text_contents()
     assert lines == ["1+ if ok:", "2+     check(0)"]

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.report.work import COLLEAGUE, code, spiral, steady_days
-from tests.sandbox import Repo
+from tests.sandbox import Repo, dated
 from vibe_hooks import clock
 
 FORMATS = ("text", "json", "markdown", "html")
@@ -69,6 +69,64 @@ def test_until_stands_for_now(user):
     assert then["spirals"][0]["ending"] == "open"
 
 
+def test_work_on_another_local_branch_counts_and_its_rebased_copy_does_not(user):
+    git = user.repo.git
+    user.commit({"old.py": code("old", 5)})
+    user.wait(days=20)
+    git("switch", "-qc", "topic")
+    spiral(user)
+    git("switch", "-q", "main")
+    report = user.json("report")
+    assert (report["commits"], len(report["spirals"]), report["notices"]) == (3, 1, [])
+    assert report["lines_kept"] == {"share": pytest.approx(1 / 3), "written": 3, "replaced": 2}
+    user.commit({"main.py": code("main", 4)})
+    git("branch", "before-rebase", "topic")
+    git("rebase", "-q", "main", "topic", env=dated(user.calendar.now))
+    report = user.json("report")
+    assert (report["commits"], len(report["spirals"]), report["spiral_minutes"]) == (4, 1, 20)
+    assert (report["lines_kept"]["written"], report["lines_kept"]["replaced"]) == (7, 2)
+    assert user.json("report", "main", "--since=7d")["commits"] == 1
+    user.wait(days=30)
+    git("switch", "-q", "--orphan", "empty")
+    assert follow_advice(user)["commits"] == 4
+
+
+def test_a_branch_that_deletes_lines_does_not_take_them_from_head(user):
+    user.commit({"a.py": code("a", 10)})
+    user.repo.git("switch", "-qc", "experiment")
+    user.commit({"a.py": ""})
+    user.repo.git("switch", "-q", "main")
+    assert user.json("report")["lines_kept"]["share"] == 1
+
+
+def test_a_spiral_that_the_start_cuts_has_one_length(user):
+    spiral(user, attempts=6)
+    since = f"--since={clock.iso(user.calendar.now - 5 * 60)}"
+    report = user.json("report", since)
+    rows = (report, *report["stretches"], *report["repositories"])
+    assert [row["spiral_minutes"] for row in rows] == [report["spirals"][0]["minutes"]] * 3
+    assert (report["commits"], report["spiral_minutes"], report["active_minutes"]) == (1, 50, 50)
+    printed = user.run("report", since).stdout
+    assert "Time lost   50 min" in printed
+    assert "(before the period)" in printed
+
+
+def test_a_renamed_file_keeps_its_spirals(user):
+    user.commit({"login.py": "ok = 1\n"})
+    user.wait(days=1)
+    spiral(user)
+    for old, new in (("login.py", "auth.py"), ("auth.py", "session.py")):
+        user.wait(days=1)
+        user.repo.git("mv", old, new)
+        user.commit({}, "rename")
+    for options in ([], ["--path=session.py"]):
+        report = user.json("report", *options)
+        (file,) = report["hot_files"]
+        assert (file["path"], file["commits"], file["spirals"]) == ("session.py", 6, 1)
+        assert [each["path"] for each in report["spirals"]] == ["session.py"]
+    assert "ok = f(" in user.run("report", "--format=html").stdout
+
+
 def test_without_commits_of_ones_own_it_tells_how_to_see_others(user):
     spiral(user, env=COLLEAGUE)
     assert "You have no commits in this period. Others have 3" in user.run("report").stdout
@@ -102,12 +160,12 @@ def test_a_path_is_a_glob_or_taken_from_the_current_folder(user):
 
 def test_the_team_report_names_nobody(user):
     spiral(user)
-    spiral(user, "theirs.py", subject="try\n\nAssisted-by: A Colleague", env=COLLEAGUE)
+    spiral(user, "theirs.py", env=COLLEAGUE)
+    user.commit({"more.py": "a = 1\n"}, "more\n\nAssisted-by: A Colleague", env=COLLEAGUE)
     for name in FORMATS:
         printed = user.run("report", "--all-authors", "--format", name).stdout
         assert "theirs.py" in printed
         assert not any(word in printed for word in ("example.com", "olleague", "Dev"))
-        assert "only for your own commits" in printed
 
 
 @pytest.mark.parametrize(
@@ -118,6 +176,7 @@ def test_the_team_report_names_nobody(user):
         (["--since", "2031-01-01"], "lies after"),
         (["nowhere..HEAD"], "nowhere"),
         (["--author", "a@example.com", "--all-authors"], "either"),
+        (["main", "--all-repos"], "--since"),
         (["--fail-under", "70"], "0 to 1"),
         (["--fail-under", "nan"], "0 to 1"),
         (["--output", "."], "directory"),
@@ -135,7 +194,7 @@ def test_fail_under(user):
     user.run("report", "--fail-under=45%")
     done = user.run("report", "--fail-under=0.46", status=1)
     assert "Vibe Score 0.45" in done.stdout
-    assert "0.455, is under 0.46" in done.stderr
+    assert "0.454, is under 0.46" in done.stderr
 
 
 def clone(user, tmp_path, *options):

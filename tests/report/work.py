@@ -16,10 +16,15 @@ def steady_days(user, days):
         user.wait(days=1, minutes=-3 * (20 + day % 2))
 
 
-def spiral(user, path="login.py", attempts=3, subject="fix(login): try", gap=10, env=None):
+def retry(attempt, subject="fix(login): token expiry"):
+    """A subject that says, from the second attempt on, that the last one failed."""
+    return subject + ("", " again", " still wrong")[min(attempt, 2)]
+
+
+def spiral(user, path="login.py", attempts=3, subject="fix(login): token expiry", gap=10, env=None):
     return [
-        user.commit({path: f"ok = check({user.calendar.now})\n"}, subject, after=gap, env=env)
-        for _ in range(attempts)
+        user.commit({path: f"ok = f({user.calendar.now})\n"}, retry(n, subject), after=gap, env=env)
+        for n in range(attempts)
     ]
 
 

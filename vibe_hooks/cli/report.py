@@ -2,8 +2,11 @@
 
 import gc
 import io
+import math
 import os
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import click
 from click.core import ParameterSource
@@ -19,11 +22,14 @@ from vibe_hooks.cli.common import (
     warn,
 )
 from vibe_hooks.cli.progress import commit_counter
+from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.measure import Progress
 from vibe_hooks.report.figures import Report, compute
+from vibe_hooks.report.material import read_material
 from vibe_hooks.report.scope import WEEK, Scope
-from vibe_hooks.settings import Settings, load_settings
+from vibe_hooks.settings import load_settings
 
 _BY_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json"}
 
@@ -44,6 +50,7 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
     "report",
     epilog=examples(
         "vibe-hooks report",
+        "vibe-hooks report --all-repos",
         "vibe-hooks report --since '30 days ago' --format html --output report.html",
         "vibe-hooks report main..HEAD --all-authors --format markdown",
         "vibe-hooks report main..HEAD --all-authors --fail-under 0.5",
@@ -57,13 +64,15 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
 @click.option(
     "--path", "paths", metavar="GLOB", multiple=True, help="Only these files. Repeatable."
 )
+@click.option("--all-repos", is_flag=True, help="Every repository that has or had the hooks.")
+@click.option("--details", is_flag=True, help="In text, add the Vibe Score, stretches and files.")
 @format_option("markdown", "html")
 @click.option("--output", "-o", metavar="FILE", help="Write to FILE; its suffix implies a format.")
 @click.option(
     "--fail-under",
     metavar="SCORE",
     callback=_threshold,
-    help="Exit 1 below this score (0 to 1), and 2 if it cannot be judged.",
+    help="Exit 1 below this Vibe Score (0 to 1), and 2 if it cannot be judged.",
 )
 @click.pass_context
 def command(
@@ -74,33 +83,33 @@ def command(
     author: str | None,
     all_authors: bool,
     paths: tuple[str, ...],
+    all_repos: bool,
+    details: bool,
     output_format: str,
     output: str | None,
     fail_under: float | None,
 ) -> None:
     """How the week went, where the time was lost, and what to do differently.
 
-    By default it covers your own last 7 days. A RANGE such as main..HEAD covers all its commits.
+    By default it covers your own last 7 days, on all local branches. A RANGE such as main..HEAD
+    covers all its commits.
     """
     if author and all_authors:
         raise click.UsageError("give either --author or --all-authors.")
+    if revisions and all_repos:
+        raise click.UsageError("a RANGE is of one repository. With --all-repos, give --since.")
     start, now = _period(since, until, has_range=bool(revisions))
-    repo = repository()
-    settings = load_settings(repo.root)
-    own = repo.own_email()
-    chosen = None if all_authors else repo.mapped_email(author) if author else own
-    if chosen is None and not all_authors:
-        warn("Git does not know your address (user.email), so this report is of all authors.")
-    globs = tuple(_from_top(repo, path) for path in paths)
-    scope = Scope(now, start, revisions or None, chosen, bool(own) and chosen == own, globs)
+    is_own = not (author or all_authors)
+    scope = Scope(now, start, revisions or None, author, is_own, paths, all_repos)
     gc.disable()  # a long history is millions of objects, and none of them is in a cycle
     ctx.call_on_close(gc.enable)
     with commit_counter() as progress:
-        report = compute(repo, settings, scope, progress)
+        report = _of_all(scope, progress) if all_repos else _of_one(repository(), scope, progress)
     output = None if output == "-" else output
     if output and ctx.get_parameter_source("output_format") is ParameterSource.DEFAULT:
         output_format = _BY_SUFFIX.get(os.path.splitext(output)[1].lower(), "text")
-    _deliver(_rendered(repo, settings, report, output_format, output), output_format, output)
+    detailed = details or fail_under is not None
+    _deliver(_rendered(report, output_format, output, detailed), output_format, output)
     if fail_under is not None:
         ctx.exit(_verdict(report, fail_under))
 
@@ -115,15 +124,30 @@ def _period(since: str | None, until: str | None, has_range: bool) -> tuple[floa
     return start, now
 
 
+def _of_one(repo: Repository, scope: Scope, progress: Progress) -> Report:
+    own = repo.own_email()
+    if scope.own and own is None:
+        warn("Git does not know your address (user.email), so this report is of all authors.")
+    author = own if scope.own else scope.author and repo.mapped_email(scope.author)
+    globs = tuple(_from_top(repo, path) for path in scope.paths)
+    scope = replace(scope, author=author, own=bool(own) and author == own, paths=globs)
+    return compute(read_material(repo, load_settings(repo.root), scope, progress), scope)
+
+
+def _of_all(scope: Scope, progress: Progress) -> Report:
+    from vibe_hooks.report.pooling import read_pooled
+    from vibe_hooks.store.registry import repositories
+
+    return compute(read_pooled(repositories(), scope, progress), scope)
+
+
 def _from_top(repo: Repository, glob: str) -> str:
     """A path that exists here is taken from here; any other glob from the top."""
     found = repo.relative(glob) if os.path.lexists(glob) and not repo.bare else None
     return found or glob
 
 
-def _rendered(
-    repo: Repository, settings: Settings, report: Report, output_format: str, output: str | None
-) -> str:
+def _rendered(report: Report, output_format: str, output: str | None, detailed: bool) -> str:
     if output_format == "json":
         from vibe_hooks.render.report.fields import report_fields
 
@@ -136,11 +160,10 @@ def _rendered(
         from vibe_hooks.render.html.page import report_html
         from vibe_hooks.report.extras import read_extras
 
-        return report_html(report, read_extras(repo, settings, report))
+        return report_html(report, read_extras(report))
     from vibe_hooks.render.report.text import report_text
 
-    unicode = bool(output) or (sys.stdout.encoding or "").lower().startswith("utf")
-    return report_text(report, colour=not output and wants_colour(), unicode=unicode)
+    return report_text(report, colour=not output and wants_colour(), detailed=detailed)
 
 
 def _deliver(document: str, output_format: str, output: str | None) -> None:
@@ -150,9 +173,11 @@ def _deliver(document: str, output_format: str, output: str | None) -> None:
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         click.echo(document)
         return
-    os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
-    with open(output, "wb") as file:
-        file.write(f"{document}\n".encode("utf-8", "backslashreplace"))
+    content = f"{document}\n".encode("utf-8", "backslashreplace")
+    if os.path.exists(output) and not os.path.isfile(output):  # such as a named pipe
+        Path(output).write_bytes(content)
+    else:
+        write_atomically(os.path.realpath(output), content, durable=False)
     warn(f"Wrote {output}")
 
 
@@ -169,6 +194,7 @@ def _verdict(report: Report, floor: float) -> int:
             raise VibeError(f"--fail-under cannot be judged: {cause}.")
         warn(f"There is no score, as {cause}; none could be under 0.")
     elif round(value, 9) < floor:
-        warn(f"vibe-hooks: the score, {value:.3f}, is under {floor:g}.")
+        shown = math.floor(round(value, 9) * 1000) / 1000  # rounding could make it reach the limit
+        warn(f"vibe-hooks: the Vibe Score, {shown:.3f}, is under {floor:g}.")
         return 1
     return 0

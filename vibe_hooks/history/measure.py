@@ -8,14 +8,15 @@ from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.merges import read_merges
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.changes import ChangeReader
-from vibe_hooks.history.window import LEAD, commits_since, from_time
+from vibe_hooks.history.window import LEAD, commits_since, from_time, local_tips
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals import amends, metrics, stretches
-from vibe_hooks.signals.ancestry import ancestors
+from vibe_hooks.signals.ancestry import ancestors, lines_of_work
 from vibe_hooks.signals.detector import Detector
 from vibe_hooks.signals.episodes import gather
 from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
+from vibe_hooks.signals.renames import Renames
 from vibe_hooks.signals.score import WEIGHTS, Score, combine
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import Survival, Writing, code_stability
@@ -29,7 +30,7 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Selection:
-    """`since` and `until` choose commits by author date. History after `now` is not looked at."""
+    """The commits to measure, by author date. History after `now` is not looked at."""
 
     revisions: tuple[str, ...] = ("HEAD",)
     since: float | None = None
@@ -37,6 +38,7 @@ class Selection:
     now: float | None = None
     author: str | None = None
     paths: tuple[str, ...] = ()
+    all_branches: bool = False  # HEAD and every local branch, in place of `revisions`
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,6 @@ class Measurement:
     files: list[metrics.FileTouches]
     writings: list[Writing]
     velocity_baseline: stretches.VelocityBaseline | None
-    cut: bool  # a shallow clone lacks some of the history that was asked for
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,8 @@ class History:
             "code_stability": code_stability(writings, self.now),
         }
         spirals = [s for s in self.spirals if s.warned_at <= end and s.last_attempt.time >= start]
-        cut = self.cut_at is not None and self.cut_at >= start
         score, messages = combine(figures, weights), message_metrics(commits)
-        return Measurement(self.now, commits, score, messages, spirals, files, writings, usual, cut)
+        return Measurement(self.now, commits, score, messages, spirals, files, writings, usual)
 
 
 def measure(
@@ -106,13 +106,17 @@ def read_history(
     """One pass over the patches feeds both the detector and the survival of lines."""
     now = clock.now() if selection.now is None else selection.now
     since = selection.since
-    listed = commits_since(repo, selection.revisions, None if since is None else since - _BASELINE)
-    commits, tips = _as_of(from_time(listed, None if since is None else since - LEAD), now)
+    revisions = local_tips(repo) if selection.all_branches else selection.revisions
+    if not revisions:
+        return History(now)
+    listed = commits_since(repo, revisions, None if since is None else since - _BASELINE)
+    window = from_time(listed, None if since is None else since - LEAD)
+    commits, tips = _as_of(window, revisions[0], now)
     recorded = Journal.of(repo).read(amends.KIND)
     with Cache(repo, settings.spiral) as cache:
         reader = ChangeReader(repo, settings.spiral, cache)
         detector = Detector(commits, settings.spiral, reader.bridge, amends.Amends(recorded))
-        survival = Survival(commits)
+        survival = Survival(commits, tips)
         merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
         rewrites = []
         for done, commit in enumerate(reader.fill(commits), 1):
@@ -124,30 +128,47 @@ def read_history(
     def is_chosen(author: str) -> bool:
         return selection.author in (None, author)
 
-    own = [commit for commit in commits if is_chosen(commit.author) and not commit.is_merge]
-    earlier = _with_baseline(repo, selection, listed)
+    copies = _copies(commits, tips) if selection.all_branches else set()
+
+    def counted(some: list[Commit]) -> list[Commit]:
+        return [c for c in some if is_chosen(c.author) and not c.is_merge and c.id not in copies]
+
     spirals = gather(rewrites, now, settings.spiral.window_minutes)
     boundary = repo.shallow_boundary()
     history = History(
         now,
-        own,
-        [commit for commit in earlier if is_chosen(commit.author) and not commit.is_merge],
-        [spiral for spiral in spirals if is_chosen(spiral.author)],
-        survival.writings(tips),
+        counted(commits),
+        counted(_with_baseline(repo, selection, listed)),
+        [s for s in spirals if is_chosen(s.author) and s.last_attempt.commit not in copies],
+        survival.writings(),
         max((commit.time for commit in listed if commit.id in boundary), default=None),
     )
     return _within(history, selection.paths) if selection.paths else history
 
 
-def _as_of(commits: list[Commit], now: float) -> tuple[list[Commit], list[str]]:
+def _as_of(commits: list[Commit], main: str, now: float) -> tuple[list[Commit], list[str]]:
     """The history as it stood at `now`, and its tips, that of the main line first."""
     by_id = {commit.id: commit for commit in commits}
     past = ancestors((commit.id for commit in commits if commit.time <= now), by_id)
-    main = commits[-1].id if commits else ""
+    if commits and main not in by_id:
+        main = commits[-1].id
     while main in by_id and main not in past and by_id[main].parents:
         main = by_id[main].parents[0]
     kept = [commit for commit in commits if commit.id in past]
     return kept, [main, *(commit.id for commit in reversed(kept))]
+
+
+def _copies(commits: Sequence[Commit], tips: Sequence[str]) -> set[str]:
+    """The commits of which an earlier tip has a rebased or picked copy."""
+    by_id = {commit.id: commit for commit in commits}
+    first_seen_at: dict[tuple[object, ...], str] = {}
+    copies = set()
+    for tip, ids in lines_of_work(tips, by_id):
+        for commit in map(by_id.__getitem__, ids):
+            work = (commit.author, commit.time, commit.subject, *(c.path for c in commit.changes))
+            if first_seen_at.setdefault(work, tip) != tip:
+                copies.add(commit.id)
+    return copies
 
 
 def _with_baseline(repo: Repository, selection: Selection, listed: list[Commit]) -> list[Commit]:
@@ -162,13 +183,22 @@ def _with_baseline(repo: Repository, selection: Selection, listed: list[Commit])
 
 def _within(history: History, globs: Sequence[str]) -> History:
     """Only what concerns these paths. A baseline of all commits would not compare with that."""
-    matches = matcher(globs)
+    matches, renames = matcher(globs), Renames(history.commits)
+
+    def concerns(path: str, time: float) -> bool:
+        return matches(path) or matches(renames.latest(path, time))
+
     for commit in history.commits:
-        commit.changes = [c for c in commit.changes if matches(c.path) or matches(c.old_path)]
+        time = commit.time
+        commit.changes = [
+            c for c in commit.changes if concerns(c.path, time) or matches(c.old_path)
+        ]
     return replace(
         history,
         commits=[commit for commit in history.commits if commit.changes],
         earlier=[],
-        spirals=[spiral for spiral in history.spirals if matches(spiral.path)],
-        writings=[writing for writing in history.writings if matches(writing.path)],
+        spirals=[
+            s for s in history.spirals if any(concerns(p, s.attempts[0].time) for p in s.paths)
+        ],
+        writings=[each for each in history.writings if concerns(each.path, each.commit.time)],
     )

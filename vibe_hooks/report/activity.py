@@ -1,8 +1,7 @@
 """Where and when the work was done: stretches, hot files and hours of the day."""
 
-import math
-from bisect import bisect_right
-from collections import Counter, defaultdict
+import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,28 +15,48 @@ from vibe_hooks.text import duration
 _HOT_FILES = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stretch:
-    """`minutes` are active ones, which include the work before the first commit."""
+    """One person's unbroken work: a run of commits with the work before the first, and spirals."""
 
+    author: str
+    began: float
+    ended: float
     commits: list[Commit]
-    minutes: float
-    spirals: int
-    spiral_minutes: float
+    spirals: list[Spiral]
+
+    @property
+    def minutes(self) -> float:
+        return (self.ended - self.began) / 60
+
+    @property
+    def spiral_minutes(self) -> float:
+        return spiral_minutes(self.spirals)
+
+    @property
+    def started(self) -> float:
+        """The time of its first commit, if it has one."""
+        return self.commits[0].time if self.commits else self.began
+
+    @property
+    def offset(self) -> int:
+        """The zone that it was worked in, as seconds east of UTC."""
+        return self.commits[0].offset if self.commits else time.localtime(self.began).tm_gmtoff
 
 
 @dataclass(frozen=True)
 class HotFile:
+    """A file that was touched often, with the spirals that were mostly about it."""
+
     path: str
     commits: int
     churned: bool
-    spirals: int
-    spiral_minutes: float
+    spirals: list[Spiral]
 
 
 @dataclass(frozen=True)
 class Hour:
-    """`attempts` are those of its commits that were part of a spiral."""
+    """An hour of the day. `attempts` are those of its commits that were part of a spiral."""
 
     hour: int
     commits: int
@@ -52,18 +71,20 @@ def worked(minutes: float) -> str:
     return f"{hours} h {rest:02} min" if hours < 48 else f"{minutes / 60:,.0f} h"
 
 
-def spiral_minutes(spirals: Iterable[Spiral], since: float = -math.inf) -> float:
-    """Time in which one author went round in several files counts once."""
-    spans = []
-    for spiral in spirals:
-        attempts = spiral.attempts
-        spans.append((attempts[0].time, attempts[-1].time, spiral.author))
-    reached: dict[str, float] = {}
-    seconds = 0.0
-    for first, last, author in sorted(spans):
-        start = max(first, reached.get(author, since))
+def span_of(spiral: Spiral) -> tuple[int, int]:
+    times = [attempt.time for attempt in spiral.attempts]
+    return min(times), max(times)
+
+
+def spiral_minutes(spirals: Iterable[Spiral]) -> float:
+    """Time that one author spent in several spirals at once counts once."""
+    reached: dict[str, int] = {}
+    seconds = 0
+    for spiral in sorted(spirals, key=span_of):
+        first, last = span_of(spiral)
+        start = max(first, reached.get(spiral.author, first))
         seconds += max(0, last - start)
-        reached[author] = max(start, last)
+        reached[spiral.author] = max(start, last)
     return seconds / 60
 
 
@@ -72,35 +93,31 @@ def attempt_ids(spirals: Iterable[Spiral]) -> set[str]:
 
 
 def work_stretches(commits: Sequence[Commit], spirals: Iterable[Spiral]) -> list[Stretch]:
-    runs = stretches.stretches(commits)
-    numbers = defaultdict(list)
-    for number, run in enumerate(runs):
-        numbers[run[0].author].append(number)
-    inside = defaultdict(list)
-    for spiral in spirals:
-        if own := numbers[spiral.author]:
-            after = bisect_right(own, spiral.last_attempt.time, key=lambda n: runs[n][0].time)
-            inside[own[max(0, after - 1)]].append(spiral)
-    found = []
-    for number, run in enumerate(runs):
-        began = run[0].time - stretches.LEAD_IN
-        lost = spiral_minutes(inside[number], began)
-        found.append(Stretch(run, (run[-1].time - began) / 60, len(inside[number]), lost))
-    return found
+    """A spiral is work too, so a stretch holds it whole, even where the period's start cuts it."""
+    parts = [Stretch(spiral.author, *span_of(spiral), [], [spiral]) for spiral in spirals]
+    for run in stretches.stretches(commits):
+        parts.append(Stretch(run[0].author, run[0].time - stretches.LEAD_IN, run[-1].time, run, []))
+    joined: list[Stretch] = []
+    latest: dict[str, Stretch] = {}
+    for part in sorted(parts, key=lambda part: part.began):
+        before = latest.get(part.author)
+        if before and part.began <= before.ended:
+            before.ended = max(before.ended, part.ended)
+            before.commits += part.commits
+            before.spirals += part.spirals
+        else:
+            joined.append(part)
+            latest[part.author] = part
+    return joined
 
 
-def hot_files(files: Iterable[FileTouches], spirals: Iterable[Spiral]) -> list[HotFile]:
+def hot_files(files: Iterable[FileTouches], spirals: Sequence[Spiral]) -> list[HotFile]:
     """Those that were touched most, and more than once."""
-    by_path = defaultdict(list)
-    for spiral in spirals:
-        by_path[spiral.path].append(spiral)
-    ranked = sorted(files, key=lambda file: (-len(file.commits), file.path))[:_HOT_FILES]
-    return [
-        HotFile(file.path, len(file.commits), file.churned, len(own), spiral_minutes(own))
-        for file in ranked
-        for own in [by_path[file.path]]
-        if len(file.commits) > 1
-    ]
+    hot = []
+    for file in sorted(files, key=lambda file: (-len(file.commits), file.path))[:_HOT_FILES]:
+        own = [spiral for spiral in spirals if spiral.path == file.path]
+        hot.append(HotFile(file.path, len(file.commits), file.churned, own))
+    return [file for file in hot if file.commits > 1]
 
 
 def hour_of(commit: Commit) -> int:

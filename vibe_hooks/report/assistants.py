@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from vibe_hooks.clock import DAY, HOUR
-from vibe_hooks.history.assistants import Marks
+from vibe_hooks.history.git_ai import Assistant
 from vibe_hooks.report.lifetimes import CHURN_SPAN, lifetimes
 from vibe_hooks.signals.survival import Writing
 
@@ -23,11 +23,13 @@ class Rework:
     churn_14_days: float | None
 
 
-def rework_by_assistant(writings: Iterable[Writing], marks: Marks, now: float) -> list[Rework]:
+def rework_by_assistant(
+    written: Iterable[tuple[Assistant | None, Writing]], now: float
+) -> list[Rework]:
     """Most lines first and unmarked work last; empty if nothing is marked."""
     groups = defaultdict(list)
-    for writing in writings:
-        groups[marks.of(writing)].append(writing)
+    for assistant, writing in written:
+        groups[assistant].append(writing)
     if not any(groups):
         return []
     rows = []

@@ -20,7 +20,7 @@ _Evidence = tuple[str, Counter[str]]
 
 @dataclass(frozen=True)
 class Driver:
-    """`cost` is what the metric took off a perfect score; the costs and the score sum to 1."""
+    """A metric of the score. `cost` is what it took off; the costs and the score sum to 1."""
 
     metric: str
     value: float | None
@@ -53,7 +53,7 @@ def drivers(found: Measurement, weights: Mapping[str, float], by_path: bool) -> 
 def _band(metric: str, value: float | None) -> str | None:
     if value is None or metric != "file_churn":
         return None if value is None else band(value)
-    value = round(value, 9)
+    value = round(value, 2)  # as it is shown
     reached = (value > 0.90, value >= 0.75, value >= 0.60, True)
     return ("elite", "high", "medium", "low")[reached.index(True)]
 

@@ -1,20 +1,20 @@
 """What only the page shows, and so is only read for it."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import Commit, Snapshot, WorkTree
+from vibe_hooks.git.snapshot import CommitTree, WorkTree
 from vibe_hooks.history.window import latest_before
-from vibe_hooks.report.attempts import ShownAttempt, read_steps
+from vibe_hooks.report.attempts import ShownAttempt, read_attempts
 from vibe_hooks.report.figures import Report
+from vibe_hooks.report.scope import Scope
+from vibe_hooks.research.gates.judgement import Judgement
+from vibe_hooks.research.gates.pushed import judge_next_push
 from vibe_hooks.research.project import find_projects
-from vibe_hooks.settings import Settings
+from vibe_hooks.settings import load_settings
 
 if TYPE_CHECKING:
     from vibe_hooks.report.research import Research
@@ -23,42 +23,47 @@ _MOST_SPIRALS = 20
 _MOST_PROJECTS = 5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Extras:
-    """`steps` belong to the first of the report's spirals, in their order."""
+    """The page's own material."""
 
-    name: str
-    steps: list[list[ShownAttempt]]
-    research: list["Research"]
-    problem: str | None  # why research folders could not be read
+    attempts: list[list[ShownAttempt]] = field(default_factory=list)  # of the first spirals
+    judgement: Judgement | None = None  # of a push of HEAD; in a past report, of its last commit
+    research: list["Research"] = field(default_factory=list)
+    on_disk: bool = False  # `research` is read from the work tree, and not from that commit
+    problem: str | None = None  # why the push or the research folders could not be read
 
 
-def read_extras(repo: Repository, settings: Settings, report: Report) -> Extras:
+def read_extras(report: Report) -> Extras:
+    homes = {spiral: place.repo for place in report.workplaces for spiral in place.spirals}
+    spirals, extras = report.spirals[:_MOST_SPIRALS], Extras()
     with ThreadPoolExecutor(4) as pool:
-        steps = pool.map(partial(read_steps, repo), report.spirals[:_MOST_SPIRALS])
+        attempts = pool.map(read_attempts, [homes[spiral] for spiral in spirals], spirals)
         try:
-            research, problem = _research(repo, settings, report), None
+            if not report.scope.all_repos:
+                _add_research(extras, report.workplaces[0].repo, report.scope)
         except VibeError as error:
-            research, problem = [], str(error)
-        name = os.path.basename(repo.root).removesuffix(".git")
-        return Extras(name, list(steps), research, problem)
+            extras.problem = str(error)
+        extras.attempts = list(attempts)
+    return extras
 
 
-def _research(repo: Repository, settings: Settings, report: Report) -> list["Research"]:
-    """The files on disk for a report of today; else those of the last commit that it covers."""
-    scope = report.scope
-    latest = latest_before(repo, scope.revisions, scope.now)
-    tip = latest.id if latest else None
-    snapshot: Snapshot
-    if not (repo.bare or scope.range) and abs(clock.now() - scope.now) < clock.HOUR:
-        snapshot = WorkTree.of(repo)
-    elif tip:
-        snapshot = Commit(repo, tip)
+def _add_research(extras: Extras, repo: Repository, scope: Scope) -> None:
+    tip = repo.commit_id("HEAD")
+    if tip and not scope.is_current:
+        latest = latest_before(repo, scope.revisions, scope.now)
+        tip = latest.id if latest else None
+    if tip:
+        revision = "HEAD" if scope.is_current else tip
+        extras.judgement = judge_next_push(repo, load_settings(repo.root), revision)
+    extras.on_disk = scope.is_current and not repo.bare
+    if extras.on_disk:
+        projects = find_projects(WorkTree.of(repo))
     else:
-        return []
-    projects = find_projects(snapshot)[:_MOST_PROJECTS]
-    if not projects:
-        return []
-    from vibe_hooks.report.research import read_research
+        projects = find_projects(CommitTree(repo, tip)) if tip else []
+    if projects:
+        from vibe_hooks.report.research import read_research
 
-    return [read_research(repo, settings, project, tip, scope.now) for project in projects]
+        extras.research = [
+            read_research(repo, p, tip, scope.now) for p in projects[:_MOST_PROJECTS]
+        ]

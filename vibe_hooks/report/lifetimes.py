@@ -9,6 +9,7 @@ from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.signals.survival import Writing
 
 CHURN_SPAN = 14 * DAY
+_KEPT_SPAN = 7 * DAY
 # The curve ends at the age that this share of the lines had the time to reach. Past it, the fate
 # of one old commit would pass for that of all.
 _FEWEST_WATCHED = 0.1
@@ -17,10 +18,10 @@ _AGES = (HOUR, 6 * HOUR, *(days * DAY for days in (1, 3, 7, 14, 30, 90, 365, 3 *
 
 @dataclass(frozen=True)
 class Lifetimes:
-    """`steps` hold each age in seconds at which lines went, and the share that outlived it."""
+    """The survival curve of some lines."""
 
     lines: int
-    steps: list[tuple[float, float]]
+    steps: list[tuple[float, float]]  # each age at which lines went, and the share that outlived it
     watched: float  # the age up to which enough lines were seen
 
     def surviving(self, age: float) -> float | None:
@@ -42,6 +43,29 @@ class Lifetimes:
     def milestones(self) -> list[tuple[int, float]]:
         """The share at a few round ages."""
         return [(age, share) for age in _AGES if (share := self.surviving(age)) is not None]
+
+
+@dataclass(frozen=True)
+class KeptLines:
+    """How many lines were written, and how many of them were replaced within a week."""
+
+    written: int
+    replaced: int
+
+    @property
+    def share(self) -> float | None:
+        return 1 - self.replaced / self.written if self.written else None
+
+
+def kept_lines(writings: Iterable[Writing]) -> KeptLines:
+    """A line that was moved counts once, in its new place."""
+    written = replaced = 0
+    for writing in writings:
+        written += writing.surviving
+        for time, lines in writing.lost.items():
+            written += lines
+            replaced += lines if time - writing.commit.time <= _KEPT_SPAN else 0
+    return KeptLines(written, replaced)
 
 
 def lifetimes(writings: Iterable[Writing], now: float) -> Lifetimes:

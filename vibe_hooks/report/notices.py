@@ -1,12 +1,13 @@
 """What a reader must know before trusting a report, and why one is empty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from vibe_hooks import clock
+from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.measure import History, Measurement
-from vibe_hooks.history.window import commits_since, latest_before
+from vibe_hooks.history.measure import History
+from vibe_hooks.history.window import commits_since, latest_before, local_tips
 from vibe_hooks.installation import own_command
 from vibe_hooks.report.scope import Scope
 from vibe_hooks.text import counted, shell_word
@@ -16,41 +17,42 @@ UNSHALLOW = "git fetch --unshallow"
 
 @dataclass(frozen=True)
 class Notice:
-    """`message` holds no text from the repository. `command` is the way forward."""
+    """A remark above the report. `message` holds no text from a repository."""
 
     kind: str
     message: str
-    command: str | None = None
+    command: str | None = None  # the way forward
+    repository: str | None = None  # the one of many that it is about
 
     @property
     def spoils_score(self) -> bool:
-        return self.kind in ("shallow-clone", "missing-content")
+        return self.kind in ("shallow-clone", "missing-content", "left-out")
 
 
-def notices(
-    repo: Repository, scope: Scope, history: History, found: Measurement
+def gaps_in_clone(
+    repo: Repository, scope: Scope, history: History, commits: Sequence[Commit]
 ) -> Iterator[Notice]:
-    if found.cut:
+    if history.cut_at is not None and history.cut_at >= (scope.since or 0):
         message = "History is cut: this is a shallow clone, so the figures cover only a part."
         yield Notice("shallow-clone", message, UNSHALLOW)
-    elif repo.shallow_boundary() and (history.cut_at is not None or not found.commits):
+        return
+    if repo.shallow_boundary() and (history.cut_at is not None or not commits):
         message = "This is a shallow clone. The period is whole, but the history before it is cut."
         yield Notice("shallow-baseline", message, UNSHALLOW)
-    if not found.cut and (unread := sum(commit.unread for commit in found.commits)):
+    if unread := sum(commit.unread for commit in commits):
         message = f"{counted(unread, 'commit')} could not be read: this clone lacks their content."
         yield Notice("missing-content", message + " Use a clone without --filter.")
-    if not found.commits:
-        yield _why_empty(repo, scope)
 
 
-def _why_empty(repo: Repository, scope: Scope) -> Notice:
-    if scope.range is None and repo.commit_id("HEAD") is None:
+def why_empty(repo: Repository, scope: Scope) -> Notice:
+    revisions = [scope.range] if scope.range else local_tips(repo)
+    if not revisions:
         return Notice("no-commits", "There are no commits yet. Make a few, and ask again.")
     place = "range" if scope.range else "period"
     if scope.paths:
         return Notice("no-commits", f"No commits in this {place} touch these paths.")
-    listed = commits_since(repo, scope.revisions, scope.since)
-    others = sum((scope.since or 0) <= c.time <= scope.now and not c.is_merge for c in listed)
+    listed = commits_since(repo, revisions, scope.since)
+    others = sum(scope.covers(c.time) and not c.is_merge for c in listed)
     again = " ".join([own_command(), "report", *map(shell_word, filter(None, [scope.range]))])
     if others:
         who = "You have" if scope.own else "This author has"
@@ -60,7 +62,7 @@ def _why_empty(repo: Repository, scope: Scope) -> Notice:
         return Notice("no-commits", message, f"{again} --all-authors{_period(scope)}")
     if scope.range:
         return Notice("no-commits", "There are no commits in this range.")
-    latest = latest_before(repo, scope.revisions, scope.now)
+    latest = latest_before(repo, revisions, scope.now)
     if not latest:  # with the time of day, as a date alone means its start
         return Notice("no-commits", f"There are no commits before {clock.iso(scope.now)}.")
     whose = " --all-authors"
@@ -73,7 +75,7 @@ def _why_empty(repo: Repository, scope: Scope) -> Notice:
 
 def _period(scope: Scope) -> str:
     """The options that give this period again, where it is not the default one."""
-    until = "" if clock.now() - scope.now < clock.HOUR else f" --until {clock.iso(scope.now)}"
+    until = "" if scope.is_current else f" --until {clock.iso(scope.now)}"
     if scope.since is None or (scope.is_week and not scope.range):
         return until
     return f" --since {clock.iso(scope.since)}{until}"

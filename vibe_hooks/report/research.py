@@ -1,4 +1,4 @@
-"""A research project for the page: its claims through time, its gates and its tree."""
+"""A research project for the page: its claims through time, and its tree."""
 
 import math
 from collections import defaultdict
@@ -14,31 +14,26 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_text
 from vibe_hooks.research.files.tree import Node, Tree
-from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.judge import judge_gates
-from vibe_hooks.research.gates.results import GateResult
-from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.reader import ledger_files, read_ledger
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.review.store import Reviews
-from vibe_hooks.settings import Settings
 
 _MOST_VERSIONS = 40
 _MOST_BYTES = 4 << 20  # of all the versions of one ledger that are read
 _MOST_CHARTED = 6
 
-Course = list[tuple[float, float]]
+Confidences = list[tuple[float, float]]
 
 
 @dataclass(frozen=True)
 class ClaimCourse:
-    """`course` holds each time at which the confidence changed, and its new value."""
+    """A claim. `course` holds each time at which its confidence changed, and the new value."""
 
     id: str
     text: str | None
     status: str | None
-    course: Course
+    course: Confidences
 
     @property
     def swing(self) -> float:
@@ -48,11 +43,10 @@ class ClaimCourse:
 
 @dataclass(frozen=True)
 class Research:
-    """`nodes` come in the order of an outline, each with its depth from 0."""
+    """A research project. `nodes` come in the order of an outline, each with its depth."""
 
     folder: str
     claims: list[ClaimCourse]
-    gates: list[GateResult]
     nodes: list[tuple[int, Node]]
     best_node: str | None
     problems: list[str]
@@ -64,19 +58,17 @@ class Research:
         return sorted(scored, key=lambda claim: -claim.swing)[:_MOST_CHARTED]
 
 
-def read_research(
-    repo: Repository, settings: Settings, project: Project, tip: str | None, now: float
-) -> Research:
+def read_research(repo: Repository, project: Project, tip: str | None, now: float) -> Research:
     """What cannot be read is named in `problems`, and the rest is still shown."""
-    evidence = Evidence(project, settings.claims.skip_rules, Reviews(repo).planted())
-    ledger = evidence.notebook.ledger
+    notebook = Notebook(project)
+    ledger = notebook.ledger
     problems = [f"{finding.path}: {finding.message}" for finding in ledger.findings]
     try:
-        tree = evidence.notebook.tree
+        tree = notebook.tree
     except InputError as error:
         tree = Tree(error.path)
         problems.append(str(error))
-    committed: dict[str, Course] = defaultdict(list)
+    committed: dict[str, Confidences] = defaultdict(list)
     for time, version in _versions(repo, project, tip) if tip else ():
         for claim in version.claims:
             if claim.confidence is not None and time <= now:
@@ -85,8 +77,7 @@ def read_research(
         ClaimCourse(claim.id, claim.text, claim.status, _course(claim, committed[claim.id], now))
         for claim in ledger.claims
     ]
-    gates = judge_gates(evidence, GATES.values())
-    return Research(project.folder, claims, gates, list(_outline(tree)), tree.best_node, problems)
+    return Research(project.folder, claims, list(_outline(tree)), tree.best_node, problems)
 
 
 def _versions(repo: Repository, project: Project, tip: str) -> Iterator[tuple[int, Ledger]]:
@@ -105,11 +96,11 @@ def _versions(repo: Repository, project: Project, tip: str) -> Iterator[tuple[in
                     yield time, read_ledger(decode_text(content or b"", path), path)
 
 
-def _course(claim: Claim, committed: Course, now: float) -> Course:
+def _course(claim: Claim, committed: Confidences, now: float) -> Confidences:
     """Events that carry their own times know better than the commits that hold them."""
     if claim.confidence is None:
         return []
-    dated: Course = []
+    dated: Confidences = []
     for entry in claim.entries:
         if entry.is_event and entry.confidence is not None:
             with suppress(ValueError):

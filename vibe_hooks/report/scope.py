@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 
-from vibe_hooks.clock import DAY
+from vibe_hooks import clock
+from vibe_hooks.clock import DAY, HOUR
 
 WEEK = 7 * DAY
+# Lines are followed from this far back at least, or a week's report could have no 14-day churn.
+_FOLLOWED = 5 * WEEK
 
 
 @dataclass(frozen=True)
 class Scope:
-    """`author` is None for everybody. `since` is None only with a `range`."""
+    """The period or range, and whose work in it counts.
+
+    `author` is None for everybody. `since` is None only with a `range`.
+    """
 
     now: float
     since: float | None
@@ -17,10 +23,26 @@ class Scope:
     author: str | None = None
     own: bool = False  # the author is the user
     paths: tuple[str, ...] = ()
+    all_repos: bool = False
+
+    def covers(self, time: float) -> bool:
+        return (self.since or 0) <= time <= self.now
+
+    @property
+    def lines_since(self) -> float | None:
+        """When the lines begin whose survival is reported."""
+        if self.since is None or self.range:
+            return self.since
+        return min(self.since, self.now - _FOLLOWED)
 
     @property
     def revisions(self) -> tuple[str, ...]:
         return (self.range or "HEAD",)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether it reaches up to the present."""
+        return clock.now() - self.now < HOUR
 
     @property
     def is_week(self) -> bool:

@@ -29,7 +29,7 @@ Run = Sequence[Commit]  # one author's stretch of work
 
 
 class Failure(NamedTuple):
-    """`command` is the agent's; None for an error that someone recorded in a session."""
+    """A check that failed: an agent's `command`, or without one an error noted in a session."""
 
     time: float
     command: str | None
@@ -45,7 +45,7 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Symptom:
-    """`not_judged` says what was lacking, where a sign could not be looked for."""
+    """One of the four signs. `not_judged` says what was lacking to look for it."""
 
     kind: str
     sightings: list[Sighting]

@@ -1,6 +1,6 @@
 """The few things worth doing differently. Each rests on named commits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from vibe_hooks.report.activity import (
     spiral_minutes,
     worked,
 )
+from vibe_hooks.signals.languages import is_source
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import SETTLING, Writing
 from vibe_hooks.text import counted
@@ -25,11 +26,12 @@ _LATE_HOURS = (22, 23, 0, 1, 2, 3, 4)
 _LONG_STRETCH = 3 * HOUR
 _FEWEST_TO_COMPARE = 10
 _FEWEST_LINES = 30
+_MOST_LINES = 1000  # more in one file at once were generated or brought in, not asked for
 
 
 @dataclass(frozen=True)
 class Tip:
-    """The sentences hold no text from the repository; the file, if any, is in `path`."""
+    """A fact and the advice that follows. Neither holds text from the repository."""
 
     kind: str
     path: str | None
@@ -45,24 +47,24 @@ def tips(
     commits = [commit for run in runs for commit in run.commits]
     attempts = attempt_ids(spirals)
     late = [commit for commit in commits if hour_of(commit) in _LATE_HOURS]
-    tired = [c for run in runs for c in run.commits if c.time - run.commits[0].time > _LONG_STRETCH]
+    tired = [c for run in runs for c in run.commits if c.time - run.started > _LONG_STRETCH]
     found = (
         _costliest(spirals[0]) if spirals else None,
         _recurring(spirals),
         _worse("late-hours", late, commits, attempts),
         _worse("long-stretches", tired, commits, attempts),
         _short_lived(writings, attempts),
-        _steady([run for run in runs if now - run.commits[-1].time > SETTLING], writings),
+        _steady([run for run in runs if now - run.ended > SETTLING], writings),
     )
     return [finding for finding in found if finding][:_MOST]
 
 
 def _ids(commits: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(commits))[-_MOST_COMMITS:]
+    return tuple(dict.fromkeys(filter(None, commits)))[-_MOST_COMMITS:]
 
 
 def _costliest(spiral: Spiral) -> Tip:
-    fact = f"{spiral.count} attempts at the same lines took {worked(spiral.minutes)}"
+    fact = f"{spiral.count} attempts at one problem took {worked(spiral.minutes)}"
     past = spiral.last_attempt.time - spiral.warned_at
     if spiral.ending == "went-back":
         fact += " and ended back at an earlier version."
@@ -77,14 +79,15 @@ def _costliest(spiral: Spiral) -> Tip:
         fact += "."
         advice = "When a second attempt fails, pin the fault down in a test before the third."
     commits = _ids(attempt.commit for attempt in spiral.attempts)
-    return Tip("costliest-spiral", spiral.path, fact, advice, commits)
+    return Tip("costliest-spiral", spiral.path or None, fact, advice, commits)
 
 
 def _recurring(spirals: Sequence[Spiral]) -> Tip | None:
     """Spirals that overlap in time are one bout with the file, not a pattern."""
     by_path = defaultdict(list)
     for spiral in sorted(spirals, key=lambda spiral: spiral.warned_at):
-        by_path[spiral.path].append(spiral)
+        if spiral.path:
+            by_path[spiral.path].append(spiral)
     apart = (own for own in by_path.values() if own[0].warned_at < own[-1].attempts[0].time)
     own = max(apart, key=spiral_minutes, default=None)
     if own is None:
@@ -128,8 +131,9 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Tip | None:
     large = (
         each
         for each in writings
-        if each.added >= _FEWEST_LINES and each.kind == CODE and each.commit.id not in attempts
-        if gone(each) >= 0.75 * each.added
+        if _FEWEST_LINES <= each.added <= _MOST_LINES and gone(each) >= 0.75 * each.added
+        if each.kind == CODE and is_source(each.path) and each.commit.id not in attempts
+        if not each.commit.bulk
     )
     worst = max(large, key=gone, default=None)
     if worst is None:
@@ -145,20 +149,23 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Tip | None:
 
 
 def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Tip | None:
-    """The longest stretch that had no spiral and whose lines have stood."""
-    added: dict[str, int] = defaultdict(int)
-    lost: dict[str, int] = defaultdict(int)
+    """The longest stretch worth repeating: no spiral, code that has stood, and humane hours."""
+    standing: Counter[str] = Counter()
+    added: Counter[str] = Counter()
     for writing in writings:
-        added[writing.commit.id] += writing.added
-        lost[writing.commit.id] += writing.lost.total()
+        if writing.kind == CODE:
+            added[writing.commit.id] += writing.added
+            standing[writing.commit.id] += writing.surviving
     for run in sorted(runs, key=lambda run: -run.minutes):
+        if run.spirals or len(run.commits) < 3 or run.minutes * 60 > _LONG_STRETCH:
+            continue
         ids = [commit.id for commit in run.commits]
-        lines, gone = sum(added[id] for id in ids), sum(lost[id] for id in ids)
-        if not run.spirals and len(ids) >= 3 and lines >= _FEWEST_LINES and gone <= 0.1 * lines:
-            standing = (lines - gone) * 100 // lines
+        lines, kept = sum(added[id] for id in ids), sum(standing[id] for id in ids)
+        is_late = any(hour_of(commit) in _LATE_HOURS for commit in run.commits)
+        if lines >= _FEWEST_LINES and kept >= 0.9 * lines and not is_late:
             fact = (
                 f"A stretch of {counted(len(ids), 'commit')} in {worked(run.minutes)} had "
-                f"no spiral, and {standing}% of its lines have not been replaced."
+                f"no spiral, and {kept * 100 // lines}% of its code still stands."
             )
             advice = "Look at how that work was set up, and do the same again."
             return Tip(STEADY, None, fact, advice, _ids(ids))

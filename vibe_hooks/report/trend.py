@@ -21,7 +21,7 @@ _WEEKS_WITHIN = 12
 
 @dataclass(frozen=True)
 class Point:
-    """`comparable` is the score on the trend's metrics; None if the period lacks one of them."""
+    """A period's score. `comparable` is that on the trend's metrics, if it has them all."""
 
     since: float
     until: float
@@ -32,7 +32,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Trend:
-    """`baseline` weighs each metric's earlier mean. A long period has its last weeks instead."""
+    """A period's score beside earlier ones; for a long period, the last weeks `within` it."""
 
     points: tuple[Point, ...] = ()
     metrics: tuple[str, ...] = ()

@@ -62,11 +62,17 @@ _Files = dict[str, _File]
 
 
 class Survival:
-    """Feed it `commits`, parents first, and then ask for the `writings`."""
+    """The fate of every line. Feed it `commits`, parents first, and then ask for the `writings`.
 
-    def __init__(self, commits: Sequence[Commit]) -> None:
+    A commit's lines are looked for at the first of the `tips` that descends from it.
+    """
+
+    def __init__(self, commits: Sequence[Commit], tips: Sequence[str]) -> None:
+        self._tips = tips
         self._commits = {commit.id: commit for commit in commits}
         self._children = count_children(commits)
+        if tips[0] in self._children:
+            self._children[tips[0]] += 1  # its state must outlast the branches that go on from it
         self._states: dict[str, _Files] = {}
         self._writings: dict[int, Writing] = {}  # by first serial number
         self._fingerprints = [0]  # by serial number
@@ -122,13 +128,13 @@ class Survival:
             self._created[change.new_blob] = first
         return _File(change.new_blob, new + old[done:], change.status == "A")
 
-    def writings(self, tips: Sequence[str]) -> list[Writing]:
-        """A commit's lines are looked for at the first of these tips that descends from it."""
+    def writings(self) -> list[Writing]:
+        tips = [tip for tip in self._tips if tip in self._states]
         by_commit: dict[str, list[range]] = {}
         for first, writing in self._writings.items():
             by_commit.setdefault(writing.commit.id, []).append(range(first, first + writing.added))
         gone: dict[int, list[int]] = {}
-        for tip, ids in lines_of_work([t for t in tips if t in self._states], self._commits):
+        for tip, ids in lines_of_work(tips, self._commits):
             standing = set().union(*(file.lines for file in self._states[tip].values()))
             for lines in (lines for id in ids for lines in by_commit.get(id, ())):
                 gone[lines.start] = list(filterfalse(standing.__contains__, lines))

@@ -32,7 +32,7 @@ def trend(scores: Trend) -> Markup | None:
     if len(known) < 2:
         return None
     last = len(scores.points) - 1
-    labelled = list(enumerate(scores.points))[:: -math.ceil(len(scores.points) / 5)]
+    labelled = list(enumerate(scores.points))[:: -math.ceil(len(scores.points) / 3)]
     chart = new_chart(
         pygal.XY,
         height=130,

@@ -2,21 +2,21 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from importlib.resources import files
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from vibe_hooks import __version__
 from vibe_hooks.render.html import charts
 from vibe_hooks.render.html.timeline import timeline
-from vibe_hooks.render.report import blocks, details
-from vibe_hooks.render.report import summary as top
+from vibe_hooks.render.report import blocks, details, summary
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.extras import Extras
 from vibe_hooks.report.figures import Report
-from vibe_hooks.report.lifetimes import CHURN_SPAN
-from vibe_hooks.text import counted, duration, printable, shortened
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.text import and_more, counted, duration, listed, printable, shortened
 
 _LONGEST_TEXT = 500
 
@@ -32,9 +32,10 @@ def report_html(report: Report, extras: Extras) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    wording = (blocks.figure, blocks.percent, blocks.moment, worked, counted, duration)
+    wording = (blocks.figure, blocks.moment, worked, counted, duration, listed, and_more)
     environment.filters.update({function.__name__: function for function in wording})
-    environment.globals.update(top=top, details=details, charts=charts)
+    environment.filters.update(in_full=_in_full, distinct=_distinct)
+    environment.globals.update(summary=summary, details=details, charts=charts)
     return environment.get_template("page.html").render(
         policy=Markup(
             f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
@@ -44,14 +45,23 @@ def report_html(report: Report, extras: Extras) -> str:
         version=__version__,
         report=report,
         extras=extras,
-        words=top.summary(report),
-        churn=report.lifetimes.replaced(CHURN_SPAN),
-        timeline=timeline(report, len(extras.steps)) if report.commits else None,
+        head=summary.headline(report),
+        timeline=timeline(report, len(extras.attempts)) if report.stretches else None,
     )
 
 
 def _source(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    from vibe_hooks.render.gates import distinct  # loads the gates, which most pages do without
+
+    return distinct(findings)
+
+
+def _in_full(line: str) -> Markup:
+    return escape(printable(line))
 
 
 def _harmless(value: object) -> object:

@@ -19,27 +19,26 @@ _LONG_NUMBER = re.compile(r"(\.\d)\d+")
 _UNUSED = {"background", "titles", "text-overlay", "tooltip-overlay"}
 
 
-def new_chart(kind: Chart, width: int = 440, height: int = 220, **options: object) -> Chart:
+def new_chart(kind: Chart, height: int = 220, **options: object) -> Chart:
     style = Style(label_font_size=_FONT_SIZE, major_label_font_size=_FONT_SIZE)
     plain = {"show_legend": False, "css": [], "js": [], "truncate_label": -1, "margin": 6}
-    return kind(width=width, height=height, style=style, **(plain | options))
+    return kind(width=440, height=height, style=style, **(plain | options))
 
 
 def ticks(labelled: Iterable[tuple[float, str]]) -> list[dict[str, object]]:
     return [{"value": value, "label": label} for value, label in labelled]
 
 
-def count_ticks(highest: float, unit: str = "") -> list[dict[str, object]]:
+def count_ticks(highest: float) -> list[dict[str, object]]:
     """A few round whole numbers, from 0 to `highest` or just past it."""
     steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
     step = next(step for step in steps if highest <= 4 * step)
     values = (n * step for n in range(max(1, math.ceil(highest / step)) + 1))
-    return ticks((value, f"{value:,}{unit}") for value in values)
+    return ticks((value, f"{value:,}") for value in values)
 
 
-def point(value: object, tooltip: str, link: str | None = None) -> dict[str, object]:
-    target = {"xlink": {"href": link}} if link else {}
-    return {"value": value, "tooltip": printable(tooltip), **target}
+def point(value: object, tooltip: str) -> dict[str, object]:
+    return {"value": value, "tooltip": printable(tooltip)}
 
 
 def to_svg(chart: Chart, name: str, description: str) -> Markup:
@@ -49,13 +48,11 @@ def to_svg(chart: Chart, name: str, description: str) -> Markup:
     for parent in list(root.iter()):
         is_axis = parent is root or parent.get("class") == "guides"
         parent[:] = [child for child in parent if _is_drawn(child, is_axis)]
-        if link := parent.attrib.pop("xlink:href", None):
-            parent.set("href", link)
         parent.attrib = {k: _LONG_NUMBER.sub(r"\1", v) for k, v in parent.attrib.items()}
     root.attrib = {
         "viewBox": root.get("viewBox"),
         "class": f"chart {name}",
-        "role": "img" if root.find(".//a") is None else "group",
+        "role": "img",
         "aria-label": description,
     }
     return Markup(ElementTree.tostring(root, encoding="unicode"))

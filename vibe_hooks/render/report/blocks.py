@@ -9,17 +9,19 @@ from dataclasses import dataclass
 from datetime import date
 
 from vibe_hooks import clock
+from vibe_hooks.report.activity import spiral_minutes, worked
+from vibe_hooks.signals.spirals import Spiral
 
 # The kinds of column.
 WORDS, NUMBER, CODE, BAND = "words", "number", "code", "band"
 
 ABSENT = "-"
-_MOST_IDS = 6
+_MOST_IDS = 4
 
 
 @dataclass(frozen=True)
 class GridRow:
-    """`note` and then `code` go below the cells."""
+    """A row of a table. `note` and then `code` go below the cells."""
 
     cells: Sequence[str]
     note: str = ""
@@ -28,7 +30,7 @@ class GridRow:
 
 @dataclass(frozen=True)
 class Grid:
-    """`columns` maps each heading to its kind."""
+    """A table. `columns` maps each heading to its kind."""
 
     columns: dict[str, str]
     rows: Sequence[GridRow]
@@ -44,9 +46,19 @@ class Statement:
     commits: Sequence[str]
     praise: bool = False
 
+    @property
+    def sentences(self) -> str:
+        """With the latest few of its commits."""
+        ids = [commit[:7] for commit in self.commits[-_MOST_IDS:]]
+        if len(self.commits) > _MOST_IDS:
+            ids.insert(0, "...")
+        return f"{self.fact} {self.advice}" + (f" ({' '.join(ids)})" if ids else "")
+
 
 @dataclass(frozen=True)
 class Panel:
+    """A section of a report."""
+
     title: str
     lead: str = ""
     table: Grid | None = None
@@ -59,16 +71,23 @@ def figure(value: float | None) -> str:
 
 
 def percent(share: float | None) -> str:
-    return ABSENT if share is None else f"{share:.0%}"
+    """Rounding never makes a part look like all, or like nothing."""
+    if share is None:
+        return ABSENT
+    if 0.995 <= round(share, 9) < 1:
+        return ">99%"
+    return "<1%" if 0 < round(share, 9) <= 0.005 else f"{share:.0%}"
+
+
+def some_of(shown: int, total: int, which: str) -> str:
+    return f"The {which} {shown} of {total:,}." if total > shown else ""
+
+
+def spiral_time(spirals: Sequence[Spiral]) -> str:
+    return f"{len(spirals):,} ({worked(spiral_minutes(spirals))})" if spirals else ABSENT
 
 
 def moment(seconds: float, offset: int | None = None) -> str:
     """`Mon 2025-03-31 14:05`."""
     weekday = date.fromisoformat(clock.day(seconds, offset)).strftime("%a")
     return f"{weekday} {clock.minute(seconds, offset)}"
-
-
-def short_ids(commits: Sequence[str]) -> str:
-    """The latest few."""
-    ids = " ".join(commit[:7] for commit in commits[-_MOST_IDS:])
-    return ids if len(commits) <= _MOST_IDS else f"... {ids}"

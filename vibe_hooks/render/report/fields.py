@@ -1,48 +1,53 @@
 """The report as JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from vibe_hooks.clock import DAY, iso
 from vibe_hooks.render.history import spiral_fields
-from vibe_hooks.report.activity import Stretch
+from vibe_hooks.render.report.scores import message_bands
+from vibe_hooks.report.activity import Stretch, spiral_minutes
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.lifetimes import CHURN_SPAN
 from vibe_hooks.report.signs import Symptom
 from vibe_hooks.report.trend import Trend
-from vibe_hooks.signals.messages import message_band
+from vibe_hooks.signals.spirals import Spiral
 
 
 def report_fields(report: Report) -> dict[str, Any]:
-    scope, messages = report.scope, asdict(report.messages)
+    scope = report.scope
     return {
         "since": _time(scope.since),
         "until": iso(scope.now),
         "range": scope.range,
         "author": scope.author,
         "paths": scope.paths,
+        "repositories": [
+            {"name": each.name, "commits": len(each.commits), **_lost(each.spirals)}
+            for each in report.workplaces
+        ],
         "notices": [asdict(notice) for notice in report.notices],
         "commits": report.commits,
         "active_minutes": report.active_minutes,
         "spiral_minutes": report.spiral_minutes,
+        "lines_kept": {"share": report.kept.share, **asdict(report.kept)},
+        "smoothness": report.smoothness,
         "score": asdict(report.score),
         "drivers": [asdict(driver) for driver in report.drivers],
         "trend": _trend(report.trend),
-        "messages": messages,
-        "message_bands": {
-            name: None if value is None else message_band(name, value)
-            for name, value in messages.items()
-        },
+        "messages": asdict(report.messages),
+        "message_bands": message_bands(report),
         "spirals": [
             spiral_fields(spiral) | {"muted_as_wrong": wrong}
             for wrong, spirals in ((False, report.spirals), (True, report.wrong))
             for spiral in spirals
         ],
         "muted_as_wrong": len(report.wrong),
-        "findings": [asdict(finding) for finding in report.findings],
+        "findings": [asdict(tip) for tip in report.tips],
         "signs": [_sign(sign) for sign in report.signs],
         "stretches": [_stretch(stretch) for stretch in report.stretches],
-        "hot_files": [asdict(file) for file in report.hot_files],
+        "hot_files": [vars(file) | _lost(file.spirals) for file in report.hot_files],
         "hours": [asdict(hour) for hour in report.hours],
         "survival": _survival(report),
         "assistants": [asdict(row) for row in report.assistants],
@@ -72,21 +77,24 @@ def _sign(sign: Symptom) -> dict[str, Any]:
     }
 
 
+def _lost(spirals: Sequence[Spiral]) -> dict[str, Any]:
+    return {"spirals": len(spirals), "spiral_minutes": spiral_minutes(spirals)}
+
+
 def _stretch(stretch: Stretch) -> dict[str, Any]:
     return {
-        "started": iso(stretch.commits[0].time, stretch.commits[0].offset),
-        "ended": iso(stretch.commits[-1].time, stretch.commits[-1].offset),
+        "started": iso(stretch.started, stretch.offset),
+        "ended": iso(stretch.ended, stretch.offset),
         "commits": len(stretch.commits),
         "minutes": stretch.minutes,
-        "spirals": stretch.spirals,
-        "spiral_minutes": stretch.spiral_minutes,
+        **_lost(stretch.spirals),
     }
 
 
 def _survival(report: Report) -> dict[str, Any]:
     lasted = report.lifetimes
     return {
-        "since": _time(report.lines_since),
+        "since": _time(report.scope.lines_since),
         "lines": lasted.lines,
         "half_life_days": None if lasted.half_life is None else lasted.half_life / DAY,
         "churn_14_days": lasted.replaced(CHURN_SPAN),

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from vibe_hooks.render.report import details
-from vibe_hooks.render.report import summary as top
-from vibe_hooks.render.report.blocks import CODE, NUMBER, Grid, GridRow, Panel, Statement, short_ids
+from vibe_hooks.render.report import details, summary
+from vibe_hooks.render.report.blocks import CODE, NUMBER, Grid, GridRow, Panel, Statement
 from vibe_hooks.report.figures import Report
 from vibe_hooks.text import printable, shortened
 
@@ -17,31 +16,23 @@ def report_markdown(report: Report) -> str:
 
 
 def _paragraphs(report: Report) -> Iterator[str]:
-    words = top.summary(report)
-    yield f"## {words.title}, {words.period}"
-    if words.subject:
-        yield ", ".join(map(_code, words.subject))
+    head = summary.headline(report)
+    yield f"## {head.title}, {head.period}"
+    if head.subject:
+        yield ", ".join(map(_code, head.subject))
     for notice in report.notices:
-        yield f"> {notice.message}" + (f" {_code(notice.command)}" if notice.command else "")
-    if not report.commits:
+        place = f"{_code(notice.repository)}: " if notice.repository else ""
+        yield f"> {place}{notice.message}" + (f" {_code(notice.command)}" if notice.command else "")
+    if not report.stretches:
         return
-    yield f"**Vibe Score {words.score}.** {words.trend}"
-    yield f"{words.work} {words.lost}"
-    if report.findings:
-        yield from _section(top.findings(report))
-    if report.spirals:
-        yield from _section(details.spirals(report, 10))
-    yield from _section(top.drivers(report))
-    yield "<details>\n<summary>Stretches, files, signs, line survival and messages</summary>"
-    yield from _section(details.stretches(report, 10))
-    yield from _section(details.hot_files(report, 10))
-    yield from _section(details.hours(report))
-    yield from _section(details.signs(report, 3))
-    yield from _section(details.survival(report))
-    if report.assistants:
-        yield from _section(details.assistants(report, 10))
-    yield from _section(top.messages(report))
-    yield "</details>"
+    yield "\n".join(f"- **{k.name} {k.value}** {k.rest}" for k in summary.key_figures(report))
+    for panel in summary.first_panels(report, 10):
+        yield from _section(panel)
+    if report.commits:
+        yield "<details>\n<summary>Vibe Score, stretches, files and line survival</summary>"
+        for panel in details.further_panels(report, 10):
+            yield from _section(panel)
+        yield "</details>"
 
 
 def _code(text: str) -> str:
@@ -59,7 +50,7 @@ def _section(section: Panel) -> Iterator[str]:
 
 def _item(item: Statement) -> str:
     place = f"{_code(item.path)}: " if item.path else ""
-    return f"- {place}{item.fact} {item.advice} ({short_ids(item.commits)})"
+    return f"- {place}{item.sentences}"
 
 
 def _table(table: Grid) -> Iterator[str]:

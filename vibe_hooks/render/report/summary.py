@@ -1,11 +1,10 @@
-"""The top of a report in words: what it covers, the score, and what to do differently."""
+"""The part of a report that is read first, in words: time lost, lines kept, and what to do."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from vibe_hooks.clock import day
 from vibe_hooks.render.report.blocks import (
-    ABSENT,
-    BAND,
+    CODE,
     NUMBER,
     WORDS,
     Grid,
@@ -14,47 +13,52 @@ from vibe_hooks.render.report.blocks import (
     Statement,
     figure,
     percent,
+    some_of,
+    spiral_time,
 )
+from vibe_hooks.report import signs
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.figures import Report
-from vibe_hooks.report.scope import Scope
+from vibe_hooks.report.scope import WEEK
 from vibe_hooks.report.tips import STEADY
-from vibe_hooks.signals.messages import message_band
+from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.text import counted
+
+_ENDINGS = {"open": "still open", "kept": "new version", "went-back": "went back"}
+_SIGNS = {
+    signs.FALSE_SUCCESS: ("False success", "Have the checks run, and read them, before a commit."),
+    signs.AMNESIA: ("Context amnesia", "Start a fresh session, and tell it what must stay."),
+    signs.DRIFT: ("Instruction drift", "Hold the assistant to the plan, or revise the plan."),
+    signs.LOGGING_LOOP: ("Logging loop", "State a hypothesis and test it, or use a debugger."),
+}
+
+
+@dataclass(frozen=True)
+class KeyFigure:
+    """A figure that a report leads with. Its three parts read as one sentence."""
+
+    name: str
+    value: str
+    rest: str
 
 
 @dataclass(frozen=True)
 class Headline:
-    """`subject` holds what the user named: a range, an author, paths."""
+    """What a report covers. `subject` holds what the user named: a range, an author, paths."""
 
     title: str
     period: str
     subject: list[str]
-    score: str
-    trend: str
-    work: str
-    lost: str
 
 
-def summary(report: Report) -> Headline:
-    scope, score = report.scope, report.score
+def headline(report: Report) -> Headline:
+    scope = report.scope
     who = "Your" if scope.own else "One author's" if scope.author else "The team's"
-    provisional = " (provisional)" if score.provisional else ""
-    stretches = counted(len(report.stretches), "stretch", "stretches")
-    return Headline(
-        title=f"{who} {'week' if scope.is_week and not scope.range else 'work'}",
-        period=_period(report),
-        subject=_named(scope),
-        score=f"{figure(score.value)} {score.band}{provisional}" if score.band else "none",
-        trend=_trend(report),
-        work=f"{counted(report.commits, 'commit')} in {stretches} of work, "
-        f"{worked(report.active_minutes)} active.",
-        lost=_lost(report),
-    )
-
-
-def _named(scope: Scope) -> list[str]:
-    return [each for each in (scope.range, not scope.own and scope.author, *scope.paths) if each]
+    title = f"{who} {'week' if scope.is_week and not scope.range else 'work'}"
+    if scope.all_repos:
+        title += f" in {counted(len(report.workplaces), 'repository', 'repositories')}"
+    named = (scope.range, None if scope.own else scope.author, *scope.paths)
+    return Headline(title, _period(report), [each for each in named if each])
 
 
 def _period(report: Report) -> str:
@@ -68,86 +72,111 @@ def _period(report: Report) -> str:
     return " to ".join(dict.fromkeys((day(min(times)), day(max(times)))))
 
 
-def _trend(report: Report) -> str:
-    trend = report.trend
-    scores = [point.comparable for point in trend.points if point.comparable is not None]
-    if report.score.value is None:
-        return "No metric has data yet."
-    if trend.within:
-        if len(scores) < 2:
-            return "Too few of its weeks have work to show a trend."
-        span = f"{figure(min(scores))} to {figure(max(scores))}"
-        some = "Its" if len(scores) == len(trend.points) else f"{len(scores)} of its"
-        used = len(trend.metrics)
-        basis = f", on {used} of the metrics" if used < len(report.drivers) else ""
-        return f"{some} last {len(trend.points)} weeks scored {span}{basis}."
-    if trend.baseline is None:
-        return "There is no earlier work to compare with yet."
-    usual = f"{'your' if report.scope.own else 'the'} usual {figure(trend.baseline)}"
-    # From the rounded figures, so that the three of them add up on the page.
-    change = round(round(scores[-1], 2) - round(trend.baseline, 2), 2)
-    way = f"{'up' if change > 0 else 'down'} {figure(abs(change))} from" if change else "level with"
-    known = [each.metric for each in report.drivers if each.value is not None]
-    if new := [_name(metric).lower() for metric in known if metric not in trend.metrics]:
-        without = f"Without {' or '.join(new)}, which earlier work lacks"
-        return f"{without}: {figure(scores[-1])}, {way} {usual}."
-    return f"{way.capitalize()} {usual}."
+def key_figures(report: Report) -> list[KeyFigure]:
+    meaning = "on a scale where 1 is no spiral and every line kept."
+    score = KeyFigure("Smoothness", figure(report.smoothness), meaning)
+    return [time_lost(report), _lines_kept(report), score]
 
 
-def _lost(report: Report) -> str:
-    wrong = f" {counted(len(report.wrong), 'warning')} muted as wrong." if report.wrong else ""
+def time_lost(report: Report) -> KeyFigure:
+    work = f"{worked(report.active_minutes)} of work ({counted(report.commits, 'commit')})."
+    if report.wrong:
+        work += f" {counted(len(report.wrong), 'warning')} muted as wrong."
     if not report.spirals:
-        return "No spirals." + wrong
-    share = percent(report.spiral_minutes / report.active_minutes if report.stretches else None)
-    spirals = counted(len(report.spirals), "spiral")
-    return f"{spirals} took {worked(report.spiral_minutes)}, {share} of the active time.{wrong}"
+        return KeyFigure("Time lost", "none", f"to spirals, in {work}")
+    share = percent(report.spiral_minutes / report.active_minutes if report.active_minutes else 1)
+    rest = f"in {counted(len(report.spirals), 'spiral')}, {share} of {work}"
+    return KeyFigure("Time lost", worked(report.spiral_minutes), rest)
 
 
-def findings(report: Report) -> Panel:
-    items = [
-        Statement(each.path, each.fact, each.advice, each.commits, each.kind == STEADY)
-        for each in report.findings
-    ]
-    return Panel("What to take from it", items=items)
+def _lines_kept(report: Report) -> KeyFigure:
+    kept, scope = report.kept, report.scope
+    if kept.share is None:
+        return KeyFigure("Lines kept", "-", "as there are no new lines to follow.")
+    lines = counted(kept.written, "new line")
+    is_recent = scope.now - min(stretch.started for stretch in report.stretches) <= WEEK
+    span = "since" if is_recent else "within a week"
+    replaced = f"{kept.replaced:,}" if kept.replaced else "none"
+    return KeyFigure("Lines kept", percent(kept.share), f"of {lines}; {replaced} replaced {span}.")
 
 
-def drivers(report: Report, most_files: int = 5) -> Panel:
+def first_panels(report: Report, rows: int) -> list[Panel]:
+    panels = (assistants(report, rows), repositories(report), spirals(report, rows), advice(report))
+    return [panel for panel in panels if panel]
+
+
+def assistants(report: Report, most: int) -> Panel | None:
+    """A span that no lines have had the time to reach gets no column."""
+    if not report.assistants:
+        return None
+    marked = [row for row in report.assistants if row.assistant]
+    shown = marked[:most] + report.assistants[len(marked) :]
+    spans = {
+        "1 hour": [row.within_hour for row in shown],
+        "1 day": [row.within_day for row in shown],
+        "14 days": [row.churn_14_days for row in shown],
+    }
+    spans = {name: shares for name, shares in spans.items() if set(shares) != {None}}
+    rows = []
+    for number, row in enumerate(shown):
+        name = " ".join(filter(None, (row.assistant or "unmarked", row.model)))
+        replaced = (percent(shares[number]) for shares in spans.values())
+        rows.append(GridRow([name, f"{row.commits:,}", f"{row.lines:,}", *replaced]))
+    since = report.scope.lines_since
+    lead = "Lines written" if since is None else f"Lines written since {day(since)}"
+    caveat = "Unmarked need not mean human, and the tasks differ."
+    return Panel(
+        "Rework by assistant",
+        f"{lead}, and the share replaced within each span." if spans else f"{lead}.",
+        Grid({"Assistant": CODE, **dict.fromkeys(("Commits", "Lines", *spans), NUMBER)}, rows),
+        footnote=f"{some_of(most, len(marked), 'largest')} {caveat}".strip(),
+    )
+
+
+def repositories(report: Report) -> Panel | None:
+    busy = [place for place in report.workplaces if place.commits or place.spirals]
+    if not (report.scope.all_repos and busy):
+        return None
     rows = [
-        GridRow(
-            [_name(each.metric), figure(each.value), each.band or ABSENT, figure(each.cost)],
-            each.reason[0].upper() + each.reason[1:] + (":" if each.files else "."),
-            each.files[:most_files],
-        )
-        for each in report.drivers
+        GridRow([place.name, f"{len(place.commits):,}", spiral_time(place.spirals)])
+        for place in sorted(busy, key=lambda place: -len(place.commits))
     ]
-    columns = {"Metric": WORDS, "Value": NUMBER, "Band": BAND, "Cost": NUMBER}
-    footnote = "Higher is better. Cost is what a metric took off the score."
-    known = sum(each.value is not None for each in report.drivers)
-    if 0 < known < len(rows):
-        footnote += f" The score is provisional, as it rests on {known} of the {len(rows)} metrics."
-    if report.calibration and report.calibration.weights_adjusted:
-        footnote += " The weights are calibrated on your sessions."
-    return Panel("What drove the score", table=Grid(columns, rows), footnote=footnote)
+    columns = {"Repository": CODE, "Commits": NUMBER, "Spirals": NUMBER}
+    return Panel("Repositories", table=Grid(columns, rows))
 
 
-def _name(metric: str) -> str:
-    return metric.replace("_", " ").capitalize()
+def spirals(report: Report, most: int) -> Panel | None:
+    if not report.spirals:
+        return None
+    columns = {"File": CODE, "Attempts": NUMBER, "Time": NUMBER, "Ended": WORDS}
+    rows = [_spiral(report, spiral) for spiral in report.spirals[:most]]
+    notes = [some_of(most, len(report.spirals), "costliest")]
+    if sum(spiral.minutes for spiral in report.spirals) >= report.spiral_minutes + 1:
+        notes.append("Time in two spirals at once counts once in the total.")
+    return Panel("Where the time was lost", "", Grid(columns, rows), (), " ".join(notes).strip())
 
 
-def messages(report: Report) -> Panel:
-    title = "Commit messages"
-    if report.messages.rework_ratio is None:
-        lead = (
-            "The five message metrics are absent: under half of the subjects are conventional, "
-            "such as 'fix(login): ...'."
-        )
-        return Panel(title, lead)
-    rows = [GridRow(_message(name, value)) for name, value in asdict(report.messages).items()]
-    return Panel(title, table=Grid({"Metric": WORDS, "Value": NUMBER, "Band": BAND}, rows))
+def _spiral(report: Report, spiral: Spiral) -> GridRow:
+    last = spiral.last_attempt
+    place = f"{spiral.path}:{spiral.lines[0][0]}" if spiral.lines else spiral.path or "(no file)"
+    when = f"From {day(spiral.attempts[0].time, report.offsets[spiral])}"
+    if spiral.attempts[0].time < (report.scope.since or 0):
+        when += " (before the period)"
+    cells = [place, str(spiral.count), worked(spiral.minutes)]
+    if not last.commit:
+        evidence = [sign.text for sign in spiral.evidence[:1]]
+        return GridRow([*cells, "-"], f"{when}, in an agent's session", evidence)
+    note = f"{when}, {'latest' if spiral.is_open else 'ended by'}"
+    return GridRow([*cells, _ENDINGS[spiral.ending]], note, [f"{last.commit[:7]} {last.subject}"])
 
 
-def _message(metric: str, value: float | None) -> list[str]:
-    if value is None:
-        return [_name(metric), "no run of fixes", ABSENT]
-    units = {"debug_spiral_minutes": f"{value:.0f} min", "iteration_velocity": f"{value:.1f}/h"}
-    return [_name(metric), units.get(metric, percent(value)), message_band(metric, value)]
+def advice(report: Report) -> Panel | None:
+    """The tips, and the latest sighting of each sign that was seen."""
+    items = [Statement(t.path, t.fact, t.advice, t.commits, t.kind == STEADY) for t in report.tips]
+    for sign in (sign for sign in report.signs if sign.sightings):
+        name, remedy = _SIGNS[sign.kind]
+        latest = max(sign.sightings, key=lambda sighting: sighting.time)
+        if len(sign.sightings) > 1:
+            name += f" ({len(sign.sightings):,} times, the latest here)"
+        items.append(Statement(latest.path, f"{name}: {latest.fact}", remedy, latest.commits))
+    return Panel("What to take from it", items=items) if items else None

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from click import style, unstyle
 from rich.cells import cell_len
 
-from vibe_hooks.render.report import details
-from vibe_hooks.render.report import summary as top
+from vibe_hooks.render.report import details, summary
 from vibe_hooks.render.report.blocks import (
     CODE,
     NUMBER,
@@ -15,77 +14,49 @@ from vibe_hooks.render.report.blocks import (
     GridRow,
     Panel,
     Statement,
-    short_ids,
+    figure,
 )
 from vibe_hooks.report.figures import Report
 from vibe_hooks.text import printable
 
 _WIDTH = 80
+_NAME_WIDTH = 12
 _INDENT = "  "
-_BARS = "▁▂▃▄▅▆▇█"
-_PLAIN_BARS = str.maketrans(_BARS, "_.:-=+*#")
-_BAND_STYLES = {"elite": "green", "high": "green", "medium": "yellow", "low": "red"}
 
 
-def report_text(report: Report, *, colour: bool = False, unicode: bool = True) -> str:
-    """Safe to print as it is. Without `unicode`, bars are drawn in ASCII."""
-    text = "\n".join(_lines(report, {} if unicode else _PLAIN_BARS))
+def report_text(report: Report, *, colour: bool = False, detailed: bool = False) -> str:
+    """Safe to print as it is."""
+    text = "\n".join(_lines(report, detailed))
     return text if colour else unstyle(text)
 
 
-def _lines(report: Report, bars: dict[int, int]) -> Iterator[str]:
-    words = top.summary(report)
-    yield f"{style(words.title, bold=True)}, {words.period}"
-    yield from _wrapped(", ".join(words.subject), "")
+def _lines(report: Report, detailed: bool) -> Iterator[str]:
+    head = summary.headline(report)
+    yield f"{style(head.title, bold=True)}, {head.period}"
+    yield from _wrapped(", ".join(head.subject), "")
     for notice in report.notices:
         yield ""
-        yield from _wrapped(notice.message, "")
+        place = f"{notice.repository}: " if notice.repository else ""
+        yield from _wrapped(place + notice.message, "")
         if notice.command:
             yield _INDENT + printable(notice.command)
-    if not report.commits:
+    if not report.stretches:
         return
     yield ""
-    yield style(f"Vibe Score {words.score}", _BAND_STYLES.get(report.score.band or ""), bold=True)
-    for sentence in (words.trend, words.work, words.lost):
-        yield from _wrapped(sentence, "")
-    for section in _first_sections(report):
-        yield from _section(section)
-    yield from _section(details.hours(report))
-    yield from _hours(report, bars)
-    for section in _last_sections(report):
-        yield from _section(section)
-
-
-def _first_sections(report: Report) -> Iterator[Panel]:
-    if report.findings:
-        yield top.findings(report)
-    if report.spirals:
-        yield details.spirals(report, 5)
-    yield top.drivers(report, most_files=3)
-    yield details.stretches(report, 5)
-    if report.hot_files:
-        yield details.hot_files(report, 5)
-
-
-def _last_sections(report: Report) -> Iterator[Panel]:
-    yield details.signs(report, 1)
-    yield details.survival(report)
-    if report.assistants:
-        yield details.assistants(report, 4)
-    yield top.messages(report)
-
-
-def _hours(report: Report, bars: dict[int, int]) -> Iterator[str]:
-    most = max(hour.commits for hour in report.hours)
-    rows = {"commits": [hour.commits for hour in report.hours]}
-    if report.spirals:
-        rows["in spirals"] = [hour.attempts for hour in report.hours]
-    for label, counts in rows.items():
-        marks = (
-            _BARS[round(count / most * (len(_BARS) - 1))] if count else " " for count in counts
-        )
-        yield f"{_INDENT}{label:12}{''.join(mark * 2 for mark in marks).translate(bars)}".rstrip()
-    yield f"{_INDENT}{'':12}" + "    ".join(f"{hour:02}" for hour in range(0, 24, 3))
+    for key in summary.key_figures(report):
+        first, *rest = _wrapped(f"{key.value} {key.rest}", " " * _NAME_WIDTH)
+        after_value = first[_NAME_WIDTH + len(key.value) :]
+        yield f"{key.name:{_NAME_WIDTH}}{style(key.value, bold=True)}{after_value}"
+        yield from rest
+    for panel in summary.first_panels(report, 10 if detailed else 3):
+        yield from _section(panel)
+    if detailed and report.commits:
+        for panel in details.further_panels(report, 6):
+            yield from _section(panel)
+    elif report.score.value is not None:
+        yield ""
+        score = f"Vibe Score {figure(report.score.value)} {report.score.band}"
+        yield style(f"More with --details: stretches, files, and the pace ({score}).", dim=True)
 
 
 def _wrapped(sentence: str, indent: str = _INDENT) -> list[str]:
@@ -109,8 +80,7 @@ def _section(section: Panel) -> Iterator[str]:
 
 def _item(item: Statement) -> Iterator[str]:
     place = f"{_fitted(item.path, _WIDTH - 5)}: " if item.path else ""
-    words = f"{place}{item.fact} {item.advice} ({short_ids(item.commits)})"
-    first, *rest = _wrapped(words, 2 * _INDENT)
+    first, *rest = _wrapped(place + item.sentences, 2 * _INDENT)
     yield f"{_INDENT}- {first.lstrip()}"
     yield from rest
 

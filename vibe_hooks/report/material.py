@@ -1,0 +1,127 @@
+"""Reads what a report needs from one repository: its history, and what its journal adds."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.commits import Commit
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.assistants import read_marks
+from vibe_hooks.history.git_ai import Assistant
+from vibe_hooks.history.measure import History, Progress, Selection, read_history
+from vibe_hooks.history.mutes import Mutes
+from vibe_hooks.report import recorded, trend
+from vibe_hooks.report.notices import UNSHALLOW, Notice, gaps_in_clone, why_empty
+from vibe_hooks.report.scope import Scope
+from vibe_hooks.report.signs import Symptom, signs
+from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.settings import Settings
+from vibe_hooks.signals.renames import Renames
+from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.signals.stretches import stretches
+from vibe_hooks.signals.survival import Writing
+from vibe_hooks.store.journal import Journal
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """A repository, with its commits and spirals of the period."""
+
+    name: str
+    repo: Repository
+    commits: list[Commit]
+    spirals: list[Spiral]
+
+
+@dataclass
+class Material:
+    """All that a report is computed from. Spirals name their files as they are called now."""
+
+    history: History
+    before: History  # holds the periods that this one is compared with
+    workplaces: list[Workplace] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    wrong: list[Spiral] = field(default_factory=list)  # muted as misses
+    written: list[tuple[Assistant | None, Writing]] = field(default_factory=list)
+    sessions: list[Session] = field(default_factory=list)
+    signs: list[Symptom] = field(default_factory=list)
+
+
+def read_material(
+    repo: Repository, settings: Settings, scope: Scope, progress: Progress | None = None
+) -> Material:
+    history = _read_history(repo, settings, scope, progress)
+    followed = {c.id for c in history.commits if (scope.lines_since or 0) <= c.time <= scope.now}
+    with ThreadPoolExecutor(1) as pool:
+        reading_marks = pool.submit(read_marks, repo, followed)
+        commits = [commit for commit in history.commits if scope.covers(commit.time)]
+        # The journal is the user's own, and says nothing of a colleague's work.
+        sessions = read_sessions(repo) if scope.own else []
+        spirals, wrong = _spirals(repo, scope, history, commits)
+        during = recorded.during(sessions, commits, scope.now)
+        failures = recorded.failures(repo, during, commits, scope.now) if scope.own else []
+        symptoms = signs(stretches(commits), history.writings, during, failures, own=scope.own)
+        marks = reading_marks.result()
+    notices = list(gaps_in_clone(repo, scope, history, commits))
+    if not commits and not scope.all_repos:
+        notices.append(why_empty(repo, scope))
+    name = os.path.basename(repo.root).removesuffix(".git")
+    return Material(
+        history,
+        _before_range(repo, settings, scope, commits) if scope.range and commits else history,
+        [Workplace(name, repo, commits, spirals)],
+        notices,
+        wrong,
+        [(marks.of(each), each) for each in history.writings if each.commit.id in followed],
+        sessions,
+        symptoms,
+    )
+
+
+def _read_history(
+    repo: Repository, settings: Settings, scope: Scope, progress: Progress | None
+) -> History:
+    """A period is read together with the earlier ones that it is compared with."""
+    since = scope.lines_since
+    if scope.since is not None and not scope.range:
+        length = trend.period_length(scope.since, scope.now) or 0
+        since = min(since or 0, scope.since - trend.EARLIER_PERIODS * length)
+    selection = Selection(
+        scope.revisions, since, None, scope.now, scope.author, scope.paths, not scope.range
+    )
+    try:
+        return read_history(repo, settings, selection, progress)
+    except VibeError as error:
+        if not (scope.range and repo.shallow_boundary()):
+            raise
+        raise VibeError(f"{error} This is a shallow clone, so try: {UNSHALLOW}") from None
+
+
+def _before_range(
+    repo: Repository, settings: Settings, scope: Scope, commits: Sequence[Commit]
+) -> History:
+    times = [commit.time for commit in commits]
+    length = trend.period_length(min(times), max(times))
+    if length is None:
+        return History(scope.now)
+    start = min(times) - trend.EARLIER_PERIODS * length
+    selection = Selection((commits[-1].id,), start, None, min(times), scope.author, scope.paths)
+    return read_history(repo, settings, selection)
+
+
+def _spirals(
+    repo: Repository, scope: Scope, history: History, commits: Sequence[Commit]
+) -> tuple[list[Spiral], list[Spiral]]:
+    """Those that reach into the period, and apart from them those that were muted as wrong."""
+    mutes, renames = Mutes(Journal.of(repo)), Renames(commits)
+    real: list[Spiral] = []
+    wrong: list[Spiral] = []
+    for spiral in history.spirals:
+        if spiral.warned_at <= scope.now and spiral.last_attempt.time >= (scope.since or 0):
+            (wrong if mutes.is_wrong(spiral) else real).append(spiral)
+            names = (renames.latest(path, spiral.attempts[0].time) for path in spiral.paths)
+            spiral.paths = list(dict.fromkeys(names))
+    return real, wrong
