@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.sparse import hidden_content
 from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook, read_bytes
 
 TYPE_CHECKING = False
@@ -97,11 +98,16 @@ def read_settings(
 ) -> tuple[Settings, list[InputError]]:
     """What can be used, with defaults for the rest, and what is wrong. For hooks."""
     settings = Settings()
-    name = settings_file(root)
+    name, hidden = settings_file(root), None
+    for candidate in (CONFIG_FILE, "pyproject.toml"):  # outside a sparse checkout they still hold
+        if name == candidate or (hidden := hidden_content(root, candidate)) is not None:
+            name = candidate
+            break
     if name is None:
         return settings, []
     try:
-        text = decode_in_hook(read_bytes(os.path.join(root, name), name, MEGABYTE), name)
+        content = read_bytes(os.path.join(root, name), name, MEGABYTE) if hidden is None else hidden
+        text = decode_in_hook(content, name)
         table = (parse or parse_table)(text, name)
     except InputError as error:
         return settings, [error]

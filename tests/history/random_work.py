@@ -1,13 +1,15 @@
 """Seeded random git operations. The same seed makes the same commits, with hooks or without."""
 
+import json
 import random
 import re
 
 from tests.sandbox import Repo, dated
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.store.cache import ORIGINS, Cache
+from vibe_hooks.store.cache import STATES, Cache
 
+SUBJECTS = ("work {}", "work {}", "fix: parser {}", "try {} again", "feat: add part {}")
 FILES = ("a.py", "b.py", "c.py")
 
 
@@ -52,7 +54,8 @@ class RandomWork:
 
     def commit(self, *options):
         self.edit()
-        return self.git("commit", "-qa", "--allow-empty", "-m", f"work {self.serial}", *options)
+        subject = self.chance.choice(SUBJECTS).format(self.serial)
+        return self.git("commit", "-qa", "--allow-empty", "-m", subject, *options)
 
     def is_at_start(self):
         """The first commit stays as it is, so that there are always files to edit."""
@@ -101,26 +104,21 @@ class RandomWork:
         return None if self.is_at_start() else self.or_abort("revert", "--no-edit", "HEAD")
 
 
-def line_origins(tree):
+def detector_state(tree):
     """The detector's state at HEAD, from the cache as it stands."""
     head = tree.head()
-    with Cache(Repository.discover(str(tree.path)), SpiralSettings()) as cache:
-        state = cache.get(ORIGINS, [head])[head]
-    # Lines past the hour can no longer be part of a spiral.
+    with Cache(Repository.at(str(tree.path)), SpiralSettings()) as cache:
+        state = cache.get(STATES, [head])[head]
+    # Attempts past the hour can no longer be part of a spiral.
     now = int(tree.git("log", "-1", "--format=%ct").stdout)
-    return {
-        (path, number): chain
-        for path, version in state.items()
-        for number, chain in enumerate(version["lines"])
-        if chain and now - chain["attempts"][-1]["time"] < 3600
-    }
+    return json.dumps([trail for trail in state if now - trail["attempts"][-1][0] < 3600])
 
 
 def assert_equals_a_rebuild(tree, now):
     def answers():
         file = sorted(tree.path.glob("*.py"))[0].name
         commands = (["report", f"--until=@{now}"], ["timeline", file])
-        return [line_origins(tree), *(tree.json(*command) for command in commands)]
+        return [detector_state(tree), *(tree.json(*command) for command in commands)]
 
     incremental = answers()
     tree.vibe("rebuild")
@@ -135,10 +133,11 @@ def blamed_stability(tree, now):
         id, time = entry.split()[:2]
         if 86400 < now - int(time) <= 7 * 86400:
             added[id] = sum(map(int, re.findall(r"^(\d+)\t", entry, re.MULTILINE)))
-    blamed = [
-        line.split()[0]
+    # A merge can keep a file under two names, and blame then credits one line twice.
+    blamed = {
+        tuple(line.split()[:3])
         for name in tree.git("ls-files").stdout.split()
-        for line in tree.git("blame", "-ls", "--root", name).stdout.splitlines()
-    ]
+        for line in tree.git("blame", "-lsfn", "--root", name).stdout.splitlines()
+    }
     total = sum(added.values())
-    return sum(id in added for id in blamed) / total if total else None
+    return sum(id in added for id, _, _ in blamed) / total if total else None

@@ -37,7 +37,7 @@ def test_stability_agrees_with_git_blame(repo, seed):
         work.operate()
     for branch in repo.git("branch", "--format=%(refname:short)").stdout.split():
         work.or_abort("merge", "-m", "merge", branch)
-    stability = repo.json("report", f"--until=@{work.now}")["score"]["code_stability"]
+    stability = repo.json("report", "HEAD", f"--until=@{work.now}")["score"]["code_stability"]
     assert stability == pytest.approx(blamed_stability(repo, work.now))
 
 

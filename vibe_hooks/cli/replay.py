@@ -29,18 +29,18 @@ def command(revision: str, limit: int, output_format: str) -> None:
     repo = repository()
     rule = load_settings(repo.root).spiral
     commits = commits_since(repo, [revision], None)
-    rewrites = []
+    trails = []
     with commit_counter() as progress:
-        for done, (commit, found, _) in enumerate(replay(repo, rule, commits), 1):
-            rewrites += found
+        for done, (commit, found) in enumerate(replay(repo, rule, commits), 1):
+            trails += [trail for trail in found if trail.episode]
             commit.changes = ()  # a long history would not fit in memory
             progress(done, len(commits))
     unread = sum(commit.unread for commit in commits)
-    fields = replay_fields(sum(not commit.is_merge for commit in commits), unread, rewrites)
+    fields = replay_fields(sum(not commit.is_merge for commit in commits), unread, trails)
     if output_format == "json":
         show_json(fields)
     else:
-        show(replay_text(fields, rewrites, limit))
+        show(replay_text(fields, trails, limit))
     if repo.shallow_boundary():
         warn("History is cut: this is a shallow clone. `git fetch --unshallow` brings the rest.")
     elif unread:

@@ -5,14 +5,24 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any, NamedTuple
 
-    # Where it starts in the old file (from 0) and how many lines go; the same for the new file;
-    # and, in a watched file, a fingerprint for each line that goes and each that comes.
-    Hunk = tuple[int, int, int, int, Sequence[int], Sequence[int]]
-    # What a merge changed against its first parent: path, old path, status, old blob, new blob.
-    MergedFile = tuple[str, str, str, str, str]
+    class Hunk(NamedTuple):
+        """A stretch of changed lines, counted from 0, with their fingerprints if it is code."""
 
-# What a file is to us. Code is watched for spirals; code and prose make up the score.
+        old_start: int
+        old_count: int
+        new_start: int
+        new_count: int
+        removed: Sequence[int]
+        added: Sequence[int]
+
+else:  # `typing` is too slow to load on the commit path
+    from collections import namedtuple
+
+    Hunk = namedtuple("Hunk", "old_start old_count new_start new_count removed added")
+
+# What a file is to the score, which code and prose make up.
 CODE = "code"
 PROSE = "prose"
 GENERATED = "generated"
@@ -21,7 +31,17 @@ GENERATED = "generated"
 class Change:
     """What one commit did to one file. A blob is empty where git does not name it."""
 
-    __slots__ = ("hunks", "kind", "new_blob", "old_blob", "old_path", "path", "status")
+    __slots__ = (
+        "edits",
+        "hunks",
+        "kind",
+        "new_blob",
+        "old_blob",
+        "old_path",
+        "path",
+        "role",
+        "status",
+    )
 
     def __init__(
         self,
@@ -40,26 +60,40 @@ class Change:
         self.new_blob = new_blob
         self.kind = kind
         self.hunks = hunks  # None if the content is binary, huge or was not read
+        self.role = ""  # to the spiral detector
+        self.edits: Sequence[Hunk] = ()  # in a watched file, the hunks that the detector compares
 
-    def fields(self) -> tuple[object, ...]:
-        """What `Change(*fields)` takes to make it again."""
-        paths, blobs = (self.path, self.old_path), (self.old_blob, self.new_blob)
-        return (*paths, self.status, *blobs, self.kind, self.hunks)
+    def fields(self) -> tuple[Any, ...]:
+        """Plain values, for the cache."""
+        hunks = None if self.hunks is None else [tuple(hunk) for hunk in self.hunks]
+        edits = None if self.edits is self.hunks else [tuple(hunk) for hunk in self.edits]
+        names = self.path, self.old_path, self.status, self.old_blob, self.new_blob, self.kind
+        return names, hunks, self.role, edits
+
+    @classmethod
+    def from_fields(cls, fields: Sequence[Any]) -> Change:
+        (path, old_path, status, old_blob, new_blob, kind), plain, role, edits = fields
+        hunks = None if plain is None else [Hunk(*hunk) for hunk in plain]
+        change = cls(path, old_path, status, old_blob, new_blob, kind, hunks)
+        change.role = role
+        change.edits = (hunks or ()) if edits is None else [Hunk(*hunk) for hunk in edits]
+        return change
 
     @property
     def added(self) -> int:
-        return sum(hunk[3] for hunk in self.hunks or ())
+        return sum(hunk.new_count for hunk in self.hunks or ())
 
     @property
     def deleted(self) -> int:
-        return sum(hunk[1] for hunk in self.hunks or ())
+        return sum(hunk.old_count for hunk in self.hunks or ())
 
 
 class Commit:
-    """`time` is the author date, and `author` the mailmapped address in lower case."""
+    """A commit. `time` is the author date, and `author` the mailmapped address in lower case."""
 
     __slots__ = (
         "author",
+        "body",
         "bulk",
         "changes",
         "committed",
@@ -88,6 +122,7 @@ class Commit:
         self.offset = offset  # the author's zone, in seconds east of UTC
         self.committed = committed
         self.subject = subject
+        self.body = ""  # its start; filled in with the changes
         self.changes: Sequence[Change] = ()
         self.bulk = False  # too large to be an attempt at anything
         self.unread = False  # its parent or its content is not in this clone

@@ -78,6 +78,11 @@ def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
     return moves()
 
 
+def is_pushed(repo: Repository, commit: str) -> bool:
+    """Whether a remote-tracking branch holds the commit."""
+    return repo.ask("rev-list", "-1", commit, "--not", "--remotes", "--") == ""
+
+
 def oldest_touch(repo: Repository, path: str, limit: int) -> int | None:
     """The date of the oldest of a file's latest commits, through renames; None if it has none."""
     args = ("log", f"-{limit}", "--root", "--format=%at")

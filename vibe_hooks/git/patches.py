@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from vibe_hooks.git.commits import MergedFile
     from vibe_hooks.git.process import Process
     from vibe_hooks.git.repository import Repository
 
@@ -27,10 +26,13 @@ DIFF_SETTINGS = (
     *("-c", "core.bigFileThreshold=2m"),  # git calls a larger file binary, without reading it
     *("-c", f"core.attributesFile={os.devnull}"),
 )
-_LINES = ("-U0", "--indent-heuristic")
-_TREE = ("diff-tree", "--always", "--root", "-r", "--ignore-submodules=all", "--format=%x00%H")
-_RENAMES = ("-M", "-l1000")
-_PATCH = (*DIFF_SETTINGS, *_TREE, "-p", *_LINES, *_RENAMES, "--full-index")
+_PATCH = (
+    *DIFF_SETTINGS,
+    *("diff-tree", "--always", "--root", "-r", "--ignore-submodules=all"),
+    "--format=%x00%H %b.%x00",  # the dot keeps the last NUL from starting a line
+    *("-p", "-U0", "--indent-heuristic", "-M", "-l1000", "--full-index"),
+)
+_BODY_BYTES = 1000
 _NEXT_FILE = b"\ndiff --git "
 _CHUNK = 1 << 16
 _PATIENCE = 50
@@ -106,6 +108,12 @@ def _entries(process: Process) -> Iterator[bytes]:
         process.close()
 
 
+def split_message(entry: bytes) -> tuple[str, bytes]:
+    """The start of a commit's body, and its patch."""
+    header, _, patch = entry.partition(b".\0")
+    return header.partition(b" ")[2][:_BODY_BYTES].decode("utf-8", "replace"), patch
+
+
 def split_files(patch: bytes) -> Iterator[FilePatch]:
     for section in patch.split(_NEXT_FILE)[1:]:
         at = section.find(b"\n@@ -")
@@ -138,37 +146,3 @@ def unquote(name: bytes) -> str:
     if name.startswith(b'"'):
         name = name[1:-1].decode("unicode_escape").encode("latin-1")
     return decode(name)
-
-
-def diff_blobs(repo: Repository, old: str, new: str) -> bytes | None:
-    """The hunks' text between two versions of a file; None if there is none to be had."""
-    # Only porcelain compares blobs, so every setting that it obeys is overruled.
-    plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", f"-O{os.devnull}")
-    exact = ("--diff-algorithm=myers", "--inter-hunk-context=0")
-    process = repo.start(*DIFF_SETTINGS, "diff", *plain, *exact, *_LINES, old, new, "--")
-    patch = process.stdout.read()
-    at = patch.find(b"\n@@ -")
-    return None if process.close() or at < 0 else patch[at:]
-
-
-def touching(repo: Repository, ids: Sequence[str], path: str) -> set[str]:
-    """Those of these commits that change `path`, up to the first whose tree is missing."""
-    args = ("diff-tree", "--stdin", "--root", "-r", "-s", "--", f":(literal){path}")
-    process = repo.start(*args, stdin=_lines(ids))
-    found = process.stdout.read()
-    process.close()
-    return set(found.decode().split())
-
-
-def merge_files(repo: Repository, merges: Sequence[tuple[str, str]]) -> Iterator[list[MergedFile]]:
-    """For each merge and first parent, the files that differ."""
-    lines = _lines([f"{merge} {parent}" for merge, parent in merges])
-    process = repo.start(*DIFF_SETTINGS, *_TREE, *_RENAMES, "--raw", "--stdin", stdin=lines)
-
-    def files(entry: bytes) -> Iterator[MergedFile]:
-        for line in entry.split(b"\n:")[1:]:
-            facts, *names = line.rstrip(b"\n").split(b"\t")
-            *_, old_blob, blob, status = facts.decode().split(" ")
-            yield unquote(names[-1]), unquote(names[0]), status[0], old_blob, blob
-
-    return (list(files(entry)) for entry in _entries(process))

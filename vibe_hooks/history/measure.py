@@ -8,12 +8,13 @@ from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.merges import read_merges
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.changes import ChangeReader
+from vibe_hooks.history.replay import detector_for
+from vibe_hooks.history.warned import with_warned
 from vibe_hooks.history.window import LEAD, commits_since, from_time, local_tips
 from vibe_hooks.settings import Settings
-from vibe_hooks.signals import amends, metrics, stretches
+from vibe_hooks.signals import metrics, stretches
 from vibe_hooks.signals.ancestry import ancestors, lines_of_work
-from vibe_hooks.signals.detector import Detector
-from vibe_hooks.signals.episodes import gather
+from vibe_hooks.signals.detector import gather
 from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
 from vibe_hooks.signals.renames import Renames
@@ -39,6 +40,11 @@ class Selection:
     author: str | None = None
     paths: tuple[str, ...] = ()
     all_branches: bool = False  # HEAD and every local branch, in place of `revisions`
+    spirals: bool = True  # finding them reads the whole journal, which a hook must not
+
+    @property
+    def is_range(self) -> bool:
+        return any(".." in each or "^" in each for each in self.revisions)
 
 
 @dataclass(frozen=True)
@@ -112,15 +118,14 @@ def read_history(
     listed = commits_since(repo, revisions, None if since is None else since - _BASELINE)
     window = from_time(listed, None if since is None else since - LEAD)
     commits, tips = _as_of(window, revisions[0], now)
-    recorded = Journal.of(repo).read(amends.KIND)
+    detector = detector_for(repo, settings.spiral, commits) if selection.spirals else None
     with Cache(repo, settings.spiral) as cache:
         reader = ChangeReader(repo, settings.spiral, cache)
-        detector = Detector(commits, settings.spiral, reader.bridge, amends.Amends(recorded))
         survival = Survival(commits, tips)
         merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
-        rewrites = []
+        trails = []
         for done, commit in enumerate(reader.fill(commits), 1):
-            rewrites += detector.feed(commit)
+            trails += [each for each in detector.feed(commit) if each.episode] if detector else []
             survival.feed(commit, next(merges) if commit.is_merge else None)
             if progress:
                 progress(done, len(commits))
@@ -133,7 +138,9 @@ def read_history(
     def counted(some: list[Commit]) -> list[Commit]:
         return [c for c in some if is_chosen(c.author) and not c.is_merge and c.id not in copies]
 
-    spirals = gather(rewrites, now, settings.spiral.window_minutes)
+    spirals = gather(trails, now, settings.spiral)
+    if detector and not selection.is_range:
+        spirals = with_warned(spirals, Journal.of(repo), now)
     boundary = repo.shallow_boundary()
     history = History(
         now,
@@ -174,7 +181,7 @@ def _copies(commits: Sequence[Commit], tips: Sequence[str]) -> set[str]:
 def _with_baseline(repo: Repository, selection: Selection, listed: list[Commit]) -> list[Commit]:
     """A range such as main..HEAD leaves out the commits that the baseline rests on."""
     ids = {commit.id for commit in listed}
-    if not listed or not any(".." in each or "^" in each for each in selection.revisions):
+    if not listed or not selection.is_range:
         return listed
     before = sorted({parent for commit in listed for parent in commit.parents} - ids)
     since = min(commit.time for commit in listed) - _BASELINE

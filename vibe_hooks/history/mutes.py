@@ -6,22 +6,24 @@ from vibe_hooks.store.kinds import MUTE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.signals.attempts import Chain
     from vibe_hooks.signals.spirals import Spiral
     from vibe_hooks.store.journal import Journal
 
 
 def _marks(spiral: Spiral) -> list[tuple[str, int, str]]:
-    """Names an attempt by what a rebase keeps. A script makes several commits a second."""
-    return [(attempt.paths[0], attempt.time, attempt.subject) for attempt in spiral.attempts]
+    """Names attempts by what a rebase keeps. The first is left out, as it may start several."""
+    attempts = spiral.attempts[1:]
+    return [(path, attempt.time, attempt.subject) for attempt in attempts for path in attempt.paths]
 
 
 class Mutes:
-    def __init__(self, journal: Journal) -> None:
+    """The journal's mutes: all of them or, for a hook, the `recent` ones."""
+
+    def __init__(self, journal: Journal, *, recent: bool = False) -> None:
         self._journal = journal
         self._muted: set[tuple[object, ...]] = set()
         self._wrong: set[tuple[object, ...]] = set()
-        for record in journal.read(MUTE):
+        for record in journal.recent(MUTE) if recent else journal.read(MUTE):
             try:
                 marks = set(map(tuple, record["attempts"]))
             except (KeyError, TypeError):
@@ -30,21 +32,13 @@ class Mutes:
             if record.get("wrong"):
                 self._wrong |= marks
 
-    def covers(self, chain: Chain) -> bool:
-        """Whether it continues a muted spiral. A first attempt may be the start of several."""
-        return not self._muted.isdisjoint(
-            (a["path"], a["time"], a["subject"]) for a in chain["attempts"][1:]
-        )
-
     def is_muted(self, spiral: Spiral) -> bool:
-        return not self._muted.isdisjoint(_marks(spiral)[1:])
+        return not self._muted.isdisjoint(_marks(spiral))
 
     def is_wrong(self, spiral: Spiral) -> bool:
         """Whether the user called its warning a miss."""
-        return not self._wrong.isdisjoint(_marks(spiral)[1:])
+        return not self._wrong.isdisjoint(_marks(spiral))
 
     def add(self, spiral: Spiral, *, wrong: bool) -> None:
-        attempts = _marks(spiral)
-        commit = spiral.last_attempt.commit
-        fields = {"path": spiral.path, "commit": commit, "attempts": attempts, "wrong": wrong}
-        self._journal.append(MUTE, fields)
+        fields = {"path": spiral.path, "commit": spiral.last_attempt.commit}
+        self._journal.append(MUTE, {**fields, "attempts": _marks(spiral), "wrong": wrong})

@@ -1,4 +1,4 @@
-"""Takes in the commit that was just made, and finds the spirals that it feeds."""
+"""Takes in the commit that was just made, and finds the warning that it is due."""
 
 from __future__ import annotations
 
@@ -7,104 +7,161 @@ from vibe_hooks.git.log import head_moves, list_commits
 from vibe_hooks.git.patches import SmallPatch, is_bulk
 from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
+from vibe_hooks.history.live_signs import live_signs
 from vibe_hooks.history.replaced import replaced_by
-from vibe_hooks.signals import amends
-from vibe_hooks.store.cache import HEADS, ORIGINS, WARNINGS
+from vibe_hooks.signals import amends, detector, trails
+from vibe_hooks.signals.footprints import Footprint, footprint
+from vibe_hooks.store import kinds
+from vibe_hooks.store.cache import HEADS, WARNINGS, Cache
+from vibe_hooks.store.journal import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.git.commits import Commit
     from vibe_hooks.git.repository import Repository
     from vibe_hooks.settings import SpiralSettings
-    from vibe_hooks.signals.attempts import Rewrite
-    from vibe_hooks.store.cache import Cache
-    from vibe_hooks.store.journal import Journal, Record
+    from vibe_hooks.signals.trails import Trail
+    from vibe_hooks.store.journal import Record
 
 _COPIED = ("cherry-pick", "commit (cherry-pick)", "revert", "rebase", "pull", "am:")
+_MOST_TAKEN_BACK = 6  # of the commits that one reset drops
 
 
 class NewCommit:
-    """Creating it sets git to work; `take_in` collects the answers."""
+    """HEAD, just after a commit. Creating it sets git to work; `take_in` collects the answers."""
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
+        self._journal = Journal.of(repo)
         self.problems: list[VibeError] = []  # what went wrong without stopping us
         self._patch = SmallPatch(repo, "HEAD")
         self._header = list_commits(repo, ["HEAD"], 1)
         self._moves = head_moves(repo, 8)
 
-    def take_in(self, rule: SpiralSettings, cache: Cache, journal: Journal) -> list[Rewrite]:
-        """Update the cache and the journal, and return the rewrites that are news."""
+    def take_in(self, rule: SpiralSettings) -> Trail | None:
+        """Update the cache and the journal, and return the commit's trail if it is to be told.
+
+        A second call for the same commit, from an agent's hook, only gives the same answer.
+        """
+        with Cache(self._repo, rule, create=True) as cache:
+            self._rule = rule
+            self._reader = ChangeReader(self._repo, rule, cache)
+            self._catch_up = CatchUp(self._repo, rule, self._reader, cache, self._journal)
+            commit, moves = self._read()
+            *seen, was_due = cache.get(HEADS, ["head"]).get("head", ("", 0, [], False))
+            if seen[0] == commit.id:
+                state = self._catch_up.cached([commit.id]).get(commit.id)
+                trail = state[-1] if state and was_due else None
+            else:
+                trail = self._news(commit, moves, (seen[0], seen[1], seen[2]), cache)
+                cache.put(HEADS, {"head": (commit.id, commit.time, commit.parents, bool(trail))})
+        if trail is None:
+            return None
+        from vibe_hooks.history.mutes import Mutes
+
+        return None if Mutes(self._journal, recent=True).is_muted(trail.spiral()) else trail
+
+    def _read(self) -> tuple[Commit, list[tuple[str, str]]]:
         patch = self._patch.read()
         (commit,) = self._header
         moves = list(self._moves)
         if moves[:1] and moves[0][0] != commit.id:
             moves = []  # the reflog has been switched off since
-        seen = cache.get(HEADS, ["head"]).get("head")
-        cache.put(HEADS, {"head": (commit.id, commit.time, commit.parents)})
-        reader = ChangeReader(self._repo, rule, cache)
         if patch is not None and is_bulk(patch):
             commit.bulk = True
         elif not commit.is_merge:
-            reader.take(commit, patch)
-        catch_up = CatchUp(self._repo, rule, reader, cache, journal)
+            self._reader.take(commit, patch)
+        return commit, moves
 
-        old = replaced_by(self._repo, commit, moves, seen) if commit.changes else None
-        news = self._amend(commit, old, rule, reader, catch_up, cache) if old else None
-        records = [*_redated(commit, old, journal), *news] if old and news is not None else []
-        if records:
-            try:
-                journal.extend(amends.KIND, records)
-            except VibeError as error:
-                self.problems.append(error)
-        _, rewrites = catch_up.after(commit, records)
-        if moves and moves[0][1].startswith(_COPIED):
-            return []
-        if news is not None:
-            rewrites = [each for each in rewrites if any(each["path"] == r["path"] for r in news)]
-        return [each for each in rewrites if not _was_told(each, commit, cache)]
-
-    def _amend(
+    def _news(
         self,
         commit: Commit,
-        old: Commit,
-        rule: SpiralSettings,
-        reader: ChangeReader,
-        catch_up: CatchUp,
+        moves: list[tuple[str, str]],
+        seen: tuple[str, int, list[str]],
         cache: Cache,
-    ) -> list[Record] | None:
-        """The journal's records of what changed since the old commit; None if that is unknown."""
-        patch = SmallPatch(self._repo, old.id, commit.id).read()
-        if patch is None or is_bulk(patch):
+    ) -> Trail | None:
+        made = footprint(commit)
+        if made is None or (moves and moves[0][1].startswith(_COPIED)):
+            self._catch_up.after(commit)
             return None
-        before = cache.get(ORIGINS, [old.id]).get(old.id)
-        if before is None:
-            before, _ = catch_up.after(next(reader.fill([old])))
-        return amends.records_for(commit, old, before, reader.parse(patch), rule, reader.bridge)
+        old = replaced_by(self._repo, commit, moves, seen)
+        state = self._after_amend(commit, made, old) if old else self._after_commit(commit, made)
+        trail = state[-1] if state else None
+        if not trail or trail.last.attempt.commit != commit.id or not trail.episode:
+            return None
+        if _was_told(trail, cache):
+            return None
+        self._write(kinds.SPIRAL, {"episode": trail.episode, **trail.spiral().fields()})
+        return trail if trail.says else None
+
+    def _after_commit(self, commit: Commit, made: Footprint) -> list[Trail]:
+        state = detector.before(commit, list(self._catch_up.of_parents(commit).values()))
+        for previous in trails.candidates(state, made, self._rule)[:1]:
+            if live := live_signs(self._repo, self._journal, previous.last, made):
+                made.seen = {**made.seen, **live}
+                record = amends.record_of(commit, made, [made])
+                self._write(kinds.STEPS, record)
+                return self._catch_up.after(commit, amends.Amends([record]))
+        # Only a commit that was dated by hand, or copied, can have a record already.
+        is_fresh = commit.time == commit.committed
+        return self._catch_up.after(commit, amends.Amends([]) if is_fresh else None)
+
+    def _after_amend(self, commit: Commit, made: Footprint, old: Commit) -> list[Trail]:
+        """The state after it if it is another attempt; nothing if it only repeats the old one."""
+        known = self._catch_up.amends()
+        steps: list[Footprint | str] = []
+        last = None
+        for dropped in self._reader.fill(self._taken_back(commit, old)):
+            if found := footprint(dropped):
+                last = found
+                steps.append(amends.key(dropped, found) if known.has(dropped, found) else found)
+        patch = SmallPatch(self._repo, old.id, commit.id).read()
+        is_read = patch is not None and not is_bulk(patch)
+        attempt = (
+            amends.amendment(commit, old, self._reader.parse(patch or b"")) if is_read else None
+        )
+        is_one_amend = len(steps) == 1 and isinstance(steps[0], str)
+        if attempt is None or last is None:
+            news = []
+            if is_one_amend and steps != [amends.key(commit, made)]:
+                news.append(amends.record_of(commit, made, steps))
+                self._write(kinds.STEPS, news[0])
+            state = self._catch_up.after(commit, self._catch_up.amends(news))
+            return state if attempt else []
+        last.attempt.time = old.last_dated
+        attempt.seen = {**attempt.seen, **live_signs(self._repo, self._journal, last, attempt)}
+        record = amends.record_of(commit, made, [*steps, attempt])
+        self._write(kinds.STEPS, record)
+        before = self._catch_up.cached([old.id]).get(old.id) if is_one_amend else None
+        if before is None or old.parents != commit.parents:
+            return self._catch_up.after(commit, self._catch_up.amends([record]))
+        # One step from the old commit's state, so that a hundredth amend costs what a second does.
+        state = trails.step(before, Footprint.from_fields(record["steps"][-1]), self._rule)
+        self._catch_up.keep(commit.id, state)
+        return state
+
+    def _taken_back(self, commit: Commit, old: Commit) -> list[Commit]:
+        """The author's commits that the new one takes the place of, oldest first."""
+        listed = [old]
+        if old.parents != commit.parents:
+            span = [old.id, *(f"^{parent}" for parent in commit.parents)]
+            listed = list(list_commits(self._repo, span, _MOST_TAKEN_BACK))
+        return [each for each in reversed(listed) if each.author == commit.author]
+
+    def _write(self, kind: str, record: Record) -> None:
+        try:
+            self._journal.append(kind, record, durable=False)
+        except VibeError as error:
+            self.problems.append(error)
 
 
-def _redated(commit: Commit, old: Commit, journal: Journal) -> list[Record]:
-    """Records are found by the author date, so a new date needs copies of the old commit's."""
-    if commit.time == old.time:
-        return []
-    recorded = amends.Amends(journal.read(amends.KIND, mentioning=amends.key_prefix(old)))
-    return recorded.copies(old, commit)
-
-
-def _was_told(rewrite: Rewrite, commit: Commit, cache: Cache) -> bool:
+def _was_told(trail: Trail, cache: Cache) -> bool:
     """Whether another commit had this very warning. Notes it, if not.
 
     `merge --squash`, `cherry-pick -n` and a commit that is split leave no sign of being copies.
     """
-    if not rewrite["warn"]:
-        return False
-    starts = {first - 1 for first, _ in rewrite["lines"]}
-    hunks = [h for c in commit.changes if c.path == rewrite["path"] for h in c.hunks or ()]
-    written = sum(sum(hunk[5]) for hunk in hunks if hunk[2] in starts)
-    chain = rewrite["chain"]
-    key = f"{chain['attempts'][0]['commit']}:{written}:{rewrite['path']!a}"
-    told_at, count = cache.get(WARNINGS, [key]).get(key, (commit.id, 0))
-    if told_at != commit.id and chain["count"] <= count:
+    key = f"{trail.attempts[0].commit}:{trail.last.key}"
+    if trail.count <= cache.get(WARNINGS, [key]).get(key, 0):
         return True
-    cache.put(WARNINGS, {key: (commit.id, chain["count"])})
+    cache.put(WARNINGS, {key: trail.count})
     return False

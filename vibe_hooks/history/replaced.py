@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     Seen = tuple[str, int, list[str]]  # the hook's previous commit: id, author date, parents
 
 
-def replaced_by(repo: Repository, commit: Commit, moves: Moves, seen: Seen | None) -> Commit | None:
+def replaced_by(repo: Repository, commit: Commit, moves: Moves, seen: Seen) -> Commit | None:
     """None also if it is gone, or if a reset led to other history and not back along its own."""
     id = _by_reflog(commit, moves) if moves else _by_likeness(commit, seen)
     if id is None or id == commit.id:
@@ -38,6 +38,6 @@ def _by_reflog(commit: Commit, moves: Moves) -> str | None:
     return None if before in commit.parents else before
 
 
-def _by_likeness(commit: Commit, seen: Seen | None) -> str | None:
+def _by_likeness(commit: Commit, seen: Seen) -> str | None:
     """Without a reflog, an amend still shows by its parents and its author date."""
-    return seen[0] if seen and seen[1:] == (commit.time, commit.parents) else None
+    return seen[0] if seen[1:] == (commit.time, commit.parents) else None

@@ -2,27 +2,29 @@
 
 from dataclasses import dataclass, field
 
-from vibe_hooks.git.commits import CODE, Change, Commit
+from vibe_hooks.git.commits import Change, Commit
 from vibe_hooks.git.log import oldest_touch
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import LEAD, commits_since
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals.episodes import gather
-from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.signals import roles
+from vibe_hooks.signals.detector import gather
+from vibe_hooks.signals.silence import why_silent
+from vibe_hooks.signals.spirals import Attempt, Spiral
+from vibe_hooks.signals.trails import Trail
 from vibe_hooks.store.cache import Cache
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from vibe_hooks.signals.attempts import Attempt, Fresh, Rewrite
 
 
 @dataclass(frozen=True)
 class Touch:
+    """One commit's change to the file."""
+
     commit: Commit
     change: Change
-    attempt: int | None  # which attempt at its lines this was, if it was one
-    amended: list["Attempt"]  # the attempts that it took the place of
+    attempt: int | None  # which attempt at its problem this was, if it was one
+    amended: list[Attempt]  # the attempts that it took the place of
+    silence: str | None  # why it had no warning, where one might be expected
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Timeline:
 
     @property
     def is_watched(self) -> bool:
-        return self.touches[-1].change.kind == CODE
+        return self.touches[-1].change.role in roles.WATCHED
 
 
 def read_timeline(
@@ -44,30 +46,36 @@ def read_timeline(
     if since is None:
         return Timeline(path)
     commits = commits_since(repo, ["HEAD"], since - LEAD)
-    ids = {commit.id for commit in commits}
     touches: dict[str, list[Touch]] = {}
-    rewrites: list[Rewrite] = []
+    trails: list[Trail] = []
     with Cache(repo, rule) as cache:
-        for commit, found, state in replay(repo, rule, commits, cache):
-            rewrites += found
+        for commit, found in replay(repo, rule, commits, cache):
+            trails += [trail for trail in found if trail.episode]
             for change in commit.changes:
                 own = touches.setdefault(change.path, [])
                 if change.status == "R":
                     own += touches.get(change.old_path, [])
-                own.append(_touch(commit, change, state, ids))
+                own.append(_touch(commit, change, found, own, rule))
     latest = touches.get(path, [])[-limit:]
     shown = {(touch.commit.id, touch.change.path) for touch in latest}
-    spirals = gather(rewrites, now, rule.window_minutes)
-    return Timeline(path, latest, [s for s in spirals if (s.last_attempt.commit, s.path) in shown])
+    shown |= {(each.commit, touch.change.path) for touch in latest for each in touch.amended}
+
+    def is_shown(spiral: Spiral) -> bool:
+        return any((each.commit, name) in shown for each in spiral.attempts for name in each.paths)
+
+    return Timeline(path, latest, list(filter(is_shown, gather(trails, now, rule))))
 
 
-def _touch(commit: Commit, change: Change, state: "Fresh", ids: set[str]) -> Touch:
-    lines = state[change.path]["lines"] if change.kind == CODE and change.path in state else []
-    own = (chain for chain in lines if chain and chain["attempts"][-1]["commit"] == commit.id)
-    chain = max(own, key=lambda chain: chain["count"], default=None)
-    if chain is None:
-        return Touch(commit, change, None, [])
-    amended: list[Attempt] = []
-    for attempt in chain["attempts"][:-1]:
-        amended = [] if attempt["commit"] in ids else [*amended, attempt]
-    return Touch(commit, change, chain["count"], amended)
+def _touch(
+    commit: Commit, change: Change, found: list[Trail], earlier: list[Touch], rule: SpiralSettings
+) -> Touch:
+    own = [trail for trail in found if change.path in trail.last.hunks]
+    trail = own[-1] if own else None
+    amended = [each.last.attempt for each in own[:-1]]
+    times = [attempt.time for attempt in amended]
+    for touch in earlier[-rule.attempts :]:
+        if touch.commit.author == commit.author:
+            times += [touch.commit.time, *(attempt.time for attempt in touch.amended)]
+    is_watched = change.role in roles.WATCHED
+    silence = why_silent(commit, trail, times, rule) if is_watched else None
+    return Touch(commit, change, trail.count if trail else None, amended, silence)

@@ -4,62 +4,53 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from vibe_hooks import clock
-from vibe_hooks.render.warning import back_at, fact, place
+from vibe_hooks.render.warning import findings, summary
+from vibe_hooks.signals.spirals import Attempt, Spiral
+from vibe_hooks.signals.trails import WARNING, Trail
 from vibe_hooks.text import counted, ordinal, printable, shortened
 
 if TYPE_CHECKING:
     from vibe_hooks.history.timeline import Timeline
-    from vibe_hooks.signals.attempts import Attempt, Rewrite
-    from vibe_hooks.signals.spirals import Spiral
 
 
-def _when(seconds: float) -> str:
-    return clock.iso(seconds)[:16].replace("T", " ")
-
-
-def _continued(rewrites: Sequence["Rewrite"]) -> set[tuple[str, str]]:
-    """The attempts, by commit and path, that another attempt at the same lines followed."""
-    before = (rewrite["chain"]["attempts"][-2] for rewrite in rewrites)
-    return {(attempt["commit"], attempt["path"]) for attempt in before}
-
-
-def replay_fields(commits: int, unread: int, rewrites: Sequence["Rewrite"]) -> dict[str, Any]:
-    continued = _continued(rewrites)
-    warnings: list[dict[str, Any]] = [
-        {
-            "commit": last["commit"],
-            "author": rewrite["chain"]["author"],
-            "time": clock.iso(last["time"]),
-            "path": rewrite["path"],
-            "lines": rewrite["lines"],
-            "attempts": rewrite["chain"]["count"],
-            "chain": [attempt["commit"] for attempt in rewrite["chain"]["attempts"]],
-            "back_at_earlier": rewrite["back_at"] is not None,
-            "more_rework": (last["commit"], rewrite["path"]) in continued,
-        }
-        for rewrite in rewrites
-        if rewrite["warn"] and (last := rewrite["chain"]["attempts"][-1])
-    ]
-    warned = {warning["commit"] for warning in warnings}
-    followed = {warning["commit"] for warning in warnings if warning["more_rework"]}
+def replay_fields(commits: int, unread: int, trails: Sequence[Trail]) -> dict[str, Any]:
+    """`trails` are those of the attempts that were part of a spiral."""
+    continued = {trail.attempts[-2].commit for trail in trails}
+    warnings = [_warning_fields(trail, continued) for trail in trails if trail.says]
+    followed = sum(warning["more_rework"] for warning in warnings)
     return {
         "commits": commits,
         "unread_commits": unread,
-        "warned_commits": len(warned),
-        "more_rework_share": len(followed) / len(warned) if warned else None,
+        "warned_commits": len(warnings),
+        "more_rework_share": followed / len(warnings) if warnings else None,
         "warnings": warnings,
     }
 
 
-def replay_text(fields: dict[str, Any], rewrites: Sequence["Rewrite"], limit: int) -> str:
-    warnings = [rewrite for rewrite in rewrites if rewrite["warn"]]
+def _warning_fields(trail: Trail, continued: set[str]) -> dict[str, Any]:
+    spiral = trail.spiral()
+    return {
+        "commit": spiral.last_attempt.commit,
+        "author": spiral.author,
+        "time": clock.iso(spiral.last_attempt.time),
+        **_shared_fields(spiral),
+        "reminder": trail.says != WARNING,
+        "back_at_earlier": spiral.went_back,
+        "more_rework": spiral.last_attempt.commit in continued,
+    }
+
+
+def replay_text(fields: dict[str, Any], trails: Sequence[Trail], limit: int) -> str:
+    warnings = [trail for trail in trails if trail.says]
     lines = []
-    for rewrite in warnings[-limit:]:
-        attempts = rewrite["chain"]["attempts"]
-        lines.append(f"{_when(attempts[-1]['time'])}  spiral in {place(rewrite)}, {fact(rewrite)}")
-        lines += [_attempt_line(a) for a in (attempts[-1:] if rewrite["repeat"] else attempts)]
-        if back := back_at(rewrite):
-            lines.append(f"    These lines are back at {back}.")
+    for trail in warnings[-limit:]:
+        spiral = trail.spiral()
+        lines.append(f"{clock.minute(spiral.last_attempt.time)}  {summary(spiral)}")
+        if trail.says == WARNING:
+            lines += map(_attempt_line, spiral.attempts)
+            lines += [f"    {line}" for line in findings(spiral)]
+        else:
+            lines.append(_attempt_line(spiral.last_attempt))
     if lines:
         lines.append("")
     if 0 < limit < len(warnings):
@@ -68,36 +59,43 @@ def replay_text(fields: dict[str, Any], rewrites: Sequence["Rewrite"], limit: in
     if warned:
         share, again = warned / fields["commits"], fields["more_rework_share"]
         lines.append(f"The hook would have warned on {warned:,} of {commits} ({share:.1%}).")
-        lines.append(f"After {again:.0%} of those, the same lines were rewritten yet again.")
+        lines.append(f"After {again:.0%} of those, yet another attempt followed.")
     else:
         lines.append(f"No spiral in {commits}: the hook would have said nothing.")
     return "\n".join(lines)
 
 
-def _attempt_line(attempt: "Attempt") -> str:
-    return f"    {attempt['commit'][:7]}  {shortened(printable(attempt['subject']), 66)}"
+def _attempt_line(attempt: Attempt) -> str:
+    return f"    {attempt.commit[:7]}  {shortened(printable(attempt.subject), 66)}"
 
 
-def _attempt_fields(attempt: "Attempt") -> dict[str, Any]:
+def attempt_fields(attempt: Attempt) -> dict[str, Any]:
     return {
-        "commit": attempt["commit"],
-        "time": clock.iso(attempt["time"]),
-        "subject": attempt["subject"],
+        "commit": attempt.commit or None,
+        "time": clock.iso(attempt.time),
+        "subject": attempt.subject,
     }
 
 
-def spiral_fields(spiral: "Spiral") -> dict[str, Any]:
+def _shared_fields(spiral: Spiral) -> dict[str, Any]:
     return {
         "kind": spiral.kind,
         "path": spiral.path,
+        "paths": spiral.paths,
         "lines": spiral.lines,
         "attempts": spiral.count,
-        "chain": [attempt.commit for attempt in spiral.attempts],
+        "chain": [attempt.commit for attempt in spiral.attempts if attempt.commit],
+        "evidence": [{"sign": sign.name, "text": sign.text} for sign in spiral.evidence],
+    }
+
+
+def spiral_fields(spiral: Spiral) -> dict[str, Any]:
+    return {
+        **_shared_fields(spiral),
         "started": clock.iso(spiral.attempts[0].time),
         "minutes": spiral.minutes,
         "ending": spiral.ending,
-        "ended_by": (last := spiral.ended_by)
-        and {"commit": last.commit, "time": clock.iso(last.time), "subject": last.subject},
+        "ended_by": spiral.ended_by and attempt_fields(spiral.ended_by),
     }
 
 
@@ -112,7 +110,8 @@ def timeline_fields(timeline: "Timeline") -> dict[str, Any]:
             "added": None if touch.change.hunks is None else touch.change.added,
             "deleted": None if touch.change.hunks is None else touch.change.deleted,
             "attempt": touch.attempt,
-            "amended": [_attempt_fields(attempt) for attempt in touch.amended],
+            "amended": [attempt_fields(attempt) for attempt in touch.amended],
+            "why_silent": touch.silence,
         }
         for touch in timeline.touches
     ]
@@ -127,7 +126,8 @@ def timeline_fields(timeline: "Timeline") -> dict[str, Any]:
 
 def timeline_text(timeline: "Timeline") -> str:
     def row(time: int, id: str, size: str, note: str, subject: str) -> str:
-        return f"{_when(time)}  {id[:7]}  {size:>9}  {note:12}  {shortened(printable(subject), 28)}"
+        said = shortened(printable(subject), 48)
+        return f"{clock.minute(time)}  {id[:7]}  {size:>9}  {note:12}  {said}"
 
     touches = counted(len(timeline.touches), "touch", "touches")
     lines = [f"{printable(timeline.path)}: {touches}, {counted(len(timeline.spirals), 'spiral')}"]
@@ -137,12 +137,12 @@ def timeline_text(timeline: "Timeline") -> str:
         )
     for touch in timeline.touches:
         commit, change = touch.commit, touch.change
-        lines += [
-            row(a["time"], a["commit"], "", "amended away", a["subject"]) for a in touch.amended
-        ]
+        lines += [row(a.time, a.commit, "", "amended away", a.subject) for a in touch.amended]
         size = "" if change.hunks is None else f"+{change.added} -{change.deleted}"
         note = {"A": "created", "D": "deleted", "R": "renamed"}.get(change.status, "")
         if touch.attempt and touch.attempt > 1:
             note = f"{ordinal(touch.attempt)} attempt"
         lines.append(row(commit.time, commit.id, size, note, commit.subject))
+        if touch.silence:
+            lines.append(f"{'':18}no warning: {touch.silence}")
     return "\n".join(lines)

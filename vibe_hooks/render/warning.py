@@ -1,80 +1,79 @@
-"""The spiral warning."""
+"""The warning of a spiral of commits."""
 
 from __future__ import annotations
 
-from vibe_hooks.text import counted, duration, ordinal, printable, shell_word, shortened
+from vibe_hooks.signals import roles
+from vibe_hooks.text import counted, duration, listed, ordinal, printable, shell_word, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from vibe_hooks.signals.attempts import Attempt, Rewrite
-    from vibe_hooks.signals.spirals import Spiral
+    from vibe_hooks.signals.spirals import Attempt, Spiral
 
 _MOST_ATTEMPTS = 6
 _MOST_RANGES = 3
 _MOST_FILES = 3
+_MOST_SIGNS = 3
+
+ADVICE = {
+    roles.CI: "Reproduce the CI job locally, with its commands and versions, before the next push.",
+    roles.DEPLOY: "Read the failing service's logs, and try its config locally before you deploy.",
+    roles.BUILD: "Run the build or script locally from a clean checkout, and read its first error.",
+    roles.TEST: "Run the failing test alone, and decide whether the test or the code is wrong.",
+    roles.LOOKS: "Inspect the element, and find the rule that wins before you change another.",
+    roles.BEHAVIOUR: "Reproduce the failure in a test, and find its cause before the next fix.",
+}
 
 
-def place(rewrite: Rewrite) -> str:
+def place(spiral: Spiral) -> str:
     """`src/app.py:12-14,30`."""
-    ranges = [
-        str(first) if first == last else f"{first}-{last}" for first, last in rewrite["lines"]
-    ]
+    ranges = [str(first) if first == last else f"{first}-{last}" for first, last in spiral.lines]
     more = ",..." if len(ranges) > _MOST_RANGES else ""
-    return f"{printable(rewrite['path'])}:{','.join(ranges[:_MOST_RANGES])}{more}"
+    return printable(spiral.path) + (f":{','.join(ranges[:_MOST_RANGES])}{more}" if ranges else "")
 
 
-def fact(rewrite: Rewrite) -> str:
-    """`3rd attempt in 12 min`."""
-    times = [attempt["time"] for attempt in rewrite["chain"]["attempts"]]
-    return f"{ordinal(rewrite['chain']['count'])} attempt in {duration(max(times) - min(times))}"
+def summary(spiral: Spiral) -> str:
+    """`spiral in src/app.py:12, 3rd attempt in 12 min`."""
+    fact = f"{ordinal(spiral.count)} attempt in {duration(60 * spiral.minutes)}"
+    return f"spiral in {place(spiral)}, {fact}"
 
 
-def back_at(rewrite: Rewrite) -> str | None:
-    """The earlier version that the lines have returned to, if they have."""
-    index, attempts = rewrite["back_at"], rewrite["chain"]["attempts"]
-    if index is None:
-        return None
-    if index == 0:
-        return "the version before the first attempt"
-    return f"the earlier version of {attempts[index - 1]['commit'][:7]}"
+def findings(spiral: Spiral) -> list[str]:
+    """The lines that name its other files and its signs."""
+    others = [printable(path) for path in spiral.paths[1:]]
+    signs = "; ".join(printable(sign.text) for sign in spiral.evidence[:_MOST_SIGNS])
+    return [*([f"Also tried: {listed(others, _MOST_FILES)}"] if others else []), f"Signs: {signs}."]
 
 
-def warning(rewrites: Sequence[Rewrite], earlier: Sequence[Spiral], command: str | None) -> str:
-    """A few lines for the first of these rewrites, or one if it has had its warning.
+def reminder(spiral: Spiral) -> str:
+    return f"vibe-hooks: {summary(spiral)}"
 
-    Without a `command`, it does not offer to mute.
-    """
-    main, *others = rewrites
-    also = ", ".join(printable(other["path"]) for other in others[:_MOST_FILES])
-    if len(others) > _MOST_FILES:
-        also += f" and {len(others) - _MOST_FILES} more"
-    back = back_at(main)
-    headline = f"vibe-hooks: spiral in {place(main)}, {fact(main)}"
-    if main["repeat"]:
-        return (
-            headline + (f", back at {back}" if back else "") + (f"; also in {also}" if also else "")
-        )
-    attempts = main["chain"]["attempts"]
-    lines = [*_attempt_lines(attempts)]
-    if back:
-        lines.append(f"These lines are back at {back}.")
-    if also:
-        lines.append(f"Also rewritten again: {also}")
+
+def warning(
+    spiral: Spiral, earlier: Sequence[Spiral], command: str, *, to_user: bool = True
+) -> str:
+    """Only the user is offered `rewind` and `mute`: neither is an agent's decision."""
+    lines = [reminder(spiral), *_attempt_lines(spiral.attempts), *findings(spiral)]
     if earlier:
         lines += _recall(earlier)
-    lines += _next_steps(main["path"], attempts[0], command)
-    return "\n  ".join([headline, *lines])
+    lines += [ADVICE[spiral.kind], f"See each attempt's diff: {command} status"]
+    if to_user and spiral.base:
+        lines.append(f"Put the files back as at {spiral.base[:7]}: {command} rewind")
+    if to_user:
+        word = shell_word(f"./{spiral.path}" if spiral.path.startswith("-") else spiral.path)
+        lines.append(f"Not a spiral? {command} mute {word} --wrong")
+    return "\n  ".join(lines)
 
 
 def _attempt_lines(attempts: Sequence[Attempt]) -> list[str]:
-    now = attempts[-1]["time"]
+    now = attempts[-1].time
     lines = []
     for attempt in attempts:
-        age = "just now" if attempt["time"] >= now else f"{duration(now - attempt['time'])} ago"
-        subject = shortened(printable(attempt["subject"]), 54)
-        lines.append(f"{attempt['commit'][:7]}  {age:>10}  {subject}")
+        age = "just now" if attempt.time >= now else f"{duration(now - attempt.time)} ago"
+        lines.append(
+            f"{attempt.commit[:7]}  {age:>10}  {shortened(printable(attempt.subject), 54)}"
+        )
     if len(lines) > _MOST_ATTEMPTS:
         lines[1 : 2 - _MOST_ATTEMPTS] = ["..."]
     return lines
@@ -88,20 +87,3 @@ def _recall(earlier: Sequence[Spiral]) -> list[str]:
         f"({'usually ' if earlier[1:] else ''}{usual} attempts). The last one ended with",
         f"{last.commit[:7]}  {shortened(printable(last.subject), 66)}",
     ]
-
-
-def _pathspec(path: str) -> str:
-    """Names the file from any folder."""
-    is_plain = (path[0].isalnum() or path[0] == ".") and not any(char in path for char in "*?[\\")
-    return shell_word(f":/{path}" if is_plain else f":(top,literal){path}")
-
-
-def _next_steps(path: str, first: Attempt, command: str | None) -> list[str]:
-    """Both are safe: the first only reads, and the second only silences us."""
-    spec = " ".join(map(_pathspec, dict.fromkeys([first["path"], path])))
-    what = "the last commit before the spiral" if first["parent"] else "the first attempt"
-    step = f"Compare with {what}: git diff {(first['parent'] or first['commit'])[:7]} -- {spec}"
-    if command is None:
-        return [step]
-    word = shell_word(f"./{path}" if path.startswith("-") else path)
-    return [step, f"Not a spiral? {command} mute {word} --wrong"]

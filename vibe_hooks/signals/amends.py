@@ -1,140 +1,128 @@
-"""Attempts that an amend, or a reset and a new commit, took out of history.
+"""What only the hook saw of a commit: the attempts that it replaced, a push, a failing check.
 
-A record holds the detector's state for one file after the amend. It is found by the author date
-and the blobs, not by the commit's id, so it still applies after a rebase or a new message.
+A record lists the steps that led from the commit's parent to the commit. A step is a footprint,
+or the key of an earlier record, so each attempt is stored once. The key is the author date and
+the content, which outlast a rebase and a new message.
 """
 
 from __future__ import annotations
 
-from vibe_hooks.git.commits import Commit
-from vibe_hooks.signals.attempts import step
+from vibe_hooks.signals.footprints import Footprint, footprint
+from vibe_hooks.signals.spirals import Attempt
+from vibe_hooks.store.kinds import AMEND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from vibe_hooks.git.commits import Change, Hunk
-    from vibe_hooks.settings import SpiralSettings
-    from vibe_hooks.signals.attempts import Bridge, Chain, Fresh, Rewrite, Version
+    from vibe_hooks.git.commits import Change, Commit, Hunk
     from vibe_hooks.store.journal import Record
 
-KIND = "amend"
-_FIELDS: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys(("commit", "key", "path"), str),
-    **dict.fromkeys(("chains", "runs"), list),
-    "time": int,
-    "rewrite": (dict, type(None)),
-}
+_RECORDED_LINES = 120  # fingerprints of one step
+_DAMAGE = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 
-def records_for(
-    commit: Commit,
-    old: Commit,
-    before: Fresh,
-    difference: Sequence[Change],
-    rule: SpiralSettings,
-    bridge: Bridge,
-) -> list[Record]:
-    """Treat the difference from the old commit, whose state is `before`, as an attempt."""
-    made = {change.path: change for change in commit.changes if change.hunks}
-    difference = [change for change in difference if change.path in made and change.hunks]
+def key(commit: Commit, made: Footprint) -> str:
+    return f"{commit.time}:{made.key}"
+
+
+def record_of(commit: Commit, made: Footprint, steps: Sequence[Footprint | str]) -> Record:
+    plain = [step if isinstance(step, str) else step.fields(_RECORDED_LINES) for step in steps]
+    return {
+        "commit": commit.id,
+        "key": key(commit, made),
+        "time": commit.last_dated,
+        "steps": plain,
+    }
+
+
+def amendment(commit: Commit, old: Commit, difference: Sequence[Change]) -> Footprint | None:
+    """The difference from the commit that was replaced, as an attempt."""
+    made = {change.path: change.edits for change in commit.changes}
     for change in difference:
-        change.hunks = [_if_made(hunk, made[change.path]) for hunk in change.hunks or ()]
-    # An amend that keeps the author date still makes its attempt now.
-    time = commit.last_dated if commit.time == old.time else commit.time
-    attempt = Commit(commit.id, [old.id], commit.author, time, commit.offset, time, commit.subject)
-    attempt.changes = difference
-    after, rewrites = step(before, attempt, rule, bridge)
-    by_path = {rewrite["path"]: rewrite for rewrite in rewrites}
-    return [
-        {
-            "commit": commit.id,
-            "replaces": old.id,
-            "key": key(commit, made[change.path]),
-            "path": change.path,
-            **_packed(after[change.path]),
-            "rewrite": by_path.get(change.path),
-        }
-        for change in difference
-        if change.path in after
-    ]
+        # Lines that a reset merely brought back are not the new commit's work.
+        change.edits = [hunk for hunk in change.edits if _meets(hunk, made.get(change.path, ()))]
+    found = footprint(commit, difference)
+    if found:
+        # An amend that keeps the author date still makes its attempt now.
+        found.attempt.time = commit.last_dated if commit.time == old.time else commit.time
+        found.attempt.parent = old.id
+        if commit.subject == old.subject:
+            found.seen = {"amended": ""}
+    return found
 
 
-def _if_made(hunk: Hunk, made: Change) -> Hunk:
-    """Lines that a reset merely brought back are not the new commit's work."""
-    _, _, start, count, removed, added = hunk
-    if any(
-        other[2] <= start + count and start <= other[2] + other[3] for other in made.hunks or ()
-    ):
-        return hunk
-    return (*hunk[:4], [0] * len(removed), [0] * len(added))
-
-
-def key_prefix(commit: Commit) -> str:
-    return f"{commit.time}:"
-
-
-def key(commit: Commit, change: Change) -> str:
-    return f"{key_prefix(commit)}{change.old_blob[:16]}:{change.new_blob[:16]}"
-
-
-def _packed(version: Version) -> Record:
-    chains: dict[int, Chain] = {id(chain): chain for chain in version["lines"] if chain}
-    numbers = {identity: number for number, identity in enumerate(chains)}
-    runs: list[list[int]] = []  # first line from 0, how many, which chain
-    for index, chain in enumerate(version["lines"]):
-        if chain is None:
-            continue
-        if runs and runs[-1][0] + runs[-1][1] == index and runs[-1][2] == numbers[id(chain)]:
-            runs[-1][1] += 1
-        else:
-            runs.append([index, 1, numbers[id(chain)]])
-    return {"time": version["time"], "chains": list(chains.values()), "runs": runs}
+def _meets(hunk: Hunk, others: Sequence[Hunk]) -> bool:
+    end = hunk.new_start + hunk.new_count
+    return any(o.new_start <= end and hunk.new_start <= o.new_start + o.new_count for o in others)
 
 
 class Amends:
+    """The journal's records of commits, oldest first, ready to be looked up."""
+
     def __init__(self, records: Iterable[Record]) -> None:
-        self._records: dict[tuple[str, str], list[Record]] = {}
-        for record in records:
-            if all(isinstance(record.get(name, ...), kind) for name, kind in _FIELDS.items()):
-                self._records.setdefault((record["key"], record["path"]), []).append(record)
+        self._records = [record for record in records if isinstance(record.get("key"), str)]
+        self._numbers: dict[str, list[int]] = {}
+        for number, record in enumerate(self._records):
+            if isinstance(record.get("time"), int):
+                self._numbers.setdefault(record["key"], []).append(number)
 
-    def _find(self, commit: Commit, change: Change) -> Record | None:
+    def has(self, commit: Commit, made: Footprint) -> bool:
+        return self._find(key(commit, made), commit) is not None
+
+    def steps(self, commit: Commit, made: Footprint) -> list[Footprint]:
+        """The attempts that the commit stands for: its own, unless the journal knows more."""
+        if not self._numbers:
+            return [made]
+        try:
+            number = self._find(key(commit, made), commit)
+            steps = self._of_0_1(commit, made) if number is None else self._expanded(number)
+        except _DAMAGE:
+            return [made]
+        if steps:  # the last is called by the commit's present id
+            last = steps[-1].attempt
+            last.commit, last.subject = commit.id, commit.subject
+            if len(steps) == 1:
+                last.parent = made.attempt.parent
+        return steps or [made]
+
+    def _find(self, wanted: str, commit: Commit) -> int | None:
         # An amend may return to what an older commit held; that one keeps its own past.
-        alike = reversed(self._records.get((key(commit, change), change.path), ()))
-        return next((each for each in alike if each["time"] <= commit.last_dated), None)
+        alike = reversed(self._numbers.get(wanted, ()))
+        return next((n for n in alike if self._records[n]["time"] <= commit.last_dated), None)
 
-    def copies(self, old: Commit, commit: Commit) -> list[Record]:
-        """The old commit's records, for the files that the new one changes in the same way."""
-        return [
-            {**record, "key": key(commit, change)}
-            for change in commit.changes
-            if (record := self._find(old, change))
-        ]
-
-    def restore(self, commit: Commit, state: Fresh, rewrites: list[Rewrite]) -> list[Rewrite]:
-        """Put what is recorded for this commit into its new state, and return its rewrites."""
-        for change in commit.changes if self._records else ():
-            record = self._find(commit, change)
-            if record is None or change.path not in state:
+    def _expanded(self, number: int) -> list[Footprint]:
+        found = []
+        waiting = [(number, step) for step in self._records[number]["steps"]]
+        followed = {number}
+        while waiting:
+            number, step = waiting.pop()
+            if not isinstance(step, str):
+                found.append(Footprint.from_fields(step))
                 continue
-            chains = [_renamed(chain, record["commit"], commit) for chain in record["chains"]]
-            lines: list[Chain | None] = []
-            for first, count, number in record["runs"]:
-                lines += [None] * (first - len(lines)) + [chains[number]] * count
-            state[change.path] = {"blob": change.new_blob, "time": record["time"], "lines": lines}
-            rewrites = [rewrite for rewrite in rewrites if rewrite["path"] != change.path]
-            if record["rewrite"]:
-                rewrite: Rewrite = record["rewrite"].copy()
-                rewrite["chain"] = _renamed(rewrite["chain"], record["commit"], commit)
-                rewrites.append(rewrite)
-        return rewrites
+            earlier = max((n for n in self._numbers.get(step, ()) if n < number), default=None)
+            if earlier is not None and earlier not in followed:
+                followed.add(earlier)
+                waiting += [(earlier, step) for step in self._records[earlier]["steps"]]
+        return found[::-1]
 
-
-def _renamed(chain: Chain, recorded: str, commit: Commit) -> Chain:
-    """The chain, with the recorded commit called by its present id."""
-    attempts = [attempt.copy() for attempt in chain["attempts"]]
-    for attempt in attempts:
-        if attempt["commit"] == recorded:
-            attempt["commit"], attempt["subject"] = commit.id, commit.subject
-    return {**chain, "attempts": attempts}
+    def _of_0_1(self, commit: Commit, made: Footprint) -> list[Footprint]:
+        """Release 0.1 stored, for each file, who had rewritten its lines, but not how."""
+        chains = []
+        for change in commit.changes:
+            blobs = f"{commit.time}:{change.old_blob[:16]}:{change.new_blob[:16]}"
+            number = self._find(blobs, commit)
+            if number is not None and (record := self._records[number])["kind"] == AMEND:
+                own = (chain["attempts"] for chain in record["chains"])
+                chains += [each for each in own if each[-1]["commit"] == record["commit"]]
+        attempts = [
+            each for each in max(chains, key=len, default=[]) if each["time"] >= commit.time
+        ]
+        path, (hunk, *_) = next(iter(made.hunks.items()))
+        steps = []
+        for number, each in enumerate(attempts, 1):
+            attempt = Attempt(each["time"], [path], each["subject"], each["commit"], each["parent"])
+            added = hunk.added if number == len(attempts) else [number + 1]
+            hunks = {path: [hunk._replace(removed=[number], added=added)]}
+            steps.append(Footprint(attempt, made.author, made.roles, hunks, {"amended": ""}))
+        return steps

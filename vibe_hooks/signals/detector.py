@@ -2,32 +2,66 @@
 
 from __future__ import annotations
 
+from vibe_hooks.signals import trails
 from vibe_hooks.signals.ancestry import count_children, inherit
-from vibe_hooks.signals.attempts import join, step
+from vibe_hooks.signals.footprints import footprint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from vibe_hooks.git.commits import Commit
     from vibe_hooks.settings import SpiralSettings
     from vibe_hooks.signals.amends import Amends
-    from vibe_hooks.signals.attempts import Bridge, Fresh, Rewrite
+    from vibe_hooks.signals.spirals import Spiral
+    from vibe_hooks.signals.trails import Trail
 
 
 class Detector:
-    """Feed it `commits`, parents first. `states` may start with those of earlier commits."""
+    """Follows `commits`, which are fed parents first. `states` may start with earlier ones'."""
 
-    def __init__(
-        self, commits: Sequence[Commit], rule: SpiralSettings, bridge: Bridge, amends: Amends
-    ) -> None:
-        self.states: dict[str, Fresh] = {}
+    def __init__(self, commits: Sequence[Commit], rule: SpiralSettings, amends: Amends) -> None:
+        self.states: dict[str, list[Trail]] = {}
         self._children = count_children(commits)
         self._rule = rule
-        self._bridge = bridge
         self._amends = amends
 
-    def feed(self, commit: Commit) -> list[Rewrite]:
-        before = join([state or {} for state in inherit(commit, self.states, self._children)])
-        self.states[commit.id], rewrites = step(before, commit, self._rule, self._bridge)
-        return self._amends.restore(commit, self.states[commit.id], rewrites)
+    def feed(self, commit: Commit) -> list[Trail]:
+        """The trail of each attempt that the commit stands for: none, its own, or its amends'."""
+        inherited = inherit(commit, self.states, self._children)
+        state = before(commit, [each or [] for each in inherited])
+        made = footprint(commit)
+        found = []
+        for attempt in self._amends.steps(commit, made) if made else ():
+            if not _is_copy(commit, attempt.attempt.time, state):
+                state = trails.step(state, attempt, self._rule)
+                found.append(state[-1])
+        self.states[commit.id] = state
+        return found
+
+
+def before(commit: Commit, parents: Sequence[Sequence[Trail]]) -> list[Trail]:
+    """The state that a commit meets, given its parents'."""
+    state = trails.join(parents)
+    names = {change.old_path: change.path for change in commit.changes if change.status == "R"}
+    return trails.rename(state, names) if names else state
+
+
+def _is_copy(commit: Commit, time: int, state: Sequence[Trail]) -> bool:
+    """Whether it is a rebased or picked commit whose original has been merged too."""
+    if commit.committed <= time:
+        return False
+    attempts = (attempt for trail in state for attempt in trail.attempts)
+    return any(each.time == time and each.subject == commit.subject for each in attempts)
+
+
+def gather(found: Iterable[Trail], now: float, rule: SpiralSettings) -> list[Spiral]:
+    """Each spiral as it last stood. Its copies on other branches are the same spiral."""
+    latest: dict[str, Trail] = {}
+    for trail in found:
+        if trail.episode and trail.count >= latest.get(trail.episode, trail).count:
+            latest[trail.episode] = trail
+    spirals = [trail.spiral() for trail in latest.values()]
+    for spiral in spirals:
+        spiral.is_open = now - spiral.last_attempt.time < 60 * rule.window_minutes
+    return spirals

@@ -9,30 +9,30 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 
-def _words(text: str) -> frozenset[str]:
+def words_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_GENERATED_FOLDERS = _words(
+_GENERATED_FOLDERS = words_of(
     "node_modules vendor vendored _vendor third_party dist __generated__ generated __snapshots__ "
     "__pycache__ cassettes .next .venv venv _site .vibe-check"
 )
 _GENERATED_ENDINGS = tuple(
-    _words(
+    words_of(
         ".lock .lockb -lock.json -lock.yaml .lock.json .lock.hcl shrinkwrap.json go.sum "
         ".min.js .min.css .bundle.js .map .snap .ambr .golden .log .svg .ipynb .pbxproj "
         "_pb2.py _pb2.pyi _pb2_grpc.py .pb.go .pb.cc .pb.h _pb.js .g.dart .freezed.dart .g.cs "
-        ".designer.cs"
+        ".designer.cs .pdf .ps .eps .rtf .out"
     )
 )
 _GENERATED_MARKS = (".generated.", "_generated.", ".gen.", "_gen.go")
-_PROSE_FOLDERS = _words("doc docs .github .vibe-science")
-_PROSE_EXTENSIONS = _words(
+_PROSE_FOLDERS = words_of("doc docs .github .vibe-science")
+_PROSE_EXTENSIONS = words_of(
     "md mdx mdc markdown rst txt text adoc asciidoc org rmd qmd tex bib po pot "
     "json jsonc json5 jsonl ndjson yaml yml toml ini cfg conf config env example properties xml "
     "plist csproj sln mod in csv tsv dat patch diff"
 )
-_PROSE_NAMES = _words(
+_PROSE_NAMES = words_of(
     "readme license licence copying notice authors contributors changelog changes history news "
     "todo version codeowners pipfile gemfile procfile"
 )

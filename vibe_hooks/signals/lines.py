@@ -9,11 +9,8 @@ from __future__ import annotations
 import re
 from zlib import crc32
 
+from vibe_hooks.git.commits import Hunk
 from vibe_hooks.signals.files import extension
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from vibe_hooks.git.commits import Hunk
 
 _HEADER = re.compile(rb"\n@@ -(\d+),?(\d*) \+(\d+),?(\d*)")
 _ONE_QUOTE = bytes.maketrans(b'"', b"'")
@@ -45,6 +42,7 @@ _DEBUG = (
     *(b"println", b"eprintln!", b"printf(", b"fmt.Print", b"log.Print", b"System.out.", b"puts"),
     *(b"log.debug", b"logger.debug", b"logging.debug", b"var_dump(", b"echo'DEBUG"),
 )
+_CELL_LINE = rb'[-+](?: {4}| {8})"(?:[^"\\]|\\.)*+",?\r?'
 _BLOCK_COMMENT = rb"\n +\*(?: .*|(?=\n))"
 
 _patterns: dict[str, tuple[re.Pattern[bytes], re.Pattern[bytes], bool]] = {}
@@ -56,7 +54,8 @@ def positions(text: bytes) -> list[Hunk]:
     for old_start, old_count, new_start, new_count in _HEADER.findall(text):
         gone, come = int(old_count or 1), int(new_count or 1)
         # An empty side names the line before it, which is already its index from 0.
-        hunks.append((int(old_start) - (gone > 0), gone, int(new_start) - (come > 0), come, (), ()))
+        old_start, new_start = int(old_start) - (gone > 0), int(new_start) - (come > 0)
+        hunks.append(Hunk(old_start, gone, new_start, come, (), ()))
     return hunks
 
 
@@ -79,8 +78,30 @@ def fingerprinted(text: bytes, path: str) -> list[Hunk]:
         ):
             same = sum(added) or 1
             removed, added = [p and same for p in removed], [p and same for p in added]
-        hunks.append((old_start, gone, new_start, come, removed, added))
+        hunks.append(Hunk(old_start, gone, new_start, come, removed, added))
     return hunks
+
+
+def of_notebook(text: bytes) -> list[Hunk]:
+    """The hunks that change a notebook's cells. Its outputs change at every run, and are left out.
+
+    Only the indent tells them apart: Jupyter gives a line of a cell 4 spaces, and Colab 8.
+    """
+    kept = []
+    for hunk in text.split(b"\n@@ ")[1:]:
+        header, *rows = hunk.split(b"\n")
+        cells = [row for row in rows if re.fullmatch(_CELL_LINE, row)]
+        removed = [_cell_print(row) for row in cells if row.startswith(b"-")]
+        added = [_cell_print(row) for row in cells if row.startswith(b"+")]
+        for place in positions(b"\n@@ " + header) if cells else ():
+            counts = {"old_count": len(removed), "new_count": len(added)}
+            kept.append(place._replace(**counts, removed=removed, added=added))
+    return kept
+
+
+def _cell_print(row: bytes) -> int:
+    line = row[1:].strip(b' ",\r').removesuffix(b"\\n").replace(b" ", b"")
+    return 0 if line.startswith(b"#") else crc32(line)
 
 
 def _says_the_same(old: list[bytes], new: list[bytes]) -> bool:

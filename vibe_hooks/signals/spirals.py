@@ -7,7 +7,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+_MOST_STORED = 9
 
 
 class Attempt:
@@ -28,6 +31,10 @@ class Attempt:
         self.subject = subject
         self.commit = commit
         self.parent = parent  # what its diff is against; for an amend, the commit that it replaced
+
+    def fields(self) -> tuple[int, list[str], str, str, str | None]:
+        """What `Attempt(*fields)` takes to make it again."""
+        return self.time, list(self.paths), self.subject, self.commit, self.parent
 
 
 class Sign:
@@ -66,6 +73,36 @@ class Spiral:
         self.lines: Sequence[tuple[int, int]] = ()  # of `path`, rewritten last; from 1, inclusive
         self.went_back = False  # the last attempt restored an earlier version
         self.is_open = False  # another attempt could still follow
+
+    def fields(self) -> dict[str, Any]:
+        """Plain values, for the journal. It names the first attempt and the latest ones."""
+        attempts = [self.attempts[0], *self.attempts[1:][-_MOST_STORED:]]
+        return {
+            "spiral": self.kind,
+            "author": self.author,
+            "attempts": [attempt.fields() for attempt in attempts],
+            "evidence": [(sign.name, sign.text) for sign in self.evidence],
+            "paths": list(self.paths),
+            "warned_at": self.warned_at,
+            "count": self.count,
+            "lines": list(self.lines),
+        }
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> Spiral:
+        """Raises `KeyError`, `TypeError` or `ValueError` if they are damaged."""
+        attempts = [
+            Attempt(int(time), list(map(str, paths)), str(subject), str(commit), parent)
+            for time, paths, subject, commit, parent in fields["attempts"]
+        ]
+        if not attempts:
+            raise ValueError("a spiral without attempts")
+        signs = [Sign(str(name), str(text)) for name, text in fields["evidence"]]
+        kind, author, paths = str(fields["spiral"]), str(fields["author"]), fields["paths"]
+        spiral = cls(kind, author, attempts, signs, list(map(str, paths)), int(fields["warned_at"]))
+        spiral.count = int(fields["count"])
+        spiral.lines = [(int(first), int(last)) for first, last in fields["lines"]]
+        return spiral
 
     @property
     def path(self) -> str:

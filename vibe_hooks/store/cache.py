@@ -22,15 +22,15 @@ if TYPE_CHECKING:
     from vibe_hooks.settings import SpiralSettings
 
 FOLDER = ".vibe-check/cache"
-VERSION = 1
+VERSION = 2
 
 # The tables, and how many rows each keeps.
 CHANGES = "changes"  # by commit: touched files and hunks, for timelines, stability and baselines
-ORIGINS = "origins"  # by commit: the origin of each fresh line after it
+STATES = "states"  # by commit: the spiral detector's state after it
 HEADS = "heads"  # the commit that the hook saw last
 WARNINGS = "warnings"  # the latest ones given, so that a copy of a commit is not warned of again
 MAX_COMMITS = 3000
-_ROWS = {CHANGES: MAX_COMMITS, ORIGINS: 48, HEADS: 1, WARNINGS: 100}
+_ROWS = {CHANGES: MAX_COMMITS, STATES: 48, HEADS: 1, WARNINGS: 100}
 _MAX_CHANGES_BYTES = 32 << 10
 _MARSHAL_FORMAT = 4  # the same in every Python that we support
 

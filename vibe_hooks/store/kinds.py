@@ -1,7 +1,8 @@
 """The kinds of record in the journal. Their spellings are stored, so none may change."""
 
 # Spirals
-AMEND = "amend"
+AMEND = "amend"  # only read: release 0.1 wrote it
+STEPS = "steps"
 MUTE = "mute"
 SPIRAL = "spiral"
 
@@ -29,6 +30,7 @@ BYPASS = "bypass"
 GATE_FAILURE = "gate-failure"
 REVIEW_SCORE = "review-score"
 SPINE_STEP = "spine-step"
+SPINE_SYNC = "spine-sync"
 
 # Learnings
 LEARNING_DISMISSAL = "learning-dismissal"

@@ -1,0 +1,32 @@
+"""What history will not hold of the time between two attempts: a push, a failing check."""
+
+from __future__ import annotations
+
+from vibe_hooks import clock
+from vibe_hooks.git.log import is_pushed
+from vibe_hooks.signals import evidence
+from vibe_hooks.signals.trails import LINK_POINTS
+from vibe_hooks.store.kinds import COMMAND_FAILURE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vibe_hooks.git.repository import Repository
+    from vibe_hooks.signals.footprints import Footprint
+    from vibe_hooks.store.journal import Journal
+
+
+def live_signs(
+    repo: Repository, journal: Journal, earlier: Footprint, later: Footprint
+) -> dict[str, str]:
+    """Asks only for the signs that could count, so that most commits start no further git."""
+    possible = evidence.possible_live_signs(earlier, later, LINK_POINTS)
+    found = {}
+    if "pushed" in possible and is_pushed(repo, earlier.attempt.commit):
+        found["pushed"] = ""
+    for record in journal.recent(COMMAND_FAILURE, last=1) if "check-failed" in possible else ():
+        try:
+            if earlier.attempt.time <= clock.from_iso(record["at"]) <= later.attempt.time:
+                found["check-failed"] = str(record["command"])
+        except (KeyError, TypeError, ValueError):
+            continue  # a damaged record loses nothing else
+    return found
