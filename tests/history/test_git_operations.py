@@ -15,11 +15,13 @@ def test_an_amend_is_another_attempt_but_not_another_commit(work, repo):
     away = repo.head()
     assert work.attempt(2, AMEND, minutes=50) == ""
     assert "3rd attempt in 1 h 40 min" in work.attempt(3, AMEND, minutes=50)
-    assert work.commit({}, "better words", AMEND) == ""
+    assert work.commit({}, "try 3, in better words", AMEND) == ""
+    third = repo.head()
+    assert repo.json("replay")["warnings"][0]["commit"] == third
     assert work.commit({"forgotten.py": "x = 1\n"}, "better words", AMEND) == ""
     assert repo.json("report")["commits"] == 1
     (warning,) = repo.json("replay")["warnings"]
-    assert (warning["chain"][0], warning["commit"], warning["attempts"]) == (away, repo.head(), 3)
+    assert (warning["chain"][0], warning["attempts"]) == (away, 3)
 
 
 def test_amended_attempts_outlive_the_cache_a_rebase_and_gc(work, repo):
@@ -97,7 +99,7 @@ def test_a_copy_that_is_committed_by_hand_is_not_warned_of_again(work, copy):
     assert "3rd attempt" in work.attempt(3)
     work.git("switch", "main")
     work.git(*copy, "side")
-    assert work.commit({}, "take it over") == ""
+    assert work.commit({}, "try 3") == ""
     assert "4th attempt" in work.attempt(2)
     assert "5th attempt" in work.attempt(3)
 
@@ -117,7 +119,7 @@ def test_a_rebase_and_a_pick_say_nothing_and_add_nothing(work, repo):
     for value in (1, 2, 3):
         work.attempt(value)
     work.git("switch", "picked")
-    work.commit({"app.py": source(line18="elsewhere = 1")})
+    work.commit({"app.py": source(line18="elsewhere = 1")}, env={"GIT_AUTHOR_EMAIL": "o@example.com"})
     work.git("branch", "upstream")
     assert "spiral" not in work.git("cherry-pick", "main~3..main")
     assert "spiral" not in work.git("rebase", "upstream", "main")
@@ -202,7 +204,7 @@ def test_code_that_looks_like_diff_headers(work, repo):
         text = f"++ b/x{number};\n-- a/x{number}\n@@ -1 +1 @@ {number}\ndiff --git a/{number} b/y"
         said = work.commit({"a.c": text, "b.c": f"++i{number};\n"})
     assert "spiral in a.c:1-4, 3rd" in said
-    assert {warning["path"] for warning in repo.json("replay")["warnings"]} == {"a.c", "b.c"}
+    assert [warning["paths"] for warning in repo.json("replay")["warnings"]] == [["a.c", "b.c"]]
     last = repo.json("timeline", "a.c")["touches"][-1]
     numstat = repo.git("show", "--numstat", "--format=", "--", "a.c").stdout.split()
     assert [str(last["added"]), str(last["deleted"])] == numstat[:2]

@@ -18,7 +18,11 @@ def test_the_third_attempt_warns_with_its_evidence(work, repo):
         f"  {ids[0]}  40 min ago  try 1",
         f"  {ids[1]}  20 min ago  try 2",
         f"  {ids[2]}    just now  try 3",
-        f"  Compare with the last commit before the spiral: git diff {before[:7]} -- :/app.py",
+        '  Signs: you wrote "try"; most of an attempt was replaced by the next; '
+        "an attempt was followed by a fix.",
+        "  Reproduce the failure in a test, and find its cause before the next fix.",
+        "  See each attempt's diff: vibe-hooks status",
+        f"  Put the files back as at {before[:7]}: vibe-hooks rewind",
         "  Not a spiral? vibe-hooks mute app.py --wrong",
     ]
     assert work.attempt(4) == "vibe-hooks: spiral in app.py:5, 4th attempt in 45 min\n"
@@ -82,8 +86,8 @@ def test_a_small_part_of_a_large_commit_is_no_spiral(work):
     )
 
 
-@pytest.mark.parametrize("path", ["README.md", "package-lock.json", "config.yml", "dist/a.js"])
-def test_docs_config_and_generated_files_are_left_out(work, path):
+@pytest.mark.parametrize("path", ["README.md", "package-lock.json", "data/rows.json", "dist/a.js"])
+def test_docs_data_and_generated_files_are_left_out(work, path):
     assert [work.attempt(value, path=path) for value in range(3)] == [""] * 3
 
 
@@ -150,12 +154,15 @@ def test_the_warning_recalls_how_the_last_spiral_there_ended(repo):
     "path",
     ["a b.py", 'q"uo\\te.py', "naïve/日本.py", "-x.py", "[id].py", "t\tab\n.py", "a b/c b/d.py"],
 )
-def test_the_advice_runs_as_printed_for_any_name(work, repo, path):
+def test_the_advice_runs_as_printed_for_any_name(repo, path):
+    work = Work(repo, days_ago=0.02).begin()
     said = [work.attempt(value, path=path) for value in (1, 2, 3)][-1]
     assert [warning["path"] for warning in repo.json("replay")["warnings"]] == [path]
     (repo.path / "below").mkdir()
-    compare, mute = re.findall(r"(?:spiral: |spiral\? )(.*)", said)
-    assert "+timeout = 3" in repo.run("bash", "-c", compare, cwd="below").stdout
+    status, rewind, mute = re.findall(r" (vibe-hooks .*)", said)
+    assert "+timeout = 3" in repo.run("bash", "-c", status, cwd="below").stdout
+    repo.run("bash", "-c", f"{rewind} --yes", cwd="below")
+    assert not (repo.path / path).exists()
     repo.run("bash", "-c", mute, cwd="below")
     assert work.attempt(4, path=path) == ""
 

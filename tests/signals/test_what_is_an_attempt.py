@@ -32,6 +32,7 @@ NO_SPIRALS = {
     "imports.rs": ["use a::b;", "use a::{b, c};", "pub use a::c;"],
     "imports.c": [f"#include <{name}.h>" for name in "abc"],
     "list.py": ["names = ['a']", "names = ['a', 'b']", "names = ['a', 'b', 'c']"],
+    "colour.css": [f"#top {{ color: #00{n}; }}" for n in range(3)],
     "deleted.py": ["x = 1\n", "x = 2\n", "\n"],
     "stub.py": ["x = 1\n", "x = 2\n", "".join(f"step({n})\n" for n in range(30))],
 }
@@ -46,7 +47,6 @@ SPIRALS = {
     "literal.rs": [f"users::{name} {{" for name in "ABC"],
     "grown.py": ["x = 1\n", "x = 2\n", "".join(f"grow({n})\n" for n in range(20))],
     "pointer.c": [f"  *p = {n};" for n in range(3)],
-    "colour.css": [f"#top {{ color: #00{n}; }}" for n in range(3)],
     "script": [f"sleep {n}" for n in range(3)],
     "latin1.py": [f"x = '\xe9{n}'".encode("latin-1") for n in range(3)],
 }
@@ -61,7 +61,7 @@ def test_only_real_rewrites_are_attempts(repo):
 
 def test_reformatting_between_attempts_does_not_hide_them(repo):
     for text in ["x = f(a, 1)", "x = f(a, 2)", "x = f(\n  a,\n  2,\n)", "x = f(\n  a,\n  3,\n)"]:
-        repo.commit({"a.py": text})
+        repo.commit({"a.py": text}, "fix: rounding")
     assert [warning["attempts"] for warning in repo.json("replay")["warnings"]] == [3]
 
 

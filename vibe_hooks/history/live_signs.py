@@ -16,16 +16,19 @@ if TYPE_CHECKING:
 
 
 def live_signs(
-    repo: Repository, journal: Journal, earlier: Footprint, later: Footprint
+    repo: Repository, journal: Journal, earlier: Footprint, later: Footprint, since: int
 ) -> dict[str, str]:
-    """Asks only for the signs that could count, so that most commits start no further git."""
+    """Asks only for the signs that could count, so that most commits start no further git.
+
+    `since` is when the earlier attempt was made, which for an amend is not its author date.
+    """
     possible = evidence.possible_live_signs(earlier, later, LINK_POINTS)
     found = {}
     if "pushed" in possible and is_pushed(repo, earlier.attempt.commit):
         found["pushed"] = ""
     for record in journal.recent(COMMAND_FAILURE, last=1) if "check-failed" in possible else ():
         try:
-            if earlier.attempt.time <= clock.from_iso(record["at"]) <= later.attempt.time:
+            if since <= clock.from_iso(record["at"]) <= later.attempt.time:
                 found["check-failed"] = str(record["command"])
         except (KeyError, TypeError, ValueError):
             continue  # a damaged record loses nothing else

@@ -97,7 +97,7 @@ class NewCommit:
     def _after_commit(self, commit: Commit, made: Footprint) -> list[Trail]:
         state = detector.before(commit, list(self._catch_up.of_parents(commit).values()))
         for previous in trails.candidates(state, made, self._rule)[:1]:
-            if live := live_signs(self._repo, self._journal, previous.last, made):
+            if live := live_signs(self._repo, self._journal, previous.last, made, previous.last.attempt.time):
                 made.seen = {**made.seen, **live}
                 record = amends.record_of(commit, made, [made])
                 self._write(kinds.STEPS, record)
@@ -128,8 +128,8 @@ class NewCommit:
                 self._write(kinds.STEPS, news[0])
             state = self._catch_up.after(commit, self._catch_up.amends(news))
             return state if attempt else []
-        last.attempt.time = old.last_dated
-        attempt.seen = {**attempt.seen, **live_signs(self._repo, self._journal, last, attempt)}
+        live = live_signs(self._repo, self._journal, last, attempt, old.last_dated)
+        attempt.seen = {**attempt.seen, **live}
         record = amends.record_of(commit, made, [*steps, attempt])
         self._write(kinds.STEPS, record)
         before = self._catch_up.cached([old.id]).get(old.id) if is_one_amend else None

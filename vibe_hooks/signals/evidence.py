@@ -25,7 +25,7 @@ SIGNS = {
     "rewritten": (2, "freshly written lines were rewritten"),
     "topic": (1, "the subjects repeat {}"),
     "followed": (1, "the problem moved to another file"),
-    "fix": (2, "each attempt needed a fix"),
+    "fix": (2, "an attempt was followed by a fix"),
     "switched": (1, "the approach changed"),
     "same-place": (1, "the same place was changed again"),
     "elsewhere": (1, "only files that are tried by running them changed"),
@@ -144,9 +144,16 @@ def rewritten_share(earlier: Footprint, later: Footprint) -> float:
     contested = earlier.wrote & later.removed
     if not contested or not later.wrote:
         return 0.0
-    hunks = (hunk for own in later.hunks.values() for hunk in own)
-    rewrites = (hunk.added for hunk in hunks if not contested.isdisjoint(hunk.removed))
-    return len(later.wrote & {line for added in rewrites for line in added}) / len(later.wrote)
+    if min(later.wrote) > 0:  # debug output is only being cleared away
+        contested = {line for line in contested if line > 0}
+    rewritten: set[int] = set()
+    for hunks in later.hunks.values():
+        for hunk in hunks:
+            replaced = len(contested.intersection(hunk.removed))
+            # A new block that happens to swallow a fresh line is new work.
+            if replaced and hunk.new_count <= 8 * replaced + 20:
+                rewritten.update(hunk.added)
+    return len(later.wrote & rewritten) / len(later.wrote)
 
 
 def _is_near(earlier: Footprint, later: Footprint) -> bool:

@@ -138,8 +138,9 @@ def _link(trail: Trail, new: Footprint, own: Signs, rule: SpiralSettings) -> Sig
     if signs is None or not new.wrote or sum(new.wrote) not in trail.replaced:
         return signs
     index = trail.replaced.index(sum(new.wrote))
-    version = f"the version of {trail.attempts[index - 1].commit[:7]}" if index else "their start"
-    return {**signs, "undone": version}
+    if index == 0:
+        return {**signs, "undone": "the version before the first attempt"}
+    return {**signs, "undone": f"the earlier version of {trail.attempts[index - 1].commit[:7]}"}
 
 
 def _is_spiral(before: Trail, points: int, rule: SpiralSettings) -> bool:

@@ -11,7 +11,8 @@ import sqlite3
 from zlib import crc32
 
 from vibe_hooks.disk import write_atomically
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.errors import VibeError
+from vibe_hooks.store.journal import Journal, state_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class Cache:
         try:
             self.path = _locate(repo, create)
             stamp = _stamp(repo, rule)
-        except OSError:
+        except (OSError, VibeError):
             return
         if self.path and (create or os.path.exists(self.path)):
             self._open(self.path, stamp)
@@ -133,13 +134,13 @@ def _locate(repo: Repository, create: bool) -> str | None:
         return None
     secret = os.path.join(state_dir(repo), "cache-id")
     if create and not os.path.exists(secret):
-        write_atomically(secret, os.urandom(16))
+        with Journal.of(repo).lock:
+            if not os.path.exists(secret):
+                write_atomically(secret, os.urandom(16))
     with open(secret, "rb") as file:
         name = f"v{VERSION}-{file.read(8).hex()}.sqlite"
     if create and not (os.path.exists(ignore) and os.path.getsize(ignore)):
-        os.makedirs(folder, exist_ok=True)
-        with open(ignore, "wb") as file:
-            file.write(b"*\n")
+        write_atomically(ignore, b"*\n", durable=False)
     return os.path.join(folder, name)
 
 
