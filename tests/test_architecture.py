@@ -61,9 +61,9 @@ def test_only_the_command_line_knows_click():
     assert users == {"cli"}
 
 
-def test_nothing_opens_a_connection():
+def test_only_the_lookup_of_citations_opens_a_connection():
     network = {"socket", "ssl", "http", "urllib.request", "requests", "ftplib", "smtplib"}
-    for module in MODULES:
+    for module in MODULES.keys() - {"vibe_hooks.research.citations.web"}:
         names = set(imports(module))
         assert not network & (names | {name.partition(".")[0] for name in names}), module
 

@@ -119,7 +119,9 @@ def test_a_rebase_and_a_pick_say_nothing_and_add_nothing(work, repo):
     for value in (1, 2, 3):
         work.attempt(value)
     work.git("switch", "picked")
-    work.commit({"app.py": source(line18="elsewhere = 1")}, env={"GIT_AUTHOR_EMAIL": "o@example.com"})
+    work.commit(
+        {"app.py": source(line18="elsewhere = 1")}, env={"GIT_AUTHOR_EMAIL": "o@example.com"}
+    )
     work.git("branch", "upstream")
     assert "spiral" not in work.git("cherry-pick", "main~3..main")
     assert "spiral" not in work.git("rebase", "upstream", "main")

@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from vibe_hooks.sessions.plans.paths import Tree
+from vibe_hooks.sessions.plans.paths import PlanScope
 from vibe_hooks.sessions.plans.reader import parse_plan
 
-TREE = Tree("/home/dev/shop", {"README.md", "shop/cart.py", "shop/tax.py", "bin/deploy"})
+TREE = PlanScope("/home/dev/shop", {"README.md", "shop/cart.py", "shop/tax.py", "bin/deploy"})
 LETTERS = {"+": "create", "~": "modify", "-": "delete"}
 
 CASES = [

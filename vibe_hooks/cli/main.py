@@ -14,17 +14,16 @@ from vibe_hooks.inputs import remarks
 from vibe_hooks.text import printable
 
 _SECTIONS = {
-    "History": {
-        "report": ("report", "How the week went, and where the time was lost."),
-        "replay": ("replay", "What the hook would have said on past commits."),
-        "timeline": ("timeline", "A file's touches and attempts."),
-        "mute": ("mute", "No more warnings on a file's current spiral."),
-        "rebuild": ("rebuild", "Derive the cache again."),
-    },
-    "Sessions and levels": {
+    "Every day": {
+        "status": ("status", "Where you stand: spiral, session and push."),
+        "rewind": ("rewind", "Put a spiral's files back to before it."),
         "recommend": ("recommend", "How far to trust the assistant on the next task."),
-        "session": ("session.group", "Start, end and look back on work sessions."),
-        "calibrate": ("calibrate.group", "How well the advice has matched your sessions."),
+        "report": ("report", "How the week went, and where the time was lost."),
+        "mute": ("mute", "No more warnings on a file's current spiral."),
+    },
+    "Looking back": {
+        "replay": ("replay", "Where past commits, or agents' sessions, got stuck."),
+        "timeline": ("timeline", "A file's attempts, and why one did not warn."),
         "learnings": ("learnings", "What keeps going wrong, and how to prevent it."),
         "brief": ("brief", "The context for a new session."),
     },
@@ -38,8 +37,13 @@ _SECTIONS = {
         "install": ("install", "Add the hooks to this repository."),
         "uninstall": ("uninstall", "Remove them, and restore what was there."),
         "doctor": ("doctor", "Check the set-up, and list all that is stored."),
+        "rebuild": ("rebuild", "Derive the cache again."),
         "completion": ("completion", "Print the completion script for a shell."),
         "hook": ("hook", "Run a hook. Git and coding agents call this."),
+    },
+    "Instruments of study": {
+        "session": ("session.group", "Sessions by hand: plans, surveys, ratings, export."),
+        "calibrate": ("calibrate.group", "How well the advice has matched your sessions."),
     },
 }
 
@@ -79,9 +83,12 @@ def run(args: list[str]) -> int:
     """A command reports a failed check with `ctx.exit(1)`, and bad input with `VibeError`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    environment = dict(os.environ)  # the user's own, for the commands that `research run` starts
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads only slow our small matrices
     try:
-        status = command.main(_folder_first(args), "vibe-hooks", standalone_mode=False)
+        status = command.main(
+            _folder_first(args), "vibe-hooks", standalone_mode=False, obj=environment
+        )
     except click.ClickException as error:
         error.show(message := io.StringIO())
         warn(message.getvalue().rstrip())

@@ -97,7 +97,9 @@ class NewCommit:
     def _after_commit(self, commit: Commit, made: Footprint) -> list[Trail]:
         state = detector.before(commit, list(self._catch_up.of_parents(commit).values()))
         for previous in trails.candidates(state, made, self._rule)[:1]:
-            if live := live_signs(self._repo, self._journal, previous.last, made, previous.last.attempt.time):
+            if live := live_signs(
+                self._repo, self._journal, previous.last, made, previous.last.attempt.time
+            ):
                 made.seen = {**made.seen, **live}
                 record = amends.record_of(commit, made, [made])
                 self._write(kinds.STEPS, record)

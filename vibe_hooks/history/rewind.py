@@ -31,7 +31,9 @@ class Rewind:
 
 def plan_rewind(repo: Repository, spiral: Spiral) -> Rewind:
     if spiral.base is None:
-        raise VibeError("the spiral began with the first commit, so there is nothing to go back to.")
+        raise VibeError(
+            "the spiral began with the first commit, so there is nothing to go back to."
+        )
     paths = list(dict.fromkeys([*spiral.paths, *(p for a in spiral.attempts for p in a.paths)]))
     try:
         (base,) = list_commits(repo, [spiral.base], 1)

@@ -48,12 +48,14 @@ def require_none_open(repo: Repository, sessions: Sequence[Session]) -> None:
 
 
 def load_plan(repo: Repository, path: str) -> Plan:
-    from vibe_hooks.sessions.plans.paths import Tree
+    from vibe_hooks.sessions.plans.paths import PlanScope
     from vibe_hooks.sessions.plans.reader import MAX_BYTES, parse_plan
 
     text = read_text(path, limit=MAX_BYTES)
     tracked = frozenset(tracked_files(repo))
-    return parse_plan(text, repo.relative(path) or os.path.abspath(path), Tree(repo.root, tracked))
+    return parse_plan(
+        text, repo.relative(path) or os.path.abspath(path), PlanScope(repo.root, tracked)
+    )
 
 
 def start(repo: Repository, wanted: Session) -> Session:

@@ -17,10 +17,10 @@ _SECTIONS = {
     "Looking back": {
         "history": ("session.history", "List the sessions, or show one."),
         "metrics": ("session.metrics", "The latest session's figures, and the totals."),
+    },
+    "Instruments of study": {
         "survey": ("session.survey", "Say how a session felt."),
         "rate": ("session.rate", "Add a reviewer's rating of a session."),
-    },
-    "Sharing": {
         "export": ("session.export", "Print anonymous records, as JSON Lines."),
         "import": ("session.import_", "Read exported records."),
     },

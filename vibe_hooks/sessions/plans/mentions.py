@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vibe_hooks.inputs.passages import Passage
 from vibe_hooks.sessions.plans.orders import orders
-from vibe_hooks.sessions.plans.paths import Tree, words
+from vibe_hooks.sessions.plans.paths import PlanScope, words
 from vibe_hooks.sessions.plans.vocabulary import (
     ACTIONS,
     LABELLED,
@@ -67,7 +67,7 @@ def is_aside(line: Passage) -> bool:
     return any(_ASIDE_SECTION.fullmatch(title) or _UNCHANGED.fullmatch(title) for title in titles)
 
 
-def mentions(line: Passage, tree: Tree) -> list[Mention]:
+def mentions(line: Passage, tree: PlanScope) -> list[Mention]:
     if is_aside(line):
         return []
     if line.kind == "row":
@@ -94,7 +94,7 @@ def mentions(line: Passage, tree: Tree) -> list[Mention]:
     return _path_first(line, label, rest, tree) or orders(text, tree)
 
 
-def _path_first(line: Passage, label: str, rest: str, tree: Tree) -> list[Mention]:
+def _path_first(line: Passage, label: str, rest: str, tree: PlanScope) -> list[Mention]:
     """`a.py: add the route`. After a check box the order may be worded in any way."""
     verb = "".join(plain_words(rest)[:1])
     is_task = line.text.startswith(("[ ]", "[x]", "[X]"))
@@ -137,7 +137,7 @@ def _files_title(line: Passage) -> str:
     return ""
 
 
-def _declared(text: str, action: str | None, plainness: int, tree: Tree) -> list[Mention]:
+def _declared(text: str, action: str | None, plainness: int, tree: PlanScope) -> list[Mention]:
     sentence = past_fillers(words(text, tree, declared=True))
     first = leading(sentence)
     rest = sentence[len(first) :]
@@ -150,7 +150,7 @@ def _declared(text: str, action: str | None, plainness: int, tree: Tree) -> list
     ]
 
 
-def _in_row(line: Passage, tree: Tree) -> Iterator[Mention]:
+def _in_row(line: Passage, tree: PlanScope) -> Iterator[Mention]:
     """A table's columns of files, with the action from a cell of its own or the table's title."""
     of_files = [cell for cell in line.cells if _FILE_WORDS & set(plain_words(cell[0]))]
     others = [text for title, text in line.cells if (title, text) not in of_files]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from vibe_hooks.sessions.model import CREATE, DELETE, MODIFY
-from vibe_hooks.sessions.plans.paths import Tree, Word, words
+from vibe_hooks.sessions.plans.paths import PlanScope, Word, words
 from vibe_hooks.sessions.plans.vocabulary import (
     ACTIONS,
     FILLERS,
@@ -31,7 +31,7 @@ _SENTENCE_END = re.compile(r"`[^`]*`|((?<=[.;:])\s+|\s[—\u2013-]\s|,? (?:and )
 _CLOSING_PATH = re.compile(r"([^()`]{1,200}) \((`?[^\s()`]+/[^\s()`]+`?)\)\.?")
 
 
-def orders(text: str, tree: Tree) -> list[Mention]:
+def orders(text: str, tree: PlanScope) -> list[Mention]:
     return [mention for sentence in _sentences(text) for mention in _said(sentence, tree)]
 
 
@@ -42,7 +42,7 @@ def _sentences(text: str) -> list[str]:
     return [without_prefix(text[start:end]) for (_, start), (end, _) in spans]
 
 
-def _said(sentence: str, tree: Tree) -> list[Mention]:
+def _said(sentence: str, tree: PlanScope) -> list[Mention]:
     """An order that names no other file may close with one: `Write tests (t/a.py)`."""
     found = _in_sentence(words(sentence, tree))
     closing = None if found else _CLOSING_PATH.fullmatch(sentence)

@@ -36,7 +36,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Tree:
+class PlanScope:
     """The repository that the plan is for."""
 
     root: str
@@ -47,7 +47,7 @@ class Tree:
         return frozenset(path.partition("/")[0] for path in self.files if "/" in path)
 
 
-def words(text: str, tree: Tree, *, declared: bool = False) -> list[Word]:
+def words(text: str, tree: PlanScope, *, declared: bool = False) -> list[Word]:
     """Asides in brackets are left out. Where files are `declared`, odd names count too."""
     text = _ASIDE.sub(lambda found: found[0] if found[0][0] == "`" else " ", text)
     found = []
@@ -70,7 +70,7 @@ def _expanded(word: str) -> list[str]:
     return [choices[1] + choice.strip() + choices[3] for choice in choices[2].split(",")]
 
 
-def _path(word: str, tree: Tree, code: bool, declared: bool) -> str | None:
+def _path(word: str, tree: PlanScope, code: bool, declared: bool) -> str | None:
     path = word.replace("\\", "/").removeprefix(tree.root.replace("\\", "/") + "/")
     path = _POSITION.sub("", path).removeprefix("./")
     if path.startswith("/") and "." in path and path.split("/")[1] in tree.top_folders:

@@ -9,7 +9,7 @@ from vibe_hooks.inputs.passages import Passage, read_passages
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.sessions.model import CREATE, MODIFY, Plan, PlannedFile
 from vibe_hooks.sessions.plans.mentions import is_aside, mentions
-from vibe_hooks.sessions.plans.paths import Tree
+from vibe_hooks.sessions.plans.paths import PlanScope
 from vibe_hooks.sessions.plans.vocabulary import LABELLED, SAID, Mention, without_prefix
 
 MAX_BYTES = MEGABYTE // 4
@@ -21,7 +21,7 @@ _STEP_SECTION = re.compile(r"(implementation )?(order|steps|tasks|sequence)\W*",
 _NEW_FILE_DIFF = re.compile(r"^@@ -0,0 \+1,\d+ @@\n((?:\+.*\n?)+)\s*\Z", re.MULTILINE)
 
 
-def parse_plan(text: str, name: str, tree: Tree) -> Plan:
+def parse_plan(text: str, name: str, tree: PlanScope) -> Plan:
     patch = _NEW_FILE_DIFF.match(text, max(0, text.find("@@ -0,0", 0, 1000)))
     if patch:  # a plan saved from `git show` or a pull request
         text = "\n".join(line[1:] for line in patch[1].split("\n"))
