@@ -81,7 +81,7 @@ def test_base_and_staged_choose_the_versions(repo):
     repo.git("switch", "-q", "main")
     assert rules(repo, "--base", "ahead") == []
     assert "Left out: 1 older finding" in repo.vibe("claims", "check", "--base", "HEAD").stdout
-    repo.write({LEDGER: promoted()})
+    repo.write({LEDGER: heading()})
     assert rules(repo) == []
     assert rules(repo, "--staged") == [("promotion-review", LEDGER)]
 

@@ -55,4 +55,6 @@ def project_in(folder, files):
 
 def findings_of(folder, files, earlier=None, adjacent=True):
     before = None if earlier is None else project_in(folder / "earlier", earlier)
-    return check_project(project_in(folder / "now", files), before, adjacent=adjacent)
+    now = project_in(folder / "now", files)
+    # These ledgers name files that no test writes; test_binding.py has a study that is whole.
+    return check_project(now, before, adjacent=adjacent, skip=["promotion-proof"])

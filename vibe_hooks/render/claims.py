@@ -4,9 +4,11 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from vibe_hooks.render.findings import WIDTH
+from vibe_hooks.render.findings import WIDTH, finding_fields, finding_text
+from vibe_hooks.research.findings import errors
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
+from vibe_hooks.research.promote import Promotion
 from vibe_hooks.text import printable, shortened
 
 
@@ -57,3 +59,35 @@ def claim_text(claim: Claim) -> str:
             f"  line {e.line}: {e.status or '-'} {_score(e.confidence)}" for e in claim.history
         ]
     return "\n".join(lines)
+
+
+def promotion_fields(promotion: Promotion, written: Sequence[str]) -> dict[str, Any]:
+    return {
+        "claim": promotion.claim.id,
+        "promoted": not errors(promotion.findings),
+        "written": written,
+        "findings": list(map(finding_fields, promotion.findings)),
+        "missing": list(promotion.case.missing.values()),
+    }
+
+
+def _still_missing(promotion: Promotion, opening: str) -> list[str]:
+    asks = [f"  {printable(ask)}" for ask in promotion.case.missing.values()]
+    return ["\n".join([opening, *asks])] if asks else []
+
+
+def refusal_text(promotion: Promotion) -> str:
+    head = f"{promotion.claim.id} cannot be promoted yet. Nothing was written."
+    rest = _still_missing(promotion, "Its D1 artefact will also need:")
+    if any(found.rule == "promotion-review" for found in promotion.findings):
+        verdict = f"vibe-hooks research review verdict {promotion.claim.id} pass|fail"
+        rest.append(f"To file a review made without packets:\n  {verdict} --by NAME --reason TEXT")
+    return "\n\n".join([head, *map(finding_text, promotion.findings), *rest])
+
+
+def promotion_text(promotion: Promotion, written: Sequence[str]) -> str:
+    claim = promotion.claim
+    head = f"{claim.id} is {claim.standing}, at confidence {_score(claim.confidence)}. Wrote:"
+    files = "\n".join([head, *(f"  {printable(path)}" for path in written)])
+    rest = _still_missing(promotion, "No D1 artefact was written. For one, run this again with:")
+    return "\n\n".join([files, *rest])

@@ -1,11 +1,12 @@
 """Findings as text and as JSON."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 from vibe_hooks.research.findings import Finding, errors
-from vibe_hooks.text import and_more, counted, printable
+from vibe_hooks.text import and_more, counted, printable, shortened
 
 WIDTH = 80
 
@@ -29,9 +30,11 @@ def wrapped_lines(text: str, first: str = "  ", indent: int = 2) -> list[str]:
 def finding_text(finding: Finding, note: str = "") -> str:
     lines = [f"{place(finding)}: {finding.severity} [{finding.rule}]{note}"]
     lines += wrapped_lines(finding.message)
-    advice, colon, command = finding.fix.partition(": git ")
-    if colon:  # a command stays on one line, so that it can be pasted
-        lines += [*wrapped_lines(f"Fix: {advice}:"), f"    git {printable(command)}"]
+    advice, *command = re.split(r": (?=git |vibe-hooks )", finding.fix, maxsplit=1)
+    if (
+        command and len(f"  Fix: {finding.fix}") > WIDTH
+    ):  # it stays on one line, so that it can be pasted
+        lines += [*wrapped_lines(f"Fix: {advice}:"), f"    {printable(command[0])}"]
     elif finding.fix:
         lines += wrapped_lines(f"Fix: {finding.fix}")
     return "\n".join(lines)
@@ -45,13 +48,11 @@ def tally(findings: Sequence[Finding]) -> str:
 
 
 def brief_text(findings: Sequence[Finding], most: int = 5) -> str:
-    """For a hook: errors first, the first few in full and the next few by place and claim."""
+    """For a hook: errors first, the first few in full and the next few on a line each."""
     ranked = sorted(findings, key=lambda finding: finding.severity != "error")
     lines = [finding_text(finding) for finding in ranked[:most]]
-    lines += [
-        f"{place(finding)}: {finding.severity} [{finding.rule}] {finding.claim or ''}".rstrip()
-        for finding in ranked[most : 2 * most]
-    ]
+    for finding in ranked[most : 2 * most]:
+        lines.append(f"{place(finding)}: {shortened(printable(finding.message), WIDTH)}")
     if ranked[2 * most :]:
         lines.append(f"... {and_more(len(ranked) - 2 * most)}.")
     return "\n".join(lines)

@@ -4,17 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from vibe_hooks.render.findings import brief_text, finding_fields, finding_text, wrapped_lines
+from vibe_hooks.render.findings import finding_fields, finding_text, wrapped_lines
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.push_log import Outcome
-from vibe_hooks.research.gates.pushed import CLAIMS, Judgement
 from vibe_hooks.research.gates.results import GateResult
 
 _REASON_COLUMN = 19
-_BLIND = (
-    "All of it counts as new, as git does not know what this URL has. If these faults are there "
-    "already, add it as a remote, fetch, and push to that."
-)
 
 
 def _wrapped(text: str, first: str = "", indent: int = 0) -> str:
@@ -55,47 +49,3 @@ def gate_fields(result: GateResult) -> dict[str, Any]:
         "project": result.project,
         "findings": [finding_fields(finding) for finding in result.faults],
     }
-
-
-def push_outcome(judgement: Judgement, command: str) -> Outcome:
-    outcome = Outcome(judgement.update)
-    outcome.stops = {gate: found[0].message for gate, found in judgement.stops.items()}
-    outcome.details = _push_stops(judgement, judgement.update.new, command)
-    outcome.notes = _push_notes(judgement, judgement.update.new, command)
-    for kind, reason, fix in judgement.breaches:
-        outcome.stops.setdefault(kind, reason)
-        outcome.details.append(
-            f"{reason}\n  {'To go on' if kind == 'spiral' else 'See why'}: {fix}"
-        )
-    return outcome
-
-
-def _push_stops(judgement: Judgement, commit: str, command: str) -> list[str]:
-    """A paragraph for each gate that stops the push, and one on where to see more."""
-    shown = distinct([finding for found in judgement.stops.values() for finding in found])
-    paragraphs = []
-    for gate, found in judgement.stops.items():
-        title = "New errors in the claim ledger:" if gate == CLAIMS else f"Gate {gate} fails:"
-        if own := [finding for finding in found if finding in shown]:
-            paragraphs.append(f"{title}\n{brief_text(own)}")
-    more = [f"  {command} gates --rev {commit[:12]}"] if set(judgement.stops) - {CLAIMS} else []
-    since = f" --base {judgement.base[:12]}" if judgement.base else ""
-    more += [f"  {command} claims check{since}"] if CLAIMS in judgement.stops else []
-    advice = "\n".join(["Commit the fix and push again. To see all findings:", *more])
-    return (
-        [*paragraphs, advice, *([_wrapped(_BLIND)] if judgement.is_blind else [])]
-        if paragraphs
-        else []
-    )
-
-
-def _push_notes(judgement: Judgement, commit: str, command: str) -> list[str]:
-    """What does not stop the push, but is not settled either."""
-    groups = {"needs-review": judgement.waiting, "failing as on the remote": judgement.inherited}
-    said = [
-        f"{label}: {' '.join(dict.fromkeys(result.id for result in results))}"
-        for label, results in groups.items()
-        if results
-    ]
-    details = f"  To see why: {command} gates --rev {commit[:12]}"
-    return [f"{_wrapped('; '.join(said), 'vibe-hooks: ', 2)}\n{details}"] if said else []

@@ -114,10 +114,8 @@ def judge_text(review: Review, scores: Mapping[str, int], failures: int) -> str:
         return f"{lines[0]}\nStart another, and pass on the judge's feedback:\n  {_COMMAND} prepare"
     lines = [f"J0 pass: the review scores {sum(scores.values())} of {FULL_TOTAL}."]
     passed = sorted(str(i.claim) for i in review.real if review.answer[i.label]["status"] == "PASS")
-    lines += ["Record it with each claim that it accepted:"] if passed else []
-    return "\n".join(
-        lines + [f"  vibe-hooks claims set {name} reviewer2={review.id}" for name in passed]
-    )
+    lines += ["Promote each claim that it accepted:"] if passed else []
+    return "\n".join(lines + [f"  vibe-hooks claims promote {name}" for name in passed])
 
 
 def reviews_text(reviews: Sequence[Review]) -> str:

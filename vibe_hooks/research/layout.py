@@ -1,4 +1,4 @@
-"""The names of a research folder and its files. It imports nothing, so any hook can afford it."""
+"""The names of a research folder and its files. Any hook can afford to import it."""
 
 FOLDER = ".vibe-science"
 LEDGER = "CLAIM-LEDGER.md"
@@ -15,4 +15,8 @@ LEDGER_NAMES = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-
 
 def loosely(name: str) -> str:
     """Names match in any letter case, and with `_` or a space for `-`."""
+    if not name.isascii():
+        import unicodedata
+
+        name = unicodedata.normalize("NFC", name)
     return name.lower().replace("_", "-").replace(" ", "-")

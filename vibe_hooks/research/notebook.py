@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.research.basis.assumptions import read_assumptions
+from vibe_hooks.research.basis.dossier import Dossier
 from vibe_hooks.research.files.question import Question, question_number, read_question
 from vibe_hooks.research.files.seeds import SeedLog, read_seeds
 from vibe_hooks.research.files.spine import Spine, read_spine
@@ -14,7 +16,8 @@ from vibe_hooks.research.files.tree import Tree
 from vibe_hooks.research.files.tree_forms import read_tree, tree_in_state
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import REGISTER, SEEDS, SPINE, STATE, TREE
-from vibe_hooks.research.ledger.model import Ledger
+from vibe_hooks.research.ledger.keyed import read_keys
+from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.reader import (
     ledger_files,
     load_ledger,
@@ -22,8 +25,6 @@ from vibe_hooks.research.ledger.reader import (
     unreadable_file,
 )
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.assumptions import read_assumptions
-from vibe_hooks.research.rules.dossier import Dossier
 from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
 from vibe_hooks.research.schemas.validation import Schemas
 
@@ -99,11 +100,17 @@ class Notebook:
     def ledger(self) -> Ledger:
         return load_ledger(self.project, self.ledger_files)
 
+    def ledger_file_of(self, claim: Claim) -> str:
+        """The one that gives its status."""
+        path = claim.place("status")[0]
+        return next(name for name in self.ledger_files if self.project.path(name) == path)
+
     def with_ledger(self, name: str, text: str) -> "Notebook":
         """As it would be if this ledger file held `text`."""
         texts = {self.project.path(n): self.project.read_text(n) or "" for n in self.ledger_files}
         edited = Notebook(self.project, alone=self.alone)
         edited.ledger = read_ledgers(texts | {self.project.path(name): text})
+        read_keys(edited.ledger, self.project)
         return edited
 
     @cached_property
@@ -121,7 +128,7 @@ class Notebook:
 
     @cached_property
     def dossier(self) -> Dossier:
-        return Dossier(self.project, self.schemas)
+        return Dossier(self.project, self.ledger, self.schemas)
 
     @cached_property
     def question(self) -> Question | None:

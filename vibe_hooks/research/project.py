@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Mapping
 from functools import cached_property
 
-from vibe_hooks.disk import inside, write_atomically
+from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot, WorkTree
@@ -67,7 +67,7 @@ class Project:
         """Where to write the file, for a project in a work tree."""
         if not isinstance(self.snapshot, WorkTree):
             raise VibeError(f"{self.path(name)} is in git's history, and cannot be written.")
-        return inside(self.snapshot.root, self.path(name))
+        return self.snapshot.writable(self.path(name))
 
     def write(self, name: str, content: str | Mapping[str, object]) -> str:
         """Save text, or fields as JSON, in one step. Returns the file's path."""

@@ -36,6 +36,13 @@ SOUND_CLAIM = """
 """
 HASTY_CLAIM = OPEN_CLAIM.replace("UNVERIFIED", "VERIFIED")
 
+#: With this on file, SOUND_CLAIM may be newly promoted as C-001.
+ACCEPTED = {
+    f"{TOP}/{RQ}/05-reviewer2/2026-03-10-ensemble-major-001.md": (
+        "ensemble_id: ENS-20260310-001\nclaims_reviewed: [C-001]\ndecision: ACCEPT\n"
+    )
+}
+
 DECISION = """# Decisions
 
 ## DEC-20260301-001

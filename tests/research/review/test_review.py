@@ -111,7 +111,7 @@ def test_a_good_review_passes_both_gates_and_lets_the_claim_be_promoted(desk):
     status, said = desk.judge()
     assert (status, desk.gates()) == (0, ["pass", "pass"])
     assert desk.repo.git("diff").stdout == ""
-    assert desk.vibe(*shlex.split(said.splitlines()[-1])[1:], "--status", "VERIFIED")[0] == 0
+    assert desk.vibe(*shlex.split(said.splitlines()[-1])[1:])[0] == 0
     assert desk.vibe("claims", "check")[0] == 0
     vigilance, rubric = desk.journal()
     assert sorted(vigilance["caught"]) == sorted(item["fault"]["category"] for item in desk.seeded)

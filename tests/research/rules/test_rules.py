@@ -74,14 +74,19 @@ def reported(ledger, *statuses, decision="REJECT"):
     }
 
 
-def argued(**changes):
+def argued(matched):
     """A claim whose support is all in its D1 artefact."""
     schema = {"required": ["evidence_chain"]}
-    case = {"claim_id": "C-001", "confounder_harness": {"verdict": "ROBUST"}, "evidence_chain": []}
+    harness = {"raw": 0.4, "conditioned": 0.3, "matched": matched}
+    case = {"claim_id": "C-001", "confounder_harness": harness, "evidence_chain": []}
     return files(promoted(confounder_harness=None, evidence=None, counter_evidence_search=None)) | {
-        "gates/D1-C-001.json": json.dumps(case | changes),
+        "gates/D1-C-001.json": json.dumps(case),
         "schemas/claim-promotion.schema.json": json.dumps(schema),
     }
+
+
+def keyed(share):
+    return files(heading(share=share)) | {"m.json": '{"wear": {"share": 0.42}}'}
 
 
 FLOORED = "E=1, R=0, C=0, K=0, D=1"
@@ -94,12 +99,15 @@ CASES = [
     ("unreadable", {"CLAIM-LEDGER.md": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"}, {"CLAIM-LEDGER.md": ""}),
     ("unreadable", {"claims.md": heading()}, {"RQ-001-wear/CLAIM-LEDGER.md": heading()}),
     ("unreadable", own_schema(**{"$ref": "missing.json"}), own_schema()),
-    ("claim-schema", heading(confidence="1.01"), heading(confidence="1")),
+    ("claim-schema", heading(confidence="1.01"), heading(confidence="0")),
     ("claim-schema", heading(status="PROVEN"), heading(status="draft")),
     ("claim-schema", heading(type="HUNCH"), heading(type="causal (locked)")),
     ("claim-schema", promoted(confidence=None), promoted()),
     ("claim-schema", scored(0.3, "E=high"), scored(0.3, "E=0.8")),
     ("claim-schema", own_schema(required=["node"]), own_schema(required=["evidence"])),
+    ("keyed-value", keyed("m.json#wear.mean"), keyed("m.json#wear.share")),
+    ("keyed-value", keyed("gone.json#wear.share"), keyed("0.4 (m.json#wear.share)")),
+    ("keyed-value", keyed("0.5 (m.json#wear.share)"), keyed("42% [m.json#wear.share]")),
     ("seed-schema", seeds(SEED | {"falsifiers": []}), seeds(SEED)),
     ("schema-changed", (own_schema(type="object"), own_schema()), (own_schema(), own_schema())),
     ("schema-changed", (files(), own_schema()), ({}, own_schema())),
@@ -135,6 +143,7 @@ CASES = [
         (DISPUTED, heading(human_override_rationale="Load cannot be had")),
     ),
     ("type-changed", (heading(type="causal"), heading()), (heading(type="causal"), promoted())),
+    ("confidence-formula", heading(confidence="0.99"), heading(confidence="0.89")),
     ("confidence-formula", scored(0.29), scored(0.27)),
     ("confidence-formula", scored(0.02, "E=0.04"), scored(0, "E=1, R=1, C=1, K=1, D=0.04")),
     (
@@ -200,12 +209,12 @@ CASES = [
         files(promoted(), confounder_harness_c_001=NOTE.format(-0.1)),
         files(promoted(confounder_harness=None), confounder_harness_c_001=NOTE.format(0.3)),
     ),
-    ("promotion-harness", argued(confounder_harness={"verdict": "ARTIFACT"}), argued()),
+    ("promotion-harness", argued(-0.3), argued(0.3)),
     ("promotion-review", promoted(reviewer2="null"), promoted()),
     (
         "promotion-review",
         reported(promoted(reviewer2="ENS-1"), "PASS", "FAIL"),
-        reported(promoted(reviewer2=None), "FAIL", "PASS"),
+        reported(promoted(reviewer2=None), "FAIL", "PASS", decision="ACCEPT"),
     ),
     (
         "promotion-review",
@@ -225,7 +234,7 @@ CASES = [
     (
         "circuit-breaker",
         reported(heading(), *["FAIL"] * 3),
-        reported(heading(), "FAIL", "PASS", "FAIL"),
+        reported(heading(), "FAIL", "PASS", "FAIL", decision="ACCEPT"),
     ),
     ("promotion-review", promoted(reviewer2="pending"), promoted(reviewer2="ENS-1, WEAK_ACCEPT")),
     (
@@ -332,8 +341,10 @@ def test_a_rule_finds_its_fault_and_nothing_else(tmp_path, rule, failing, passin
 
 
 def test_every_rule_has_a_test_and_a_section_with_a_fix():
-    # ignored-files needs git, and is tested with the command and the hook.
-    assert {case[0] for case in CASES} | {"ignored-files"} == set(RULES)
+    # These need git, and are tested with the command and the hooks.
+    others = {"ignored-files", "promotion-proof", "promotion-stale"}
+    others |= {"review-changed", "question-changed"}
+    assert {case[0] for case in CASES} | others == set(RULES)
     page = (PROJECT / "docs" / "rules.md").read_text(encoding="utf-8")
     sections = dict(re.findall(r"^### `(.+)`\n((?:(?!#).*\n)*)", page, re.MULTILINE))
     assert list(sections) == list(RULES)

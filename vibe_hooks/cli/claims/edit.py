@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -11,7 +11,6 @@ from vibe_hooks import clock
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.render.claims import claim_fields
 from vibe_hooks.render.findings import brief_text, finding_fields
@@ -35,7 +34,7 @@ _FIELDS = {
     "status": "Such as UNVERIFIED, VERIFIED, R2_REVIEWED or KILLED.",
     "confidence": "A number from 0 to 1.",
     "components": "E=..,R=..,C=..,K=..,D=..; the confidence is computed from them.",
-    "evidence": "A DOI, PMID, URL or file. May be repeated.",
+    "evidence": "A DOI, PMID, URL, file or FILE.json#key. May be repeated.",
     "depends-on": "The id of a claim that this one needs. May be repeated.",
     "confounder-status": "RAW, CONDITIONED, MATCHED, ROBUST or NOT_APPLICABLE.",
     "kill-reason": "Such as INSUFFICIENT_EVIDENCE or LOGICALLY_FALSE.",
@@ -61,10 +60,12 @@ def _editing_options(function: _Command) -> _Command:
     return function
 
 
-def named_claim(ledger: Ledger, name: str) -> Claim:
+def named_claim(ledger: Ledger, name: str, *, once: bool = False) -> Claim:
     claim = ledger.by_id.get(values.claim_id(f"C-{name}" if name.isdigit() else name) or "")
     if claim is None:
         raise VibeError(f"the ledger has no claim {name}. See: vibe-hooks claims list")
+    if once and sum(other.id == claim.id for other in ledger.claims) > 1:
+        raise VibeError(f"{claim.id} is defined twice. Give one of the two a new id first.")
     return claim
 
 
@@ -91,7 +92,7 @@ def add(
         name, words = words[0], words[1:]
     if words and not options["text"]:
         options["text"], words = words[:1], words[1:]
-    with _opened(file, may_start=True) as notebook:
+    with opened(file, may_start=True) as (notebook, _, skip):
         fields = _fields(notebook, None, words, options)
         if "text" not in fields:
             raise VibeError('say what is claimed: vibe-hooks claims add "TEXT"')
@@ -105,13 +106,13 @@ def add(
         )
         content = draft.add(claim, fields, clock.day(clock.now()))
         amend.read_back(draft, content, claim, fields)
-        _save(notebook, ledger, content, claim, force, output_format, "Added")
+        _save(notebook, ledger, content, claim, skip, force, output_format, "Added")
 
 
 @click.command(
     "set",
     epilog=examples(
-        "vibe-hooks claims set C-001 --status VERIFIED reviewer2=ENS-20260310-001",
+        "vibe-hooks claims set C-001 raw=results.json#slope.raw",
         "vibe-hooks claims set C-002 --status KILLED --kill-reason LOGICALLY_FALSE",
         "vibe-hooks claims set C-003 --confidence 0.55 updated=today",
     ),
@@ -131,34 +132,39 @@ def set_fields(
 
     A claim that is told in events gets a new event. An illegal change is refused with exit 1.
     """
-    with _opened(file) as notebook:
-        claim = named_claim(notebook.ledger, name)
-        if sum(other.id == claim.id for other in notebook.ledger.claims) > 1:
-            raise VibeError(f"{claim.id} is defined twice. Give one of the two a new id first.")
+    with opened(file) as (notebook, _, skip):
+        claim = named_claim(notebook.ledger, name, once=True)
         fields = _fields(notebook, claim, words, options)
         if not fields:
             raise VibeError("say what to set, such as --status VERIFIED or FIELD=VALUE.")
-        path = claim.place("status")[0]
-        ledger = next(name for name in notebook.ledger_files if notebook.project.path(name) == path)
-        draft = Draft(notebook.project.read_bytes(ledger) or b"", path)
-        content = draft.set(draft.ledger.by_id[claim.id], fields)
-        amend.read_back(draft, content, claim.id, fields)
-        _save(notebook, ledger, content, claim.id, force, output_format, "Changed")
+        ledger = notebook.ledger_file_of(claim)
+        before = notebook.project.read_bytes(ledger) or b""
+        content = amend.with_fields(before, notebook.project.path(ledger), claim.id, fields)
+        _save(notebook, ledger, content, claim.id, skip, force, output_format, "Changed")
+
+
+class Opened(NamedTuple):
+    """A project that is locked for an edit, its last commit's version, and the rules to skip."""
+
+    notebook: Notebook
+    earlier: list[Notebook]
+    skip: tuple[str, ...]
 
 
 @contextmanager
-def _opened(path: str | None, *, may_start: bool = False) -> Iterator[Notebook]:
+def opened(path: str | None, *, may_start: bool = False) -> Iterator[Opened]:
     folder = (path if path and os.path.isdir(path) else os.path.dirname(path or "")) or "."
     with research_lock(folder):
         try:
-            notebooks = [notebook for notebook, _ in find_target(path).notebooks]
+            tree, notebooks = find_target(path)
         except NoLedgerError:
             if path or not may_start:
                 raise
-            notebooks = [Notebook(Project(work_tree_at(folder)[0]))]
+            tree = work_tree_at(folder)[0]
+            notebooks = [(Notebook(Project(tree)), [])]
         if len(notebooks) > 1:
             raise VibeError("there are several research folders. Name one with --file PATH.")
-        yield notebooks[0]
+        yield Opened(*notebooks[0], load_settings(tree.root).claims.skip_rules)
 
 
 def _fields(
@@ -180,12 +186,12 @@ def _save(
     ledger: str,
     content: bytes,
     name: str,
+    skip: tuple[str, ...],
     force: bool,
     output_format: str,
     done: str,
 ) -> None:
     path = notebook.project.disk_path(ledger)
-    skip = load_settings(cast(WorkTree, notebook.project.snapshot).root).claims.skip_rules
     edited = notebook.with_ledger(ledger, decode_text(content, path))
     findings = [
         found for found in check_notebook(edited, [notebook], skip=skip, adjacent=True) if found.new

@@ -5,6 +5,7 @@ import os
 import click
 
 from vibe_hooks.cli.claims.edit import add, file_option, named_claim, set_fields
+from vibe_hooks.cli.claims.promote import promote
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.render.claims import claim_details, claim_fields, claim_table, claim_text
 from vibe_hooks.render.findings import finding_fields, finding_text, tally
@@ -24,11 +25,12 @@ _ALONE = "The ledger is outside a research folder: seeds, assumptions and logs w
 
 @click.group("claims", epilog=examples("vibe-hooks claims check", "vibe-hooks claims show C-001"))
 def command() -> None:
-    """Check, list and edit the claim ledger."""
+    """Check, list, edit and promote the claims of the ledger."""
 
 
 command.add_command(add)
 command.add_command(set_fields)
+command.add_command(promote)
 
 
 @command.command(

@@ -16,12 +16,14 @@ from vibe_hooks.cli.common import (
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.render import review as render
 from vibe_hooks.research.gates.filing import file_verdict
-from vibe_hooks.research.gates.table import gates_named
+from vibe_hooks.research.gates.table import GATES, gates_named
+from vibe_hooks.research.ledger.values import claim_id, claim_ids
 from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.project import current_project
+from vibe_hooks.research.project import current_project, work_tree_at
 from vibe_hooks.research.review import scoring, steps
 from vibe_hooks.research.review.answers import read_answer
+from vibe_hooks.research.review.direct import file_review
 from vibe_hooks.research.review.store import Review, Reviews
 from vibe_hooks.text import counted
 
@@ -51,6 +53,7 @@ def command() -> None:
 
     The steps are prepare (the default), reveal, score and judge. No model is
     called: you hand each packet to a reviewer, and bring the answer back.
+    `verdict` files a review that was made without packets.
     """
 
 
@@ -188,8 +191,13 @@ def list_reviews(output_format: str) -> None:
         show(render.reviews_text(reviews))
 
 
-@command.command(epilog=examples(f'{_COMMAND} verdict G0 pass --by Dev --reason "Ranges fit"'))
-@click.argument("name", metavar="GATE")
+@command.command(
+    epilog=examples(
+        f'{_COMMAND} verdict C-001 pass --by Dev --reason "It replicates"',
+        f'{_COMMAND} verdict G0 pass --by Dev --reason "Ranges fit"',
+    )
+)
+@click.argument("name", metavar="CLAIM|GATE")
 @click.argument(
     "outcome", metavar="pass|fail", type=click.Choice(["pass", "fail"], case_sensitive=False)
 )
@@ -197,15 +205,30 @@ def list_reviews(output_format: str) -> None:
 @click.option("--reason", metavar="TEXT", required=True, help="What was looked at, and found.")
 @format_option()
 def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: str) -> None:
-    """File a reviewer's verdict on a gate that needs one.
+    """File a reviewer's verdict on a claim, or on a gate that needs one.
 
     It covers the evidence as it is now, and lapses where that changes.
     """
+    if not reviewer.strip() or not reason.strip():
+        raise click.UsageError("Name a reviewer and a reason.")
+    click.get_current_context().with_resource(research_lock())
+    project = current_project()
+    if name.upper() not in GATES and claim_id(name) in Notebook(project).ledger.by_id:
+        repo = work_tree_at()[0].repo
+        taken = Reviews(repo).ids() if repo else []
+        review, claim, path = file_review(project, name, outcome == "pass", reviewer, reason, taken)
+        if output_format == "json":
+            show_json({"review": review, "path": path, "covers": [claim]})
+        else:
+            then = f"\nNext: vibe-hooks claims promote {claim}" if outcome == "pass" else ""
+            show(f"Filed review {review} of {claim}:\n  {path}{then}")
+        return
+    if claim_ids(name):
+        raise click.UsageError(f"{name} is not in the ledger.")
     gates = gates_named([name])
-    if len(gates) != 1 or not reviewer.strip() or not reason.strip():
-        raise click.UsageError("Name one gate, a reviewer and a reason.")
-    with research_lock():
-        path, covers = file_verdict(current_project(), gates[0], outcome, reviewer, reason)
+    if len(gates) != 1:
+        raise click.UsageError("Name one gate.")
+    path, covers = file_verdict(project, gates[0], outcome, reviewer, reason)
     if output_format == "json":
         show_json({"gate": gates[0].id, "path": path, "covers": covers})
     else:

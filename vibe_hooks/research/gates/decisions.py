@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from vibe_hooks.inputs.markdown import Section, read_items, read_outline, read_rows
 from vibe_hooks.inputs.record import is_blank, word
-from vibe_hooks.inputs.table import column_key
+from vibe_hooks.research.decisions import DECISION_ID, Decision, decision_fields, read_decisions
 from vibe_hooks.research.files.question import question_number
+from vibe_hooks.research.files.spine import design_changes
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, fault
@@ -18,69 +18,21 @@ from vibe_hooks.text import counted, shortened
 
 LOG = "07-audit/decision-log.md"
 
-_ID = re.compile(r"\bDEC[-_ ]?\d[\d-]{0,20}(?<!-)", re.I)
 _FULL_ID = re.compile(r"DEC-\d{8}-\d{3,}")
-_LABEL = re.compile(r"[\s*+_-]*+([A-Za-z][A-Za-z -]{2,30})[*_]*+:[*_]*+(.*)")
 _DEVIATIONS = re.compile(r"(?<!standard )(?<!absolute )deviation(?!s? (?:rule|polic))", re.I)
 _NO_DEVIATION = re.compile(r"\W*(?:(?:none|nothing)\b(?! of)|no (?:\w+ )?deviation)", re.I)
-_FIELDS = {
-    "decision": ("decision",),
-    "justification": ("justification", "rationale", "reason", "why"),
-    "alternatives": ("alternative",),
-    "trade-offs": ("tradeoff",),
-    "reversibility": ("reversib",),
-    "claims": ("claims", "affectedclaims"),
-    "other": ("date", "context", "gate", "node"),
-}
-
-
-@dataclass
-class Decision:
-    id: str
-    name: str
-    line: int
-    lines: list[str]
 
 
 def decisions(evidence: Evidence) -> list[Decision]:
-    return evidence.once(_read_decisions)
+    return evidence.once(_logged)
 
 
-def _read_decisions(evidence: Evidence) -> list[Decision]:
-    found = []
-    for name, text in evidence.texts("*decision-log.md", "*decisions.md").items():
-        level = 0
-        for section in read_outline(text):
-            named = _ID.search(section.title)
-            if named or (not level and "decision" in _fields(section.lines)):
-                title = named[0].upper() if named else section.title or "An entry"
-                found.append(Decision(title, name, section.line or 1, list(section.lines)))
-                level = section.level if named else 0
-            elif level and section.level > level:
-                found[-1].lines += [f"{section.title.rstrip(':')}:", *section.lines]
-            else:
-                level = 0
-                if "decision" in _fields(section.lines):
-                    found.append(Decision(section.title, name, section.line, section.lines))
-    return [decision for decision in found if "YYYY" not in decision.id]
-
-
-def _fields(lines: list[str]) -> dict[str, list[str]]:
-    """A field runs to the next label that we know, as lists under it are often not indented."""
-    fields: dict[str, list[str]] = {}
-    current = "other"
-    for line in lines:
-        labelled = _LABEL.match(line)
-        label = column_key(labelled[1]) if labelled else ""
-        key = next((key for key, starts in _FIELDS.items() if label.startswith(starts)), None)
-        if labelled and key and not (key == current == "alternatives"):
-            current, line = key, labelled[2]
-        fields.setdefault(current, []).append(line)
-    return fields
+def _logged(evidence: Evidence) -> list[Decision]:
+    return read_decisions(evidence.project)
 
 
 def _gaps(decision: Decision, evidence: Evidence) -> Iterator[tuple[str, str]]:
-    fields = _fields(decision.lines)
+    fields = decision_fields(decision.lines)
     said = {key: " ".join(lines).strip() for key, lines in fields.items()}
     if not _FULL_ID.fullmatch(decision.id):
         yield "has no id of the form DEC-YYYYMMDD-NNN", "Put one in its heading."
@@ -112,7 +64,10 @@ def design(evidence: Evidence) -> Observations:
     for question in dict.fromkeys(question_number(run.folder) for run in run_folders(evidence)):
         logged = [d for d in decisions(evidence) if question_number(d.name) in (None, question)]
         subject = f"RQ-{question:03}" if question else "the project"
-        if not logged:
+        runs = [run for run in run_folders(evidence) if question_number(run.folder) == question]
+        if not logged and all(run.manifest.has("recorded_by") for run in runs):
+            yield Open(subject, "", f"{subject} has recorded runs, and no logged decision")
+        elif not logged:
             message = f"There are runs for {subject}, and no decision on their design."
             yield fault(evidence.place(LOG), None, message, "Log one as a DEC entry.")
         else:
@@ -139,16 +94,14 @@ def _deviations(evidence: Evidence) -> Iterator[tuple[str, int, str]]:
                 for line, said in _listed_in(section):
                     if not is_blank(said) and not _NO_DEVIATION.match(said):
                         yield evidence.project.path(name), line, said
-    if "DESIGN" in (evidence.project.read_text(SPINE) or "").upper():
-        for entry in evidence.notebook.spine.entries:
-            if entry.type == "DESIGN_CHANGE":
-                said = " ".join((entry.action, entry.inputs, entry.outputs, entry.gate)).strip()
-                yield evidence.project.path(SPINE), entry.line, said
+    for entry in design_changes(evidence.project):
+        said = " ".join((entry.action, entry.inputs, entry.outputs, entry.gate)).strip()
+        yield evidence.project.path(SPINE), entry.line, said
 
 
 def _unlogged(evidence: Evidence, path: str, line: int, text: str) -> Iterator[Finding]:
     logged = decisions(evidence)
-    cited = {name.upper() for name in _ID.findall(text)}
+    cited = {name.upper() for name in DECISION_ID.findall(text)}
     quoted = any(text in " ".join(decision.lines) for decision in logged)
     if not quoted and not cited & {decision.id for decision in logged}:
         message = f"The deviation {shortened(text, 60)!r} has no logged decision."

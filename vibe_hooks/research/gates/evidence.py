@@ -21,7 +21,7 @@ from vibe_hooks.research.rules.check import check_notebook
 
 _FINISHED = ("complete", "completed", "concluded", "done", "closed")
 _BRAINSTORM = re.compile(r"brainstorm|^(?:phase\W?)?0|^init")
-_MOST_VIOLATIONS = 15
+_MOST_VIOLATIONS = 50
 
 _Read = TypeVar("_Read")
 
@@ -75,11 +75,16 @@ class Evidence:
     def is_current(self, question: int | None) -> bool:
         return question is None or self.question in (None, question)
 
-    def place(self, name: str) -> str:
-        """The path at which a missing file belongs, in the current question's folder."""
+    @cached_property
+    def home(self) -> str:
+        """The current question's folder with its `/`; empty if it has none."""
         tops = (file.partition("/")[0] for file in self.project.files if "/" in file)
         own = (top for top in tops if self.question and question_number(top) == self.question)
-        return self.project.path(posixpath.join(next(own, ""), name))
+        return posixpath.join(next(own, ""), "")
+
+    def place(self, name: str) -> str:
+        """The path at which a missing file belongs."""
+        return self.project.path(self.home + name)
 
     @cached_property
     def design(self) -> Record:

@@ -24,6 +24,7 @@ from vibe_hooks.research.layout import STATE
 from vibe_hooks.text import and_more
 
 RULE_PREFIX = "gate-"
+_HOW = {"D1": "Run `claims promote ID`.", "J0": "Run `research review judge`."}
 
 
 def judge_gates(evidence: Evidence, gates: Iterable[Gate]) -> list[GateResult]:
@@ -35,9 +36,7 @@ def as_warning(result: GateResult) -> Finding:
     gate = GATES[result.id]
     fix = f"File a reviewer's verdict with `research review verdict {gate.id}`."
     if not gate.reviewer:
-        fix = (
-            f"Write its {gate.schema} artefact." if gate.schema else "Run `research review judge`."
-        )
+        fix = _HOW.get(gate.id, f"Write its {gate.schema} artefact.")
     message = f"{gate.id} needs a review: {result.reason}."
     return Finding(
         RULE_PREFIX + gate.id, "warning", result.place, None, None, message, fix, gate.id

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.research.basis.dossier import figures_in, wording
 from vibe_hooks.research.data import harness
 from vibe_hooks.research.files.documents import Document, latest
+from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import confidence, statuses
-from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
 from vibe_hooks.research.rules.promotion import MIN_EVIDENCE
 from vibe_hooks.research.rules.table import RULES
@@ -33,23 +35,42 @@ def promotion(evidence: Evidence) -> Observations:
         if claim and (claim.is_killed or claim.is_disputed or claim.standing in statuses.DOUBTED):
             continue  # the record of a promotion that did not last
         argued.add(claim)
-        yield from evidence.misfits(document, "claim-promotion") or (
-            fault_in(document, key, message, fix, claim=claim.id if claim else None)
-            for key, message, fix in _flaws(evidence, document, claim)
-        )
-        yield Passed(f"{document.name} bears out its claim")
+        misfits = evidence.misfits(document, "claim-promotion")
+        yield from misfits
+        unfit = {re.split(r"[ .\[]", misfit.about or "")[0] for misfit in misfits}
+        for key, message, fix in () if document.error else _flaws(evidence, document, claim):
+            if key not in unfit:
+                yield fault_in(document, key, message, fix, claim=claim.id if claim else None)
+        if claim and claim.is_promoted and (other := _difference(evidence, document, claim)):
+            yield Open(claim.id, "", f"{document.name} argues {other} than {claim.id} now has")
+        else:
+            yield Passed(f"{document.name} bears out its claim")
     for claim in promoted.values():
-        yield from _unverified_bases(evidence, claim)
+        yield from unverified_bases(evidence.notebook.ledger, claim)
         if claim not in argued:
             yield Open(claim.id, "", f"{claim.id} meets the ledger's rules, but has no D1 artefact")
 
 
-def _unverified_bases(evidence: Evidence, claim: Claim) -> Iterator[Finding]:
-    for base in filter(None, map(evidence.claim, claim.depends_on)):
+def unverified_bases(ledger: Ledger, claim: Claim) -> Iterator[Finding]:
+    for base in filter(None, map(ledger.by_id.get, claim.depends_on)):
         if not base.is_promoted and not base.is_killed:  # the ledger's rules report a dead one
             message = f"{claim.id} is promoted, but depends on {base.id}, which is not."
             fix = f"Verify {base.id} first, or take the promotion back."
             yield fault(*claim.place("depends_on"), message, fix, claim=claim.id)
+
+
+def _difference(evidence: Evidence, document: Document, claim: Claim) -> str | None:
+    if wording(document.record.text("claim_text")).lower() != wording(claim.text or "").lower():
+        return "another text"
+    argued, stated = (
+        figures_in(document.text, document.name),
+        evidence.notebook.dossier.figures(claim),
+    )
+    for one, other in zip(argued, stated, strict=False):
+        sizes = one.effect.value, other.effect.value
+        if not agrees(repr(sizes[0]), sizes[1]) and not agrees(repr(sizes[1]), sizes[0]):
+            return f"another {one.level} effect"
+    return None
 
 
 def _flaws(
@@ -65,8 +86,12 @@ def _flaws(
         yield "confidence", f"The confidence of {name} {problem}.", "Compute it again."
     if any(row.flag("claim_survived") is False for row in document.rows("falsification_attempts")):
         yield "falsification_attempts", f"{name} did not survive a falsification.", _WITHDRAW
-    if not any(_CITATION.search(row.text("reference")) for row in document.rows("evidence_chain")):
-        yield "evidence_chain", f"{name} cites no DOI, PMID or URL.", "Add one to evidence_chain."
+    references = [row.text("reference") for row in document.rows("evidence_chain")]
+    if not any(
+        _CITATION.search(each) or evidence.locate(each, document.name) for each in references
+    ):
+        message = f"{name} cites no DOI, PMID, URL or file that exists."
+        yield "evidence_chain", message, "Add one to evidence_chain."
     for other in map(str, document.record.items("dependencies")):
         base = evidence.claim(other)
         if base is None or not base.is_promoted:
@@ -87,7 +112,8 @@ def _harness_problem(document: Document) -> str | None:
         measured = harness.judge(harness.read_effects(document.text, document.name))
     except (InputError, ValueError) as error:
         return f"cannot be computed: {getattr(error, 'problem', error)}"
-    return None if measured.verdict == "ROBUST" else f"says ROBUST, but {measured.reason}"
+    has_fallen = measured.verdict in ("CONFOUNDED", "ARTIFACT")
+    return f"says ROBUST, but {measured.reason}" if has_fallen else None
 
 
 def _confidence_problem(evidence: Evidence, document: Document, claim: Claim | None) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.inputs.text import decode_text
+from vibe_hooks.research.files.keys import key_in
 from vibe_hooks.research.ledger import confidence, values
 from vibe_hooks.research.ledger.edit import Draft, Fields
 from vibe_hooks.research.ledger.model import Claim, Ledger
@@ -45,7 +46,8 @@ def cleaned(given: Mapping[str, str], claim: Claim | None, stage: int | None) ->
     if "components" in fields:
         kind = values.type_of(fields.get("type", "")) or (claim.type if claim else None)
         fields["confidence"] = _computed(fields.pop("components"), kind, stage)
-    if "confidence" in fields and not _is_share(values.score_of(fields["confidence"])):
+    score = fields.get("confidence")
+    if score and not key_in(score) and not _is_share(values.score_of(score)):
         raise VibeError(f"{fields['confidence']} is no confidence. Give a number from 0 to 1.")
     return fields
 
@@ -72,8 +74,16 @@ def next_id(ledger: Ledger) -> str:
     return values.claim_id(f"{prefix}-{number}") or f"{prefix}-{number}"
 
 
-def read_back(draft: Draft, content: bytes, name: str, fields: Fields) -> Ledger:
-    """The edited ledger; `InputError` unless it has these fields and is otherwise as before."""
+def with_fields(content: bytes, path: str, name: str, fields: Fields) -> bytes:
+    """A ledger file's content, once these fields of one claim are set."""
+    draft = Draft(content, path)
+    edited = draft.set(draft.ledger.by_id[name], fields)
+    read_back(draft, edited, name, fields)
+    return edited
+
+
+def read_back(draft: Draft, content: bytes, name: str, fields: Fields) -> None:
+    """Raise `InputError` unless the edit has these fields and is otherwise as before."""
     ledger = read_ledger(decode_text(content, draft.path), draft.path)
     before, after = (
         [record_of(c) for c in v.claims if c.id != name] for v in (draft.ledger, ledger)
@@ -84,7 +94,6 @@ def read_back(draft: Draft, content: bytes, name: str, fields: Fields) -> Ledger
         problem = f"{name} would not read back as it was given, so nothing was written"
         fix = "Mend what `claims check` finds unreadable, or leave markup such as <!-- out."
         raise InputError(draft.path, None, problem, fix)
-    return ledger
 
 
 def _holds(claim: Claim, key: str, value: str) -> bool:

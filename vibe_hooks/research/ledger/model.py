@@ -1,9 +1,10 @@
 """A ledger holds claims; a claim is one or more entries; an entry is a set of fields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from vibe_hooks.research.files.keys import KeyedValue
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import statuses, values
 
@@ -34,6 +35,8 @@ class Entry:
     fields: dict[str, Field]
     #: For a row, the key of each of its table's columns.
     columns: tuple[str, ...] = ()
+    #: By field, what its `FILE.json#key` references led to.
+    keyed: dict[str, list[KeyedValue]] = field(default_factory=dict)
 
     def get(self, key: str) -> str | None:
         """A field's value; None if it is absent, or says `null`, `-` or the like."""
@@ -97,6 +100,15 @@ class Claim:
     def get(self, key: str) -> str | None:
         entry = self.source_of(key)
         return entry.fields[key].value if entry else None
+
+    def keyed(self, key: str) -> list[KeyedValue]:
+        """What the field takes from result files."""
+        entry = self.source_of(key)
+        return entry.keyed.get(key, []) if entry else []
+
+    @property
+    def keyed_fields(self) -> list[str]:
+        return list(dict.fromkeys(key for entry in self.entries for key in entry.keyed))
 
     def every(self, *keys: str) -> list[str]:
         """What all of the entries say under these keys."""
@@ -182,6 +194,8 @@ class Ledger:
     claims: list[Claim]
     #: Text that looks like a claim and could not be read.
     findings: list[Finding]
+    #: Each `FILE.json#key` that leads nowhere, or to another number than is typed beside it.
+    key_faults: list[Finding] = field(default_factory=list)
 
     @cached_property
     def by_id(self) -> dict[str, Claim]:

@@ -6,6 +6,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import LEDGER, LEDGER_NAMES, loosely
 from vibe_hooks.research.ledger.entries import find_entries
+from vibe_hooks.research.ledger.keyed import read_keys
 from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
 from vibe_hooks.research.ledger.tables import DEFINING
 from vibe_hooks.research.ledger.values import CLAIM_KEYS
@@ -38,7 +39,9 @@ def load_ledger(project: Project, names: Iterable[str] | None = None) -> Ledger:
         except InputError as error:
             findings.append(unreadable_file(error))
     ledger = read_ledgers(texts)
-    return Ledger(ledger.claims, findings + ledger.findings)
+    ledger.findings[:0] = findings
+    read_keys(ledger, project)
+    return ledger
 
 
 def unreadable_file(error: InputError) -> Finding:

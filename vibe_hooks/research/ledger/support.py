@@ -3,17 +3,17 @@
 import re
 from typing import Literal
 
-from vibe_hooks.research.data.harness import LEVELS
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import REVIEWED, known_status
 from vibe_hooks.research.ledger.values import known_status_in, plain, without_remarks, word_of
 
 Review = Literal["accepted", "refused"]
 
+LEVELS = ("raw", "conditioned", "matched")
 #: How far the harness has come, and what it found.
 HARNESS_WORDS = (
     *("PENDING", "RAW", "CONDITIONED", "MATCHED"),
-    *("ROBUST", "CONFOUNDED", "ARTIFACT", "NOT_APPLICABLE"),
+    *("ROBUST", "CONFOUNDED", "ARTIFACT", "INCONCLUSIVE", "NOT_APPLICABLE"),
 )
 HARNESS_KEYS = ("harness_verdict", "harness", "confounder_status")
 _HARNESS_SYNONYMS = {
@@ -26,7 +26,7 @@ _NOT_APPLICABLE = re.compile(r"(?:n/?a|not[ _-](?:applicable|required|needed))\b
 _ESTIMATE = re.compile(
     r"\b(raw|conditioned|matched)\W{1,4}?((?:\w{1,4} ?= ?)?[-+\u2212]?\d{0,9}\.\d{1,30})", re.I
 )
-_OUTCOME = re.compile(r"\b(?:ROBUST|CONFOUNDED|ARTIFACT|PENDING)\b")
+_OUTCOME = re.compile(r"\b(?:ROBUST|CONFOUNDED|ARTIFACT|INCONCLUSIVE|PENDING)\b")
 _LAST_OUTCOME = re.compile(r"[:\u2013\u2014-] (ROBUST|CONFOUNDED|ARTIFACT)\.?$")
 _NOT_YET = re.compile(
     r"\b(?:pending|awaiting|requested|scheduled|queued|unreviewed|skipped|waived|in progress)\b"
@@ -46,9 +46,10 @@ _SOURCE = re.compile(
     r"|\b(?:\d\d-[a-z]{1,20}|run-?\w{1,20})/\w|\b(?:GSE|SR[APR]|NCT)\d{3}",
     re.I,
 )
+_PAPER = re.compile(r"(?:https?://|\b10\.\d{4,9}/)[^\s,;\]>`*\"]+|\bpmid\W{0,3}\d+")
 _FILE = re.compile(r"\w\.(?:[a-z][a-z0-9]{1,7}|R)\b", re.I)
 # In prose, `Node.js` and `ASP.NET` are no files.
-_FILE_IN_PROSE = re.compile(
+FILE_IN_PROSE = re.compile(
     r"/[\w.-]{1,99}\.[a-z]|\w\.(?:[ct]sv|jsonl?|ya?ml|md|txt|log|pdf|png|svg|xlsx?|parquet|h5\w{0,2}"
     r"|np[yz]|rds|py|ipynb|R)\b"
 )
@@ -123,8 +124,15 @@ def has_source(claim: Claim) -> bool:
         bool(claim.every("doi", "pmid", "url"))
         or any(map(_SOURCE.search, evidence + prose))
         or any(map(_FILE.search, evidence))
-        or any(map(_FILE_IN_PROSE.search, prose))
+        or any(map(FILE_IN_PROSE.search, prose))
     )
+
+
+def papers(claim: Claim) -> list[str]:
+    """The DOIs, PMIDs and URLs of its evidence, each in one spelling."""
+    cited = " ".join(claim.get(key) or "" for key in ("evidence", "doi", "url")).lower()
+    found = _PAPER.findall(re.sub(r"https?://(?:dx\.)?doi\.org/", "", cited))
+    return [re.sub(r"^pmid\W*", "pmid:", paper.rstrip(".:)")) for paper in found]
 
 
 def searched_for_counter_evidence(claim: Claim) -> bool:

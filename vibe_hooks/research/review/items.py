@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from vibe_hooks.research.basis.dossier import Dossier
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.review.faults import Fault, spelled_out
 
@@ -46,6 +47,8 @@ class PacketItem:
     fault: dict[str, str] = field(default_factory=dict)
     #: A seeded item whose text is that of a claim outside the packet.
     is_copy: bool = False
+    #: A real claim's basis when the packet was made.
+    pins: dict[str, object] = field(default_factory=dict)
 
     @property
     def invented(self) -> list[str]:
@@ -59,10 +62,14 @@ class PacketItem:
         return hashlib.sha256(said.encode()).hexdigest()[:16]
 
 
-def real_item(claim: Claim) -> PacketItem:
+def real_item(claim: Claim, dossier: Dossier) -> PacketItem:
     details = {label: " ".join((claim.get(key) or "").split()) for key, label in _DETAILS.items()}
+    for figure in dossier.figures(claim):
+        details[_DETAILS[figure.level]] = (
+            details[_DETAILS[figure.level]] or f"{figure.effect.value:.4g}"
+        )
     cited = " ".join(claim.every("evidence", "doi", "url", "narrative"))
-    words = (word.strip("`*.\"'") for word in re.split(r"[\s,;\[\]()]+", cited))
+    words = (word.rstrip("`*.\"'").lstrip("`*\"'") for word in re.split(r"[\s,;\[\]()]+", cited))
     places = list(dict.fromkeys(word for word in words if _PLACE.search(word)))
     details["Evidence"] = details["Evidence"] or ", ".join(places)
     shown = {label: value for label, value in details.items() if value}
@@ -75,20 +82,24 @@ def _with_fault(host: PacketItem, fault: Fault, chance: random.Random) -> Packet
     sentence, details = spelled_out(fault, chance), dict(host.details)
     evidence = "; ".join(filter(None, [details.pop("Evidence", ""), sentence]))
     key = fault._replace(evidence=sentence)._asdict()
-    return replace(host, details={"Evidence": evidence, **details}, claim=None, fault=key)
+    return replace(host, details={"Evidence": evidence, **details}, claim=None, fault=key, pins={})
 
 
 def mixed_items(
-    claims: Sequence[Claim], spare: Sequence[Claim], faults: Sequence[Fault], chance: random.Random
+    dossier: Dossier,
+    claims: Sequence[Claim],
+    spare: Sequence[Claim],
+    faults: Sequence[Fault],
+    chance: random.Random,
 ) -> list[PacketItem]:
     """Shuffled, under labels that tell nothing and that no ledger would read as ids.
 
     A fault goes into a copy of a `spare` claim, which the packet does not otherwise hold. Only
     for want of one does it go into a follow-up, which shares its words with a real item.
     """
-    real = [real_item(claim) for claim in claims]
+    real = [replace(real_item(claim, dossier), pins=dossier.pinned_now(claim)) for claim in claims]
     copied = chance.sample(spare, min(len(spare), len(faults)))
-    hosts = [replace(real_item(claim), is_copy=True) for claim in copied]
+    hosts = [replace(real_item(claim, dossier), is_copy=True) for claim in copied]
     for follow_up in chance.sample(_FOLLOW_UPS, len(faults) - len(hosts)):
         host = chance.choice(real)
         hosts.append(replace(host, text=follow_up.format(host.text)))

@@ -23,9 +23,9 @@ from vibe_hooks.research.review.store import Review
 _MENTION = re.compile(r"\bitem[-_ ]?\d{1,6}\b", re.I)
 
 
-def report_name(review: Review) -> str:
-    _, day, number = review.id.split("-")
-    return f"{review.home}05-reviewer2/{day[:4]}-{day[4:6]}-{day[6:]}-ensemble-forced-{number}.md"
+def report_name(home: str, review: str, kind: str = "forced") -> str:
+    _, day, number = review.split("-")
+    return f"{home}05-reviewer2/{day[:4]}-{day[4:6]}-{day[6:]}-ensemble-{kind}-{number}.md"
 
 
 def vigilance_name(review: Review) -> str:
@@ -75,8 +75,6 @@ def decision_of(review: Review) -> str:
 
 
 def report_block(review: Review, rounds: Mapping[str, int], now: float) -> str:
-    from ruamel.yaml import YAML
-
     real = sorted(review.real, key=lambda item: str(item.claim))
     fields = {
         "ensemble_id": review.id,
@@ -86,6 +84,12 @@ def report_block(review: Review, rounds: Mapping[str, int], now: float) -> str:
         "searched": [*filter(None, (cleaned(review, text) for text in review.searched))],
         "decision": decision_of(review),
     }
+    return fenced(fields)
+
+
+def fenced(fields: Mapping[str, Any]) -> str:
+    from ruamel.yaml import YAML
+
     writer, text = YAML(), io.StringIO()
     writer.width = 1 << 20  # a folded line might open with a fence
     writer.dump(fields, text)

@@ -11,9 +11,11 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.inputs.record import Record
+from vibe_hooks.research.basis.pins import pins_name
+from vibe_hooks.research.basis.reports import read_reports
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.reviewing import rubric_scores, rubric_shortfall
-from vibe_hooks.research.ledger import statuses, support
+from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import Project
@@ -21,6 +23,7 @@ from vibe_hooks.research.review import answers, packets, records, scoring
 from vibe_hooks.research.review.faults import CATEGORIES, FAULTS, choose_faults, domain_faults
 from vibe_hooks.research.review.items import mixed_items
 from vibe_hooks.research.review.store import Review, Reviews
+from vibe_hooks.research.rules.promotion import review_of
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import REVIEW_SCORE
 
@@ -31,8 +34,8 @@ def _living(evidence: Evidence) -> list[Claim]:
     return [c for c in evidence.claims if c.text and not (c.is_killed or c.is_disputed)]
 
 
-def _chosen(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
-    """By default, the living claims that no review has accepted, else all living ones."""
+def chosen_claims(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
+    """By default, the living claims that are stale or that no review has accepted, else all."""
     living = _living(evidence)
     for name in names:
         claim = evidence.claim(name)
@@ -44,18 +47,26 @@ def _chosen(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
     if not living:
         raise VibeError("there is no claim to review. Add one with: vibe-hooks claims add")
     named = set(map(evidence.claim, names))
-    due = [c for c in living if support.review(c) != "accepted" or c.standing in statuses.DOUBTED]
+    stale = {found.claim for found in evidence.claim_findings if found.rule == "promotion-stale"}
+    due = [
+        c
+        for c in living
+        if review_of(evidence.notebook, c) != "accepted"
+        or c.standing in statuses.DOUBTED
+        or c.id in stale
+    ]
     return [claim for claim in living if claim in named] or due or living
 
 
-def _new_id(reviews: Reviews, evidence: Evidence, now: float) -> str:
-    """Reviews from other clones are known only by what they left in the project."""
-    day = clock.day(now)
-    opening = f"ENS-{day.replace('-', '')}-"
+def new_id(taken: Sequence[str], evidence: Evidence, now: float) -> str:
+    """It sorts after every review on file, even one from a clone whose clock is ahead."""
     cited = (text for claim in evidence.claims for text in claim.every("reviewer2"))
-    known = "\n".join([*reviews.ids(), *evidence.project.files, *cited])
-    taken = re.findall(rf"(?:{opening}|{day}-ensemble-\w+-)(\d{{1,8}})", known)
-    return f"{opening}{max(map(int, taken), default=0) + 1:03}"
+    names = "\n".join(evidence.project.files)
+    day = max([clock.day(now), *re.findall(r"(\d{4}-\d\d-\d\d)-ensemble-", names)])
+    opening = f"ENS-{day.replace('-', '')}-"
+    known = "\n".join([*taken, names, *cited, *(r.id for r in evidence.notebook.dossier.reports)])
+    numbers = re.findall(rf"(?:{opening}|{day}-ensemble-\w+-)(\d{{1,8}})", known)
+    return f"{opening}{max(map(int, numbers), default=0) + 1:03}"
 
 
 def prepare(
@@ -63,20 +74,21 @@ def prepare(
 ) -> tuple[Review, str]:
     """The review, and the path of its blind packet. The project is only read."""
     evidence, chance, journal = Evidence(project), random.SystemRandom(), Journal.of(reviews.repo)
-    claims, config = _chosen(evidence, names), evidence.notebook.config
+    claims, config = chosen_claims(evidence, names), evidence.notebook.config
     own = domain_faults(config)
     count = count or chance.randint(1, MOST_FAULTS)
     faults = choose_faults([*FAULTS, *own], count, journal.read(REVIEW_SCORE), chance)
     categories = {fault.category: "A fault of this field." for fault in own} | CATEGORIES
     categories["other"] = "Is something else wrong?"
-    home = evidence.place("").removeprefix(project.folder + "/")
     under_review = {claim.text for claim in claims}
     spare = [claim for claim in _living(evidence) if claim.text not in under_review]
-    items = mixed_items(claims, spare, faults, chance)
-    name = _new_id(reviews, evidence, clock.now())
+    items = mixed_items(evidence.notebook.dossier, claims, spare, faults, chance)
+    name = new_id(reviews.ids(), evidence, clock.now())
     earlier = [review.v0_passed for review in reviews.of_project(project.folder)]
     attempt = scoring.failures_in_a_row(earlier) + 1
-    review = Review(name, project.folder, home, attempt, items, categories, [*config.checklist])
+    review = Review(
+        name, project.folder, evidence.home, attempt, items, categories, [*config.checklist]
+    )
     path = reviews.write_packet(review, "blind.md", packets.blind_packet(review))
     reviews.save(review)
     return review, path
@@ -145,9 +157,7 @@ def _settle(reviews: Reviews, review: Review) -> str | None:
     if review.v0_passed:
         earlier = [other for other in reviews.of_project(review.folder) if other.id < review.id]
         block = records.report_block(review, scoring.rounds([*earlier, review]), now)
-        project_of(reviews, review).write(
-            records.report_name(review), f"# Review {review.id}\n\n{block}"
-        )
+        _publish(project_of(reviews, review), review, f"# Review {review.id}\n\n{block}")
         path = reviews.write_packet(review, "judge.md", packets.judge_packet(review, block))
     elif review.unfounded:
         _withdraw_report(reviews, review)
@@ -155,10 +165,26 @@ def _settle(reviews: Reviews, review: Review) -> str | None:
     return path
 
 
+def _publish(project: Project, review: Review, text: str) -> None:
+    """The report and the pins. A ruling on a review that had passed changes neither."""
+    name = records.report_name(review.home, review.id)
+    if project.find(name):
+        return
+    pins = {item.claim: item.pins for item in review.real}
+    for claim, said in read_reports(text, name)[0].claims.items():
+        if pins.get(claim):
+            project.write(
+                pins_name(name, review.id, claim), {"outcome": said.outcome, **pins[claim]}
+            )
+    project.write(name, text)
+
+
 def _withdraw_report(reviews: Reviews, review: Review) -> None:
     """No claim may be promoted on a review that failed. The judge's packet keeps a copy."""
-    with suppress(FileNotFoundError):
-        os.unlink(project_of(reviews, review).disk_path(records.report_name(review)))
+    report = records.report_name(review.home, review.id)
+    for name in (report, *(pins_name(report, review.id, str(item.claim)) for item in review.real)):
+        with suppress(FileNotFoundError):
+            os.unlink(project_of(reviews, review).disk_path(name))
 
 
 def judge(reviews: Reviews, review: Review, answer: Record) -> dict[str, int]:

@@ -21,7 +21,7 @@ def check_project(
 ) -> list[Finding]:
     """Every finding, in order of place; `new` is False on those that `earlier` had too.
 
-    `earlier` is usually `project.version_in(Commit(...))`. Pass `adjacent` if no version lies
+    `earlier` is usually `project.version_in(CommitTree(...))`. Pass `adjacent` if no version lies
     between the two, so that a status may have taken one step only.
     """
     parents = [Notebook(earlier)] if earlier else []

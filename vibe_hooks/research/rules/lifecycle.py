@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from vibe_hooks.research.basis.reports import ClaimReview
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import statuses, support, values
 from vibe_hooks.research.ledger.model import Claim, Entry
@@ -11,7 +12,6 @@ from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.files import seeds_of
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import review_of
-from vibe_hooks.research.rules.reports import ClaimReview
 from vibe_hooks.research.schemas.domain import THRESHOLDS
 from vibe_hooks.text import listed
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from vibe_hooks.research import layout
+from vibe_hooks.research.basis.assumptions import FAILED
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DOUBTED
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.rules.assumptions import FAILED
 from vibe_hooks.research.rules.finding import finding
 
 _CHALLENGE = "Set it to CHALLENGED, or show that it stands without."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vibe_hooks.research.data import harness
+from vibe_hooks.research.basis.figures import harness_result, verdict_of
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
@@ -14,6 +14,7 @@ from vibe_hooks.text import shortened
 SEARCH_FROM = 0.60
 MIN_EVIDENCE = 0.2
 
+_FALLEN = ("CONFOUNDED", "ARTIFACT")
 _EFFECT_TYPES = ("CAUSAL", "MECHANISTIC", "CORRELATIVE", "PREDICTIVE")
 _EFFECT = re.compile(
     r"\d ?%|\d\.\d|\b(?:OR|HR|RR|[prd]) ?[=<>] ?\d|\b(?:than|more|less|fewer|higher|lower|caus|"
@@ -23,7 +24,7 @@ _EFFECT = re.compile(
 )
 
 
-def _promoted(notebook: Notebook) -> Iterator[Claim]:
+def promoted(notebook: Notebook) -> Iterator[Claim]:
     return (claim for claim in notebook.ledger.claims if claim.is_promoted)
 
 
@@ -46,42 +47,60 @@ def confounder_status(notebook: Notebook) -> Iterator[Finding]:
             yield finding(claim, "status", problem, kill, "warning")
 
 
+def how_to_measure(claim: Claim) -> str:
+    return (
+        "Cite the result of `research harness --data`, or give the three effects: "
+        f"vibe-hooks claims set {claim.id} raw=FILE.json#KEY conditioned=... matched=..."
+    )
+
+
+def how_to_review(claim: Claim) -> str:
+    return f"Have it reviewed: vibe-hooks research review {claim.id}"
+
+
+def harness_of(notebook: Notebook, claim: Claim) -> str | None:
+    """Figures beat a stated verdict. An INCONCLUSIVE from typed ones is for promotion-proof."""
+    stated, dossier = support.harness(claim), notebook.dossier
+    result = harness_result(dossier.sources(claim).results)
+    if result and result[1]["verdict"] != "ROBUST":
+        return str(result[1]["verdict"])
+    if stated in _FALLEN or stated == "INCONCLUSIVE":
+        return stated
+    measured = verdict_of(dossier.figures(claim))
+    for verdict in (measured, verdict_of(dossier.noted_figures(claim.id))):
+        if verdict in _FALLEN:
+            return verdict
+    raw, *later = support.estimates(claim)
+    if not measured and raw and not all(later) and stated == "ROBUST":
+        return "PENDING"
+    return "ROBUST" if measured else stated
+
+
 def promotion_harness(notebook: Notebook) -> Iterator[Finding]:
-    run = "Record its raw, conditioned and matched effects and their verdict"
-    for claim in _promoted(notebook):
-        verdict = _measured(claim) or support.harness(claim)
-        if verdict not in ("CONFOUNDED", "ARTIFACT"):
-            verdict = notebook.dossier.noted_harness(claim.id) or verdict
-        if verdict in (None, "PENDING", "RAW", "CONDITIONED"):
-            verdict = notebook.dossier.argued_harness(claim.id) or verdict
+    for claim in promoted(notebook):
+        verdict, fix = harness_of(notebook, claim), how_to_measure(claim)
         if verdict in ("ROBUST", "MATCHED"):
             continue
-        if verdict in ("CONFOUNDED", "ARTIFACT"):
-            lack, fix = f"although its harness gives {verdict}", f"Set its status to {verdict}."
-            yield _lacks(claim, lack, fix)
+        if verdict in _FALLEN:
+            yield _lacks(
+                claim, f"although its harness gives {verdict}", f"Set its status to {verdict}."
+            )
         elif verdict == "NOT_APPLICABLE":
             if claim.type in _EFFECT_TYPES:
-                lack = f"with the harness waived, though it is {claim.type.lower()}"
-                yield _lacks(claim, lack, f"{run}.")
+                yield _lacks(
+                    claim, f"with the harness waived, though it is {claim.type.lower()}", fix
+                )
         elif verdict:
-            yield _lacks(claim, f"with its harness at {verdict}", f"{run}.")
-        elif severity := _need_of_harness(claim):
-            fix = f"{run}; if it states no effect, confounder_status: NOT_APPLICABLE."
-            yield _lacks(claim, "without a confounder harness", fix, severity)
+            yield _lacks(claim, f"with its harness at {verdict}", fix)
+        elif (severity := _need_of_harness(claim)) and not _is_waived(notebook, claim):
+            waiver = "If it states no effect, set confounder_status=NOT_APPLICABLE. "
+            waiver = "" if claim.type in _EFFECT_TYPES else waiver
+            yield _lacks(claim, "without a confounder harness", waiver + fix, severity)
 
 
-def _measured(claim: Claim) -> str | None:
-    """What the three estimates give, if that is worse than a pass: numbers beat a verdict."""
-    raw, *later = support.estimates(claim)
-    effects = [harness.parse_effect(given) for given in (raw, *later)]
-    if None in effects:
-        unfinished = raw and not all(later)
-        return "PENDING" if unfinished and support.harness(claim) == "ROBUST" else None
-    try:
-        verdict = harness.judge([effect for effect in effects if effect]).verdict
-    except ValueError:
-        return None
-    return verdict if verdict != "ROBUST" or not support.harness(claim) else None
+def _is_waived(notebook: Notebook, claim: Claim) -> bool:
+    case = None if claim.type in _EFFECT_TYPES else notebook.dossier.promotion_case(claim.id)
+    return bool(case and case.record.part("confounder_harness").text("verdict") == "NOT_APPLICABLE")
 
 
 def _need_of_harness(claim: Claim) -> Severity | None:
@@ -96,30 +115,27 @@ def _need_of_harness(claim: Claim) -> Severity | None:
 def review_of(notebook: Notebook, claim: Claim) -> support.Review | None:
     """The ledger's word, unless it has none or cites a report: then the last report's."""
     stated = support.review(claim)
-    reports = notebook.dossier.reviews(claim.id)
-    cited = (claim.get("reviewer2") or "").lower()
-    if reports and (stated is None or any(each.report.lower() in cited for each in reports)):
-        return reports[-1].outcome
+    last, cited = notebook.dossier.last_review(claim.id), claim.get("reviewer2") or ""
+    its = (report for report in notebook.dossier.reports if claim.id in report.claims)
+    if last and (stated is None or any(report.is_named_in(cited) for report in its)):
+        return last.outcome
     return stated
 
 
 def promotion_review(notebook: Notebook) -> Iterator[Finding]:
-    for claim in _promoted(notebook):
+    for claim in promoted(notebook):
         review = review_of(notebook, claim)
         if review == "refused":
             fix = "Answer the objections and have it reviewed again, or take the promotion back."
             yield _lacks(claim, "although its last review refused it", fix)
         elif review is None:
-            events = claim.history[-1].is_event
-            record = "add an R2_REVIEWED event" if events else "name the review under Reviewer2"
-            fix = f"Have it reviewed, and {record}."
-            yield _lacks(claim, "without a review", fix)
+            yield _lacks(claim, "without a review", how_to_review(claim))
 
 
 def promotion_source(notebook: Notebook) -> Iterator[Finding]:
-    for claim in _promoted(notebook):
+    for claim in promoted(notebook):
         quality = claim.components.get("E")
-        if not support.has_source(claim) and not notebook.dossier.has_promotion_case(claim.id):
+        if not support.has_source(claim) and not notebook.dossier.promotion_case(claim.id):
             fix = "Cite a DOI, PMID, URL or file under Evidence."
             yield _lacks(claim, "without a source", fix)
         elif quality is not None and quality < MIN_EVIDENCE:
@@ -128,10 +144,10 @@ def promotion_source(notebook: Notebook) -> Iterator[Finding]:
 
 
 def counter_evidence(notebook: Notebook) -> Iterator[Finding]:
-    for claim in _promoted(notebook):
+    for claim in promoted(notebook):
         if (claim.confidence or 0) < SEARCH_FROM or support.searched_for_counter_evidence(claim):
             continue
-        if not notebook.dossier.has_promotion_case(claim.id):
+        if not notebook.dossier.promotion_case(claim.id):
             lack = "at 0.60 or more without a search for counter-evidence"
             fix = "Search for what contradicts it, then add counter_evidence_search: DONE."
             yield _lacks(claim, lack, fix)

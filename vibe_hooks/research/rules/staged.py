@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import Commit, Index, WorkTree
+from vibe_hooks.git.snapshot import CommitTree, Index, WorkTree
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, changed_projects, find_projects
@@ -21,9 +21,9 @@ def staged_findings(
     # neither of them had.
     others = merged or (["HEAD^"] if amends else [])
     ids = [head, *map(repo.commit_id, others)] if head else []
-    parents = [Commit(repo, commit) for commit in ids if commit]
+    parents = [CommitTree(repo, commit) for commit in ids if commit]
     ancestor = repo.ask("merge-base", "--octopus", head, *merged) if head and merged else None
-    base = Commit(repo, ancestor) if ancestor else None
+    base = CommitTree(repo, ancestor) if ancestor else None
     index = Index(repo)
     findings = []
     for project in changed_projects(index, parents[0]) if parents else find_projects(index):

@@ -13,6 +13,9 @@ from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.schemas.violations import Violation
 from vibe_hooks.text import shortened
 
+#: From here on, a confidence is not taken on trust.
+UNARGUED = 0.9
+
 _FIXES = {
     "confidence": "Write a number from 0 to 1, such as 0.65.",
     "components": "Write each like E=0.8.",
@@ -50,6 +53,10 @@ def _wrong_value(
     return finding(claim, "confidence" if key == "components" else key, problem, fix)
 
 
+def keyed_value(notebook: Notebook) -> list[Finding]:
+    return notebook.ledger.key_faults
+
+
 def duplicate_id(notebook: Notebook) -> Iterator[Finding]:
     for claim in notebook.ledger.claims:
         first = notebook.ledger.by_id[claim.id]
@@ -80,9 +87,16 @@ def confidence_formula(notebook: Notebook) -> Iterator[Finding]:
     for claim in notebook.ledger.claims:
         stated = claim.confidence
         given = {k: v for k, v in claim.components.items() if v is not None and 0 <= v <= 1}
-        if stated is None or not given:
+        if stated is None:
             continue
-        if confidence.is_vetoed(given) and stated > 0:
+        if not given:
+            if UNARGUED <= stated <= 1 and not (
+                claim.is_killed or notebook.dossier.promotion_case(claim.id)
+            ):
+                problem = f"has confidence {stated:g}, with no components to show for it"
+                fix = f"Compute it: vibe-hooks claims set {claim.id} --components E=,R=,C=,K=,D="
+                yield finding(claim, "confidence", problem, fix, "warning")
+        elif confidence.is_vetoed(given) and stated > 0:
             problem = f"has confidence {stated:g}, but an E or D below 0.05 makes it 0"
             yield finding(claim, "confidence", problem, "Write 0.00.")
         elif len(given) == len(COMPONENTS):

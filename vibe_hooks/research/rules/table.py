@@ -7,12 +7,14 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules import (
+    binding,
     changes,
     files,
     lifecycle,
     links,
     progress,
     promotion,
+    record,
     structure,
 )
 
@@ -39,6 +41,8 @@ _RULES = (
          files.seed_schema),
     Rule("schema-changed", "The project's schemas and thresholds stay as they are.",
          on_change=changes.schema_changed),
+    Rule("keyed-value", "Each FILE.json#key leads to the value that it stands for.",
+         structure.keyed_value, gate="D1"),
     Rule("duplicate-id", "An id is defined once; only events repeat it.", structure.duplicate_id),
     Rule("status-conflict", "A table agrees with the entries that it sums up.",
          structure.status_conflict),
@@ -58,6 +62,10 @@ _RULES = (
          promotion.promotion_review, gate="D1"),
     Rule("promotion-source", "A promoted claim cites a source.",
          promotion.promotion_source, gate="D1"),
+    Rule("promotion-proof", "The review, files and figures of a promoted claim bear it out.",
+         binding.proof, binding.new_proof, gate="D1"),
+    Rule("promotion-stale", "A promoted claim is as it was when it was reviewed.",
+         binding.stale, binding.newly_stale, gate="D1", is_loss=True),
     Rule("counter-evidence", "From 0.60, a promoted claim has had a search for counter-evidence.",
          promotion.counter_evidence, gate="D1"),
     Rule("kill-needs-seed", "A claim that was killed but may be true leaves a seed.",
@@ -77,6 +85,10 @@ _RULES = (
          links.assumption_failed, gate="D1"),
     Rule("claim-deleted", "No claim, and no review that refused one, leaves the ledger.",
          on_change=changes.claim_deleted, is_loss=True),
+    Rule("review-changed", "A published review stays as it is.",
+         on_change=record.review_changed, is_loss=True),
+    Rule("question-changed", "A tested question changes only with a logged decision.",
+         on_change=record.question_changed, is_loss=True),
     Rule("progress-lost", "No entry leaves PROGRESS.md.",
          on_change=progress.progress_lost, is_loss=True),
     Rule("state-length", "STATE.md has 100 lines at most.", files.state_length),

@@ -5,7 +5,7 @@ import posixpath
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError, VibeError
-from vibe_hooks.git.snapshot import Commit, Index, Snapshot, WorkTree
+from vibe_hooks.git.snapshot import CommitTree, Index, Snapshot, WorkTree
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.ledger.reader import is_ledger_name, ledger_files
 from vibe_hooks.research.notebook import Notebook
@@ -66,7 +66,7 @@ def _lone(snapshot: Snapshot, folder: str, name: str) -> Notebook:
     return Notebook(project, alone=True)
 
 
-def _earlier(tree: WorkTree, base: str | None) -> Commit | None:
+def _earlier(tree: WorkTree, base: str | None) -> CommitTree | None:
     commit = tree.repo and tree.repo.commit_id(base or "HEAD")
     if tree.repo and base and not commit:
         cut = (
@@ -75,7 +75,7 @@ def _earlier(tree: WorkTree, base: str | None) -> Commit | None:
         raise VibeError(f"{base} names no commit here.{cut}")
     if tree.repo and base and commit:  # what `base` has gained since the fork was not deleted here
         commit = tree.repo.ask("merge-base", commit, "HEAD") or commit
-    return Commit(tree.repo, commit) if tree.repo and commit else None
+    return CommitTree(tree.repo, commit) if tree.repo and commit else None
 
 
 def _projects(

@@ -149,7 +149,8 @@ def _without_dialect(schema: Any) -> Any:
 
 def _violations(validator: Any, value: Any) -> list[Violation]:
     errors = islice(validator.iter_errors(value), _MOST_ERRORS)
-    return list(dict.fromkeys(found for error in errors for found in violations_of(error)))
+    found = (each for error in errors for each in violations_of(error, validator.schema))
+    return list(dict.fromkeys(found))
 
 
 def _patterns(schema: Any) -> Iterator[str]:

@@ -34,18 +34,58 @@ class Violation:
         return f"{self.field or 'the content'} {self.problem}"
 
 
-def violations_of(error: Any) -> list[Violation]:
+def violations_of(error: Any, schema: Any) -> list[Violation]:
     path, keyword, wanted = tuple(error.absolute_path), str(error.validator), error.validator_value
     if keyword == "required" and isinstance(wanted, list):
         absent = [name for name in wanted if name not in error.instance]
-        return [Violation((*path, name), keyword, "is missing") for name in absent]
+        return [
+            Violation((*path, name), keyword, "is missing" + _contents(schema, [*path, name]))
+            for name in absent
+        ]
     if keyword == "minItems":
         problem = f"needs {counted(wanted, 'entry', 'entries')}, and has {len(error.instance)}"
+        problem += _contents(schema, list(path))
     elif need := _need(keyword, wanted):
         problem = f"must be {need}, not {_spelled(error.instance)}"
     else:
         problem = f"does not fit the schema ({shortened(error.message, 160)})"
     return [Violation(path, keyword, problem)]
+
+
+def _contents(schema: Any, path: list[str | int]) -> str:
+    """What the value at `path` must hold at every depth, so that one attempt can get it right."""
+    for step in path:
+        schema = (
+            _part(schema, "items")
+            if isinstance(step, int)
+            else _part(_part(schema, "properties"), step)
+        )
+    shape = _shape(schema)
+    return f"; it takes {shape}" if shape else ""
+
+
+def _part(schema: Any, key: str) -> Any:
+    return schema.get(key) if isinstance(schema, dict) else None
+
+
+def _shape(schema: Any) -> str:
+    """Such as `a list of 3 or more {name, kind: a|b}`; empty for a plain value."""
+    constant = _part(schema, "const")
+    if choices := _part(schema, "enum") if constant is None else [constant]:
+        return "|".join(_spelled(choice).strip('"') for choice in choices)
+    if _part(schema, "items") and (inner := _shape(schema["items"])):
+        return f"a list of {_part(schema, 'minItems') or 0} or more {inner}"
+    branches = (schema, _part(schema, "then"), _part(schema, "else"))
+    required = [
+        names for branch in branches if isinstance(names := _part(branch, "required"), list)
+    ]
+    shapes = {
+        name: _shape(_part(_part(schema, "properties"), name))
+        for names in required
+        for name in names
+    }
+    fields = [f"{name}: {shape}" if shape else name for name, shape in shapes.items()]
+    return "{" + ", ".join(fields) + "}" if fields else ""
 
 
 def _need(keyword: str, wanted: Any) -> str | None:

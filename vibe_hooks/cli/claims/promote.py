@@ -1,0 +1,126 @@
+"""`claims promote`."""
+
+import click
+
+from vibe_hooks.cli.claims.edit import file_option, named_claim, opened
+from vibe_hooks.cli.common import examples, format_option, is_interactive, show, show_json, warn
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.errors import VibeError
+from vibe_hooks.render.claims import promotion_fields, promotion_text, refusal_text
+from vibe_hooks.render.findings import brief_text
+from vibe_hooks.research.basis.case import KINDS, Judgments, halves
+from vibe_hooks.research.findings import errors
+from vibe_hooks.research.promote import Promotion, file_artefacts, plan
+
+
+def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(all(halves(entry)) for entry in given):
+        raise click.BadParameter(f"write it as {option.metavar}")
+    return given
+
+
+@click.command(
+    epilog=examples(
+        "vibe-hooks claims promote C-001",
+        "vibe-hooks claims promote C-001 --components E=.8,R=.6,C=.6,K=.4,D=1",
+        'vibe-hooks claims promote C-001 --searched "PubMed: mulch dries soil"',
+    )
+)
+@click.argument("name", metavar="ID")
+@click.option(
+    "--components",
+    metavar="E=,R=,C=,K=,D=",
+    help="Evidence, robustness, concordance, confounder control and directness, each from 0 to 1.",
+)
+@click.option(
+    "--searched",
+    metavar='"WHERE: QUERY"',
+    multiple=True,
+    callback=_pairs,
+    help="A search for counter-evidence. May be repeated.",
+)
+@click.option(
+    "--tested",
+    metavar='"WHAT: RESULT"',
+    multiple=True,
+    callback=_pairs,
+    help="An attempt to falsify it, which it survived. May be repeated.",
+)
+@click.option(
+    "--type",
+    "kind",
+    type=click.Choice(KINDS, case_sensitive=False),
+    help="If the ledger gives none of these.",
+)
+@file_option
+@format_option()
+@click.pass_context
+def promote(
+    ctx: click.Context,
+    name: str,
+    components: str | None,
+    searched: tuple[str, ...],
+    tested: tuple[str, ...],
+    kind: str | None,
+    file: str | None,
+    output_format: str,
+) -> None:
+    """Verify a reviewed claim, pin its evidence, and write its D1 artefact.
+
+    Figures, files and the review are taken from the project. If the claim
+    cannot be promoted, all that it lacks is listed, and nothing is written
+    (exit 1). If only the artefact lacks a judgment, the claim is promoted, and
+    you can run this again to add it.
+    """
+    said = Judgments(kind, components, searched, tested)
+    if is_interactive() and output_format == "text":
+        said = _asked(_run(name, said, file, writes=False)[0], said)
+    promotion, written = _run(name, said, file, writes=True)
+    if output_format == "json":
+        show_json(promotion_fields(promotion, written))
+    elif errors(promotion.findings):
+        show(refusal_text(promotion))
+    else:
+        show(promotion_text(promotion, written))
+        if promotion.findings:
+            warn(brief_text(promotion.findings))
+    ctx.exit(1 if errors(promotion.findings) else 0)
+
+
+def _run(
+    name: str, said: Judgments, file: str | None, *, writes: bool
+) -> tuple[Promotion, list[str]]:
+    with opened(file) as (notebook, earlier, skip):
+        if notebook.alone:
+            raise VibeError("a promotion needs a research folder. Run: vibe-hooks research init")
+        promotion = plan(
+            notebook, earlier, named_claim(notebook.ledger, name, once=True), said, skip
+        )
+        if not writes or errors(promotion.findings):
+            return promotion, []
+        ledger = notebook.project.disk_path(promotion.ledger)
+        written = file_artefacts(promotion)  # first, so that no promotion is ever without them
+        write_atomically(ledger, promotion.content)
+        return promotion, [notebook.project.path(promotion.ledger), *written]
+
+
+def _asked(promotion: Promotion, said: Judgments) -> Judgments:
+    """Ask for the judgments that are missing, unless more than they stand in the way."""
+    if any(found.rule != "counter-evidence" for found in errors(promotion.findings)):
+        return said
+    answers = {
+        name: click.prompt(
+            f"Give {ask.replace(': --' + name, ' as').replace(': --type', ':')} (Enter skips)",
+            "",
+            show_default=False,
+            err=True,
+        ).strip()
+        for name, ask in promotion.case.missing.items()
+        if name in Judgments._fields
+    }
+    return Judgments(
+        answers.get("kind") or said.kind,
+        answers.get("components") or said.components,
+        [*said.searched, *filter(None, [answers.get("searched")])],
+        [*said.tested, *filter(None, [answers.get("tested")])],
+    )

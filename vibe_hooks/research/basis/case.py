@@ -1,0 +1,146 @@
+"""Fills in a claim's D1 artefact from the ledger and its results. It makes no judgment itself."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from vibe_hooks import clock
+from vibe_hooks.research.basis.figures import Figure, harness_result
+from vibe_hooks.research.ledger import support
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import COMPONENTS
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.text import counted
+
+KINDS = ("descriptive", "correlative", "causal", "predictive")
+ATTEMPTS = 3
+
+
+class Judgments(NamedTuple):
+    """What only the researcher can say. A search is `WHERE: QUERY`, a test `WHAT: RESULT`."""
+
+    kind: str | None = None
+    components: str | None = None
+    searched: Sequence[str] = ()
+    tested: Sequence[str] = ()
+
+
+class PromotionCase(NamedTuple):
+    """A D1 artefact, which is fit to be filed once nothing is `missing`."""
+
+    fields: dict[str, Any]
+    #: What to give, by the name of the judgment or of the part.
+    missing: dict[str, str]
+
+
+def searches(notebook: Notebook, claim: Claim, given: Sequence[str]) -> list[str]:
+    """Those given now, those that the ledger recorded, and the last reviewer's."""
+    recorded = re.fullmatch(r"DONE \((.*)\)", claim.get("counter_evidence_search") or "")
+    reports = [report for report in notebook.dossier.reports if claim.id in report.claims]
+    found = [*(recorded[1].split("; ") if recorded else []), *given]
+    found += reports[-1].searched if reports else []
+    return [search for search in dict.fromkeys(found) if all(halves(search))]
+
+
+def halves(entry: str) -> tuple[str, str]:
+    first, _, second = entry.partition(":")
+    return first.strip(), second.strip()
+
+
+def promotion_case(notebook: Notebook, claim: Claim, said: Judgments) -> PromotionCase:
+    stated = (claim.type or "").lower().replace("mechanistic", "causal")
+    kind = stated if stated in KINDS else said.kind
+    searched = [halves(search) for search in searches(notebook, claim, said.searched)]
+    harness, attempts = _harness(notebook, claim, kind)
+    attempts += [halves(test) for test in said.tested]
+    review = notebook.dossier.last_review(claim.id)
+    fields = {
+        "claim_id": claim.id,
+        "claim_text": claim.text,
+        "claim_type": kind,
+        "claim_type_assigned_by": "orchestrator",
+        "claim_type_locked": True,
+        "review": review.review if review else None,
+        "evidence_chain": _evidence_chain(notebook, claim),
+        "confidence": claim.components | {"computed_score": claim.confidence},
+        "confounder_harness": harness,
+        "counter_evidence_search": {
+            "status": "DONE",
+            "databases_searched": list(dict.fromkeys(where for where, _ in searched)),
+            "queries_used": [query for _, query in searched],
+        },
+        "dependencies": claim.depends_on,
+        "assumptions": claim.assumptions,
+        "falsification_attempts": [
+            {"test_description": test, "result": result, "claim_survived": True}
+            for test, result in attempts
+        ],
+        "promoted_at": clock.iso(clock.now()),
+    }
+    tests = counted(ATTEMPTS - len(attempts), "more test")
+    needs = {
+        "kind": (kind, f"its kind: --type {'|'.join(KINDS)}"),
+        "components": (
+            len(claim.components) == len(COMPONENTS),
+            "its confidence: --components E=,R=,C=,K=,D=",
+        ),
+        "searched": (searched, 'a search for counter-evidence: --searched "WHERE: QUERY"'),
+        "tested": (len(attempts) >= ATTEMPTS, f'{tests} that it survived: --tested "WHAT: RESULT"'),
+        "harness": (harness, "its three effects, in a result file that it cites"),
+        "evidence": (fields["evidence_chain"], "a file among its evidence"),
+    }
+    return PromotionCase(fields, {name: ask for name, (given, ask) in needs.items() if not given})
+
+
+def _evidence_chain(notebook: Notebook, claim: Claim) -> list[dict[str, Any]]:
+    sources = notebook.dossier.sources(claim)
+    links = [("metric", f"{read.file}#{read.path}", "Cited by key") for read in sources.keyed]
+    links += [("file", path, "Cited as evidence") for path in sources.files]
+    links += [("file", path, "An input of the cited result") for path in sources.inputs]
+    return [
+        {"source_type": kind, "reference": reference, "verified": True, "description": role}
+        for kind, reference, role in dict.fromkeys(links)
+    ]
+
+
+def _harness(
+    notebook: Notebook, claim: Claim, kind: str | None
+) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """Its part of the artefact, and the attempts to falsify the claim that it amounts to."""
+    figures, results = notebook.dossier.figures(claim), notebook.dossier.sources(claim).results
+    if not figures and kind == "descriptive":
+        return {"verdict": "NOT_APPLICABLE"}, []
+    if len(figures) < len(support.LEVELS) or not results:
+        return {}, []
+    path, result = harness_result(results) or (next(iter(results)), {})
+    part: dict[str, Any] = {"verdict": "ROBUST"}
+    for number, figure in enumerate(figures, 1):
+        keyed = claim.keyed(figure.level)
+        source = f"{keyed[0].file}#{keyed[0].path}" if keyed else path
+        part[f"level{number}_{figure.level}"] = _level(figure, result) | {"source": source}
+    confounders = ", ".join(result.get("adjust") or ["the confounders"])
+    attempts = [
+        (f"Condition on {confounders}", f"the effect is {figures[1].effect.value:.4g}"),
+        (f"Match on {confounders}", f"the effect is {figures[2].effect.value:.4g}"),
+    ]
+    if (placebo := result.get("placebo") or {}).get("passed"):
+        attempts.append(("Shuffle the exposure, as a placebo", f"p = {placebo.get('p_value')}"))
+    return part, attempts
+
+
+def _level(figure: Figure, result: Mapping[str, Any]) -> dict[str, Any]:
+    estimate = (result.get("estimates") or {}).get(figure.level) or {}
+    matching = result.get("matching") or {}
+    is_positive = figure.effect.value > (1 if figure.effect.is_ratio else 0)
+    level = {
+        "effect_size": figure.effect.value,
+        "sign": "positive" if is_positive else "negative",
+        "measure": "odds ratio" if figure.effect.is_ratio else None,
+        **{key: estimate.get(key) for key in ("p_value", "ci_lower", "ci_upper")},
+    }
+    if figure.level == "conditioned":
+        level["confounders_controlled"] = result.get("adjust") or None
+    if figure.level == "matched":
+        level["matching_method"] = matching.get("method")
+        level["balance_check_passed"] = matching.get("balanced")
+    return {key: value for key, value in level.items() if value is not None}

@@ -1,0 +1,199 @@
+"""What the project's other files hold on each claim, read once and only when it is asked for."""
+
+import json
+import posixpath
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property, partial
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.research import layout
+from vibe_hooks.research.basis import figures as levels
+from vibe_hooks.research.basis.figures import Figure
+from vibe_hooks.research.basis.pins import Basis, Pins, digest_of, pins_name, read_pins
+from vibe_hooks.research.basis.reports import ClaimReview, Report, read_reports
+from vibe_hooks.research.basis.sources import Sources, manifest_of, references, sources_of
+from vibe_hooks.research.data.harness import read_effects
+from vibe_hooks.research.files.documents import Document, Documents, evidence_files
+from vibe_hooks.research.files.keys import locate
+from vibe_hooks.research.ledger import support, values
+from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.project import Project
+from vibe_hooks.research.schemas.validation import Schemas
+
+REVIEWS = [f"*{top}/*.{end}" for top in ("reviewer2", "reviews") for end in ("md", "y*ml", "json")]
+_NO_REPORT = re.compile(r"/(?:pins|judge.reports)/", re.I)
+# These are rewritten as the work goes on, so a claim may point at them but not rest on them.
+_WORKING = (layout.LEDGER, layout.STATE, layout.TREE, layout.PROGRESS, layout.SEEDS, layout.SPINE)
+
+
+class Dossier:
+    """The reviews, files and figures of a ledger's claims.
+
+    A file that cannot be read supports nothing here; its gate says what is wrong with it.
+    """
+
+    def __init__(self, project: Project, ledger: Ledger, schemas: Schemas) -> None:
+        self._project = project
+        self._ledger = ledger
+        self._schemas = schemas
+        self.sources = cache(self._sources)
+        self.figures = cache(self._figures)
+
+    def _texts(self, names: Sequence[str]) -> dict[str, str]:
+        self._project.prefetch(list(names))
+        texts = {}
+        for name in names:
+            with suppress(InputError):
+                texts[name] = self._project.read_text(name) or ""
+        return texts
+
+    @cached_property
+    def reports(self) -> list[Report]:
+        """Oldest first: names open with the date, and end with a number."""
+        texts = self._texts(evidence_files(self._project, *REVIEWS))
+        names = sorted(
+            (name for name in texts if not _NO_REPORT.search(name)), key=_date_and_number
+        )
+        return [report for name in names for report in read_reports(texts[name], name)]
+
+    @cached_property
+    def _reviews(self) -> dict[str, list[ClaimReview]]:
+        reviews: dict[str, list[ClaimReview]] = {}
+        for report in self.reports:
+            for claim, review in report.claims.items():
+                reviews.setdefault(claim, []).append(review)
+        return reviews
+
+    @property
+    def keeps_reviews(self) -> bool:
+        """Whether this project puts its reviews of claims on file."""
+        return bool(self._reviews)
+
+    def reviews(self, claim: str) -> list[ClaimReview]:
+        """Oldest first."""
+        return self._reviews.get(claim, [])
+
+    def last_review(self, claim: str) -> ClaimReview | None:
+        return next(reversed(self.reviews(claim)), None)
+
+    def pins(self, claim: str) -> Pins | None:
+        """Those of its last review. `InputError` if they are damaged."""
+        review = self.last_review(claim)
+        name = pins_name(review.file, review.review, claim) if review else ""
+        text = self._project.read_text(name)
+        return None if text is None else read_pins(text, self._project.path(name))
+
+    @cached_property
+    def _cases(self) -> dict[str | None, Document]:
+        documents = Documents(self._project)
+        found = documents.of_gate("D1", "claim-promotion", "claim_id", "confounder_harness")
+        ordered = sorted(found, key=lambda document: document.order)
+        return {values.claim_id(str(each.values.get("claim_id"))): each for each in ordered}
+
+    def promotion_case(self, claim: str) -> Document | None:
+        """Its valid D1 artefact, whose schema asks for sources and a counter-evidence search."""
+        case = self._cases.get(claim)
+        with suppress(InputError):
+            return (
+                None if not case or self._schemas.validate("claim-promotion", case.values) else case
+            )
+        return None
+
+    @cached_property
+    def _harness_notes(self) -> dict[str, tuple[str, str]]:
+        texts = self._texts(evidence_files(self._project, "*confounder-harness*"))
+        return {
+            claim: (text, name)
+            for name, text in texts.items()
+            for claim in values.claim_ids(name.rpartition("/")[2].rpartition(".")[0])
+        }
+
+    def noted_figures(self, claim: str) -> list[Figure]:
+        note = self._harness_notes.get(claim)
+        return figures_in(*note) if note else []
+
+    def _figures(self, claim: Claim) -> list[Figure]:
+        """From the ledger, else a cited harness result, a harness note or the D1 artefact."""
+        stated = levels.stated_figures(claim)
+        if result := levels.harness_result(self.sources(claim).results):
+            given = {figure.level: figure for figure in stated}
+            computed = levels.computed_figures(*result)
+            return [
+                given[each.level]._replace(
+                    effect=each.effect._replace(value=given[each.level].effect.value)
+                )
+                if each.level in given
+                else each
+                for each in computed
+            ]
+        if figures := stated or self.noted_figures(claim.id):
+            return figures
+        case = self.promotion_case(claim.id)
+        return figures_in(case.text, case.name) if case else []
+
+    @cached_property
+    def _results_fetched(self) -> None:
+        """From git, one process then serves all promoted claims."""
+        promoted = (claim for claim in self._ledger.claims if claim.is_promoted)
+        named = {reference for claim in promoted for reference in references(claim)}
+        paths = [*filter(None, (locate(self._project, name, layout.LEDGER) for name in named))]
+        results = [path for path in paths if path.lower().endswith(".json")]
+        self._project.snapshot.prefetch([*map(manifest_of, paths), *results])
+
+    def _sources(self, claim: Claim) -> Sources:
+        self._results_fetched  # noqa: B018
+        return sources_of(self._project, claim)
+
+    def basis(self, claim: Claim) -> Basis:
+        """As it is in this version."""
+        snapshot, sources, figures = (
+            self._project.snapshot,
+            self.sources(claim),
+            self.figures(claim),
+        )
+        said = {"text": wording(claim.text or ""), "type": claim.type or ""}
+        said |= {figure.level: repr(figure.effect.value) for figure in figures}
+        said |= dict.fromkeys(support.papers(claim), "cited")
+        for read in sources.keyed:
+            name = f"{posixpath.basename(read.file)}#{read.path}"
+            said[name] = json.dumps(read.value, sort_keys=True)
+        working = set(map(self._project.path, _WORKING))
+        paths = [path for path in sources.files + sources.inputs if path not in working]
+        return Basis(
+            {name: value for name, value in said.items() if value},
+            {path: snapshot.blob_id(path) or "" for path in paths},
+            partial(digest_of, snapshot),
+            computed=frozenset(figure.level for figure in figures if figure.typed is None),
+        )
+
+    def pinned_now(self, claim: Claim) -> dict[str, object]:
+        """Its basis, as it is put on file."""
+        basis = self.basis(claim)
+        paths = [*basis.files, *(read.file for read in self.sources(claim).keyed)]
+        return basis._replace(ignored=frozenset(self.ignored(paths))).pins()
+
+    def ignored(self, paths: Sequence[str]) -> list[str]:
+        """Those that git's patterns leave out, as far as this clone can tell."""
+        repo = getattr(self._project.snapshot, "repo", None)
+        return WorkTree.of(repo).ignored(paths) if repo and not repo.bare else []
+
+
+def wording(text: str) -> str:
+    """A claim's text without what is mere form."""
+    return " ".join(values.plain(text).split()).removesuffix(".")
+
+
+def figures_in(text: str, name: str) -> list[Figure]:
+    try:
+        effects = zip(support.LEVELS, read_effects(text, name), strict=True)
+        return [Figure(level, effect, repr(effect.value)) for level, effect in effects]
+    except InputError:
+        return []
+
+
+def _date_and_number(name: str) -> tuple[str, str]:
+    file = name.rpartition("/")[2]
+    return "".join(filter(str.isdigit, file)), file

@@ -1,0 +1,113 @@
+"""A claim's raw, conditioned and matched effects, and whether the files it cites bear them out."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from vibe_hooks.research.data.harness import Effect, judge, parse_effect
+from vibe_hooks.research.files.keys import agrees
+from vibe_hooks.research.ledger import support
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.support import LEVELS
+
+_NUMBER = re.compile(r"\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.I)
+
+
+class Figure(NamedTuple):
+    """One level's effect, and where it comes from."""
+
+    level: str
+    effect: Effect
+    #: With the digits that were typed; None if it is read from a file.
+    typed: str | None = None
+    key: str | None = None
+
+
+class Contradiction(NamedTuple):
+    """A figure that the cited files do not give. `is_certain` if they give another."""
+
+    figure: Figure
+    given: list[str]
+    is_certain: bool
+
+
+def harness_result(results: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    """The path and content of what `research harness --data` saved. Of several, the weakest."""
+    found = [
+        (path, values)
+        for path, values in results.items()
+        if isinstance(values, dict) and {"estimates", "verdict", *LEVELS} <= values.keys()
+    ]
+    return min(found, key=lambda each: each[1]["verdict"] == "ROBUST", default=None)
+
+
+def stated_figures(claim: Claim) -> list[Figure]:
+    """Those that the ledger gives."""
+    figures = []
+    for level, written in zip(LEVELS, support.estimates(claim), strict=True):
+        if effect := parse_effect(written):
+            if keyed := claim.keyed(level):
+                exact = parse_effect(keyed[0].value) or effect
+                figures.append(Figure(level, effect._replace(value=exact.value), key=keyed[0].path))
+            else:
+                figures.append(Figure(level, effect, _as_typed(effect.value, written or "")))
+    return figures
+
+
+def _as_typed(value: float, written: str) -> str:
+    """`0.20` says more than `0.2`."""
+    typed = (number for number in _NUMBER.findall(written) if agrees(number, abs(value)))
+    return ("-" if value < 0 else "") + next(typed, repr(abs(value)))
+
+
+def computed_figures(path: str, result: Mapping[str, Any]) -> list[Figure]:
+    effects = {level: parse_effect(result[level]) for level in LEVELS}
+    return [
+        Figure(level, effect._replace(is_ratio=bool(result.get("ratio"))), key=level)
+        for level, effect in effects.items()
+        if effect
+    ]
+
+
+def verdict_of(figures: list[Figure]) -> str | None:
+    """None unless all three are there and can be compared."""
+    try:
+        is_whole = len(figures) == len(LEVELS)
+        return judge([figure.effect for figure in figures]).verdict if is_whole else None
+    except ValueError:
+        return None
+
+
+def contradictions(figures: list[Figure], results: Mapping[str, Any]) -> Iterator[Contradiction]:
+    """A typed figure must stand in a cited file, under its own level if the file has levels."""
+    if not results or None in results.values():
+        return
+    numbers: dict[str | None, list[float]] = {level: [] for level in (*LEVELS, None)}
+    for key, number in _numbers(list(results.values()), ""):
+        numbers[_level_in(key)].append(number)
+    has_levels = all(numbers[level] for level in LEVELS)
+    for figure in figures:
+        given = [f"{number:g}" for number in numbers[figure.level]]
+        if figure.typed is None:
+            if _level_in(figure.key or "") not in (None, figure.level):
+                yield Contradiction(figure, given, True)
+        elif not any(agrees(figure.typed, number) for number in numbers[figure.level]):
+            is_elsewhere = any(agrees(figure.typed, number) for number in numbers[None])
+            if has_levels or not is_elsewhere:
+                yield Contradiction(figure, given, has_levels and not is_elsewhere)
+
+
+def _level_in(key: str) -> str | None:
+    words = re.findall(r"[a-z]+", key.lower())
+    return next((word for word in reversed(words) if word in LEVELS), None)
+
+
+def _numbers(value: Any, key: str) -> Iterator[tuple[str, float]]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _numbers(item, f"{key}.{name}")
+    elif isinstance(value, list):
+        for item in value:
+            yield from _numbers(item, key)
+    elif type(value) in (int, float):
+        yield key, value

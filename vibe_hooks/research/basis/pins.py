@@ -1,0 +1,126 @@
+"""What a claim said and stood on at one moment, and what has changed since.
+
+A file is pinned by git's id of it, so that one that has not changed is never read. Only if the
+id differs does the digest decide, which spacing does not change.
+"""
+
+import hashlib
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.git.snapshot import Snapshot
+from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
+from vibe_hooks.research.files.keys import agrees
+from vibe_hooks.research.ledger.support import LEVELS
+from vibe_hooks.text import shortened
+
+_LARGEST_TEXT = 8 * MEGABYTE
+_PROSE = (".md", ".markdown", ".txt", ".rst", ".tex")
+
+
+class Basis(NamedTuple):
+    """All that a review of a claim vouches for."""
+
+    #: Its text, type and figures, its cited papers, and each value that it takes by key.
+    values: dict[str, str]
+    #: Git's id of each file, by path.
+    files: dict[str, str]
+    digest: Callable[[str], str | None]
+    #: The files that git ignores, which only the clone that has them can check.
+    ignored: frozenset[str] = frozenset()
+    #: The figures that are read from a file, and so may have more digits than were typed.
+    computed: frozenset[str] = frozenset()
+
+    def pins(self) -> dict[str, Any]:
+        files = {
+            path: {"blob": blob, "digest": self.digest(path), "ignored": path in self.ignored}
+            for path, blob in self.files.items()
+        }
+        return {"values": self.values, "files": files}
+
+    def excuses(self, reference: str) -> bool:
+        """Whether what it names was there, and is kept out of git."""
+        wanted = f"/{posixpath.normpath(reference.partition('#')[0]).lstrip('./')}/"
+        return any(wanted in f"/{path}/".replace("/.", "/") for path in self.ignored)
+
+
+class Pins(NamedTuple):
+    """The basis on which a review judged a claim, as it is on file."""
+
+    outcome: str
+    basis: Basis
+
+
+def pins_name(report_file: str, review: str, claim: str) -> str:
+    stem = re.sub(r"[^\w.-]+", "-", review)[:80]
+    return posixpath.join(posixpath.dirname(report_file), "pins", f"{stem}-{claim}.json")
+
+
+def read_pins(text: str, path: str) -> Pins:
+    try:
+        stored = json.loads(text)
+        files = stored["files"].items()
+        basis = Basis(
+            {name: str(value) for name, value in stored["values"].items()},
+            {name: file["blob"] for name, file in files},
+            {name: file["digest"] for name, file in files}.get,
+            frozenset(name for name, file in files if file["ignored"]),
+        )
+        return Pins(stored["outcome"], basis)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise InputError(path, None, "not the pins of a review", "Restore it from git.") from None
+
+
+def digest_of(snapshot: Snapshot, path: str) -> str | None:
+    """Of the content without its spacing; None unless it is text of a modest size."""
+    try:
+        text = decode_in_hook(snapshot.read(path, _LARGEST_TEXT), path)
+    except InputError:
+        return None
+    if path.lower().endswith(".json"):
+        with suppress(ValueError, RecursionError):
+            text = json.dumps(json.loads(text), sort_keys=True)
+    elif path.lower().endswith(_PROSE):
+        text = " ".join(text.split())
+    else:  # in a table or a script, tabs, line breaks and indents have a meaning
+        lines = (line.rstrip(" ") for line in text.split("\n") if line.strip(" "))
+        text = re.sub(r" ?([,;\t]) ?", r"\1", re.sub(r"(?<=\S) +", " ", "\n".join(lines)))
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()
+
+
+def changes(then: Basis, now: Basis) -> Iterator[str]:
+    """What no longer holds, each as a clause. What has been added since takes nothing away."""
+    for name, old in then.values.items():
+        new = now.values.get(name)
+        is_rounded = name in now.computed and new is not None and agrees(old, new)
+        if new == old or is_rounded or ("#" in name and then.excuses(name) and new is None):
+            continue
+        if new is None:
+            is_own = name in ("text", "type", *LEVELS)
+            yield f"its {_label(name)} is gone" if is_own else f"it no longer cites {name}"
+        elif name == "text":
+            yield f'its text was "{shortened(old, 120)}"'
+        else:
+            subject = name if "#" in name else f"its {_label(name)}"
+            yield f"{subject} was {shortened(old, 40)} and is {shortened(new, 40)}"
+    blobs = set(now.files.values())
+    for path, blob in then.files.items():
+        if path not in now.files:
+            if blob not in blobs and path not in then.ignored:  # it may have moved
+                yield f"{path} is gone or no longer cited"
+        elif now.files[path] != blob and not _is_respaced(path, then, now):
+            yield f"{path} has changed"
+
+
+def _label(name: str) -> str:
+    return f"{name} effect" if name in LEVELS else name
+
+
+def _is_respaced(path: str, then: Basis, now: Basis) -> bool:
+    digest = then.digest(path)
+    return digest is not None and digest == now.digest(path)

@@ -1,0 +1,143 @@
+"""What a review report says of each claim.
+
+Reports are read line by line: a model's YAML is often invalid, and a commit cannot wait for a
+parser to go through every report of a project.
+"""
+
+import json
+import re
+from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
+
+from vibe_hooks.research.ledger import values
+from vibe_hooks.research.ledger.fields import ListItem, item_of, unquoted
+from vibe_hooks.research.ledger.markdown import Line
+from vibe_hooks.research.ledger.support import Review
+
+_ACCEPTING = ("ACCEPT", "WEAK_ACCEPT", "PASS", "APPROVE")
+_REFUSING = ("FAIL", "REJECT", "WEAK_REJECT")
+_ENDS_THE_CLAIMS = ("fatal_flaws", "major_flaws", "demanded_evidence", "salvaged_seeds")
+_NAMES_ITS_SUBJECT = ("text", "claims", "claim_ids", "claim_ledger", "subject", "scope")
+_LONGEST_LINE = 2000
+
+
+class ClaimReview(NamedTuple):
+    """One report's word on one claim."""
+
+    review: str
+    file: str
+    outcome: Review
+    objection: str = ""
+    #: The report's own count of equal objections in a row.
+    rounds: int = 0
+    #: The claim as a blind review quoted it. Other reports may put it in their own words.
+    text: str | None = None
+
+
+class Report(NamedTuple):
+    """One review on file. Without an id of its own it goes by its file's name."""
+
+    id: str
+    file: str
+    claims: dict[str, ClaimReview]
+    #: The databases and queries in which it looked for counter-evidence.
+    searched: list[str]
+
+    def is_named_in(self, text: str) -> bool:
+        names = (re.escape(name) for name in (self.id, _stem(self.file)))
+        return bool(re.search(rf"(?<![\w-])(?:{'|'.join(names)})(?![\w-])", text, re.I))
+
+
+def _stem(file: str) -> str:
+    return file.rpartition("/")[2].rpartition(".")[0]
+
+
+def read_reports(text: str, file: str) -> list[Report]:
+    """A file may hold several: the next begins where another id is given."""
+    if file.lower().endswith(".json"):
+        with suppress(ValueError, RecursionError):
+            text = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
+    parts: list[list[ListItem]] = [[]]
+    first = None
+    for line in text.split("\n"):
+        item = item_of(Line(0, line[:_LONGEST_LINE]))
+        if item.key == "reviewer2" and first is None:
+            first = item
+        elif item.key == "reviewer2" and first and _label(item) == _label(first):
+            parts.append([])
+        parts[-1].append(item)
+    return [_report(items, file) for items in parts]
+
+
+def _label(item: ListItem) -> str:
+    return item.line.text[: item.start]
+
+
+def _value(item: ListItem) -> str:
+    return unquoted(item.line.text[item.start :].strip().rstrip(","))
+
+
+def _listed(items: list[ListItem], key: str) -> list[str]:
+    """The value of a field, and the entries of the list below it."""
+    start = next((at for at, item in enumerate(items) if item.key == key), None)
+    if start is None:
+        return []
+    below = takewhile(lambda item: item.bulleted or not item.key, items[start + 1 :])
+    lines = (item.line.text.strip().removeprefix("- ") for item in below if item.key != "id")
+    entries = takewhile(lambda line: line and not line.startswith(("]", "```")), lines)
+    return [_value(items[start]), *(unquoted(line.rstrip(",")) for line in entries)]
+
+
+def _report(items: list[ListItem], file: str) -> Report:
+    head: dict[str, str] = {}
+    reviewed = values.claim_ids(" ".join(_listed(items, "claims_reviewed")))
+    claims = {name: {"listed": ""} for name in reviewed}
+    current: dict[str, str] = {}
+    for item in items:
+        key, value = item.key, values.plain(_value(item))
+        if key == "id" and (claim := values.claim_id(value)) and values.claim_ids(value):
+            current = claims.setdefault(claim, {})
+        elif key in _ENDS_THE_CLAIMS or key == "id":
+            current = {}
+        elif key == "reviewer2":
+            head.setdefault("id", value)
+        elif key in ("decision", "r2_verdict") or (key == "verdict" and item.indent <= 1):
+            head.setdefault("decision", value)
+        elif key:
+            current.setdefault("status" if key == "verdict" else key, _value(item))
+    judged = {name: said for name, said in claims.items() if "status" in said or "listed" in said}
+    if not judged and "decision" in head:  # a report in prose
+        titles = (
+            i.line.text for i in items if i.key in _NAMES_ITS_SUBJECT or i.line.text[:2] == "# "
+        )
+        judged = {
+            name: {} for name in [*claims, *values.claim_ids(" ".join([_stem(file), *titles]))]
+        }
+    review = head.get("id") or _stem(file)
+    outcomes = _outcomes(judged, head.get("decision", "ACCEPT"))
+    reviews = {name: _review(review, file, outcomes[name], said) for name, said in judged.items()}
+    return Report(review, file, reviews, [*filter(values.has_words, _listed(items, "searched"))])
+
+
+def _word(value: str) -> str:
+    return (values.word_of(value) or "").replace(" ", "_")
+
+
+def _outcomes(claims: dict[str, dict[str, str]], decision: str) -> dict[str, Review]:
+    """A claim's own status decides, unless the report refuses and lays that on no claim."""
+    statuses = {name: _word(said.get("status", "")) for name, said in claims.items()}
+    passed = {name for name, status in statuses.items() if status.startswith(_ACCEPTING)}
+    if _word(decision).startswith(_ACCEPTING):
+        passed = {name for name, status in statuses.items() if not status.startswith(_REFUSING)}
+    elif len(passed) == len(claims):
+        passed = set()
+    return {name: "accepted" if name in passed else "refused" for name in claims}
+
+
+def _review(review: str, file: str, outcome: Review, said: dict[str, str]) -> ClaimReview:
+    objection = " ".join(values.plain(said.get("objection", "")).lower().split())
+    rounds = int(said["round"]) if re.fullmatch(r"[0-9]{1,4}", said.get("round", "")) else 0
+    text = said.get("text", "")
+    is_whole = "blind_assessment" in said and len(text) < _LONGEST_LINE // 2 and "\\" not in text
+    return ClaimReview(review, file, outcome, objection, rounds, text if is_whole else None)

@@ -1,0 +1,145 @@
+"""The files that a claim cites, and the inputs from which they were computed."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from vibe_hooks.errors import InputError, VibeError
+from vibe_hooks.inputs.structured import parse_json
+from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
+from vibe_hooks.research.files.keys import KeyedValue, key_in, locate, look_up
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.support import FILE_IN_PROSE
+from vibe_hooks.research.project import Project
+
+_ELSEWHERE = re.compile(
+    r"://|\b10\.\d{4,9}/|^(?:doi|pm[ic]d?|arxiv|isbn)\W|^www\.|^[\w.-]+\.(?:com|org|net|gov|edu|io)\b",
+    re.I,
+)
+_FILE_ALONE = re.compile(r"\S+\.[a-z][a-z0-9]{0,7}", re.I)
+_FOLDER = re.compile(r"\w/$|(?:^|/)(?:\d\d-[a-z]+|run-?\w+)/\w", re.I)
+_RUN = re.compile(r"(?:.*/)?(?:06.)?runs/[^/]+", re.I)
+
+
+class Sources(NamedTuple):
+    """What a claim's evidence comes to. Paths are from the top of the snapshot."""
+
+    #: Cited as a whole.
+    files: list[str]
+    #: Cited by a key, so that the rest of their files may change.
+    keyed: list[KeyedValue]
+    inputs: list[str]
+    #: What is named and is not there, as it was written, with the file that names it.
+    missing: dict[str, str]
+    #: The content of each cited JSON file; None if it is too large, or broken.
+    results: dict[str, Any]
+
+
+def references(claim: Claim) -> list[str]:
+    """The words of its evidence that may be paths. An event gives its evidence in prose."""
+    evidence = claim.get("evidence") or " ".join(claim.every("narrative", "text", "title"))
+    pieces = [piece.strip(" `*-[]\"'") for piece in re.split(r"[,;\n]", evidence)]
+    words = re.findall(r"(?:\[\d+\]|[^\s,;\[\]()<>`*\"'])+", evidence)
+    spelled = (
+        re.sub(r"^[a-z]{2,10}:(?!//)|(?::\d[\d-]*|[.:])$", "", word, flags=re.I) for word in words
+    )
+    here = [path for word, path in zip(words, spelled, strict=True) if not _ELSEWHERE.search(word)]
+    spaced = [
+        piece for piece in pieces if " " in piece and _FILE_ALONE.fullmatch(piece.split()[-1])
+    ]
+    is_alone = {word for word in here if word in pieces and claim.get("evidence")}
+    return spaced + [word for word in here if _is_path(word.partition("#")[0], word in is_alone)]
+
+
+def _is_path(word: str, is_alone: bool) -> bool:
+    """In prose, `mg/kg` and `Node.js` are none."""
+    is_file = FILE_IN_PROSE.search(word) or (is_alone and _FILE_ALONE.fullmatch(word))
+    return bool(is_file or _FOLDER.search(word) or (is_alone and "/" in word and word[3:]))
+
+
+def sources_of(project: Project, claim: Claim) -> Sources:
+    ledger = claim.place("evidence")[0]
+    near = ledger.removeprefix(f"{project.folder}/")
+    keyed = [read for name in claim.keyed_fields for read in claim.keyed(name)]
+    files: list[str] = []
+    missing, explained = {}, set()
+    for reference in references(claim):
+        key = key_in(reference)
+        if reference in explained:
+            continue
+        if key and " " not in reference:
+            try:
+                keyed.append(look_up(project, key, near))
+            except InputError:
+                missing[reference] = ledger
+        elif found := _files_at(project, reference, near):
+            files += found
+            explained |= set(reference.split())  # a name with spaces in it
+        elif " " not in reference:
+            missing[reference] = ledger
+    cited = dict.fromkeys([*files, *(read.file for read in keyed)])
+    results = {path: _result(project, path) for path in cited if path.lower().endswith(".json")}
+    inputs = []
+    for record, name in _inputs(project, list(cited), results):
+        is_inside = record.startswith(f"{project.folder}/")
+        path = locate(
+            project, name, record.removeprefix(f"{project.folder}/") if is_inside else near
+        )
+        if path is None:
+            missing[name] = record
+        elif path not in files:
+            inputs.append(path)
+    return Sources([*dict.fromkeys(files)], keyed, [*dict.fromkeys(inputs)], missing, results)
+
+
+def candidates(reference: str, named_in: str) -> list[str]:
+    """Where a reference may lead: from each folder above the file that names it."""
+    folders = named_in.split("/")[:-1]
+    wanted = reference.replace("\\", "/").partition("#")[0]
+    paths = (posixpath.join(*folders[:depth], wanted) for depth in range(len(folders), -1, -1))
+    return [path for path in map(posixpath.normpath, paths) if not path.startswith(("..", "/"))]
+
+
+def _files_at(project: Project, reference: str, near: str) -> list[str]:
+    """One file, or those of a folder."""
+    if path := locate(project, reference, near):
+        return [path]
+    for folder in candidates(reference, project.path(near)):
+        with suppress(VibeError):  # a link that leads out
+            if folder != "." and (files := project.snapshot.files(folder)):
+                return files
+    return [project.path(name) for name in project.glob(f"*/{reference.strip('/')}/*")]
+
+
+def _result(project: Project, path: str) -> Any:
+    try:
+        return parse_json(decode_in_hook(project.snapshot.read(path, MEGABYTE), path), path)
+    except InputError:
+        return None
+
+
+def manifest_of(path: str) -> str:
+    """Where the manifest of the run that wrote a file would be."""
+    folder = posixpath.dirname(path)
+    run = _RUN.match(folder)
+    return posixpath.join(run[0] if run else folder, "manifest.json")
+
+
+def _inputs(
+    project: Project, cited: list[str], results: dict[str, Any]
+) -> Iterator[tuple[str, str]]:
+    """Each record of a computation, with each input that it gives a hash for.
+
+    A script of which the run kept a copy is left out: work on it goes on.
+    """
+    manifests = filter(project.snapshot.exists, dict.fromkeys(map(manifest_of, cited)))
+    for record, values in (results | {path: _result(project, path) for path in manifests}).items():
+        inputs = values.get("inputs") if isinstance(values, dict) else None
+        for name, digest in inputs.items() if isinstance(inputs, dict) else ():
+            copy = posixpath.join(posixpath.dirname(record), "scripts", posixpath.basename(name))
+            is_hashed = re.fullmatch(r"(?:\w+:)?[0-9a-f]{32,}", str(digest))
+            is_here = candidates(name, record) and not _ELSEWHERE.search(name)
+            if is_hashed and is_here and not project.snapshot.exists(copy):
+                yield record, name
