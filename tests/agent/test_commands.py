@@ -4,10 +4,19 @@ import random
 import pytest
 
 from tests.agent.player import Agent, journal
-from vibe_hooks.agent import commands
-from vibe_hooks.agent.outcomes import failed_command, name_of
+from vibe_hooks.agent.events import RUN, AgentEvent
+from vibe_hooks.agent.failures import live
+from vibe_hooks.agent.failures.checks import result_of
 from vibe_hooks.agent.shell import MAX_LENGTH, split_commands
 from vibe_hooks.agent.shell_writes import written_paths
+from vibe_hooks.store.kinds import COMMAND_FAILURE
+
+
+def failed(line, output=""):
+    result = result_of(
+        AgentEvent(RUN, command=line, output=output, exit_status=1), split_commands(line)
+    )
+    return result and result.name
 
 
 @pytest.mark.parametrize(
@@ -19,6 +28,8 @@ from vibe_hooks.agent.shell_writes import written_paths
         ("uv run --extra dev --group test pytest", "pytest"),
         ("conda run -n lab $PYTHON -m pytest", "pytest"),
         ("pytest --version", None),
+        ("pnpm --filter web test", "pnpm test"),
+        ("mise run test:ci", "mise run test:ci"),
         ("cargo test --all", "cargo test"),
         ("./gradlew build", "gradlew build"),
         ("make TOKEN=abc", "make"),
@@ -45,8 +56,7 @@ from vibe_hooks.agent.shell_writes import written_paths
     ],
 )
 def test_a_failure_is_named_by_program_and_subcommand(line, name):
-    failed = failed_command(split_commands(line), "Exit code 1", exit_failed=True)
-    assert (failed and name_of(failed)) == name
+    assert failed(line) == name
 
 
 @pytest.mark.parametrize(
@@ -72,14 +82,14 @@ def test_what_did_not_run_to_its_end_is_not_recorded(repo):
     agent.fails("pasted-secret", "Exit code 127\npasted-secret: command not found")
     agent.fails(is_interrupt=True)
     agent.fails("ls missing")
-    assert journal(repo, commands.KIND) == []
+    assert journal(repo, COMMAND_FAILURE) == []
 
 
 def test_a_session_records_only_so_many_failures(repo, monkeypatch):
-    monkeypatch.setattr(commands, "MAX_RECORDS", 3)
+    monkeypatch.setattr(live, "MAX_RECORDS", 3)
     for _ in range(5):
         Agent(repo.path).fails()
-    assert len(journal(repo, commands.KIND)) == 3
+    assert len(journal(repo, COMMAND_FAILURE)) == 3
 
 
 PIECES = [*" \n\t'\"\\`$()<>|&;#=-\0é", "<<EOF", "EOF", "$(", "sh -c ", "cd ", "rm ", "env ", "cp "]
@@ -91,7 +101,7 @@ def test_fuzz_any_line_can_be_split():
         line = "".join(rng.choices(PIECES, k=rng.randrange(25)))
         found = split_commands(line, powershell=rng.random() < 0.2)
         assert all(map(os.path.isabs, written_paths(found, os.path.abspath("top"))))
-        assert failed_command(found, "1 failed", exit_failed=True) in [None, *found]
+        assert len(failed(line, "1 failed") or "") < 100
 
 
 @pytest.mark.parametrize("piece", [*PIECES, "<<a\n", "a(", '"$(', '"$(<<a\n', "a;", "cd a;", "a|"])

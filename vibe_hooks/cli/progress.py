@@ -3,14 +3,18 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 _FIRST_AFTER = 0.5
 _EVERY = 0.1
 
 
+def commit_counter() -> AbstractContextManager[Callable[[int, int], None]]:
+    return counter("commits")
+
+
 @contextmanager
-def commit_counter() -> Iterator[Callable[[int, int], None]]:
+def counter(things: str) -> Iterator[Callable[[int, int], None]]:
     """Yields `report(done, total)`, which draws on a terminal only, and leaves no trace."""
     due = time.monotonic() + _FIRST_AFTER if sys.stderr.isatty() else float("inf")
     shown = ""
@@ -19,7 +23,7 @@ def commit_counter() -> Iterator[Callable[[int, int], None]]:
         nonlocal due, shown
         if time.monotonic() >= due:
             due = time.monotonic() + _EVERY
-            shown = f"Reading commits: {done:,} of {total:,}"
+            shown = f"Reading {things}: {done:,} of {total:,}"
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:

@@ -2,21 +2,49 @@
 
 from __future__ import annotations
 
-from vibe_hooks.text import counted, listed
+from vibe_hooks.history.agent_spirals import spiral_of
+from vibe_hooks.text import counted, duration, listed, printable, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from vibe_hooks.agent.failures.checks import RunResult
+    from vibe_hooks.agent.failures.episodes import Episode
     from vibe_hooks.signals.spirals import Spiral
+
+_MAX_FAILURE = 140
 
 
 def headline(spiral: Spiral) -> str:
     """A sentence that can stand alone."""
-    tried = f"{counted(spiral.count, 'attempt')} in {listed(list(spiral.paths), 4)}"
-    return f"spiral: {spiral.evidence[0].text} after {tried}."
+    return f"{_place(spiral)}: {spiral.evidence[0].text}, {counted(spiral.count, 'attempt')}."
 
 
-def warning(spiral: Spiral) -> str:
-    return (
-        f"vibe-hooks: {headline(spiral)} The cause is probably not where it seems. Reading the "
-        "whole error, or telling the user what was tried, is now worth more than another variation."
+def failure_of(episode: Episode, result: RunResult | None) -> str:
+    """Of what fails now, the test or error line that has lasted longest; empty if none is named."""
+    if not (result and result.failures):
+        return ""
+    mark = max(result.failures, key=lambda each: episode["survived"].get(each, 0))
+    return shortened(printable(" ".join(result.failures[mark].split())), _MAX_FAILURE)
+
+
+def warning(episode: Episode, result: RunResult | None) -> str:
+    spiral = spiral_of(episode)
+    times = f"{spiral.count} times in {duration(spiral.minutes * 60)}"
+    if episode["check"]:
+        fact = f"`{episode['check']}` has failed {times}"
+    else:
+        fact = f"the user has reported a failure {times}"
+    lines = [f"vibe-hooks: {_place(spiral)}: {fact}, with a change before each repeat."]
+    if failure := failure_of(episode, result):
+        lines.append(f"Failing: {failure}")
+    if spiral.paths:
+        lines.append(f"Files tried: {printable(listed(list(spiral.paths)))}")
+    lines.append(
+        "The cause may not be where it seems. Finding it first (the whole error, a small "
+        "reproduction), or telling the user what was tried, is worth more than another variation."
     )
+    return "\n  ".join(lines)
+
+
+def _place(spiral: Spiral) -> str:
+    return f"spiral in {printable(spiral.path)}" if spiral.path else "spiral"

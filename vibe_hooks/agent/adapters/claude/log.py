@@ -1,0 +1,106 @@
+"""Claude Code's logs: JSON Lines, with a line for each block of a message."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from vibe_hooks.agent import events
+from vibe_hooks.agent.adapters.claude import hook
+from vibe_hooks.agent.adapters.log_format import (
+    Logged,
+    LogReader,
+    LogRecord,
+    client_folder,
+    text_of,
+    total,
+)
+from vibe_hooks.agent.adapters.payloads import text_in
+from vibe_hooks.agent.events import AgentEvent
+
+_TOKENS = "input_tokens cache_creation_input_tokens cache_read_input_tokens output_tokens".split()
+# The log gives these as the user's, though nobody typed them.
+_NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<teammate-", "[Request interrupted")
+
+
+class ClaudeLog(LogReader):
+    """Subagents have logs of their own, or in older releases lie within `progress` records."""
+
+    agent = "claude"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._calls: dict[str, LogRecord] = {}
+
+    @staticmethod
+    def recognises(record: LogRecord) -> bool:
+        return record.get("type") in ("user", "assistant") and "message" in record
+
+    @staticmethod
+    def kept_logs(folders: Sequence[str]) -> Iterable[Path]:
+        return client_folder("CLAUDE_CONFIG_DIR", ".claude").glob("projects/**/*.jsonl")
+
+    def read(self, record: LogRecord) -> Iterator[Logged]:
+        kind, subagent = record.get("type"), ""
+        if kind == "progress" and record["data"].get("type") == "agent_progress":
+            subagent = text_in(record["data"], "agentId") or "subagent"
+            record = record | record["data"]["message"]
+            kind = record["type"]
+        elif record.get("isSidechain"):
+            subagent = text_in(record, "agentId") or "subagent"
+        if kind == "attachment" and record["attachment"].get("type") == "queued_command":
+            found = self._prompt(record, record["attachment"].get("prompt"))
+        elif kind == "assistant":
+            found = self._reply(record["message"])
+        elif kind == "user":
+            found = self._results(record)
+        else:
+            return
+        self.session = text_in(record, "sessionId") or self.session
+        self.cwd = text_in(record, "cwd") or self.cwd
+        self.set_time(record.get("timestamp"))
+        for logged in found:
+            logged.event.subagent = subagent
+            if not (subagent and logged.event.kind == events.PROMPT):
+                yield logged
+
+    def _reply(self, message: LogRecord) -> Iterator[Logged]:
+        if usage := message.get("usage"):
+            tokens = total(usage, *_TOKENS)
+            yield Logged(text_in(message, "id"), self.event(events.USAGE, tokens=tokens))
+        for block in _blocks(message, "tool_use"):
+            self._calls[block["id"]] = block
+            yield Logged(block["id"], self.event(events.INTENT))
+
+    def _results(self, record: LogRecord) -> Iterator[Logged]:
+        results = _blocks(record["message"], "tool_result")
+        if not results:
+            yield from self._prompt(record, record["message"]["content"])
+        for result in results:
+            call = self._calls.pop(result["tool_use_id"], None)
+            if call and (event := self._outcome(call, result, record.get("toolUseResult"))):
+                yield Logged(call["id"], event)
+
+    def _outcome(self, call: LogRecord, result: LogRecord, response: object) -> AgentEvent | None:
+        tool, arguments = call["name"], call["input"]
+        event = self.event(events.RUN)
+        if result.get("is_error"):
+            error = text_of(result.get("content"))
+            if not error.startswith(("Exit code", "Command timed out")):
+                return None  # it was refused or cancelled, and never ran
+            hook.add_error(event, error)
+        elif tool in hook.TOOLS.running:
+            response = response if isinstance(response, dict) else text_of(result.get("content"))
+            hook.add_response(event, {"tool_response": response, "tool_input": arguments})
+        return hook.TOOLS.call(event, tool, arguments)
+
+    def _prompt(self, record: LogRecord, content: object) -> Iterator[Logged]:
+        text = text_of(content)
+        is_made_up = record.get("isMeta") or record.get("isCompactSummary") or hook.is_notice(text)
+        if text and not is_made_up and not text.startswith(_NOT_TYPED):
+            yield Logged(text_in(record, "uuid"), self.event(events.PROMPT, text=text))
+
+
+def _blocks(message: LogRecord, kind: str) -> list[LogRecord]:
+    content = message["content"]
+    return [] if isinstance(content, str) else [each for each in content if each["type"] == kind]

@@ -1,0 +1,73 @@
+"""Gemini CLI's logs: JSON Lines of messages, or in older releases one object that holds them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from vibe_hooks.agent import events
+from vibe_hooks.agent.adapters.gemini import hook
+from vibe_hooks.agent.adapters.log_format import (
+    Logged,
+    LogReader,
+    LogRecord,
+    client_folder,
+    text_of,
+    total,
+)
+from vibe_hooks.agent.adapters.payloads import fields_in, text_in
+from vibe_hooks.agent.places import is_below
+from vibe_hooks.store.quick_json import parse_object
+
+
+class GeminiLog(LogReader):
+    """A message is written again as it grows, and a call counts once it has its result."""
+
+    agent = "gemini"
+
+    @staticmethod
+    def recognises(record: LogRecord) -> bool:
+        return "projectHash" in record or record.get("type") == "gemini"
+
+    @staticmethod
+    def kept_logs(folders: Sequence[str]) -> Iterator[Path]:
+        """A log does not name its folder. The folder's name, or its hash, is in the log's path."""
+        home = client_folder("GEMINI_CLI_HOME", "") / ".gemini"
+        names = {sha256(os.fsencode(folder)).hexdigest() for folder in folders}
+        if (index := home / "projects.json").is_file():
+            known = parse_object(index.read_bytes()) or {}
+            for project, name in (fields_in(known, "projects") or known).items():
+                if any(is_below(os.path.realpath(project), folder) for folder in folders):
+                    names.add(str(name))
+        for name in names:
+            yield from (home / "tmp" / name).glob("chats/**/*.json*")
+
+    def read(self, record: LogRecord) -> Iterator[Logged]:
+        self.session = text_in(record, "sessionId") or self.session
+        for message in record.get("messages", [record]):
+            self.set_time(message.get("timestamp"))
+            if message.get("type") == "user":
+                typed = hook.users_words(text_of(message["content"])).partition("<hook_context>")[0]
+                if typed:
+                    yield Logged(message["id"], self.event(events.PROMPT, text=typed))
+            if message.get("tokens"):
+                tokens = total(message["tokens"], "input", "output", "thoughts")
+                yield Logged(message["id"], self.event(events.USAGE, tokens=tokens))
+            for call in message.get("toolCalls") or ():
+                yield Logged(call["id"], self.event(events.INTENT))
+                if call.get("status") == "success":
+                    yield from self._outcome(call)
+
+    def _outcome(self, call: LogRecord) -> Iterator[Logged]:
+        self.set_time(call.get("timestamp"))
+        event = self.event(events.RUN)
+        if call["name"] in hook.TOOLS.running:
+            told = text_in(call["result"][0]["functionResponse"]["response"], "output")
+            told = told.partition("\n\n<hook_context>")[0]
+            if told.startswith("Command: "):  # older releases repeat it first
+                told = told[told.find("\nOutput: ") + 1 :].replace("\nSignal: (none)", "")
+            hook.add_result(event, told)
+        if hook.TOOLS.call(event, call["name"], call["args"]):
+            yield Logged(call["id"], event)

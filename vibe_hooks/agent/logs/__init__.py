@@ -1,0 +1,1 @@
+"""Replays the logs that coding agents keep of their sessions."""
