@@ -91,6 +91,17 @@ def test_work_on_another_local_branch_counts_and_its_rebased_copy_does_not(user)
     assert follow_advice(user)["commits"] == 4
 
 
+def test_a_colleagues_branch_and_a_tools_store_are_not_ones_work(user):
+    user.commit({"a.py": code("a", 10)})
+    user.repo.git("switch", "-qc", "to-review")
+    user.commit({"theirs.py": code("theirs", 10)}, env=COLLEAGUE)
+    user.repo.git("switch", "-q", "--orphan", "checkpoints")
+    user.commit({"state.json": "{}\n"})
+    user.repo.git("switch", "-q", "main")
+    assert user.json("report", "--all-authors")["commits"] == 1
+    assert user.json("report", "--author=colleague@example.com")["commits"] == 1
+
+
 def test_a_branch_that_deletes_lines_does_not_take_them_from_head(user):
     user.commit({"a.py": code("a", 10)})
     user.repo.git("switch", "-qc", "experiment")

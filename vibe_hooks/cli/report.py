@@ -91,7 +91,7 @@ def command(
 ) -> None:
     """How the week went, where the time was lost, and what to do differently.
 
-    By default it covers your own last 7 days, on all local branches. A RANGE such as main..HEAD
+    By default it covers your own last 7 days, on any local branch. A RANGE such as main..HEAD
     covers all its commits.
     """
     if author and all_authors:

@@ -10,7 +10,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.changes import ChangeReader
 from vibe_hooks.history.replay import detector_for
 from vibe_hooks.history.warned import with_warned
-from vibe_hooks.history.window import LEAD, commits_since, from_time, local_tips
+from vibe_hooks.history.window import LEAD, commits_since, from_time
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals import metrics, stretches
 from vibe_hooks.signals.ancestry import ancestors, lines_of_work
@@ -39,7 +39,7 @@ class Selection:
     now: float | None = None
     author: str | None = None
     paths: tuple[str, ...] = ()
-    all_branches: bool = False  # HEAD and every local branch, in place of `revisions`
+    copies_once: bool = False  # of a commit that several revisions hold copies of, one counts
     spirals: bool = True  # finding them reads the whole journal, which a hook must not
 
     @property
@@ -112,7 +112,7 @@ def read_history(
     """One pass over the patches feeds both the detector and the survival of lines."""
     now = clock.now() if selection.now is None else selection.now
     since = selection.since
-    revisions = local_tips(repo) if selection.all_branches else selection.revisions
+    revisions = selection.revisions
     if not revisions:
         return History(now)
     listed = commits_since(repo, revisions, None if since is None else since - _BASELINE)
@@ -133,7 +133,7 @@ def read_history(
     def is_chosen(author: str) -> bool:
         return selection.author in (None, author)
 
-    copies = _copies(commits, tips) if selection.all_branches else set()
+    copies = _copies(commits, tips) if selection.copies_once else set()
 
     def counted(some: list[Commit]) -> list[Commit]:
         return [c for c in some if is_chosen(c.author) and not c.is_merge and c.id not in copies]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from vibe_hooks.clock import HOUR
 from vibe_hooks.errors import GitError, VibeError
-from vibe_hooks.git.branches import branch_tips
 from vibe_hooks.git.log import list_commits, parents_first
 
 TYPE_CHECKING = False
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 LEAD = 6 * HOUR
 # Git's own `--since` stops at the first older commit, and one wrong clock hides all behind it.
 _OLDER_IN_A_ROW = 1000
-_MOST_BRANCHES = 200  # their ids go on a command line
 
 
 def commits_since(repo: Repository, revisions: Sequence[str], since: float | None) -> list[Commit]:
@@ -42,12 +40,6 @@ def commits_since(repo: Repository, revisions: Sequence[str], since: float | Non
             "Name a branch, a commit or a range such as main..HEAD."
         ) from None
     return from_time(parents_first(listed), since)
-
-
-def local_tips(repo: Repository) -> list[str]:
-    """HEAD's commit, if it has one, and then those of the local branches, the latest first."""
-    tips = [repo.commit_id("HEAD"), *branch_tips(repo)[:_MOST_BRANCHES]]
-    return [tip for tip in dict.fromkeys(tips) if tip]
 
 
 def latest_before(repo: Repository, revisions: Sequence[str], time: float) -> Commit | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.unmerged import tips_of_work
 from vibe_hooks.history.assistants import read_marks
 from vibe_hooks.history.git_ai import Assistant
 from vibe_hooks.history.measure import History, Progress, Selection, read_history
@@ -89,8 +90,11 @@ def _read_history(
     if scope.since is not None and not scope.range:
         length = trend.period_length(scope.since, scope.now) or 0
         since = min(since or 0, scope.since - trend.EARLIER_PERIODS * length)
+    revisions = scope.revisions
+    if not scope.range:
+        revisions = tuple(tips_of_work(repo, scope.author or repo.own_email(), since))
     selection = Selection(
-        scope.revisions, since, None, scope.now, scope.author, scope.paths, not scope.range
+        revisions, since, None, scope.now, scope.author, scope.paths, len(revisions) > 1
     )
     try:
         return read_history(repo, settings, selection, progress)

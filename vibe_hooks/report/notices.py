@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from vibe_hooks import clock
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.unmerged import tips_of_work
 from vibe_hooks.history.measure import History
-from vibe_hooks.history.window import commits_since, latest_before, local_tips
+from vibe_hooks.history.window import commits_since, latest_before
 from vibe_hooks.installation import own_command
 from vibe_hooks.report.scope import Scope
 from vibe_hooks.text import counted, shell_word
@@ -45,7 +46,9 @@ def gaps_in_clone(
 
 
 def why_empty(repo: Repository, scope: Scope) -> Notice:
-    revisions = [scope.range] if scope.range else local_tips(repo)
+    revisions = (
+        [scope.range] if scope.range else tips_of_work(repo, scope.author or repo.own_email())
+    )
     if not revisions:
         return Notice("no-commits", "There are no commits yet. Make a few, and ask again.")
     place = "range" if scope.range else "period"
