@@ -47,7 +47,10 @@ class SavedText:
         self.text = str(reading or "")
         # Any bytes at all spell something as UTF-16, but no letter or mark of our formats.
         is_noise = self.text and min(self.text) > "\x7f" and b"\0" in content
-        if reading is None or is_noise or "\0" in self.text:
+        if "\0" in self.text:
+            line = self.text.count("\n", 0, self.text.index("\0")) + 1
+            raise InputError(name, line, "holds binary data", "Save it as UTF-8 text.")
+        if reading is None or is_noise:
             problem = "not text, or in a mixed or unknown encoding"
             raise InputError(name, None, problem, "Save it as UTF-8.")
         self._codec = reading.encoding

@@ -8,9 +8,10 @@ from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.table import Row, Table, column_key
 from vibe_hooks.instruments.dora import Deployment
-from vibe_hooks.text import shortened
+from vibe_hooks.text import listed, shortened
 
 # Each column, and what else people call it.
 _COLUMNS = {
@@ -43,6 +44,8 @@ def deployments_in(table: Table, now: float) -> list[Deployment]:
         if at is not None and keys.count(keys[at]) > 1:
             problem = f"two columns are called {table.header.cells[at]}"
             raise InputError(table.name, table.header.line, problem, "Rename one.")
+    if unread := [cell for at, cell in enumerate(table.header.cells) if at not in columns.values()]:
+        remark(table.name, None, f"not used: {listed(unread)}. Known are {', '.join(_COLUMNS)}.")
     order = _date_order(table)
     found = [_Cells(table, row, columns, order, now).deployment() for row in table.rows]
     return sorted(found, key=lambda deployment: deployment.time)

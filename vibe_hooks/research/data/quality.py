@@ -7,6 +7,7 @@ from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.record import Record, is_blank
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.table import column_key
 from vibe_hooks.research.checks import Check
 from vibe_hooks.research.files.tree import lower_is_better
@@ -67,7 +68,9 @@ def _item(summary: Record, place: str | int, values: dict[str, Any]) -> Record:
 
 def _series(summary: Record, key: str) -> list[float]:
     items = _named(summary, key, "value")
-    values = (item.number("value", "metric", "metric_value", "result", "score") for item in items)
+    values = [item.number("value", "metric", "metric_value", "result", "score") for item in items]
+    if None in values:
+        remark(summary.path, None, f"{values.count(None)} of {key} are left out: no value.")
     return [value for value in values if value is not None]
 
 

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from vibe_hooks.inputs.numbers import is_missing
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.table import Table
 from vibe_hooks.research.data.columns import Variable, position_of, scaled, variable_at, varies
+from vibe_hooks.text import listed
 
 _LABELS = ("label", "target", "y", "outcome", "class")
 _NAMES = ("name", "feature", "key", "metric")
@@ -31,8 +33,12 @@ def summarize(table: Table, gate: str, label: str | None, ignored: Sequence[str]
 
 def _numbers(table: Table, *names: str) -> list[float]:
     at = table.find(*names)
-    found = [] if at is None else [table.number(row, at) for row in table.rows]
-    return [number for number in found if number is not None]
+    found = {} if at is None else {row.line: table.number(row, at) for row in table.rows}
+    numbers = [number for number in found.values() if number is not None]
+    if at is not None and 0 < len(numbers) < len(found):
+        lines = listed([str(line) for line, number in found.items() if number is None])
+        remark(table.name, None, f"{table.header.cells[at]} has no value in line {lines}.")
+    return numbers
 
 
 def _texts(table: Table, *names: str) -> list[str]:

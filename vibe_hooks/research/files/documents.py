@@ -10,6 +10,7 @@ from typing import Any
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.record import Record
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.structured import line_of, parse_structured
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.files.question import question_number
@@ -91,8 +92,10 @@ class Documents:
         self._project.prefetch(names)
         texts = {}
         for name in names:
-            with suppress(InputError):
+            try:
                 texts[name] = self._project.read_text(name, MEGABYTE) or ""
+            except InputError as error:
+                remark(error.path, None, f"not searched for a gate's artefact: {error.problem}.")
         return texts
 
     def read(self, name: str) -> Document:
