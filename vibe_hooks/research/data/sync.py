@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.numbers import Reading, parse_number, rounds_to
+from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.table import Table
 from vibe_hooks.research.data.prose import Figure, KeyUse
 from vibe_hooks.research.files.keys import Key
@@ -106,6 +107,8 @@ def mismatches(
         if rounded:
             reach = max(reach, reading.unit / 2)
         if math.isclose(nearest, reading.value, rel_tol=1e-12):
+            if _is_crowded(known, reading.value, reading.unit / 2):
+                remark(called, None, "so many numbers stand there that some match by chance.")
             continue
         if _is_near(known, reading.value, reach):
             if not _is_crowded(known, reading.value, reach):

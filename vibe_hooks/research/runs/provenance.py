@@ -56,7 +56,7 @@ def _named_in(root: str, script: str, folder: str, files: list[str]) -> set[str]
         by_name.setdefault(posixpath.basename(file), []).append(file)
     found: set[str] = set()
     for name in set(_FILE_NAME.findall(source)):
-        ending = "/" + name.lstrip("./")
+        ending = "/" + re.sub(r"^(\.*/)+", "", name)
         fitting = [f for f in by_name.get(posixpath.basename(name), []) if f"/{f}".endswith(ending)]
         starts = (folder, posixpath.dirname(script))
         exact = {posixpath.normpath(posixpath.join(start, name)) for start in starts}
