@@ -64,7 +64,8 @@ def test_a_run_is_recorded_and_fails_no_gate(lab):
 def test_an_input_is_found_in_the_research_folder(lab):
     table = ".vibe-science/RQ-001-q/03-data/a.csv"
     lab.write({table: "x\n1\n", "read.py": f"open('./{table}')"})
-    assert list(lab.json("research", "run", "--", sys.executable, "read.py")["inputs"]) == [table]
+    done = lab.vibe("research", "run", "--format", "json", "--", sys.executable, "read.py")
+    assert list(json.loads(done.stdout)["inputs"]) == [table]
 
 
 def test_a_rerun_names_what_differs_and_changes_nothing(lab):
