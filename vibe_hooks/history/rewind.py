@@ -30,16 +30,13 @@ class Rewind:
 
 
 def plan_rewind(repo: Repository, spiral: Spiral) -> Rewind:
-    if spiral.base is None:
-        raise VibeError(
-            "the spiral began with the first commit, so there is nothing to go back to."
-        )
+    start = spiral.base or "HEAD"
     paths = list(dict.fromkeys([*spiral.paths, *(p for a in spiral.attempts for p in a.paths)]))
     try:
-        (base,) = list_commits(repo, [spiral.base], 1)
+        (base,) = list_commits(repo, [start], 1)
         before, committed = versions_at(repo, base.id, paths), versions_at(repo, "HEAD", paths)
     except GitError as error:
-        raise VibeError(f"cannot read the files as at {spiral.base[:7]} ({error}).") from None
+        raise VibeError(f"cannot read the files as at {start[:7]} ({error}).") from None
     present = _present(repo, paths)
     targets = {path: before.get(path) for path in paths if before.get(path) != present[path]}
     unsaved = [path for path in targets if present[path] != committed.get(path)]

@@ -135,7 +135,7 @@ def _by_subjects(
         yield "topic", " and ".join(f'"{word}"' for word in list(named)[:2])
     elif earlier.attempt.subject == later.attempt.subject:
         yield "topic", "themselves"
-    if len(words) > 1 and not shares_file:
+    if len(words) > 1 and not shares_file and later.added <= _SMALL_LINES:
         yield "followed", ""
 
 

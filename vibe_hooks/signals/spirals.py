@@ -110,8 +110,8 @@ class Spiral:
 
     @property
     def base(self) -> str | None:
-        """The commit before the first attempt."""
-        return self.attempts[0].parent
+        """The commit before the first attempt; if there is none, that attempt itself."""
+        return self.attempts[0].parent or self.attempts[0].commit or None
 
     @property
     def last_attempt(self) -> Attempt:

@@ -10,10 +10,9 @@ _FIX_STARTS = (
     *("corrig", "corrije", "arregl", "répar", "repar", "beheb", "behob", "исправ"),
 )
 _FIX_ANYWHERE = ("修复", "修正", "수정")  # these scripts put no space after a word
-_RETRY = words_of(
-    "again still try trying attempt another revert reverted rollback undo debug really actually "
-    "finally truly forgot"
-)
+_RETRY = words_of("again still trying revert reverted rollback undo really actually finally forgot")
+# Elsewhere in a subject these are mostly nouns: a task's attempt, a try block, a debug flag.
+_RETRY_OPENINGS = words_of("try attempt another second third debug debugging")
 _SWITCH = words_of("instead use disable skip workaround timeout")
 _ADMISSIONS = (
     *("still fail", "still broke", "still crash", "still not", "still does", "still happen"),
@@ -39,15 +38,16 @@ _FILLER = words_of(
     "the for and with from into not when that this only all new via using update updated remove "
     "make handle improve ensure change support issue error bug test wip"
 )
-_NO_TOPIC = _FILLER | _FIX | _RETRY | _SWITCH | _PLANNED
+_NO_TOPIC = _FILLER | _FIX | _RETRY | _RETRY_OPENINGS | _SWITCH | _PLANNED
 _ENGLISH = _FILLER | _PLANNED | _SWITCH | words_of("to of on it is by at be")
-_SPACES = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./0123456789:;<=>?@[\\]^_`{|}~", " "))
+_LABELS = ("test:", "test(", "ci:", "ci(", "build:", "build(")
+_SPACES = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", " "))
 _STEM_LENGTH = 6
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
 def _words(text: str) -> list[str]:
-    return text.lower().translate(_SPACES).split()
+    return [word.rstrip("0123456789") or word for word in text.lower().translate(_SPACES).split()]
 
 
 def _stem(word: str) -> str:
@@ -60,7 +60,12 @@ def stems(text: str) -> dict[str, str]:
     for word in _words(text):
         if word[-1] >= _FIRST_IDEOGRAPH:
             found.update({word[at : at + 2]: word for at in range(len(word) - 1)})
-        elif len(word) > 2 and word not in _NO_TOPIC and not word.startswith(_FIX_STARTS):
+        elif (
+            len(word) > 2
+            and word.isalpha()
+            and word not in _NO_TOPIC
+            and not word.startswith(_FIX_STARTS)
+        ):
             found[_stem(word)] = word
     return found
 
@@ -84,7 +89,9 @@ class Subject:
         self.scope = label.partition("(")[2].rstrip(")!").lower() if is_labelled else ""
         self.topics = stems(rest if is_labelled else text)
         words = _words(text)
-        self.retry = next((word for word in words if word in _RETRY), "")
+        openings = [*words[:1], *_words(rest)[:1]]
+        retries = _RETRY.intersection(words) | _RETRY_OPENINGS.intersection(openings)
+        self.retry = min(retries, default="")
         self.switches = not _SWITCH.isdisjoint(words)
         self.fixes = any(word in _FIX or word.startswith(_FIX_STARTS) for word in words) or any(
             word in text for word in _FIX_ANYWHERE
@@ -93,7 +100,7 @@ class Subject:
             words[:2]
         )
         is_english = any(w in _ENGLISH or w.endswith("ing") for w in _words(rest or text))
-        self.is_telling = is_english and len(self.topics) > 1
+        self.is_telling = (is_english or text.startswith(_LABELS)) and len(self.topics) > 1
         self.is_taste = not _TASTE.isdisjoint(words)
         self.is_lint = not _LINT.isdisjoint(words)
         has_number = text.rpartition("#")[2][:1].isdigit() and "#" in text
