@@ -3,7 +3,7 @@
 import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
-from vibe_hooks.cli.progress import commit_counter
+from vibe_hooks.cli.progress import counter
 from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import commits_since
 from vibe_hooks.render.history import replay_fields, replay_text
@@ -12,9 +12,21 @@ from vibe_hooks.text import counted
 
 
 @click.command(
-    "replay", epilog=examples("vibe-hooks replay", "vibe-hooks replay main..HEAD --format json")
+    "replay",
+    epilog=examples(
+        "vibe-hooks replay",
+        "vibe-hooks replay --logs",
+        "vibe-hooks replay main..HEAD --format json",
+    ),
 )
-@click.argument("revision", metavar="[REV]", default="HEAD")
+@click.argument("revision", metavar="[REV]", required=False)
+@click.option(
+    "--logs",
+    is_flag=False,
+    flag_value="",
+    metavar="[PATH]",
+    help="Replay the logs of coding agents: this repository's, or those at PATH.",
+)
 @click.option(
     "--limit",
     type=click.IntRange(0),
@@ -24,13 +36,20 @@ from vibe_hooks.text import counted
     help="Show the latest N warnings as text; 0 for all.",
 )
 @format_option()
-def command(revision: str, limit: int, output_format: str) -> None:
+def command(revision: str | None, logs: str | None, limit: int, output_format: str) -> None:
     """What the hook would have said on each commit, for every author. Changes nothing."""
+    if logs is not None:
+        from vibe_hooks.cli.replay_logs import replay_logs
+
+        if revision:
+            raise click.UsageError("--logs reads no commits, so it takes no REV.")
+        replay_logs(logs or None, limit, output_format)
+        return
     repo = repository()
     rule = load_settings(repo.root).spiral
-    commits = commits_since(repo, [revision], None)
+    commits = commits_since(repo, [revision or "HEAD"], None)
     trails = []
-    with commit_counter() as progress:
+    with counter("commits") as progress:
         for done, (commit, found) in enumerate(replay(repo, rule, commits), 1):
             trails += [trail for trail in found if trail.episode]
             commit.changes = ()  # a long history would not fit in memory

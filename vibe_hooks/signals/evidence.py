@@ -69,7 +69,7 @@ def own_signs(later: Footprint) -> dict[str, str]:
     holds = {
         "fix": fixes,
         "switched": speaks and subject.switches,
-        "debug": min(later.wrote, default=0) < 0,
+        "debug": min(later.wrote, default=0) < 0 <= min(later.removed, default=0),
         "elsewhere": watched <= roles.RUN_ELSEWHERE or watched == {roles.TEST},
         "small": later.added <= _SMALL_LINES and later.places <= _SMALL_PLACES,
         "large": later.added > _LARGE_LINES or later.places > _LARGE_PLACES,
