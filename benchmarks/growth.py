@@ -1,13 +1,15 @@
-"""Whether any hook slows down as things pile up: `python -m benchmarks.growth`.
+"""Whether any hook slows down as things pile up: `python -m benchmarks.growth [WORD...]`.
 
 Two research repositories get the same work. One is new. The other has 100,000 journal records,
 100,000 spine entries and 100 other repositories, all of them simulated and dated today.
+With words, only the hooks whose names hold one are timed.
 """
 
 import json
 import os
 import shlex
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from itertools import count
@@ -170,7 +172,7 @@ def pile_up(bench: Bench) -> None:
     bench.commit()
 
 
-def main() -> None:
+def main(words: list[str]) -> None:
     verdicts = Verdicts()
     with clean_installation() as (folder, python):
         new, old = Bench(folder / "new", python), Bench(folder / "old", python)
@@ -178,9 +180,13 @@ def main() -> None:
         for bench in (new, old):
             bench.vibe("session", "start", "--level", "3")
         for what, act in ACTS.items():
+            if words and not any(word in what for word in words):
+                continue
             slowing = ratio(lambda act=act: old.wait(act), lambda act=act: new.wait(act), 9)
             verdicts.at_most(f"{what}: old / new", slowing, 1.5)
             verdicts.at_most(f"{what}: MB", old.memory(act), 40)
+        if words:
+            verdicts.exit()
         tagged = ratio(
             lambda: old.wait(lambda bench: bench.push_of_a_claim(TAGS)),
             lambda: old.wait(Bench.push_of_a_claim),
@@ -197,4 +203,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -4,12 +4,19 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.learnings import gather
+from vibe_hooks.learnings.meaning import download_model, load_encoder
 from vibe_hooks.learnings.model import PHASES
 from vibe_hooks.render.learnings import learning_json, learning_text, wrapped
 from vibe_hooks.render.session import plan_figures
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.sessions.totals import totals
 from vibe_hooks.settings import load_settings
+
+
+def _download(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        show(f"The model is in {download_model()}.")
+        ctx.exit()
 
 
 @click.command(
@@ -29,6 +36,13 @@ from vibe_hooks.settings import load_settings
 )
 @click.option("--all", "everything", is_flag=True, help="Also archived ones and single sightings.")
 @click.option("--dismiss", metavar="ID", help="Archive one until it comes up again.")
+@click.option(
+    "--download-model",
+    is_flag=True,
+    expose_value=False,
+    callback=_download,
+    help="Fetch the model (23 MB) with which --relevant also matches by meaning.",
+)
 @format_option()
 def command(
     phase: str | None, text: str | None, everything: bool, dismiss: str | None, output_format: str
@@ -44,7 +58,11 @@ def command(
         found = [each for each in found if each.topic.phase in (phase, "all")]
     found = [each for each in found if everything or each.is_shown]
     if text is not None:
-        found = gather.relevant(found, text) if text else gather.for_session(repo, found)
+        found = (
+            gather.relevant(found, text, load_encoder())
+            if text
+            else gather.for_session(repo, found)
+        )
     if output_format == "json":
         show_json({"learnings": list(map(learning_json, found))})
         return

@@ -13,8 +13,8 @@ from vibe_hooks.learnings import from_journal, shelf
 from vibe_hooks.learnings import recall as ready
 from vibe_hooks.learnings.from_history import spiral_evidence
 from vibe_hooks.learnings.from_sessions import SPIRAL, remembered_spirals, session_evidence
+from vibe_hooks.learnings.meaning import Encoder, ranked
 from vibe_hooks.learnings.model import Evidence, Learning, synthesise
-from vibe_hooks.learnings.search import matches, searchable
 from vibe_hooks.research.project import find_projects
 from vibe_hooks.sessions import records
 from vibe_hooks.sessions.model import FORGOTTEN_AFTER, Session
@@ -66,12 +66,14 @@ def recall(repo: Repository, settings: Settings, text: str, limit: int = 3) -> l
     return relevant([each for each in learnings if each.is_shown], text)[:limit]
 
 
-def relevant(learnings: Sequence[Learning], text: str) -> list[Learning]:
-    """Those that share a telling word with `text`, by BM25 times confidence."""
-    titles = [searchable(learning.topic.description) for learning in learnings]
-    scores = matches(text, titles, [searchable(learning.seen) for learning in learnings])
-    ranked = sorted(scores, key=lambda at: -scores[at] * learnings[at].confidence)
-    return [learnings[at] for at in ranked]
+def relevant(
+    learnings: Sequence[Learning], text: str, encoder: Encoder | None = None
+) -> list[Learning]:
+    """Those that share a telling word with `text` or, by the `encoder`, its meaning."""
+    titles = [learning.topic.description for learning in learnings]
+    bodies = [learning.seen for learning in learnings]
+    confidences = [learning.confidence for learning in learnings]
+    return [learnings[at] for at in ranked(text, titles, bodies, encoder, confidences)]
 
 
 def _context_of(session: Session) -> str:
