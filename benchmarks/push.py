@@ -16,6 +16,7 @@ _CLAIM = """
 - **Status:** VERIFIED
 - **Reviewer2:** ENS-20260310-001
 """
+_REVIEW = "review_id: ENS-20260310-001\nclaims_reviewed:\n{}decision: ACCEPT\n"
 
 
 def _push(folder: Path, hook: list[str], claims: int) -> Callable[[], float]:
@@ -24,6 +25,10 @@ def _push(folder: Path, hook: list[str], claims: int) -> Callable[[], float]:
     path = repo / (".vibe-science/CLAIM-LEDGER.md" if claims else "notes.txt")
     path.parent.mkdir(parents=True)
     run(["git", "init", "-q"], repo)
+    if claims:
+        reviewed = "".join(f"- C-{number:03}\n" for number in range(1, claims + 2))
+        (path.parent / "reviews").mkdir()
+        (path.parent / "reviews/r.md").write_text(_REVIEW.format(reviewed))
     for count in (claims, claims + 1):
         path.write_text("".join(map(_CLAIM.format, range(1, count + 1))))
         run(["git", "add", "-A"], repo)

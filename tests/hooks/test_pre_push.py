@@ -3,7 +3,15 @@ import sys
 
 import pytest
 
-from tests.research.gates.study import HASTY_CLAIM, OPEN_CLAIM, RQ, SOUND_CLAIM, TOP, ledger
+from tests.research.gates.study import (
+    ACCEPTED,
+    HASTY_CLAIM,
+    OPEN_CLAIM,
+    RQ,
+    SOUND_CLAIM,
+    TOP,
+    ledger,
+)
 from tests.sandbox import Repo, minutes_ago
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.installation import hook_argv
@@ -213,7 +221,7 @@ def test_a_bypass_passes_even_if_it_cannot_be_recorded(clone):
 
 
 def test_needs_review_is_shown_and_blocks_only_when_strict(clone):
-    clone.commit({LEDGER: ledger(SOUND_CLAIM), CONFIG: "[push]\nstrict = true\n"})
+    clone.commit(ACCEPTED | {LEDGER: ledger(SOUND_CLAIM), CONFIG: "[push]\nstrict = true\n"})
     assert "has no D1 artefact" in push(clone).said
     clone.write({CONFIG: '[push]\nstrict = true\nskip_gates = ["d1"]\n'})
     assert push(clone, "--dry-run", "main").said == ""

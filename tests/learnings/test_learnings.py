@@ -306,3 +306,28 @@ def test_a_prompt_finds_what_was_learned_without_gathering_it_again(user):
     )
     said = user.repo.run(sys.executable, "-I", "-S", "-c", script, PROJECT).stdout
     assert said.startswith("Lesson: Migrations need a rollback")
+
+
+def test_an_agents_spirals_count_beside_those_of_commits_and_once(user):
+    def stuck(session, paths):
+        now = user.calendar.now + 180 * clock.MINUTE
+        rounds = [[now - 300, []], [now - 200, paths], [now - 1, paths]]
+        episode = {"check": "pytest", "rounds": rounds, "count": 3, "outcome": "passed"}
+        note(user, "agent-spiral", agent_session=session, warned_at=now - 1, **episode)
+
+    user.spiral("auth.py")
+    stuck("a", ["auth.py"])
+    [learning] = learnings(user)
+    assert (learning["description"], learning["occurrences"]) == ("Spirals recur in auth.py", 2)
+    stuck("b", ["auth.py"])
+    stuck("c", [])
+    stuck("d", [])
+    brief = " ".join(user.run("brief").stdout.split())
+    assert "Spirals recur in auth.py (seen 3 times" in brief
+    assert "The agent gets stuck: `pytest` kept failing (seen 2 times" in brief
+    assert [len(each["evidence"]) for each in learnings(user)] == [3, 2]
+
+
+def test_the_brief_names_an_open_spiral(user):
+    user.spiral("auth.py")
+    assert "A spiral is open in auth.py, after 3 attempts" in user.run("brief").stdout

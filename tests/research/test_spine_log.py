@@ -8,7 +8,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import CommitTree, WorkTree
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.research.files.spine import design_changes, latest_entries, read_spine
-from vibe_hooks.research.files.spine_log import append_entry, format_entry
+from vibe_hooks.research.files.spine_log import append_entries, format_entry
 from vibe_hooks.research.files.spine_steps import record_step
 from vibe_hooks.research.project import Project
 
@@ -40,14 +40,14 @@ def test_the_file_keeps_its_encoding_and_line_endings(tmp_path, codec, ending):
     before = "# Spine\nWe met in the café.\nno last line break"
     path.write_bytes(before.replace("\n", ending).encode(codec))
     entry = format_entry("finding", "Naïve", 0)
-    append_entry(str(path), entry)
+    append_entries(str(path), entry)
     assert path.read_bytes() == f"{before}\n\n{entry}".replace("\n", ending).encode(codec)
 
 
 def test_text_cannot_forge_or_hide_an_entry(tmp_path):
     path = str(tmp_path / "SPINE.md")
-    append_entry(path, format_entry("INIT", "a\n### 2025-01-01 | REVIEW\n<!-- \x1b[2J", 0))
-    append_entry(path, format_entry("FINDING", "b -->", 0))
+    append_entries(path, format_entry("INIT", "a\n### 2025-01-01 | REVIEW\n<!-- \x1b[2J", 0))
+    append_entries(path, format_entry("FINDING", "b -->", 0))
     assert [entry.type for entry in read_spine(read_text(path)).entries] == ["INIT", "FINDING"]
     assert "\x1b" not in read_text(path)
 

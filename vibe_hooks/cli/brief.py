@@ -22,7 +22,7 @@ from vibe_hooks.settings import load_settings
 def command(budget: int, output_format: str) -> None:
     """What a new session should know: the state, alerts, learnings and pending seeds."""
     repo = repository()
-    brief = make_brief(repo, load_settings(repo.root), budget, in_hook=False)
+    brief = make_brief(repo, load_settings(repo.root), budget)
     if output_format == "json":
         sections = [
             {"heading": heading, "facts": facts, "left_out": brief.left_out.get(heading, 0)}

@@ -2,8 +2,12 @@
 
 import click
 
+from vibe_hooks import clock
+from vibe_hooks.agent.logs.spirals import agent_spirals
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.learnings import gather
+from vibe_hooks.learnings.from_agents import keep_logged
+from vibe_hooks.learnings.from_history import LOOK_BACK
 from vibe_hooks.learnings.meaning import download_model, load_encoder
 from vibe_hooks.learnings.model import PHASES
 from vibe_hooks.render.learnings import learning_json, learning_text, wrapped
@@ -50,6 +54,8 @@ def command(
     """What keeps going wrong, with its evidence and prevention. The surest come first."""
     repo = repository()
     settings = load_settings(repo.root)
+    now = clock.now()
+    keep_logged(repo, agent_spirals(repo, now - LOOK_BACK), now)
     found = gather.read_learnings(repo, settings)
     if dismiss:
         gather.dismiss(repo, found, dismiss)

@@ -306,9 +306,6 @@ class CommitTree(_Stored):
             yield path, mode, object_id
 
 
-Commit = CommitTree
-
-
 def _unicode_forms(path: str) -> list[str]:
     """macOS may spell an accent as a letter and a mark, where a text spells it as one character."""
     return [path] if path.isascii() else [path, normalize("NFC", path), normalize("NFD", path)]

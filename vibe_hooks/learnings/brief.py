@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import NamedTuple
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.history.open_spiral import open_spiral
+from vibe_hooks.installation import own_command
 from vibe_hooks.learnings.from_journal import REVIEW_WEAKNESS
 from vibe_hooks.learnings.gather import for_session, read_learnings
 from vibe_hooks.learnings.model import Learning
-from vibe_hooks.learnings.wording import one_line
+from vibe_hooks.learnings.wording import one_line, spiral_cost
 from vibe_hooks.levels.formula import LEVELS, outcome
 from vibe_hooks.research.project import Project, find_projects
 from vibe_hooks.sessions.model import COMPLETED, Session
@@ -27,7 +30,12 @@ _HEADINGS = ("STATE", "ALERTS", "R2 CALIBRATION", "PATTERNS", "PENDING SEEDS", "
 _MAX_FACT = 320
 _MORE = "- and {} more"
 
-Fact = tuple[str, str]
+
+class Fact(NamedTuple):
+    """One line of the brief."""
+
+    heading: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -53,10 +61,10 @@ def tokens(text: str) -> int:
 
 
 def make_brief(
-    repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET, *, in_hook: bool = True
+    repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET, *, in_hook: bool = False
 ) -> Brief:
     """Worded as facts: an agent may take orders in its context for an injection."""
-    facts = list(_sessions(repo, recent_sessions(repo)))
+    facts = [*_spiral(repo, settings), *_sessions(repo, recent_sessions(repo))]
     for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
         facts += _research(project, in_hook)
     facts += map(_learning, for_session(repo, read_learnings(repo, settings, in_hook=in_hook)))
@@ -80,40 +88,49 @@ def within_budget(facts: Sequence[Fact], budget: int) -> Brief:
     return Brief(kept, {name: count for name, count in rest.items() if count})
 
 
-def learning_line(learning: Learning) -> str:
-    return learning.line
-
-
 def _learning(learning: Learning) -> Fact:
     if learning.topic.kind == REVIEW_WEAKNESS:
-        return "R2 CALIBRATION", f"{learning.topic.description} (weight {learning.weight:.1f})."
+        return Fact(
+            "R2 CALIBRATION", f"{learning.topic.description} (weight {learning.weight:.1f})."
+        )
     is_hint = learning.topic.kind in ("command-failure", "gate-failure")
-    return "HARNESS HINTS" if is_hint else "PATTERNS", learning.line
+    return Fact("HARNESS HINTS" if is_hint else "PATTERNS", learning.line)
+
+
+def _spiral(repo: Repository, settings: Settings) -> Iterator[Fact]:
+    if spiral := open_spiral(repo, settings.spiral, clock.now()):
+        cost = spiral_cost(spiral.count, spiral.minutes)
+        note = f"`{own_command()} status --note` says what was tried"
+        yield Fact("ALERTS", f"A spiral is open in {spiral.path}, after {cost}; {note}.")
 
 
 def _sessions(repo: Repository, sessions: Sequence[Session]) -> Iterator[Fact]:
     now, current = clock.now(), open_session(repo, sessions)
     if current:
-        yield "STATE", f"Open session{_about(current)}, for {duration(now - current.started)}."
+        yield Fact(
+            "STATE", f"Open session{_about(current)}, for {duration(now - current.started)}."
+        )
         if current.level is not None:
-            yield "STATE", f"Trust level {current.level} of 5: {LEVELS[current.level].verify}"
+            yield Fact("STATE", f"Trust level {current.level} of 5: {LEVELS[current.level].verify}")
         if current.plan:
             files = ", ".join(file.path for file in current.plan.files)
-            yield "STATE", f"Its plan is {current.plan.path}: {files}"
+            yield Fact("STATE", f"Its plan is {current.plan.path}: {files}")
         if current.is_forgotten(now):
-            yield "ALERTS", "The open session looks forgotten; `vibe-hooks session end` closes it."
+            yield Fact(
+                "ALERTS", "The open session looks forgotten; `vibe-hooks session end` closes it."
+            )
     last = next((s for s in reversed(sessions) if s.state == COMPLETED and not s.imported), None)
     if last and last.ended:
-        yield (
+        yield Fact(
             "STATE",
             f"Last session{_about(last)}, {duration(now - last.ended)} ago: {_went(last)}.",
         )
         for note in (last.retro or {}).get("what_didnt_work", ())[:2]:
-            yield "STATE", f"What did not work then: {note}"
+            yield Fact("STATE", f"What did not work then: {note}")
     for session in filter(None, (current, last)):
         unresolved = (e.message for e in session.errors if e.message and not e.resolution)
         for message in [] if session.tests_passing else list(dict.fromkeys(unresolved))[-3:]:
-            yield "ALERTS", f"An error has no recorded fix: {message}"
+            yield Fact("ALERTS", f"An error has no recorded fix: {message}")
 
 
 def _about(session: Session) -> str:
@@ -145,19 +162,21 @@ def _research(project: Project, in_hook: bool) -> Iterator[Fact]:
         place = "".join(f"{name} {value}, " for name, value in named if value is not None)
         fates = f"{sum(c.is_promoted for c in claims)} promoted, "
         fates += f"{sum(c.is_killed for c in claims)} killed"
-        yield (
+        yield Fact(
             "STATE",
             f"Research in {project.folder}: {place}{counted(len(claims), 'claim')} ({fates}).",
         )
-        yield from [("STATE", f"Its focus: {state.focus}")] if state.focus else []
-        yield from (("STATE", f"Its next action: {action}") for action in state.next_actions[:1])
-        yield from (("ALERTS", f"Blocker: {blocker}") for blocker in state.blockers)
+        yield from [Fact("STATE", f"Its focus: {state.focus}")] if state.focus else []
+        yield from (
+            Fact("STATE", f"Its next action: {action}") for action in state.next_actions[:1]
+        )
+        yield from (Fact("ALERTS", f"Blocker: {blocker}") for blocker in state.blockers)
     for alert in observe(notebook):
         if alert.level != "INFO":
-            yield "ALERTS", f"{alert.level} {alert.path}: {alert.detail}"
+            yield Fact("ALERTS", f"{alert.level} {alert.path}: {alert.detail}")
     with suppress(VibeError):
         pending = [seed for seed in notebook.seeds.seeds if seed.status == "PENDING_TRIAGE"]
         for seed in sorted(pending, key=lambda seed: -(seed.score or 0)):
             score = "" if seed.score is None else f" (score {seed.score} of 20)"
             due = ", triage is due" if seed.is_due(notebook.cycle) else ""
-            yield "PENDING SEEDS", f"{seed.id}{score}{due}: {seed.description}"
+            yield Fact("PENDING SEEDS", f"{seed.id}{score}{due}: {seed.description}")

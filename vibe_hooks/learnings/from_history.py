@@ -76,7 +76,7 @@ def _remedy(spiral: Spiral, changed: Mapping[str, list[str]]) -> str | None:
         return "Last time the attempts were undone: go back early, with `vibe-hooks rewind`."
     *failed, last = (changed.get(each.commit, each.paths) for each in spiral.attempts)
     new = [path for path in last if not any(path in paths for paths in failed)]
-    new = [path for path in new if path not in spiral.paths]
+    new = [path for path in new if path != spiral.path]
     if not 0 < len(new) <= _MOST_NAMED:
         return None
     stood = f"the attempt that stood last time ({spiral.last_attempt.commit[:8]})"

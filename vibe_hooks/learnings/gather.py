@@ -9,8 +9,8 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import WorkTree
-from vibe_hooks.learnings import from_journal, shelf
-from vibe_hooks.learnings import recall as ready
+from vibe_hooks.learnings import from_journal, recall, shelf
+from vibe_hooks.learnings.from_agents import agent_evidence
 from vibe_hooks.learnings.from_history import spiral_evidence
 from vibe_hooks.learnings.from_sessions import SPIRAL, remembered_spirals, session_evidence
 from vibe_hooks.learnings.meaning import Encoder, ranked
@@ -41,6 +41,7 @@ def read_learnings(
     of_sessions = read(*records.KINDS)
     sessions = records.fold(of_sessions)
     spirals = spiral_evidence(repo, settings, now)
+    spirals += agent_evidence(repo, now, HOOK_RECORDS if in_hook else None)
     noted = from_journal.journal_evidence(
         each for kind in from_journal.KINDS for each in read(kind)
     )
@@ -57,13 +58,8 @@ def read_learnings(
         with suppress(KeyError, TypeError, ValueError):
             dismissed[record["learning"]] = clock.from_iso(record["at"])
     learnings = synthesise(evidence, now, dismissed)
-    ready.prepare(repo, learnings)
+    recall.prepare(repo, learnings)
     return learnings
-
-
-def recall(repo: Repository, settings: Settings, text: str, limit: int = 3) -> list[Learning]:
-    learnings = read_learnings(repo, settings, in_hook=True)
-    return relevant([each for each in learnings if each.is_shown], text)[:limit]
 
 
 def relevant(

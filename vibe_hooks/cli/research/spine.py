@@ -16,7 +16,7 @@ from vibe_hooks.research.files.spine import Entry, read_spine
 from vibe_hooks.research.files.spine_log import (
     ACTION_TYPES,
     action_type,
-    append_entry,
+    append_entries,
     format_entry,
     merge_by_union,
 )
@@ -90,7 +90,7 @@ def command(
     if path and not validate_only:
         # A named file may be anywhere, but may not be a link that leads out of its folder.
         with research_lock():
-            append_entry(inside(os.path.dirname(path) or ".", os.path.basename(path)), entry)
+            append_entries(inside(os.path.dirname(path) or ".", os.path.basename(path)), entry)
     elif not validate_only:
         _write(entry)
     if output_format == "json":
@@ -111,7 +111,7 @@ def _write(*entries: str) -> int:
         project = current_project()
         steps = _waiting(project)
         if steps or entries:
-            append_entry(project.disk_path(SPINE), *steps.values(), *entries)
+            append_entries(project.disk_path(SPINE), *steps.values(), *entries)
         if steps:
             mark_synced(repository(), steps)
         if attributes := merge_by_union(project):

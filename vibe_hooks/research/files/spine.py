@@ -17,8 +17,8 @@ from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.project import Project
 
 # In a spine this long, the entries that we wrote ourselves bypass the Markdown parser.
-_LONG = 8 << 10
-_LATEST_BYTES = 32 << 10
+_LONG = 4 << 10
+_LATEST_BYTES = 12 << 10
 _OWN_ENTRY = re.compile(
     r"^### (\S+Z \| [A-Z_]+)\n((?:- \*\*\w+:\*\* .*\n)++)(?=\n*+(?:#|\Z))", re.MULTILINE
 )

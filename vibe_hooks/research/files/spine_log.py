@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.text import SavedText, read_bytes
-from vibe_hooks.research.files.spine_steps import MAX_ACTION_LENGTH as MAX_ACTION_LENGTH
+from vibe_hooks.research.files.spine_steps import MAX_ACTION_LENGTH
 from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.project import Project
 from vibe_hooks.text import printable
@@ -48,7 +48,7 @@ def format_entry(kind: str, action: str, at: float, **details: str | None) -> st
     return "\n".join(lines) + "\n"
 
 
-def append_entry(path: str, *entries: str) -> None:
+def append_entries(path: str, *entries: str) -> None:
     """Add those that the file lacks, in its own encoding and line endings. Hold `research_lock`."""
     saved = SavedText(read_bytes(path) if os.path.exists(path) else b"", path)
     text = saved.text or TITLE

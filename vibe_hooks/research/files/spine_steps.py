@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from vibe_hooks.git.repository import Repository
 
 MAX_ACTION_LENGTH = 500
-_SYNC = "spine-sync"
 
 
 def record_step(
@@ -44,9 +43,9 @@ def waiting_steps(repo: Repository, project: str) -> dict[str, str]:
     from vibe_hooks.research.files.spine_log import format_entry
 
     waiting: dict[str, str] = {}
-    for record in Journal.of(repo).read(kinds.SPINE_STEP, _SYNC):
+    for record in Journal.of(repo).read(kinds.SPINE_STEP, kinds.SPINE_SYNC):
         try:
-            if record["kind"] == _SYNC:
+            if record["kind"] == kinds.SPINE_SYNC:
                 for step in record["steps"]:
                     waiting.pop(step, None)
             elif record["project"] == project and not _is_anothers(repo, record["work_tree"]):
@@ -66,4 +65,4 @@ def _is_anothers(repo: Repository, work_tree: str) -> bool:
 
 def mark_synced(repo: Repository, steps: Iterable[str]) -> None:
     """So that no other branch gets them again."""
-    Journal.of(repo).append(_SYNC, {"steps": list(steps)})
+    Journal.of(repo).append(kinds.SPINE_SYNC, {"steps": list(steps)})

@@ -9,21 +9,12 @@ import os
 
 from vibe_hooks import clock
 from vibe_hooks.disk import write_atomically
-from vibe_hooks.git.pushes import Update
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.gates.judgement import Judgement, Ruling
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal, state_dir
 
 _ECHO_SECONDS = 120
-
-
-class Outcome:
-    def __init__(self, update: Update) -> None:
-        self.update = update
-        self.stops: dict[str, str] = {}
-        self.details: list[str] = []
-        self.notes: list[str] = []
 
 
 def not_yet_told(repo: Repository, judgements: list[Judgement]) -> list[Judgement]:

@@ -10,9 +10,7 @@ from vibe_hooks.git.pushes import Push, Update, next_push
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.installation import load_libraries, own_command
 from vibe_hooks.research.gates import push_log
-from vibe_hooks.research.gates.judgement import CLAIMS as CLAIMS
-from vibe_hooks.research.gates.judgement import Judgement as Judgement
-from vibe_hooks.research.gates.judgement import Ruling
+from vibe_hooks.research.gates.judgement import Judgement, Ruling
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.store.parsed_settings import hook_settings
 
