@@ -3,14 +3,10 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 _FIRST_AFTER = 0.5
 _EVERY = 0.1
-
-
-def commit_counter() -> AbstractContextManager[Callable[[int, int], None]]:
-    return counter("commits")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import commits_since
 from vibe_hooks.render.history import replay_fields, replay_text
 from vibe_hooks.settings import load_settings
+from vibe_hooks.signals.trails import Trail
 from vibe_hooks.text import counted
 
 
@@ -48,12 +49,16 @@ def command(revision: str | None, logs: str | None, limit: int, output_format: s
     repo = repository()
     rule = load_settings(repo.root).spiral
     commits = commits_since(repo, [revision or "HEAD"], None)
-    trails = []
+    unique: dict[
+        tuple[str, int, str], Trail
+    ] = {}  # a rebased copy has its original's place and content
     with counter("commits") as progress:
         for done, (commit, found) in enumerate(replay(repo, rule, commits), 1):
-            trails += [trail for trail in found if trail.episode]
+            for trail in (trail for trail in found if trail.episode):
+                unique.setdefault((trail.episode, trail.count, trail.last.key), trail)
             commit.changes = ()  # a long history would not fit in memory
             progress(done, len(commits))
+    trails = list(unique.values())
     unread = sum(commit.unread for commit in commits)
     fields = replay_fields(sum(not commit.is_merge for commit in commits), unread, trails)
     if output_format == "json":

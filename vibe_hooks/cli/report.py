@@ -21,7 +21,7 @@ from vibe_hooks.cli.common import (
     wants_colour,
     warn,
 )
-from vibe_hooks.cli.progress import commit_counter
+from vibe_hooks.cli.progress import counter
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
@@ -103,7 +103,7 @@ def command(
     scope = Scope(now, start, revisions or None, author, is_own, paths, all_repos)
     gc.disable()  # a long history is millions of objects, and none of them is in a cycle
     ctx.call_on_close(gc.enable)
-    with commit_counter() as progress:
+    with counter("commits") as progress:
         report = _of_all(scope, progress) if all_repos else _of_one(repository(), scope, progress)
     output = None if output == "-" else output
     if output and ctx.get_parameter_source("output_format") is ParameterSource.DEFAULT:

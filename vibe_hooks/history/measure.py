@@ -40,7 +40,7 @@ class Selection:
     author: str | None = None
     paths: tuple[str, ...] = ()
     copies_once: bool = False  # of a commit that several revisions hold copies of, one counts
-    spirals: bool = True  # finding them reads the whole journal, which a hook must not
+    in_hook: bool = False  # then only the journal's latest records are read
 
     @property
     def is_range(self) -> bool:
@@ -118,14 +118,14 @@ def read_history(
     listed = commits_since(repo, revisions, None if since is None else since - _BASELINE)
     window = from_time(listed, None if since is None else since - LEAD)
     commits, tips = _as_of(window, revisions[0], now)
-    detector = detector_for(repo, settings.spiral, commits) if selection.spirals else None
+    detector = detector_for(repo, settings.spiral, commits, in_hook=selection.in_hook)
     with Cache(repo, settings.spiral) as cache:
         reader = ChangeReader(repo, settings.spiral, cache)
         survival = Survival(commits, tips)
         merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
         trails = []
         for done, commit in enumerate(reader.fill(commits), 1):
-            trails += [each for each in detector.feed(commit) if each.episode] if detector else []
+            trails += [each for each in detector.feed(commit) if each.episode]
             survival.feed(commit, next(merges) if commit.is_merge else None)
             if progress:
                 progress(done, len(commits))
@@ -139,8 +139,8 @@ def read_history(
         return [c for c in some if is_chosen(c.author) and not c.is_merge and c.id not in copies]
 
     spirals = gather(trails, now, settings.spiral)
-    if detector and not selection.is_range:
-        spirals = with_warned(spirals, Journal.of(repo), now)
+    if not selection.is_range:
+        spirals = with_warned(spirals, Journal.of(repo), now, in_hook=selection.in_hook)
     boundary = repo.shallow_boundary()
     history = History(
         now,

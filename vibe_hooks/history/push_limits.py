@@ -21,7 +21,7 @@ def breaches(
     if spiral and not Mutes(Journal.of(repo), recent=True).is_muted(spiral):
         reason = f"{spiral.path} is in an open spiral, at its {ordinal(spiral.count)} attempt."
         found.append(("spiral", reason, f"{command} mute {shell_word(spiral.path)}"))
-    week = Selection((tip,), since=now - _PERIOD, author=repo.own_email(), spirals=False)
+    week = Selection((tip,), since=now - _PERIOD, author=repo.own_email(), in_hook=True)
     score = measure(repo, settings, week).score.value if settings.push.min_score else None
     if score is not None and score < settings.push.min_score:
         reason = f"Your score for 7 days is {score:.2f}, under {settings.push.min_score:g}."

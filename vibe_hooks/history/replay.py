@@ -14,9 +14,13 @@ from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import AMEND, STEPS
 
 
-def detector_for(repo: Repository, rule: SpiralSettings, commits: Sequence[Commit]) -> Detector:
-    """One that knows all that the hook has seen."""
-    return Detector(commits, rule, Amends(Journal.of(repo).read(STEPS, AMEND)))
+def detector_for(
+    repo: Repository, rule: SpiralSettings, commits: Sequence[Commit], *, in_hook: bool = False
+) -> Detector:
+    """One that knows what the commit hook has seen: all of it or, `in_hook`, the latest."""
+    journal = Journal.of(repo)
+    records = journal.recent(STEPS, AMEND) if in_hook else journal.read(STEPS, AMEND)
+    return Detector(commits, rule, Amends(records))
 
 
 def replay(

@@ -38,7 +38,9 @@ def earlier_spirals(journal: Journal, spiral: Spiral) -> list[Spiral]:
     ]
 
 
-def with_warned(found: Sequence[Spiral], journal: Journal, now: float) -> list[Spiral]:
+def with_warned(
+    found: Sequence[Spiral], journal: Journal, now: float, *, in_hook: bool
+) -> list[Spiral]:
     """Add the spirals whose attempts history no longer shows, or shows fewer of."""
     spirals = list(found)
     numbers = {
@@ -46,7 +48,7 @@ def with_warned(found: Sequence[Spiral], journal: Journal, now: float) -> list[S
         for number, spiral in enumerate(spirals)
         for attempt in spiral.attempts[1:]
     }
-    for warned in _spirals(journal.read(SPIRAL)):
+    for warned in _spirals(journal.recent(SPIRAL) if in_hook else journal.read(SPIRAL)):
         if warned.last_attempt.time > now:
             continue
         marks = [(warned.author, attempt.time) for attempt in warned.attempts[1:]]

@@ -39,7 +39,9 @@ def _by_signs(trail: Trail, rule: SpiralSettings) -> str:
         score = f"{max(trail.points, 0)} of {LINK_POINTS} points"
         return f"{doubts or 'too little shows that the last attempt failed'} ({score})"
     if trail.count < rule.attempts:
-        return f"it is the {ordinal(trail.count)} attempt; nothing ties it to the commits before"
+        return (
+            doubts or f"it is the {ordinal(trail.count)} attempt; the commits before are other work"
+        )
     return (
         f"{doubts or 'the signs of failure are weak'} (under {SPIRAL_POINTS} points in two links)"
     )

@@ -38,7 +38,7 @@ _FILLER = words_of(
     "the for and with from into not when that this only all new via using update updated remove "
     "make handle improve ensure change support issue error bug test wip"
 )
-_NO_TOPIC = _FILLER | _FIX | _RETRY | _RETRY_OPENINGS | _SWITCH | _PLANNED
+_NO_TOPIC = _FILLER | _FIX | _RETRY | _RETRY_OPENINGS | _SWITCH | _PLANNED | _REVIEW
 _ENGLISH = _FILLER | _PLANNED | _SWITCH | words_of("to of on it is by at be")
 _LABELS = ("test:", "test(", "ci:", "ci(", "build:", "build(")
 _SPACES = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", " "))
