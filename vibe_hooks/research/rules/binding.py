@@ -14,6 +14,7 @@ from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.research.basis import figures as levels
 from vibe_hooks.research.basis.dossier import wording
 from vibe_hooks.research.basis.pins import Basis, changes
+from vibe_hooks.research.basis.reports import Report
 from vibe_hooks.research.basis.sources import candidates
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import support, values
@@ -30,6 +31,7 @@ from vibe_hooks.research.rules.promotion import (
 from vibe_hooks.text import listed
 
 _REVIEW_ID = re.compile(r"\b[A-Za-z]\w*-[\w-]*\d\b")
+_DATED_ID = re.compile(r"ENS-\d{8}-\d+")
 _STATED = ("evidence", "reviewer2", "r2_verdict", *support.HARNESS_KEYS, *support.LEVELS)
 
 
@@ -55,9 +57,7 @@ def _review_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
     last, is_contradicted = dossier.last_review(claim.id), False
     if ids and not named:
         problem = f"names review {ids[0]}, which is not on file"
-        # From its first review on file, a project's series of them has no gaps.
-        series = (report.id for report in dossier.reports if report.id[:4] == ids[0][:4])
-        is_contradicted = bool(last) or any(earlier < ids[0] for earlier in series)
+        is_contradicted = bool(last) or _would_be_on_file(ids[0], dossier.reports)
     elif named and not any(claim.id in report.claims for report in named):
         problem = f"names review {named[0].id}, which does not cover it"
         is_contradicted = bool(named[0].claims)
@@ -68,6 +68,12 @@ def _review_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
     else:
         problem = "has no review on file"
     yield Gap(finding(claim, "reviewer2", problem, how_to_review(claim)), is_contradicted)
+
+
+def _would_be_on_file(review: str, reports: list[Report]) -> bool:
+    """Whether it is dated after a review of this project that was filed."""
+    series = [report.id for report in reports if _DATED_ID.fullmatch(report.id)]
+    return bool(_DATED_ID.fullmatch(review)) and any(filed < review for filed in series)
 
 
 def _is_reviewed_in_an_event(claim: Claim) -> bool:
