@@ -1,8 +1,11 @@
-"""How `claims check` scales, and what the commit hook costs when no research file is staged.
+"""How `claims check` scales, what the commit hook costs, and what pins add to a push.
 
 Run: python -m benchmarks.claims
 """
 
+import shlex
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -39,6 +42,15 @@ r2_verdict: DEFER
 """
 _LINE = '- {id}: "Treatment {n} lowers wear" (Type: DATA, Status: DRAFT, Confidence: 0.4)\n'
 _ROW = "| ID | Text | Status | Confidence |\n|-|-|-|-|\n| {id} | Treatment {n} | DRAFT | 0.4 |\n"
+_STUDY = (
+    "research init 'Does oil lower wear?'",
+    "install",
+    "claims add 'Oil lowers wear' --type causal --evidence results/"
+    " raw=0.4 conditioned=0.35 matched=0.3",
+    "research review verdict C-001 pass --by Dev --reason 'It holds'",
+    "claims promote C-001 --components E=1,R=.8,C=.8,K=.8,D=1"
+    " --searched 'arXiv: oil' --tested 'Hold out: 0.3'",
+)
 
 
 def ledger(claims: int) -> str:
@@ -67,6 +79,36 @@ def repository(folder: Path, python: str, claims: int) -> Path:
     return folder
 
 
+def study(folder: Path, python: str, kilobytes: int) -> Path:
+    """A promoted claim that is pinned to its result and to ten files of this size."""
+    (folder / "results").mkdir(parents=True)
+    for number in range(10):
+        (folder / "results" / f"part{number}.txt").write_text(f"{number:999}\n" * kilobytes)
+    (folder / "results/wear.json").write_text('{"raw": 0.4, "conditioned": 0.35, "matched": 0.3}')
+    run(["git", "init", "-q"], folder)
+    for command in _STUDY:
+        run([python, "-m", "vibe_hooks", *shlex.split(command)], folder)
+    run(["git", "add", "-A"], folder)
+    run(["git", "commit", "-qm", "Verify a claim"], folder)
+    return folder
+
+
+def pusher(folder: Path, hook: list[str]) -> Callable[[], float]:
+    """Times the pre-push hook on one more commit, which changes no evidence."""
+    (folder / ".vibe-science" / "notes.md").write_text("A note\n")
+    run(["git", "add", "-A"], folder)
+    run(["git", "commit", "-qm", "Add a note"], folder)
+    new, old = run(["git", "rev-parse", "HEAD", "HEAD~"], folder).decode().split()
+    refs = f"refs/heads/main {new} refs/heads/main {old}\n".encode()
+
+    def timed() -> float:
+        start = time.perf_counter()
+        run([*hook, "pre-push", "origin", "url"], folder, refs)
+        return time.perf_counter() - start
+
+    return timed
+
+
 def main() -> None:
     verdicts = Verdicts()
     with clean_installation() as (scratch, python):
@@ -88,11 +130,23 @@ def main() -> None:
         verdicts.at_most("claims check, 10,000 / 1,000 claims", growth, 12)
         verdicts.note("claims check, 10,000 claims, MB", megabytes(check, large))
 
-        usual = repository(scratch / "usual", python, 40)
-        run([python, "-m", "vibe_hooks", "claims", "add", "One more", "--confidence", "0.3"], usual)
-        run(["git", "add", "-A"], usual)
-        staged = ratio(partial(seconds, native, usual), bare, 7)
-        verdicts.note("native hook, a ledger of 41 claims staged / python -c pass", staged)
+        for name, folder in (
+            ("a ledger of 41 claims", repository(scratch / "usual", python, 40)),
+            ("the ledger of a study", study(scratch / "study", python, 1)),
+        ):
+            run(
+                [python, "-m", "vibe_hooks", "claims", "add", "More", "--confidence", "0.3"], folder
+            )
+            run(["git", "add", "-A"], folder)
+            staged = ratio(partial(seconds, native, folder), bare, 15)
+            verdicts.at_most(f"native hook, {name} staged / python -c pass", staged, 10)
+
+        light, heavy = (
+            pusher(study(scratch / f"s{size}", python, size), direct[:-1]) for size in (1, 20_000)
+        )
+        verdicts.at_most(
+            "pre-push, 200 MB of pinned evidence / 10 kB", ratio(heavy, light, 9), 1.15
+        )
     verdicts.exit()
 
 

@@ -3,11 +3,13 @@
 FOLDER = ".vibe-science"
 LEDGER = "CLAIM-LEDGER.md"
 STATE = "STATE.md"
+STATE_LINES = 100
 TREE = "TREE-STATE.json"
 PROGRESS = "PROGRESS.md"
 SEEDS = "SERENDIPITY.md"
 SPINE = "SPINE.md"
 REGISTER = "ASSUMPTION-REGISTER.md"
+DOMAIN_CONFIGS = ("domain-config.yaml", "domain-config.yml", "domain-config.json")
 
 #: As `loosely` spells them.
 LEDGER_NAMES = ("claim-ledger.md", "claims-ledger.md", "claimledger.md", "claim-ledger.markdown")

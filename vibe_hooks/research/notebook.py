@@ -1,21 +1,19 @@
-"""A project's working files, each read once, when it is first needed."""
+"""A project's working files, each read once, when it is first needed.
+
+So is each reader imported: the commit hook needs few of them, and pays for every import.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.basis.assumptions import read_assumptions
 from vibe_hooks.research.basis.dossier import Dossier
-from vibe_hooks.research.files.question import Question, question_number, read_question
-from vibe_hooks.research.files.seeds import SeedLog, read_seeds
-from vibe_hooks.research.files.spine import Spine, read_spine
-from vibe_hooks.research.files.state import State, read_state
-from vibe_hooks.research.files.tree import Tree
-from vibe_hooks.research.files.tree_forms import read_tree, tree_in_state
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.layout import REGISTER, SEEDS, SPINE, STATE, TREE
+from vibe_hooks.research.layout import DOMAIN_CONFIGS, REGISTER, SEEDS, SPINE, STATE, TREE
 from vibe_hooks.research.ledger.keyed import read_keys
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.reader import (
@@ -25,8 +23,15 @@ from vibe_hooks.research.ledger.reader import (
     unreadable_file,
 )
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.schemas.domain import FILE_NAMES, DomainConfig, parse_domain_config
 from vibe_hooks.research.schemas.validation import Schemas
+
+if TYPE_CHECKING:
+    from vibe_hooks.research.files.question import Question
+    from vibe_hooks.research.files.seeds import SeedLog
+    from vibe_hooks.research.files.spine import Spine
+    from vibe_hooks.research.files.state import State
+    from vibe_hooks.research.files.tree import Tree
+    from vibe_hooks.research.schemas.domain import DomainConfig
 
 _Read = TypeVar("_Read")
 
@@ -60,11 +65,15 @@ class Notebook:
 
     @cached_property
     def config(self) -> DomainConfig:
-        name = next(filter(self.project.find, FILE_NAMES), None)
+        from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
+
+        name = next(filter(self.project.find, DOMAIN_CONFIGS), None)
         return parse_domain_config(*self._text_and_path(name)) if name else DomainConfig()
 
     @cached_property
     def state(self) -> State:
+        from vibe_hooks.research.files.state import read_state
+
         return read_state(*self._text_and_path(STATE))
 
     @cached_property
@@ -74,11 +83,18 @@ class Notebook:
     @cached_property
     def own_tree(self) -> Tree | None:
         """What TREE-STATE.json holds."""
+        from vibe_hooks.research.files.tree_forms import read_tree
+
         return read_tree(*self._text_and_path(TREE)) if self.project.find(TREE) else None
 
     @cached_property
     def tree(self) -> Tree:
         """TREE-STATE.json, unless only STATE.md holds nodes."""
+        from dataclasses import replace
+
+        from vibe_hooks.research.files.tree import Tree
+        from vibe_hooks.research.files.tree_forms import tree_in_state
+
         own = self.own_tree
         tree = own if own and own.nodes else tree_in_state(self.state) or own
         tree = tree or Tree(self.project.path(STATE))
@@ -86,10 +102,14 @@ class Notebook:
 
     @cached_property
     def seeds(self) -> SeedLog:
+        from vibe_hooks.research.files.seeds import read_seeds
+
         return read_seeds(*self._text_and_path(SEEDS))
 
     @cached_property
     def spine(self) -> Spine:
+        from vibe_hooks.research.files.spine import read_spine
+
         return read_spine(*self._text_and_path(SPINE))
 
     @cached_property
@@ -105,7 +125,7 @@ class Notebook:
         path = claim.place("status")[0]
         return next(name for name in self.ledger_files if self.project.path(name) == path)
 
-    def with_ledger(self, name: str, text: str) -> "Notebook":
+    def with_ledger(self, name: str, text: str) -> Notebook:
         """As it would be if this ledger file held `text`."""
         texts = {self.project.path(n): self.project.read_text(n) or "" for n in self.ledger_files}
         edited = Notebook(self.project, alone=self.alone)
@@ -133,6 +153,8 @@ class Notebook:
     @cached_property
     def question(self) -> Question | None:
         """The one that STATE.md names, else the last."""
+        from vibe_hooks.research.files.question import question_number, read_question
+
         names = [name for name in self.project.glob("rq-*/rq.md") if name.count("/") == 1]
         wanted = question_number(self.state.rq or "")
         names = [name for name in names if question_number(name) == wanted] or names

@@ -131,7 +131,7 @@ class Dossier:
             ]
         if figures := stated or self.noted_figures(claim.id):
             return figures
-        case = self.promotion_case(claim.id)
+        case = self._cases.get(claim.id)
         return figures_in(case.text, case.name) if case else []
 
     @cached_property

@@ -4,7 +4,6 @@ A file is pinned by git's id of it, so that one that has not changed is never re
 id differs does the digest decide, which spacing does not change.
 """
 
-import hashlib
 import json
 import posixpath
 import re
@@ -78,6 +77,8 @@ def read_pins(text: str, path: str) -> Pins:
 
 def digest_of(snapshot: Snapshot, path: str) -> str | None:
     """Of the content without its spacing; None unless it is text of a modest size."""
+    import hashlib
+
     try:
         text = decode_in_hook(snapshot.read(path, _LARGEST_TEXT), path)
     except InputError:

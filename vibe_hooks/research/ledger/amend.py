@@ -47,18 +47,14 @@ def cleaned(given: Mapping[str, str], claim: Claim | None, stage: int | None) ->
         kind = values.type_of(fields.get("type", "")) or (claim.type if claim else None)
         fields["confidence"] = _computed(fields.pop("components"), kind, stage)
     score = fields.get("confidence")
-    if score and not key_in(score) and not _is_share(values.score_of(score)):
+    if score and not key_in(score) and not values.is_share(values.score_of(score)):
         raise VibeError(f"{fields['confidence']} is no confidence. Give a number from 0 to 1.")
     return fields
 
 
-def _is_share(number: float | None) -> bool:
-    return number is not None and 0 <= number <= 1
-
-
 def _computed(listing: str, claim_type: str | None, stage: int | None) -> str:
     given = {k: values.score_of(v) for k, v in values.components_in(listing.upper()).items()}
-    if len(given) < len(values.COMPONENTS) or not all(map(_is_share, given.values())):
+    if len(given) < len(values.COMPONENTS) or not all(map(values.is_share, given.values())):
         raise VibeError("give all five components, each from 0 to 1: E=0.8,R=0.6,C=0.6,K=0.4,D=1")
     numbers = {letter: given[letter] or 0.0 for letter in values.COMPONENTS}
     score = confidence.score(numbers, confidence.floors(claim_type, stage)[0])

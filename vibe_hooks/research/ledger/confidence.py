@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 VETO_BELOW = 0.05
+HIGHEST_FLOOR = 0.20
 TOLERANCE = 0.0101  # two decimals, rounded or cut
 
 
@@ -17,6 +18,10 @@ def score(components: Mapping[str, float], floor: float) -> float:
     return float(components["E"] * components["D"] * (r * c * k) ** (1 / 3))
 
 
+def needs_floor(components: Mapping[str, float]) -> bool:
+    return min(components[letter] for letter in "RCK") < HIGHEST_FLOOR
+
+
 def floors(claim_type: str | None, stage: int | None) -> list[float]:
     """Every floor that a claim may have been scored with by now, the usual one first.
 
@@ -24,7 +29,7 @@ def floors(claim_type: str | None, stage: int | None) -> list[float]:
     and PREDICTIVE have no floor of their own.
     """
     stages = [0.05] if stage is not None and stage < 3 else [0.10, 0.05]
-    paper_critical = [0.20] if stage in (None, 5) else []
+    paper_critical = [HIGHEST_FLOOR] if stage in (None, 5) else []
     if claim_type in ("CAUSAL", "MECHANISTIC"):
         return [0.15, *paper_critical]
     if claim_type in ("DESCRIPTIVE", "CORRELATIVE"):

@@ -1,6 +1,5 @@
 """A ledger holds claims; a claim is one or more entries; an entry is a set of fields."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -22,21 +21,27 @@ class Field(NamedTuple):
     last_line: int
 
 
-@dataclass(eq=False)
 class Entry:
     """One heading with its list, one block, one line with what follows it, or one table row."""
 
-    id: str
-    form: Form
-    path: str
-    line: int
-    last_line: int
-    #: By the keys of `values.field_key`. A title is `title`, a tag in it `tag`.
-    fields: dict[str, Field]
-    #: For a row, the key of each of its table's columns.
-    columns: tuple[str, ...] = ()
-    #: By field, what its `FILE.json#key` references led to.
-    keyed: dict[str, list[KeyedValue]] = field(default_factory=dict)
+    def __init__(
+        self,
+        id: str,
+        form: Form,
+        path: str,
+        line: int,
+        last_line: int,
+        fields: dict[str, Field],
+        columns: tuple[str, ...] = (),
+    ) -> None:
+        self.id, self.form, self.path = id, form, path
+        self.line, self.last_line = line, last_line
+        #: By the keys of `values.field_key`. A title is `title`, a tag in it `tag`.
+        self.fields = fields
+        #: For a row, the key of each of its table's columns.
+        self.columns = columns
+        #: By field, what its `FILE.json#key` references led to.
+        self.keyed: dict[str, list[KeyedValue]] = {}
 
     def get(self, key: str) -> str | None:
         """A field's value; None if it is absent, or says `null`, `-` or the like."""
@@ -73,12 +78,12 @@ class Entry:
         return {letter: values.score_of(value) for letter, value in given.items()}
 
 
-@dataclass(eq=False)
 class Claim:
     """The entries that share an id. Of those that give the same field, the last decides."""
 
-    id: str
-    entries: list[Entry]
+    def __init__(self, id: str, entries: list[Entry]) -> None:
+        self.id = id
+        self.entries = entries
 
     @property
     def path(self) -> str:
@@ -188,14 +193,15 @@ class Claim:
         return (source.path, source.fields[key].line) if source and key else (self.path, self.line)
 
 
-@dataclass(eq=False)
 class Ledger:
-    #: In order of first appearance. An id that is defined twice gives two claims.
-    claims: list[Claim]
-    #: Text that looks like a claim and could not be read.
-    findings: list[Finding]
-    #: Each `FILE.json#key` that leads nowhere, or to another number than is typed beside it.
-    key_faults: list[Finding] = field(default_factory=list)
+    """The claims of a project, and what could not be read as one."""
+
+    def __init__(self, claims: list[Claim], findings: list[Finding]) -> None:
+        #: In order of first appearance. An id that is defined twice gives two claims.
+        self.claims = claims
+        self.findings = findings
+        #: Each `FILE.json#key` that leads nowhere, or to another number than is typed beside it.
+        self.key_faults: list[Finding] = []
 
     @cached_property
     def by_id(self) -> dict[str, Claim]:

@@ -170,6 +170,10 @@ def score_of(value: str) -> float | None:
     return round(number_of(found[1]) / (100 if "%" in (found[2] or "") else 1), 9)
 
 
+def is_share(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value <= 1
+
+
 def components_in(value: str) -> dict[str, str]:
     """`(E=0.8, R=0.6)` as it is written, by letter."""
     return dict(_COMPONENT.findall(value))

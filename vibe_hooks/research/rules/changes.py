@@ -10,7 +10,6 @@ from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules import lifecycle
 from vibe_hooks.research.rules.finding import finding
-from vibe_hooks.research.schemas.domain import FILE_NAMES
 
 
 def _pairs(notebook: Notebook, earlier: Notebook) -> Iterator[tuple[Claim, Claim]]:
@@ -120,7 +119,7 @@ def _refusals(claim: Claim) -> int:
 def schema_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
     if notebook.alone or not earlier.project.files or not notebook.project.files:
         return
-    patterns = ("schemas/*.json", *FILE_NAMES)
+    patterns = ("schemas/*.json", *layout.DOMAIN_CONFIGS)
     names = notebook.project.glob(*patterns)
     names += [name for name in earlier.project.glob(*patterns) if not notebook.project.find(name)]
     for version in (notebook, earlier):

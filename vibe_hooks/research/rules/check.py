@@ -7,7 +7,7 @@ from vibe_hooks.research.findings import Finding, mark_known
 from vibe_hooks.research.ledger.reader import unreadable_file
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.table import LOSSES, RULES
+from vibe_hooks.research.rules.table import LOSSES, RULES, Rule
 
 __all__ = ["LOSSES", "check_case", "check_notebook", "check_project"]
 
@@ -37,9 +37,13 @@ def check_notebook(
     adjacent: bool = False,
 ) -> list[Finding]:
     """Like `check_project`. A merge has several `parents`, and their common ancestor as `base`."""
-    findings = _state(notebook)
+    rules = [rule for rule in RULES.values() if rule.id not in skip]
+    findings = _state(notebook, rules)
+    broken = {finding.rule for finding in findings}
+    if "unreadable" not in broken:  # which any rule may find
+        rules = [rule for rule in rules if rule.id in broken]
     for parent in parents if findings else ():
-        known = mark_known(findings, _state(parent))
+        known = mark_known(findings, _state(parent, rules))
         findings = [then if now.new else now for now, then in zip(findings, known, strict=True)]
     findings += _brought_in(notebook, parents, base, adjacent)
     kept = (finding for finding in findings if finding.rule not in skip)
@@ -60,8 +64,8 @@ def _found(
         return [unreadable_file(error)]
 
 
-def _state(notebook: Notebook) -> list[Finding]:
-    found = [each for rule in RULES.values() for each in _found(rule.id, rule.check, notebook)]
+def _state(notebook: Notebook, rules: Sequence[Rule]) -> list[Finding]:
+    found = [each for rule in rules for each in _found(rule.id, rule.check, notebook)]
     return found + list(dict.fromkeys(notebook.unreadable))
 
 

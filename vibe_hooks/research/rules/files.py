@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from vibe_hooks.research import layout
-from vibe_hooks.research.files.seeds import SeedLog
-from vibe_hooks.research.files.state import MAX_LINES
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.reader import ledger_files
 from vibe_hooks.research.notebook import Notebook
@@ -48,19 +46,18 @@ def unreadable(notebook: Notebook) -> Iterator[Finding]:
 
 def state_length(notebook: Notebook) -> Iterator[Finding]:
     length = len((notebook.text(layout.STATE) or "").rstrip().split("\n"))
-    if length > MAX_LINES:
-        message = f"STATE.md has {length:,} lines, and may have {MAX_LINES}."
+    if length > layout.STATE_LINES:
+        message = f"STATE.md has {length:,} lines, and may have {layout.STATE_LINES}."
         fix = "Keep what the next cycle needs, and move the rest to PROGRESS.md."
         path = notebook.project.path(layout.STATE)
-        yield Finding("", "warning", path, MAX_LINES + 1, None, message, fix, "")
-
-
-def seeds_of(notebook: Notebook) -> SeedLog:
-    return notebook.if_readable(lambda: notebook.seeds) or SeedLog([], [])
+        yield Finding("", "warning", path, layout.STATE_LINES + 1, None, message, fix, "")
 
 
 def seed_schema(notebook: Notebook) -> Iterator[Finding]:
-    log, path = seeds_of(notebook), notebook.project.path(layout.SEEDS)
+    path = notebook.project.path(layout.SEEDS)
+    log = notebook.if_readable(lambda: notebook.seeds)
+    if log is None:
+        return
     for error in log.problems:
         message = f"A seed cannot be read: {error.problem}."
         yield Finding("unreadable", "warning", error.path, error.line, None, message, error.fix)

@@ -9,10 +9,8 @@ from vibe_hooks.research.ledger import statuses, support, values
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.rules.files import seeds_of
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import review_of
-from vibe_hooks.research.schemas.domain import THRESHOLDS
 from vibe_hooks.text import listed
 
 BACKLOG = 5
@@ -110,9 +108,10 @@ def kill_needs_seed(notebook: Notebook) -> Iterator[Finding]:
         if notebook.alone or not (reason or "").startswith(_NEED_A_SEED):
             continue
         if salvaged is None:
+            log = notebook.if_readable(lambda: notebook.seeds)
             named = (
                 (seed.source_claim and [seed.source_claim]) or seed.claims
-                for seed in seeds_of(notebook).seeds
+                for seed in (log.seeds if log else ())
             )
             salvaged = {values.claim_id(name) for names in named for name in names}
         if claim.id not in salvaged:
@@ -136,6 +135,8 @@ def circuit_breaker(notebook: Notebook) -> Iterator[Finding]:
 
 
 def _most_rounds(notebook: Notebook) -> float:
+    from vibe_hooks.research.schemas.domain import THRESHOLDS
+
     config = notebook.if_readable(lambda: notebook.config)
     return (config.thresholds if config else THRESHOLDS)["circuit_breaker_rounds"]
 

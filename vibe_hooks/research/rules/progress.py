@@ -1,6 +1,5 @@
 """PROGRESS.md only grows. New entries go on top, so the order of lines tells nothing."""
 
-import difflib
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -62,6 +61,8 @@ def _is_corrected(line: _Line, added: list[_Line]) -> bool:
     """Whether it was rewrapped, added to, or had a typo fixed. A number or a `not` is no typo."""
     if line.text in " ".join(other.text for other in added if other.entry == line.entry):
         return True
+    import difflib
+
     meaning = _MEANING.findall(line.text.lower())
     alike = [o.text[:300] for o in added if _MEANING.findall(o.text.lower()) == meaning]
     return bool(difflib.get_close_matches(line.text[:300], alike, 1, 0.9))

@@ -11,6 +11,8 @@ from vibe_hooks.research.project import Project, changed_projects, find_projects
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.files import ignored_files
 
+_READ_BY_RULES = ("*ledger.md", "state.md", "progress.md", "rq*/rq.md", "*reviewer2/*")
+
 
 def staged_findings(
     repo: Repository, staged: Sequence[str], skip: Collection[str], *, amends: bool, squashes: bool
@@ -25,9 +27,12 @@ def staged_findings(
     ancestor = repo.ask("merge-base", "--octopus", head, *merged) if head and merged else None
     base = CommitTree(repo, ancestor) if ancestor else None
     index = Index(repo)
+    if not any("serendipity" in path.lower() or "schema" in path.lower() for path in staged):
+        skip = [*skip, "seed-schema"]  # it could find nothing new, and its parsers are slow to load
     findings = []
     for project in changed_projects(index, parents[0]) if parents else find_projects(index):
         if any(f"{path}/".startswith(f"{project.folder}/") for path in staged):
+            project.prefetch(project.glob(*_READ_BY_RULES))
             findings += check_notebook(
                 Notebook(project),
                 [Notebook(project.version_in(parent)) for parent in parents],

@@ -1,15 +1,17 @@
 """Rules on what a claim is made of: its schema, its id and its confidence."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger import confidence
+from vibe_hooks.research.ledger import confidence, values
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
 from vibe_hooks.research.ledger.statuses import KILLED, known_status
 from vibe_hooks.research.ledger.values import COMPONENTS
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.finding import finding
+from vibe_hooks.research.schemas.validation import shipped_schema
 from vibe_hooks.research.schemas.violations import Violation
 from vibe_hooks.text import shortened
 
@@ -29,7 +31,7 @@ def claim_schema(notebook: Notebook) -> Iterator[Finding]:
     own = notebook.schemas.own_path("claim")
     for claim in notebook.ledger.claims:
         record = record_of(claim)
-        violations = notebook.schemas.validate("claim", record)
+        violations = notebook.schemas.validate("claim", record) if own else _misfits(record)
         if missing := [found.field for found in violations if found.keyword == "required"]:
             problem = f"has no {' and no '.join(missing)}"
             fix = f"Add {'it' if len(missing) == 1 else 'them'} to the claim."
@@ -40,12 +42,25 @@ def claim_schema(notebook: Notebook) -> Iterator[Finding]:
             yield _wrong_value(claim, record, violation, own)
 
 
+def _misfits(record: dict[str, Any]) -> list[Violation]:
+    """Our own schema lists words and shares, and a commit cannot wait for jsonschema to load."""
+    schema = shipped_schema("claim.schema.json")
+    misfits = [Violation((key,), "required", "") for key in schema["required"] if key not in record]
+    for key, value in record.items():
+        words = schema["properties"].get(key, {}).get("enum")
+        shares = {"confidence": [value], "components": value}.get(key, [])
+        shares = shares.values() if isinstance(shares, dict) else shares
+        if (words and value not in words) or not all(map(values.is_share, shares)):
+            misfits.append(Violation((key,), "enum", ""))
+    return misfits
+
+
 def _wrong_value(
     claim: Claim, record: dict[str, object], violation: Violation, own: str | None
 ) -> Finding:
     key = str(violation.path[0]) if violation.path else ""
-    if own or key not in _FIXES:
-        problem, fix = f"does not fit the schema: {violation}", f"Make it fit {own or 'that'}."
+    if own:
+        problem, fix = f"does not fit the schema: {violation}", f"Make it fit {own}."
     elif key == "components":
         problem, fix = "has a component that is no number from 0 to 1", _FIXES[key]
     else:
@@ -100,9 +115,8 @@ def confidence_formula(notebook: Notebook) -> Iterator[Finding]:
             problem = f"has confidence {stated:g}, but an E or D below 0.05 makes it 0"
             yield finding(claim, "confidence", problem, "Write 0.00.")
         elif len(given) == len(COMPONENTS):
-            floors = confidence.floors(
-                claim.type, notebook.readable_state.stage if notebook.readable_state else None
-            )
+            state = notebook.readable_state if confidence.needs_floor(given) else None
+            floors = confidence.floors(claim.type, state.stage if state else None)
             scores = [confidence.score(given, floor) for floor in floors]
             if all(abs(stated - score) > confidence.TOLERANCE for score in scores):
                 yield _miscomputed(claim, stated, scores[0], given)

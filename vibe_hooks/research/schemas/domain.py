@@ -7,8 +7,6 @@ from typing import Any
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import line_of, parse_structured
 
-FILE_NAMES = ("domain-config.yaml", "domain-config.yml", "domain-config.json")
-
 #: Each stands under `thresholds`, at any depth, and has this default.
 THRESHOLDS = {
     "dq1_max_missing_frac": 0.5,

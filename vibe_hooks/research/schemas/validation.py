@@ -3,6 +3,7 @@
 `$ref` reaches only the project's other schemas and ours, by file name: never the network.
 """
 
+import json
 import math
 import os
 import re
@@ -13,7 +14,7 @@ from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_json
-from vibe_hooks.inputs.text import MEGABYTE, read_text, refuse_past
+from vibe_hooks.inputs.text import MEGABYTE, read_bytes, refuse_past
 from vibe_hooks.research.schemas.budget import Budget, OutOfTime, can_interrupt
 from vibe_hooks.research.schemas.violations import Violation, violations_of
 from vibe_hooks.text import shortened
@@ -79,7 +80,7 @@ class Schemas:
     def _load(self, file: str) -> Any:
         found = self._own(file)
         if found is None:
-            return _shipped(file)
+            return shipped_schema(file)
         path, text = found
         refuse_past(MEGABYTE, len(text), path)
         schema = parse_json(text, path)
@@ -94,15 +95,15 @@ class Schemas:
 
 
 @cache
-def _shipped(file: str) -> Any:
+def shipped_schema(file: str) -> Any:
     if file not in os.listdir(_FOLDER):
         raise LookupError(file)
-    return parse_json(read_text(os.path.join(_FOLDER, file)), file)
+    return json.loads(read_bytes(os.path.join(_FOLDER, file)))
 
 
 @cache
 def _shipped_validator(name: str) -> Any:
-    return _validator(_shipped, name, None)
+    return _validator(shipped_schema, name, None)
 
 
 def _draft_of(schema: Any) -> Any:

@@ -1,8 +1,7 @@
 """What jsonschema finds, in words that name the field and what it needs."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from vibe_hooks.text import counted, shortened
 
@@ -17,8 +16,7 @@ _TYPES = {
 _PATTERNS = {r"\S": "filled in", r"^\d{4}-\d{2}-\d{2}": "a time like 2026-01-31T09:00:00Z"}
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(NamedTuple):
     """One misfit. `path` leads to the value at fault, or to where a missing one belongs."""
 
     path: tuple[str | int, ...]
