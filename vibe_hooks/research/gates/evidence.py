@@ -35,7 +35,7 @@ class Evidence:
         self.project = project
         self.skip_rules = skip_rules
         self.seeded = seeded
-        self.notebook = self.case = Notebook(project)
+        self.notebook = Notebook(project)
         self.documents = Documents(project)
         self._read: dict[object, Any] = {}
 

@@ -9,8 +9,6 @@ from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.table import LOSSES, RULES, Rule
 
-__all__ = ["LOSSES", "check_case", "check_notebook", "check_project"]
-
 
 def check_project(
     project: Project,
@@ -48,9 +46,6 @@ def check_notebook(
     findings += _brought_in(notebook, parents, base, adjacent)
     kept = (finding for finding in findings if finding.rule not in skip)
     return sorted(kept, key=lambda finding: (finding.path, finding.line or 0))
-
-
-check_case = check_notebook
 
 
 def _found(

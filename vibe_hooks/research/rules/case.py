@@ -1,3 +1,0 @@
-from vibe_hooks.research.notebook import Notebook
-
-Case = Notebook

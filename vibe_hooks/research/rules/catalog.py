@@ -1,3 +1,0 @@
-from vibe_hooks.research.rules.table import SUMMARIES
-
-RULES = SUMMARIES
