@@ -76,7 +76,7 @@ def main(year: bool) -> None:
             return seconds([python, "-c", "pass"])
 
         small, large = installed("small", 100), installed("large", 100_000)
-        verdicts.at_most("a commit / python -c pass", ratio(hook_time(small), bare), 4)
+        verdicts.at_most("a commit / python -c pass", ratio(hook_time(small), bare), 3.5)
         spiral = ratio(hook_time(small, same_line=True), bare)
         verdicts.at_most("a commit with a one-line warning / python -c pass", spiral, 4)
         verdicts.note("an amend / python -c pass", ratio(hook_time(small, "--amend"), bare))
@@ -89,7 +89,7 @@ def main(year: bool) -> None:
         verdicts.at_most("memory, MB", megabytes([HOOK], large), 40)
         (small / "pyproject.toml").write_text("[tool.vibe-hooks.spiral]\nexclude = ['*.sql']\n")
         verdicts.at_most(
-            "a commit, with settings / python -c pass", ratio(hook_time(small), bare), 4
+            "a commit, with settings / python -c pass", ratio(hook_time(small), bare), 3.5
         )
 
         ours, empty = installed("ours", 1), simulated_repository(folder / "empty", 1)

@@ -39,7 +39,7 @@ def test_status_shows_each_attempt_and_the_session(stuck, repo):
     assert (spiral["kind"], spiral["base"]) == ("behaviour", stuck.base)
     assert spiral["paths"] == ["app.py", "pkg/extra.py"]
     assert [each["subject"] for each in spiral["attempts"]] == ["try 1", "try 2", "try 3"]
-    assert "- timeout = 2\n+ timeout = 3" in spiral["attempts"][2]["diff"]
+    assert "-timeout = 2\n+timeout = 3" in spiral["attempts"][2]["diff"]
     assert (found["session"]["level"], found["push"]["stopped"]) == (2, False)
     note = repo.vibe("status", "--note").stdout
     assert all(text in note for text in ("try 1", "+ timeout = 2", "did not work"))

@@ -25,5 +25,5 @@ def breaches(
     score = measure(repo, settings, week).score.value if settings.push.min_score else None
     if score is not None and score < settings.push.min_score:
         reason = f"Your score for 7 days is {score:.2f}, under {settings.push.min_score:g}."
-        found.append(("score", reason, f"{command} report"))
+        found.append(("score", reason, f"{command} report --details"))
     return found

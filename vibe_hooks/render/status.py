@@ -6,9 +6,10 @@ from typing import Any
 from vibe_hooks import clock
 from vibe_hooks.render.history import attempt_fields, spiral_fields
 from vibe_hooks.render.push import stops_text, unsettled_text
-from vibe_hooks.render.warning import ADVICE, findings, summary
+from vibe_hooks.render.warning import findings, summary
 from vibe_hooks.report.attempts import ShownAttempt
 from vibe_hooks.research.gates.judgement import Judgement
+from vibe_hooks.signals.roles import ADVICE
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.text import duration, listed, printable, shortened
 
@@ -20,7 +21,7 @@ _NOTE_WIDTH = 100
 def _diff(shown: ShownAttempt) -> Iterator[str]:
     for path, lines in shown.diffs.items():
         yield printable(path)
-        yield from (f"{line.sign} {line.text}".rstrip() if line.sign else "..." for line in lines)
+        yield from (f"{line.sign}{line.text}".rstrip() if line.sign else "..." for line in lines)
     if shown.other_paths:
         yield f"also {listed([printable(path) for path in shown.other_paths])}"
 

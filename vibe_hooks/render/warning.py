@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vibe_hooks.signals import roles
+from vibe_hooks.signals.roles import ADVICE
 from vibe_hooks.text import counted, duration, listed, ordinal, printable, shell_word, shortened
 
 TYPE_CHECKING = False
@@ -15,15 +15,6 @@ _MOST_ATTEMPTS = 6
 _MOST_RANGES = 3
 _MOST_FILES = 3
 _MOST_SIGNS = 3
-
-ADVICE = {
-    roles.CI: "Reproduce the CI job locally, with its commands and versions, before the next push.",
-    roles.DEPLOY: "Read the failing service's logs, and try its config locally before you deploy.",
-    roles.BUILD: "Run the build or script locally from a clean checkout, and read its first error.",
-    roles.TEST: "Run the failing test alone, and decide whether the test or the code is wrong.",
-    roles.LOOKS: "Inspect the element, and find the rule that wins before you change another.",
-    roles.BEHAVIOUR: "Reproduce the failure in a test, and find its cause before the next fix.",
-}
 
 
 def place(spiral: Spiral) -> str:

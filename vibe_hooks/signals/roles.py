@@ -15,6 +15,15 @@ WATCHED = frozenset((BEHAVIOUR, LOOKS, TEST, CI, DEPLOY, BUILD))
 RUN_ELSEWHERE = frozenset((CI, DEPLOY, BUILD))
 CHANGELOG, UNWATCHED = "changelog", ""
 
+ADVICE = {
+    CI: "Reproduce the CI job locally, with its commands and versions, before the next push.",
+    DEPLOY: "Read the failing service's logs, and try its config locally before you deploy.",
+    BUILD: "Run the build or script locally from a clean checkout, and read its first error.",
+    TEST: "Run the failing test alone, and decide whether the test or the code is wrong.",
+    LOOKS: "Inspect the element, and find the rule that wins before you change another.",
+    BEHAVIOUR: "Reproduce the failure in a test, and find its cause before the next fix.",
+}
+
 _CHANGELOGS = words_of("changelog changes history news release-notes release_notes")
 _CI_PLACES = words_of(
     "workflows actions .circleci .buildkite .woodpecker .ci .gitlab-ci .travis .drone "
