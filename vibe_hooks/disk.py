@@ -10,10 +10,38 @@ from vibe_hooks.errors import VibeError
 _WINDOWS_PATIENCE = 3.0  # seconds
 
 
+def real_path(path: str) -> str:
+    """Without links, and spelled as the disk has it, so that one file has one name.
+
+    macOS opens a name in any letter case and Unicode form, and its `realpath` keeps what was typed.
+    """
+    path = os.path.realpath(path)
+    if sys.platform != "darwin":
+        return path
+    spelled = os.sep
+    for name in filter(None, path.split(os.sep)):
+        spelled = os.path.join(spelled, _as_listed(spelled, name))
+    return spelled
+
+
+def _as_listed(folder: str, name: str) -> str:
+    """Accents come composed, as git on macOS gives them."""
+    from unicodedata import normalize
+
+    try:
+        names = [normalize("NFC", each) for each in os.listdir(folder)]
+    except OSError:
+        names = []
+    name = normalize("NFC", name)
+    if name in names or not os.path.lexists(os.path.join(folder, name)):
+        return name
+    return next((each for each in names if each.casefold() == name.casefold()), name)
+
+
 def inside(root: str, relative: str) -> str:
     """Return `root/relative`, resolved; refuse if it leads out of `root` or into `.git`."""
-    top = os.path.realpath(root)
-    path = os.path.realpath(os.path.join(top, relative))
+    top = real_path(root)
+    path = real_path(os.path.join(top, relative))
     below = os.path.join(top, "")
     if path != top and (
         not path.startswith(below) or ".git" in path[len(below) :].lower().split(os.sep)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import GitError
 from vibe_hooks.git.process import Process, environment
 
@@ -134,8 +135,10 @@ class Repository:
     def relative(self, path: str, folder: str = ".") -> str | None:
         """Git's name for a path given from `folder`; None if it is outside the work tree."""
         parent, name = os.path.split(os.path.abspath(os.path.join(folder, path)))
-        full = os.path.join(os.path.realpath(parent), name)
-        top = os.path.realpath(self.root)
+        full = os.path.join(real_path(parent), name)
+        if not os.path.islink(full):  # git tracks a link itself, and not what it leads to
+            full = real_path(full)
+        top = real_path(self.root)
         if full != top and not full.startswith(os.path.join(top, "")):
             return None
         return os.path.relpath(full, top).replace(os.sep, "/")
