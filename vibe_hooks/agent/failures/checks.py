@@ -45,6 +45,7 @@ _CHECK_WORDS = frozenset(
 )
 # The shell could not start it, so its "name" may be any text that was pasted.
 _NOT_STARTED = (126, 127)
+_SUMMARY_LENGTH = 300
 _NOT_FOUND = (": command not found", ": no such file or directory: ")
 
 
@@ -75,7 +76,7 @@ def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
     # What git and gh print is mostly of other runs: a diff, a message, a log of CI.
     suspects = [each for each in named if is_check(each)]
     suspects = suspects or [each for each in named if each.program not in ("git", "gh")]
-    if status == 0 and all(command in deciding for command in suspects):
+    if status == 0 and all(each in deciding for each in suspects) and not _ends_badly(event, named):
         return RunResult(suspects or named, failed=False)
 
     from vibe_hooks.agent.failures.output import Diagnosis
@@ -92,6 +93,16 @@ def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
     if may_be_cut_off and not said.reports_success():
         return None
     return RunResult(suspects, failed=False)
+
+
+def _ends_badly(event: AgentEvent, named: list[Command]) -> bool:
+    """A script may swallow the exit status of the check that it runs, but not its summary."""
+    ending = event.output[-_SUMMARY_LENGTH:]
+    if not any(map(is_check, named)) or not ("fail" in ending.lower() or "error" in ending):
+        return False
+    from vibe_hooks.agent.failures.output import Diagnosis
+
+    return Diagnosis(ending).has_verdict
 
 
 def _failure(commands: list[Command], said: Diagnosis) -> RunResult:

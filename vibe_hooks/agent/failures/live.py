@@ -32,10 +32,10 @@ def follow(scene: Scene) -> str | None:
     with scene.memory as memory:
         detector = Detector(memory.session.setdefault(_KEY, {}), rule)
         episode = detector.see(event, changed, result)
-        if result and result.failed:
+        if result and result.failures:
             memory.session["failed"] = memory.session.get("failed", 0) + 1
     journal = Journal.of(scene.repo)
-    if result and result.failed and memory.session["failed"] <= MAX_RECORDS:
+    if result and result.failures and memory.session["failed"] <= MAX_RECORDS:
         fields = {"command": result.name, "agent_session": event.session or None}
         journal.append(COMMAND_FAILURE, fields, durable=False)
     for each in detector.updated:

@@ -44,14 +44,17 @@ _TESTS = (
 )
 # Lines that say that a run failed, but not on what: they are the same for any failure.
 _VERDICTS = (
-    (" fail", r"(?<![\w.#-])[1-9]\d* (?:tests? |checks? )?fail(?:ed|ing|ures?)?\b(?! to)"),
+    (" fail", r"(?<![\w.#-])[1-9]\d* (?:tests? |checks? )?fail(?:ed|ing|ures?)?\b(?! to|:)"),
     ("Fail", r"\bFail(?:ed|ures)?: +[1-9]|^Failed to compile|\.\.\.Failed$"),
     ("FAIL", r"^FAIL(?:ED|URES?)?\b|\b(?:BUILD|TEST) FAIL|^test result: FAILED"),
     (" error", r"(?:^|Found |with |[(,=] ?)[1-9]\d* errors?\b|^Summary: [1-9]"),
     (" issues", r"^[1-9]\d* issues:|Code style issues found"),
     ("error", r"^error:? (?:could not compile|test (?:run )?failed|aborting|script |Command fail)"),
-    ("error", r"^npm error (?:Lifecycle|code \d|command failed)|^error: (?:Recipe|\d+ targets? f)"),
+    ("error", r"^npm error |^error: (?:Recipe|\d+ targets? f)"),
     ("ERR", r"^npm ERR!|\bERROR +(?:task|run) failed|ERR_PNPM_RECURSIVE"),
+    ("no tests ran", r"no tests ran"),
+    ("No test", r"^No tests? (?:files )?found"),
+    ("No module named", r"^\S+: No module named"),
     ("level=error", r"^level=error "),
     ("import cycle", r"import cycle not allowed"),
     ("ELIFECYCLE", r"ELIFECYCLE"),
@@ -68,7 +71,7 @@ _ERRORS = (
     ("--> ", r"^(?:[A-Z]{1,5}\d{3,4}|error:|invalid-syntax:) .*\n--> "),  # ruff, clippy
     (" ━", r"^\S+ (?:lint/\S+|format|parse|assist/\S+) .*━\n+[×✖]"),  # biome
     (" MD0", r"^\S+:\d+ (?:error )?MD\d+"),  # markdownlint
-    ("^-", r"\^ SC\d+ \((?:error|warning)|\^-- SC\d+ \((?:error|warning)"),  # shellcheck
+    ("^-", r"^\^[-^]* SC\d+ "),  # shellcheck
     ("e: ", r"^e: \S+\.kts?\b"),  # Kotlin
     ("[ERROR] ", r"^\[ERROR\] \S+:\[\d+,\d+\]"),  # Maven
     ("Type error: ", r"^Type error: "),  # Next.js
@@ -103,6 +106,7 @@ class Diagnosis:
         errors = [] if tests else [line for line in self._lines(_ERRORS) if line not in verdicts]
         crashes = [] if tests or errors else self._lines(_CRASHES)
         has_crashed = bool(crashes) and not self.reports_success(after=crashes[-1])
+        self.has_verdict = bool(verdicts)
         self.reports_failure = bool(verdicts or tests or errors or has_crashed)
         errors += [line for line in crashes if line not in verdicts]
         found = {_mark(_short_name(name)): name for name in reversed(tests)}

@@ -92,7 +92,7 @@ def _parts(answer: str) -> tuple[str, int | None, str]:
         return output, None, running[1]
     if exited := _EXITED.search(heading):
         return output, int(exited[1]), ""
-    first, _, rest = output.strip().partition("\n")
+    first, _, rest = output[max(0, output.find('{"chunk_id"')) :].strip().partition("\n")
     fields = parse_object(first.encode(errors="replace")) if first[:1] == "{" else None
     if not fields or fields.keys().isdisjoint(("chunk_id", "metadata")):
         return output, None, ""
