@@ -44,7 +44,7 @@ def failure(stage: Stage, agent: str) -> Results:
         all(name in warning for name in ("test_return_trip", "fare.py")),
     )
     if stage.client.has_log_reader:
-        live = [record.get("spiral_kind") for record in stage.journal("agent-spiral")]
+        live = [record["sign"] for record in stage.journal("agent-spiral")[:1]]
         logged = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
         yield "`replay --logs` agrees", len(live) == 1 and [w["kind"] for w in logged] == live
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.agent.player import Agent, journal
+from tests.agent.player import SUBJECTS, Agent, journal
 from tests.sandbox import minutes_ago
 
 
@@ -37,6 +37,16 @@ def test_a_commit_is_judged_when_a_later_command_of_the_line_fails(repo):
     agent.ask("Bash", command=line)
     repo.commit(version(2))
     assert "spiral in app.py" in agent.fails(line)
+
+
+def test_a_warning_that_git_has_printed_is_not_given_again(repo):
+    repo.vibe("install")
+    agent, line, heard = Agent(repo.path), "git commit -am Next", ""
+    for number, subject in enumerate(SUBJECTS):
+        agent.ask("Bash", command=line)
+        heard += (output := repo.commit(version(number), subject).stderr)
+        assert not agent.runs(line, output)
+    assert "vibe-hooks: spiral" in heard
 
 
 def test_a_muted_spiral_stays_quiet(repo):

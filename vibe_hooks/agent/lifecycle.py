@@ -8,7 +8,6 @@ from vibe_hooks import clock
 from vibe_hooks.agent import events, places
 from vibe_hooks.agent.adapters.payloads import usable
 from vibe_hooks.agent.events import Reply
-from vibe_hooks.agent.scene import Scene
 from vibe_hooks.agent.turns import note_step, record_turn
 from vibe_hooks.text import printable_lines, shortened
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from vibe_hooks.agent.events import AgentEvent
+    from vibe_hooks.agent.scene import Scene
 
     Handler = Callable[[Scene], str | None]
 
@@ -29,6 +29,10 @@ def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | No
     """A handler that fails goes to `report`, and does not keep the others from running."""
     if event.text.startswith("vibe-hooks:"):
         return None  # our reply to a stop, which some clients hand back as a prompt
+    if event.kind == events.INTENT and not _may_matter(event):
+        return None
+    from vibe_hooks.agent.scene import Scene
+
     event.time = clock.now()
     scene = Scene(event)
     texts = []
@@ -45,6 +49,18 @@ def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | No
         return None
     refuses = event.kind in (events.INTENT, events.TASK_DONE)
     return Reply(shortened(printable_lines(text), MAX_REPLY_LENGTH), refuses=refuses)
+
+
+def _may_matter(event: AgentEvent) -> bool:
+    """A first look at a tool's call, which spares most of them all else.
+
+    All that is kept from the main agent has our name in it, or lies behind a link to what has.
+    """
+    if event.role or "commit" in event.command or "push" in event.command:
+        return True
+    words = [usable(word.strip("<>&;'\"")) for word in event.command.split()[:_MAX_WORDS]]
+    real = (os.path.realpath(os.path.join(event.cwd, path)) for path in ["", *event.paths, *words])
+    return "vibe" in " ".join([event.command, *event.reads, *event.paths, *real]).lower()
 
 
 def _brief(scene: Scene) -> str | None:
@@ -65,18 +81,7 @@ def _recall(scene: Scene) -> str | None:
     return recalled(scene)
 
 
-def _names_us(scene: Scene) -> bool:
-    """All that is kept from the main agent has our name in it, or lies behind a link that has."""
-    event = scene.event
-    words = (usable(word.strip("<>&;'\"")) for word in event.command.split()[:_MAX_WORDS])
-    resolved = (os.path.realpath(os.path.join(scene.cwd, word)) for word in words)
-    named = [scene.cwd, event.command, *event.reads, *event.paths, *scene.files, *resolved]
-    return "vibe" in " ".join(named).lower()
-
-
 def _guard(scene: Scene) -> str | None:
-    if not (scene.event.role or _names_us(scene)):
-        return None
     from vibe_hooks.agent.permissions import objection
 
     reason = objection(scene)

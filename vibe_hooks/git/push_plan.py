@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from vibe_hooks.git.repository import Repository
 
 _VALUED = ("-o", "--push-option", "--receive-pack", "--exec")
-_UNJUDGED = {"-n", "--dry-run", "-d", "--delete", "--no-verify", "-h", "--help"}
+_UNJUDGED = {"-d", "--delete", "--no-verify", "-h", "--help"}
 _IN_BULK = {
     "--all": ["refs/heads/*"],
     "--branches": ["refs/heads/*"],

@@ -40,15 +40,15 @@ class Setup(NamedTuple):
     limit: str = ""
 
 
-def shell_command(agent: str, folder: str = "", *, may_refuse: bool = False) -> str:
+def shell_command(agent: str, folder: str = ".", *, may_refuse: bool = False) -> str:
     """Starts the copy that `install` ran from, else the one on PATH, else nothing, in silence.
 
     Exit status 2 would deny a tool or erase a prompt, so it passes only if `may_refuse`.
     """
-    git = f'git -C "{folder}"' if folder else "git"
+    ask = f'git -C "{folder}" rev-parse --path-format=absolute --git-common-dir 2>/dev/null'
     return (
-        f"vibe=$({git} rev-parse --path-format=absolute --git-common-dir 2>/dev/null)"
-        '/vibe-hooks/bin/; [ -d "$vibe" ] || vibe=; '
+        f'vibe="{folder}/.git"; [ -d "$vibe" ] || vibe=$({ask}); '
+        'vibe="$vibe/vibe-hooks/bin/"; [ -d "$vibe" ] || vibe=; '
         'command -v "$vibe"vibe-hooks >/dev/null || exit 0; '
         f'"$vibe"vibe-hooks hook {agent}{"" if may_refuse else " || true"}'
     )
