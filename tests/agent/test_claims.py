@@ -99,3 +99,11 @@ def test_the_spine_takes_work_but_not_repeats_or_lookups_and_no_file_changes(rep
     actions = [record["action"] for record in journal(repo, "spine-step")]
     assert actions == ["Edited notes.md", "Ran rscript"]
     assert repo.status() == ""
+
+
+def test_a_stop_hears_of_a_study_in_a_subfolder_that_began_after_the_last(repo):
+    agent = Agent(repo.path)
+    assert not agent.stops()
+    agent.write(f"study/{LEDGER}", claim_event("C-001", "CREATED"))
+    assert "Unreviewed: C-001" in agent.stops()
+    assert "Unreviewed: C-001" in Agent(repo.path, "next").stops()

@@ -2,6 +2,7 @@ import pytest
 
 from tests.agent.player import SUBJECTS, Agent, journal
 from tests.sandbox import minutes_ago
+from vibe_hooks.store.kinds import STEPS
 
 
 def version(number):
@@ -17,7 +18,7 @@ def test_amends_count_and_are_recorded_once(repo, git_hooks):
     replies = [agent.commits(repo, version(n), "try", *["--amend"] * (n > 0)) for n in range(4)]
     assert "spiral in app.py:1, 3rd attempt" in replies.pop(2)
     assert not any(replies)
-    assert len(journal(repo, "amend")) == 3
+    assert len(journal(repo, STEPS)) == 3
 
 
 def test_a_commit_that_the_command_did_not_make_is_not_held_against_it(repo):

@@ -48,11 +48,7 @@ def recalled(scene: Scene) -> str | None:
 
 
 def save_snapshot(scene: Scene) -> None:
-    if not scene.repo:
-        return
-    from vibe_hooks.agent.claims import projects_of
-
-    research = [fact for project in projects_of(scene) for fact in _research(project)]
+    research = [fact for project in scene.projects for fact in _research(project)]
     with scene.memory as memory:
         memory.session["snapshot"] = [shortened(f, _MAX_FACT) for f in research[:_MAX_FACTS]]
 
@@ -67,7 +63,8 @@ def _research(project: Project) -> Iterator[str]:
         yield f"{project.folder} had {counted(len(active), 'active claim')}."
         for claim in active[-_MOST:]:
             yield f"{claim.id} ({claim.status or 'no status'}): {claim.text or ''}"
-        yield from (f"Focus: {focus}" for focus in [notebook.state.focus] if focus)
+        if notebook.state.focus:
+            yield f"Focus: {notebook.state.focus}"
         yield from (f"Next action: {action}" for action in notebook.state.next_actions[:3])
         seeds = [seed for seed in notebook.seeds.seeds if seed.is_open]
         yield from (f"Open seed {seed.id}: {seed.description}" for seed in seeds[-_MOST:])

@@ -33,7 +33,7 @@ def after_commit(scene: Scene) -> str | None:
     if scene.event.git_hooks_are_off:
         from vibe_hooks.agent.claims import committed_findings
 
-        texts.append(committed_findings(repo, head, scene.settings.claims.skip_rules))
+        texts.append(committed_findings(scene, repo, head))
     elif "vibe-hooks: spiral" in scene.event.output:  # git's own hook has been heard
         return None
     return "\n\n".join(filter(None, texts))

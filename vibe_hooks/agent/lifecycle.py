@@ -9,6 +9,7 @@ from vibe_hooks.agent import events, places
 from vibe_hooks.agent.adapters.payloads import usable
 from vibe_hooks.agent.events import Reply
 from vibe_hooks.agent.turns import note_step, record_turn
+from vibe_hooks.installation import load_libraries
 from vibe_hooks.text import printable_lines, shortened
 
 TYPE_CHECKING = False
@@ -150,16 +151,19 @@ def _log_step(scene: Scene) -> None:
 
 
 def _raise_loose_ends(scene: Scene) -> str | None:
-    """Without a repository there is no memory, and every stop would be held up anew."""
-    if not scene.repo:
+    if not scene.projects:
         return None
-    from vibe_hooks.agent.claims import loose_ends
+    load_libraries()
+    from vibe_hooks.agent.endings import loose_ends
 
     return loose_ends(scene)
 
 
 def _judge_gates(scene: Scene) -> str | None:
-    from vibe_hooks.agent.claims import failing_gates
+    if not scene.projects:
+        return None
+    load_libraries()
+    from vibe_hooks.agent.endings import failing_gates
 
     return failing_gates(scene)
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from vibe_hooks.agent.memory import Memory
     from vibe_hooks.agent.shell import Command
     from vibe_hooks.git.repository import Repository
+    from vibe_hooks.research.project import Project
     from vibe_hooks.settings import Settings
 
 
@@ -86,6 +87,31 @@ class Scene:
         named = [path for path in self.files or self.written if places.in_project(path)]
         paths = named or self.files
         return places.nearest_project(os.path.dirname(paths[0]) if paths else self.cwd, self.top)
+
+    @cached_property
+    def projects(self) -> list[Project]:
+        """Those that a command run in the agent's folder would be about; none without git.
+
+        The work tree is searched once a session. Later ones are known by the agent's steps in them.
+        """
+        if not self.repo:
+            return []
+        with self.memory as memory:
+            found, visited = memory.session.get("projects"), list(memory.session.get("ledgers", ()))
+        if found == [] and not (visited or self.project):
+            return []
+        from vibe_hooks.git.snapshot import WorkTree
+        from vibe_hooks.research.project import Project, find_projects, projects_near
+
+        tree = WorkTree(self.top, self.repo)
+        if found is None:
+            found = [project.folder for project in find_projects(tree)]
+            with self.memory as memory:
+                memory.session["projects"] = found
+        folders = {*found, *(self.relative(path) for path in [*visited, self.project] if path)}
+        projects = [Project(tree, folder) for folder in sorted(filter(None, folders), key=len)]
+        here = self.relative(self.cwd) or "."
+        return projects_near(projects, "" if here == "." else here)
 
     def relative(self, path: str) -> str | None:
         """Git's name for a real path; None if it is outside the work tree."""

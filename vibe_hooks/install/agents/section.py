@@ -9,6 +9,10 @@ from vibe_hooks.install.user_file import UserFile, mentions_us
 from vibe_hooks.installation import templates_dir
 
 FILE = "AGENTS.md"
+LIMIT = (
+    "An agent without hooks hears a warning only in git's output, and Aider drops that. "
+    "There, `/run vibe-hooks status --note` passes it on."
+)
 _BEGIN, _END = "<!-- vibe-hooks: begin -->", "<!-- vibe-hooks: end -->"
 
 

@@ -31,10 +31,16 @@ def install(repo: Repository, agent: str) -> list[str]:
     return done + templates.kept(repo, shipped) if done else []
 
 
+def add_research_roles(repo: Repository) -> list[str]:
+    """For the agents that are set up already, when research begins."""
+    shipped = [each for agent in installed(repo) for each in templates.templates_of(repo, agent)]
+    return templates.write(repo, [each for each in shipped if each.is_for_research])
+
+
 def next_steps(repo: Repository, agent: str) -> list[str]:
     """What is left to the user, and what cannot be done at all."""
     if agent == OTHER:
-        return []
+        return [section.LIMIT]
     setup = setup_of(agent)
     try:
         steps = [f"{setup.title}: {each.message} {each.fix}" for each in setup.obstacles(repo.root)]

@@ -1,0 +1,76 @@
+"""What holds up a stop or a teammate's task in a research project. Each thing does so once."""
+
+from vibe_hooks.agent import roles
+from vibe_hooks.agent.permissions import is_blind
+from vibe_hooks.agent.scene import Scene
+from vibe_hooks.installation import own_command
+from vibe_hooks.render.findings import brief_text
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.rules.lifecycle import kill_needs_seed
+from vibe_hooks.research.rules.promotion import review_of
+from vibe_hooks.text import listed
+
+_MOST = 8
+
+
+def loose_ends(scene: Scene) -> str | None:
+    """A teammate hears of missing seeds only: a review is for the main agent to arrange."""
+    role, is_main = roles.role_of(scene.event.role), not scene.event.subagent
+    if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(scene)):
+        return None  # they are to know their packet, and nothing of the ledger
+    notebooks = [Notebook(project) for project in scene.projects]
+    unreviewed = [
+        claim
+        for notebook in (notebooks if is_main else ())
+        for claim in notebook.ledger.claims
+        if not (claim.is_killed or claim.is_disputed or review_of(notebook, claim))
+    ]
+    wants_seeds = "kill-needs-seed" not in scene.settings.claims.skip_rules
+    seedless = [f for each in notebooks if wants_seeds for f in kill_needs_seed(each)]
+    with scene.memory as memory:
+        unreviewed = [each for each in unreviewed if memory.is_news("review", each.path, each.id)]
+        errors = (each for each in seedless if each.severity == "error")
+        seedless = [each for each in errors if memory.is_news(is_main, each.path, each.claim)]
+    if not (unreviewed or seedless):
+        return None
+    lines = ["vibe-hooks: the claim ledger has loose ends. They are raised only this once."]
+    if unreviewed:
+        names = [f"{claim.id} ({claim.path}:{claim.line})" for claim in unreviewed]
+        lines.append(
+            f"Unreviewed: {listed(names, _MOST)}. A review in a fresh context, as by the "
+            f"vibe-reviewer subagent, settles that; `{own_command()} research review --help` "
+            "shows how to prepare one."
+        )
+    if seedless:
+        lines.append(brief_text(seedless))
+    return "\n".join([*lines, "Any that must stay open can be named in the final answer."])
+
+
+def failing_gates(scene: Scene) -> str | None:
+    """Only once, as a fault may be another teammate's, in the files that they share."""
+    from vibe_hooks.render.gates import distinct
+    from vibe_hooks.research.gates.evidence import Evidence
+    from vibe_hooks.research.gates.judge import judge_gates
+    from vibe_hooks.research.gates.table import GATES, gates_named
+    from vibe_hooks.research.review.store import Reviews
+
+    skipped = gates_named(scene.settings.push.skip_gates, "in push.skip_gates, ")
+    gates = [gate for gate in GATES.values() if gate not in skipped]
+    skip = scene.settings.claims.skip_rules
+    seeded = Reviews(scene.repo).planted() if scene.repo else []
+    results = [r for p in scene.projects for r in judge_gates(Evidence(p, skip, seeded), gates)]
+    faults: dict[str, list[Finding]] = {}
+    with scene.memory as memory:
+        for result in results:
+            for fault in result.faults:
+                if memory.is_news(scene.event.subagent, result.project, result.id, fault.identity):
+                    faults.setdefault(result.id, []).append(fault)
+    if not faults:
+        return None
+    return (
+        f"vibe-hooks: the task stays open, as these gates fail: {listed(list(faults), _MOST)}.\n"
+        f"{brief_text(distinct([fault for found in faults.values() for fault in found]))}\n"
+        f"All gates: {own_command()} gates\n"
+        "A fault that this task did not cause can be reported to the lead. It is raised only once."
+    )
