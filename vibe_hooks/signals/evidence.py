@@ -90,13 +90,15 @@ def link_signs(earlier: Footprint, later: Footprint, own: Signs, min_share: floa
     """All signs between two attempts, given the later one's own. None if nothing ties them."""
     shares_file = not earlier.hunks.keys().isdisjoint(later.hunks)
     words = earlier.subject.topics.keys() & later.subject.topics.keys()
-    shares_scope = later.subject.scope and later.subject.scope == earlier.subject.scope
-    if not (shares_file or shares_scope or len(words) + ("said" in own) > 1):
+    shares_scope = bool(later.subject.scope) and later.subject.scope == earlier.subject.scope
+    if not shares_file and len(words) + shares_scope + ("said" in own) < 2:
         return None
     signs = {**own, **dict(_by_subjects(earlier, later, words, shares_file))}
     share = rewritten_share(earlier, later)
     if share or _is_near(earlier, later):
         signs["same-place"] = ""
+    else:
+        signs.pop("switched", None)  # another approach to something else
     if share and 2 * len(earlier.wrote & later.removed) >= len(earlier.wrote):
         signs["replaced"] = ""
     # Where the subject tells nothing, a small rewrite of fresh lines stands for the word "fix".

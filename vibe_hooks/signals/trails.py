@@ -36,6 +36,7 @@ class Trail:
         self.count = 1
         self.replaced = [sum(last.removed)]  # by attempt: the sum of the fingerprints that went
         self.tries = dict.fromkeys(last.hunks, 1)  # by path
+        self.roles = last.roles
         self.points = 0  # of the link to the attempt before, or of the best that was too weak
         self.link: Signs = {}  # that link's signs
         self.signs: Signs = {}  # of all its links
@@ -56,18 +57,22 @@ class Trail:
         return trail
 
     def spiral(self) -> Spiral:
-        paths = sorted(self.tries, key=lambda path: (-self.tries[path], path not in self.lines))
+        paths = sorted(self.tries, key=self._rank)
         signs = evidence.worded(self.signs)
         warned_at = self.last.attempt.time if self.warned_at is None else self.warned_at
-        spiral = Spiral(self._kind(), self.last.author, self.attempts, signs, paths, warned_at)
+        spiral = Spiral(
+            self._kind(paths[0]), self.last.author, self.attempts, signs, paths, warned_at
+        )
         spiral.count = self.count
         spiral.lines = self.lines.get(paths[0], [])
         spiral.went_back = "undone" in self.link or self.last.subject.backs_out
         return spiral
 
-    def _kind(self) -> str:
-        by_tries = sorted(self.last.hunks, key=lambda path: -self.tries[path])
-        role = self.last.roles[by_tries[0]]
+    def _rank(self, path: str) -> tuple[int, bool, bool]:
+        return -self.tries[path], path not in self.lines, path not in self.last.hunks
+
+    def _kind(self, path: str) -> str:
+        role = self.roles[path]
         return roles.CI if "pushed" in self.signs and role != roles.DEPLOY else role
 
 
@@ -90,7 +95,8 @@ def rename(state: Sequence[Trail], names: Mapping[str, str]) -> list[Trail]:
     for trail in state:
         copy = Trail(trail.last.renamed(names))
         tries = {names.get(path, path): count for path, count in trail.tries.items()}
-        vars(copy).update(vars(trail), last=copy.last, tries=tries)
+        by_path = {names.get(path, path): role for path, role in trail.roles.items()}
+        vars(copy).update(vars(trail), last=copy.last, tries=tries, roles=by_path)
         renamed.append(copy)
     return renamed
 
@@ -153,7 +159,7 @@ def _extended(before: Trail, signs: Signs, new: Footprint, rule: SpiralSettings)
     trail = Trail(new)
     trail.attempts = [before.attempts[0], *before.attempts[1:][2 - _MOST_NAMED :], new.attempt]
     trail.replaced = [before.replaced[0], *before.replaced[1:][2 - _MOST_NAMED :], *trail.replaced]
-    trail.count = before.count + 1
+    trail.count, trail.roles = before.count + 1, {**before.roles, **new.roles}
     trail.tries = {**before.tries, **{path: before.tries.get(path, 0) + 1 for path in new.hunks}}
     trail.points, trail.link, trail.signs = evidence.points(signs), signs, {**before.signs, **signs}
     for path, hunks in new.hunks.items():
