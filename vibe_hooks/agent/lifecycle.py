@@ -9,6 +9,7 @@ from vibe_hooks.agent import events, places
 from vibe_hooks.agent.adapters.payloads import usable
 from vibe_hooks.agent.events import Reply
 from vibe_hooks.agent.turns import note_step, record_turn
+from vibe_hooks.disk import real_path
 from vibe_hooks.installation import load_libraries
 from vibe_hooks.text import printable_lines, shortened
 
@@ -60,7 +61,7 @@ def _may_matter(event: AgentEvent) -> bool:
     if event.role or "commit" in event.command or "push" in event.command:
         return True
     words = [usable(word.strip("<>&;'\"")) for word in event.command.split()[:_MAX_WORDS]]
-    real = (os.path.realpath(os.path.join(event.cwd, path)) for path in ["", *event.paths, *words])
+    real = (real_path(os.path.join(event.cwd, path)) for path in ["", *event.paths, *words])
     return "vibe" in " ".join([event.command, *event.reads, *event.paths, *real]).lower()
 
 

@@ -6,6 +6,7 @@ import os
 
 from vibe_hooks.agent import places, roles
 from vibe_hooks.agent.adapters.payloads import usable
+from vibe_hooks.disk import real_path
 from vibe_hooks.installation import PACKAGE_DIR, load_libraries
 from vibe_hooks.store.journal import state_dir
 
@@ -23,7 +24,7 @@ _PACKET_NAMES = ("blind.md", "full.md", "judge.md")
 def objection(scene: Scene) -> str | None:
     """None leaves the matter to the user's own permissions."""
     role = roles.role_of(scene.event.role)
-    paths = (path for each in scene.written for path in (each, os.path.realpath(each)))
+    paths = (path for each in scene.written for path in (each, real_path(each)))
     reasons = (_protected(path) or _beyond_role(scene, role, path) for path in paths)
     return _spoiler(scene, role) or next(filter(None, reasons), None) or _own_command(scene, role)
 
@@ -55,8 +56,8 @@ def _names_key(scene: Scene, named: list[str]) -> bool:
         return False
     if any(".git" in name or "rev-parse" in name for name in named):
         return True
-    state = scene.repo and os.path.realpath(state_dir(scene.repo))
-    return any(state and places.is_below(os.path.realpath(usable(path)), state) for path in paths)
+    state = scene.repo and real_path(state_dir(scene.repo))
+    return any(state and places.is_below(real_path(usable(path)), state) for path in paths)
 
 
 def is_blind(scene: Scene) -> bool:

@@ -6,6 +6,7 @@ import os
 from functools import cached_property
 
 from vibe_hooks.agent import places
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import GitError
 
 TYPE_CHECKING = False
@@ -23,9 +24,9 @@ class Scene:
 
     def __init__(self, event: AgentEvent) -> None:
         self.event = event
-        self.cwd = os.path.realpath(event.cwd)
+        self.cwd = real_path(event.cwd)
         #: The real paths of the files that an editing tool names.
-        self.files = [os.path.realpath(os.path.join(self.cwd, path)) for path in event.paths]
+        self.files = [real_path(os.path.join(self.cwd, path)) for path in event.paths]
 
     @cached_property
     def repo(self) -> Repository | None:
@@ -42,7 +43,7 @@ class Scene:
     def top(self) -> str:
         """The top of the work tree. Without one, of the research project or the agent's folder."""
         if self.repo:
-            return os.path.realpath(self.repo.root)
+            return real_path(self.repo.root)
         project = places.nearest_project(self.cwd, os.path.splitdrive(self.cwd)[0] + os.sep)
         return os.path.dirname(project) if project else self.cwd
 

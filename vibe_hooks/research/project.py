@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Mapping
 from functools import cached_property
 
-from vibe_hooks.disk import write_atomically
+from vibe_hooks.disk import real_path, write_atomically
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot, WorkTree
@@ -109,7 +109,7 @@ def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
 
     Outside a repository the top is the nearest folder that holds a research folder.
     """
-    real = os.path.realpath(folder)
+    real = real_path(folder)
     try:
         repo = Repository.discover(real)
     except GitError as error:
@@ -117,7 +117,7 @@ def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
             raise
         repo = None
     if repo and not repo.bare:
-        tree = WorkTree(os.path.realpath(repo.root), repo)
+        tree = WorkTree(real_path(repo.root), repo)
     else:
         top = real
         while not _holds_project(top) and top != os.path.dirname(top):

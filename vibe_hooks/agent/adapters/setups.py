@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from vibe_hooks.agent.places import is_below
+from vibe_hooks.disk import real_path
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.store.quick_json import parse_object
 
@@ -76,4 +77,4 @@ def text_of(folder: str, name: str) -> str:
 
 
 def is_within(path: str, top: str) -> bool:
-    return is_below(os.path.realpath(path), os.path.realpath(top))
+    return is_below(real_path(path), real_path(top))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from vibe_hooks.disk import real_path
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -51,7 +53,7 @@ def changed_paths(
 ) -> list[str]:
     """From `top` where they lie below it, without scratch files. `real` follows links on disk."""
     paths = [edit.path for edit in event.edits if not _only_prints(edit)]
-    resolve = os.path.realpath if real else os.path.normpath
+    resolve = real_path if real else os.path.normpath
     found = [
         _from_top(resolve(os.path.join(event.cwd, path)), top) if path else UNNAMED
         for path in dict.fromkeys(paths + _written(event, commands))

@@ -7,6 +7,7 @@ import click
 from vibe_hooks.cli.claims.edit import add, file_option, named_claim, set_fields
 from vibe_hooks.cli.claims.promote import promote
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.disk import real_path
 from vibe_hooks.render.claims import claim_details, claim_fields, claim_table, claim_text
 from vibe_hooks.render.findings import finding_fields, finding_text, tally
 from vibe_hooks.render.github import annotations
@@ -87,7 +88,7 @@ def _report(claims: list[Claim], findings: list[Finding], older: int) -> str:
 
 def _shown(target: Target, path: str) -> str:
     """From the top of the work tree that we are in, as git has it; otherwise from here."""
-    root, here = os.path.join(target.tree.root, ""), os.path.join(os.path.realpath("."), "")
+    root, here = os.path.join(target.tree.root, ""), os.path.join(real_path("."), "")
     if target.tree.repo and here.startswith(root):
         return path
     return os.path.join(root, path).removeprefix(here).replace(os.sep, "/")

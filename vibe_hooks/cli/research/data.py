@@ -9,7 +9,7 @@ import click
 from vibe_hooks import clock
 from vibe_hooks.cli.common import examples, format_option, json_document, show, show_json, warn
 from vibe_hooks.cli.research.common import checks_json, domain_config
-from vibe_hooks.disk import write_atomically
+from vibe_hooks.disk import real_path, write_atomically
 from vibe_hooks.inputs.structured import parse_structured
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.inputs.text import read_text
@@ -104,7 +104,7 @@ def _save(gate: str, result: dict[str, Any]) -> None:
     project = current_project()
     # From the project's parent, so that a later run on the same file replaces this one anywhere.
     above = os.path.dirname(os.path.dirname(project.disk_path("gates")))
-    source = os.path.realpath(result["source"])
+    source = real_path(result["source"])
     near = source.startswith(os.path.join(above, ""))
     name = os.path.relpath(source, above) if near else os.path.basename(source)
     result = result | {"source": name.replace(os.sep, "/")}

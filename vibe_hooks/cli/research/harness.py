@@ -10,6 +10,7 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, json_document, show, show_json, warn
 from vibe_hooks.cli.research.common import nearest_project, question_folder
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.inputs.text import decode_text, read_bytes, read_text
@@ -100,7 +101,7 @@ def _computed(
         n for word in adjust for n in (word.split(",") if table.find(word) is None else [word])
     ]
     found = estimate(table, exposure, outcome, [name.strip() for name in names if name.strip()])
-    path = os.path.relpath(os.path.realpath(data), work_tree_at()[0].root).replace(os.sep, "/")
+    path = os.path.relpath(real_path(data), work_tree_at()[0].root).replace(os.sep, "/")
     is_inside = not path.startswith("../")
     inputs = {
         path

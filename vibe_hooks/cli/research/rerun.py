@@ -1,6 +1,5 @@
 """`research rerun`."""
 
-import os
 import posixpath
 import re
 import shlex
@@ -9,6 +8,7 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.cli.research.common import question_folder, run_terminal
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.render.runs import repetition_text
 from vibe_hooks.research.project import Project, current_project, work_tree_at
@@ -52,7 +52,7 @@ def _chosen(project: Project, wanted: str | None) -> str:
         number = re.sub(r"\D", "", posixpath.basename(run)).lstrip("0")
         if wanted is None or wanted.lstrip("0") == number or f"/{run}".endswith(f"/{wanted}"):
             return run
-        if os.path.realpath(wanted) == project.disk_path(run):
+        if real_path(wanted) == project.disk_path(run):
             return run
     names = listed([posixpath.basename(run) for run in reversed(runs)])
     raise VibeError(f"there is no run {wanted}. Choose from {names}.")

@@ -8,6 +8,7 @@ import click
 
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.cli.research.common import domain_config, nearest_project
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_structured
 from vibe_hooks.inputs.table import read_table
@@ -128,5 +129,5 @@ def _by_key(keyed: list[KeyUse], path: str) -> Iterator[Mismatch]:
     folder = os.path.dirname(path) or "."
     project = nearest_project(folder)
     home = os.path.join(work_tree_at(folder)[0].root, project.folder)
-    near = os.path.relpath(os.path.realpath(path), home).replace(os.sep, "/")
+    near = os.path.relpath(real_path(path), home).replace(os.sep, "/")
     yield from keyed_mismatches(keyed, lambda key: look_up(project, key, near).value)

@@ -4,6 +4,7 @@ import os
 import posixpath
 from typing import NamedTuple
 
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.snapshot import CommitTree, Index, Snapshot, WorkTree
 from vibe_hooks.research.layout import FOLDER
@@ -32,7 +33,7 @@ class Target(NamedTuple):
 
 def find_target(path: str | None, *, base: str | None = None, staged: bool = False) -> Target:
     """Without `base`, the comparison is with HEAD, where there is one."""
-    real = os.path.realpath(path or ".")
+    real = real_path(path or ".")
     if not os.path.exists(real):
         raise InputError(path or ".", None, "no such file or folder", "Check the path.")
     folder, name = (real, "") if os.path.isdir(real) else os.path.split(real)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import MEGABYTE, read_bytes, read_text
@@ -25,7 +26,7 @@ def is_script(path: str) -> bool:
 def from_top(root: str, path: str) -> str:
     """A path as the manifest gives it. It starts with `../` if it lies outside."""
     parent, name = os.path.split(os.path.abspath(path))
-    return os.path.relpath(os.path.join(os.path.realpath(parent), name), root).replace(os.sep, "/")
+    return os.path.relpath(os.path.join(real_path(parent), name), root).replace(os.sep, "/")
 
 
 def files_read(root: str, folder: str, argv: Sequence[str], declared: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vibe_hooks.disk import inside
+from vibe_hooks.disk import inside, real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.structured import parse_json
@@ -114,7 +114,7 @@ def repeat(root: str, recipe: Recipe, terminal: Terminal) -> Repetition:
             differences.append("It printed something else.")
     if done.exit_code != recipe.exit_code:
         differences = [f"It exited with {done.exit_code}, and before with {recipe.exit_code}."]
-    strays = [path for path in done.written if os.path.realpath(Path(root, path)) not in kept]
+    strays = [path for path in done.written if real_path(os.path.join(root, path)) not in kept]
     notes += [f"It also wrote {path}, which is left as it is." for path in strays]
     return Repetition(differences, notes)
 

@@ -19,6 +19,7 @@ from vibe_hooks.agent.adapters.log_format import (
 )
 from vibe_hooks.agent.adapters.payloads import fields_in, text_in
 from vibe_hooks.agent.places import is_below
+from vibe_hooks.disk import real_path
 from vibe_hooks.store.quick_json import parse_object
 
 
@@ -39,7 +40,7 @@ class GeminiLog(LogReader):
         if (index := home / "projects.json").is_file():
             known = parse_object(index.read_bytes()) or {}
             for project, name in (fields_in(known, "projects") or known).items():
-                if any(is_below(os.path.realpath(project), folder) for folder in folders):
+                if any(is_below(real_path(project), folder) for folder in folders):
                     names.add(str(name))
         for name in names:
             yield from (home / "tmp" / name).glob("chats/**/*.json*")
