@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.record import is_blank
+from vibe_hooks.inputs.record import column_key, is_blank
 from vibe_hooks.inputs.remarks import remark
-from vibe_hooks.inputs.table import column_key
 from vibe_hooks.inputs.text import MEGABYTE, refuse_past
 
 if TYPE_CHECKING:

@@ -4,16 +4,22 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.numbers import is_missing, parse_number
-from vibe_hooks.inputs.table import column_key
 from vibe_hooks.text import shortened
 
 _LEADING_NUMBER = re.compile(r"(?:[a-z]{1,8} ?#?)?(-?\d{1,9}(?:[.,]\d{1,9})?)(?![\d.,]*\d)", re.I)
 _UNFILLED = re.compile(r"\[[^\]]*\]|<[^>]*>|[\w-]+( ?\| ?[\w-]+)+|tbd|todo|x+/20", re.I)
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@lru_cache(maxsize=1024)
+def column_key(name: str) -> str:
+    """What `Vibe Score`, `vibe_score` and `vibeScore` have in common."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_blank(value: Any) -> bool:

@@ -169,6 +169,8 @@ def _keep_plain(node: Any, name: str, first_line: int) -> None:
         node.tag = _TAG + "str"
     elif kind not in _PLAIN_TAGS:
         raise InputError(name, line, f"a YAML tag ({node.tag})", "Write a plain value.")
+    if node.id == "scalar" and not node.style and re.match(r"[\w-]+:\u00a0", node.value):
+        raise InputError(name, line, "a no-break space after a key", "Type a plain space.")
     seen = set()
     for key, _ in node.value if node.id == "mapping" else ():
         if key.id != "scalar":

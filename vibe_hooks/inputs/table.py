@@ -4,16 +4,16 @@ import csv
 import io
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.numbers import decimal_mark, is_missing, parse_number
+from vibe_hooks.inputs.record import column_key as column_key
 from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.text import shortened
@@ -33,12 +33,6 @@ _OTHER_FORMAT = re.compile(r"\s*(\{|\[\s*[\[{]|<[!?]|<html|%PDF|version https://
 class Row(NamedTuple):
     line: int
     cells: list[str]
-
-
-@lru_cache(maxsize=1024)
-def column_key(name: str) -> str:
-    """What `Vibe Score`, `vibe_score` and `vibeScore` have in common."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @dataclass(frozen=True)
@@ -191,7 +185,7 @@ def _is_units(first: Row, others: list[Row]) -> bool:
         at for row in others for at, cell in enumerate(row.cells) if _PLAIN_NUMBER.fullmatch(cell)
     }
     filled = {at: cell for at, cell in enumerate(first.cells) if cell}
-    return set(filled.values()) != {"-"} and all(
+    return all(
         cell == "-" or (at in numeric and _UNIT.fullmatch(cell) and not is_missing(cell))
         for at, cell in filled.items()
     )

@@ -8,8 +8,9 @@ from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.numbers import is_missing
+from vibe_hooks.inputs.record import column_key
 from vibe_hooks.inputs.remarks import remark
-from vibe_hooks.inputs.table import Row, Table, column_key
+from vibe_hooks.inputs.table import Row, Table
 from vibe_hooks.instruments.dora import Deployment
 from vibe_hooks.text import listed, shortened
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import unfenced
+from vibe_hooks.inputs.record import column_key
 from vibe_hooks.inputs.structured import front_matter
-from vibe_hooks.inputs.table import column_key
 from vibe_hooks.text import shortened
 
 SCORING_FILE = "shared/spec-quality-scoring.md"

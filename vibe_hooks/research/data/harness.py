@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.markdown import read_fields, read_outline, read_rows
 from vibe_hooks.inputs.numbers import parse_number
 from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import parse_structured
@@ -161,6 +160,8 @@ def read_effects(text: str, name: str) -> list[Effect]:
 
 def _noted(text: str, name: str) -> dict[str, Any]:
     """A level is a section, a bullet, a table's row or a table's column."""
+    from vibe_hooks.inputs.markdown import read_fields, read_outline, read_rows  # slow to load
+
     values: dict[str, Any] = {}
     for section in read_outline(text, name):
         fields = read_fields(section.lines)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from vibe_hooks.inputs.table import Row, Table, column_key
+from vibe_hooks.inputs.record import column_key
+from vibe_hooks.inputs.table import Row, Table
 from vibe_hooks.research.files.tree import lower_is_better
 from vibe_hooks.research.schemas.domain import DomainConfig
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.record import Record, is_blank
+from vibe_hooks.inputs.record import Record, column_key, is_blank
 from vibe_hooks.inputs.remarks import remark
-from vibe_hooks.inputs.table import column_key
 from vibe_hooks.research.checks import Check
 from vibe_hooks.research.files.tree import lower_is_better
 from vibe_hooks.research.schemas.domain import DomainConfig

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.structured import line_of, parse_structured
@@ -22,15 +20,22 @@ _BULK = re.compile(r"(?:^|/)(?:03.data|data|knowledge)/", re.I)
 _TIMES = ("checked_at", "completed_at", "concluded_at", "promoted_at", "reviewed_at", "timestamp")
 
 
-@dataclass(frozen=True, eq=False)
 class Document:
     """A JSON or YAML file of a project. `values` is empty if there is an `error`."""
 
-    name: str
-    path: str
-    text: str
-    values: dict[str, Any]
-    error: InputError | None = None
+    def __init__(
+        self,
+        name: str,
+        path: str,
+        text: str,
+        values: dict[str, Any],
+        error: InputError | None = None,
+    ) -> None:
+        self.name = name
+        self.path = path
+        self.text = text
+        self.values = values
+        self.error = error
 
     @cached_property
     def record(self) -> Record:
@@ -44,6 +49,8 @@ class Document:
     @cached_property
     def order(self) -> tuple[float, str]:
         """By its own time, then by name with numbers counted as numbers."""
+        from vibe_hooks.inputs.dates import parse_time  # the commit hook does without
+
         time = 0.0
         with suppress(ValueError):
             time = parse_time(self.record.text(*_TIMES, "date"), 0.0)

@@ -1,10 +1,8 @@
 """RQ.md: a research question, and the conditions under which work on it stops."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from vibe_hooks.inputs.markdown import Section, read_items, read_outline, unfenced
 from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import front_matter
 
@@ -18,8 +16,9 @@ class Condition(NamedTuple):
     met: bool
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
+    """What an RQ.md says."""
+
     path: str
     status: str
     text: str
@@ -35,21 +34,25 @@ def question_number(name: str) -> int | None:
 
 
 def read_question(text: str, name: str) -> Question:
+    # Not at the top, as the commit hook needs only `question_number`.
+    from vibe_hooks.inputs.markdown import read_items, read_outline, unfenced
+
     values, body = front_matter(unfenced(text), name)
     sections = read_outline(body, name)
+
+    def items(title: str) -> list[str]:
+        chosen = (section for section in sections if section.is_titled(title))
+        return [item for section in chosen for item in read_items(section.lines)]
+
     available = _AVAILABLE.search(text)
     return Question(
         path=name,
         status=word(Record(values, name).text("status")),
-        text=" ".join(_items(sections, "question") or _items(sections, "research question")),
-        success_criteria=_conditions(_items(sections, "success")),
-        kill_conditions=_conditions(_items(sections, "kill")),
+        text=" ".join(items("question") or items("research question")),
+        success_criteria=_conditions(items("success")),
+        kill_conditions=_conditions(items("kill")),
         data_available=float(available[1].replace(",", ".")) if available else None,
     )
-
-
-def _items(sections: list[Section], title: str) -> list[str]:
-    return [item for part in sections if part.is_titled(title) for item in read_items(part.lines)]
 
 
 def _conditions(items: list[str]) -> list[Condition]:

@@ -9,7 +9,6 @@ from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.research.layout import STATE
 
-MAX_LINES = 100
 LAST_STAGE = 5
 
 _GATE_KEYS = ("gates_status", "stage_gates", "dq_gates", "new_gates", "gates")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import read_outline, read_rows
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
-from vibe_hooks.inputs.record import Record, is_blank
-from vibe_hooks.inputs.table import Table, column_key, parse_table
+from vibe_hooks.inputs.record import Record, column_key, is_blank
+from vibe_hooks.inputs.table import Table, parse_table
 from vibe_hooks.inputs.text import MEGABYTE, decode_text
 from vibe_hooks.research.data.models import leaked_rows
 from vibe_hooks.research.files.documents import evidence_files

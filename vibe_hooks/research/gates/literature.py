@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vibe_hooks.inputs.markdown import read_fields, read_outline, read_rows
-from vibe_hooks.inputs.record import Record
-from vibe_hooks.inputs.table import column_key
+from vibe_hooks.inputs.record import Record, column_key
 from vibe_hooks.research.citations.lock import NOT_FOUND, RETRACTED, Lookup, read_lock
 from vibe_hooks.research.citations.references import LOCK, citations_of
 from vibe_hooks.research.files.documents import Document, latest
