@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks.simulated_users import FITS, USERS, WORLDS, as_answers, noise_metrics
 from benchmarks.timing import Verdicts
 from vibe_hooks.instruments.baseline import GradientStep
-from vibe_hooks.levels.advice import advised, capped, recommend
-from vibe_hooks.levels.formula import Answers, ceiling, formula_level
+from vibe_hooks.levels.advice import capped, forecast, recommend
+from vibe_hooks.levels.formula import Answers, ceiling, first_advice, formula_level
 from vibe_hooks.levels.model import learn
 from vibe_hooks.levels.samples import Sample
 
@@ -28,10 +28,10 @@ def simulate(world, user, random):
     answers = as_answers(tasks)
     metrics = [noise_metrics(random) for _ in answers]
     truth = world.true_probabilities(user, tasks)
-    capped_truth = list(map(capped, truth, answers))
+    capped_truth = list(map(capped, truth, map(ceiling, answers)))
 
     def advice(probabilities):
-        return list(map(advised, probabilities, answers))
+        return list(map(forecast, map(capped, probabilities, map(ceiling, answers))))
 
     def held(true_rows, runs):
         pairs = zip(true_rows, runs, strict=True)
@@ -41,14 +41,14 @@ def simulate(world, user, random):
         return held(capped_truth, [(level, level) for level in levels])
 
     figures = {
-        "formula": accuracy(map(formula_level, answers)),
+        "formula": accuracy(map(first_advice, answers)),
         "true": accuracy(each.level for each in advice(truth)),
     }
     for count in SESSIONS:
         probabilities = learn(sessions[:count]).probabilities(answers, metrics)
         refit = advice(probabilities)
         figures[f"refit {count}"] = accuracy(each.level for each in refit)
-        figures[f"cover {count}"] = held(truth, [each.interval for each in refit])
+        figures[f"cover {count}"] = held(capped_truth, [each.interval for each in refit])
         figures[f"width {count}"] = fmean(1 + np.ptp(each.interval) for each in refit)
     step = GradientStep()
     step.learn(sessions)

@@ -22,7 +22,7 @@ def records():
             "timestamp": iso(time.time() - (SESSIONS - sample.time) * 8 * HOUR),
             "questions": sample.answers._asdict(),
             "actualLevelUsed": sample.level,
-            "vibeScore": sample.score,
+            "vibeScore": sample.smoothness,
             "semanticMetrics": metrics,
             "gitMetrics": metrics,
         }

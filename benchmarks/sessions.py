@@ -11,9 +11,9 @@ _LOAD = (
     "from vibe_hooks.git.repository import Repository; from vibe_hooks.settings import Settings; "
     "repo = Repository.discover(); "
 )
-_SAMPLES = "from vibe_hooks.sessions.settling import read_samples; read_samples(repo, Settings())"
-_RECALL = (
-    "from vibe_hooks.learnings.gather import recall; assert recall(repo, Settings(), 'module')"
+_SAMPLES = (
+    "from vibe_hooks.sessions import records, samples; "
+    "samples.as_samples(records.read_sessions(repo))"
 )
 
 
@@ -55,7 +55,6 @@ def main() -> None:
         run([*vibe, "learnings"], repo)
         for what, argv in {
             "1,000 imported sessions as samples": [python, "-c", _LOAD + _SAMPLES],
-            "recall for a prompt, with 90 spirals": [python, "-c", _LOAD + _RECALL],
             "brief, with 900 commits in 90 days": [*vibe, "brief"],
         }.items():
             figure = ratio(

@@ -81,7 +81,7 @@ class World:
                 time=number,
                 answers=answers,
                 level=formula_level(answers),
-                score=self.score(random, level),
+                smoothness=self.score(random, level),
                 before=noise_metrics(random),
             )
             for number, (answers, level) in enumerate(zip(as_answers(tasks), levels, strict=True))

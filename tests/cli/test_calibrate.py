@@ -37,7 +37,7 @@ def test_a_full_validation(repo):
             each,
             arm=("formula", "learned")[n % 2],
             domain=("web", "\x1b[31mred", "data")[n % 3],
-            survey={"frustration": 10 - round(9 * each.score)},
+            survey={"frustration": 10 - round(9 * each.smoothness)},
             ratings={"a": {"level": each.label}, "b": {"level": each.level}},
         )
         for n, each in enumerate(shifted(130, -1))

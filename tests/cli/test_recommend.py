@@ -32,8 +32,8 @@ def test_imported_sessions_teach(repo):
 def test_the_cap_is_explained(repo):
     import_into(repo, [sample(n, score=0.97) for n in range(100)])
     text = repo.vibe("recommend", "--answers=-2,1,1,0,0").stdout
-    assert text.startswith("Level 3")
-    assert "Capped at 3, down from 5" in text
+    assert text.startswith("Level 2")
+    assert "Capped at 2, down from 5" in text
     assert fits_a_terminal(text)
 
 
@@ -50,8 +50,8 @@ def test_the_ab_arm_is_the_one_that_the_next_session_gets(repo):
     assert seen == {("formula", 3), ("learned", 2)}
 
 
-@pytest.mark.parametrize("args", [(), ("--answers=1,1",), ("--answers=3,0,0,0,0",)])
-def test_missing_or_wrong_answers_exit_2(repo, args):
+@pytest.mark.parametrize("args", [("--answers=1,1",), ("--answers=3,0,0,0,0",)])
+def test_wrong_answers_exit_2(repo, args):
     done = repo.vibe("recommend", *args, check=False)
     assert (done.returncode, done.stdout) == (2, "")
     assert "--answers" in done.stderr

@@ -37,7 +37,7 @@ def import_into(repo, samples):
             "questions": each.answers._asdict(),
             "recommendedLevel": each.level,
             "actualLevelUsed": each.level,
-            "vibeScore": each.score,
+            "vibeScore": each.smoothness,
             "gitMetrics": each.metrics,
             "arm": each.arm,
             "domain": each.domain,

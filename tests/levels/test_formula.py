@@ -47,7 +47,7 @@ def test_fuzz_answers():
         ((1, 1, 1, 1, 1), 5, 5),
         ((-1, -1, -2, -2, -2), 0, 1),
         ((-2, 1, 0, 0, 0), 2, 2),
-        ((1, -2, 1, 1, 0), 4, 4),
+        ((1, -2, 1, 1, 0), 4, 2),
     ],
 )
 def test_formula_and_ceiling(answers, level, highest):

@@ -60,7 +60,9 @@ def test_a_pool_is_clustered_by_developer():
 
 
 def test_drift_and_the_split_see_a_late_change():
-    erratic = [replace(s, score=n % 3 / 3) for n, s in enumerate(shifted(30, 0, start=70, seed=1))]
+    erratic = [
+        replace(s, smoothness=n % 3 / 3) for n, s in enumerate(shifted(30, 0, start=70, seed=1))
+    ]
     found = validate(shifted(70, 0) + erratic)
     assert found.drift.verdict == "drift"
     assert found.split.test.value < 0.5
@@ -68,7 +70,9 @@ def test_drift_and_the_split_see_a_late_change():
 
 def test_a_gap_between_domains():
     samples = [
-        replace(each, domain="web") if n % 3 else replace(each, domain="SQL", score=each.score / 2)
+        replace(each, domain="web")
+        if n % 3
+        else replace(each, domain="SQL", smoothness=each.smoothness / 2)
         for n, each in enumerate(shifted(90, 0))
     ]
     found = validate(samples).domains

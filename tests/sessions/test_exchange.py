@@ -9,8 +9,8 @@ from tests.sessions.user import json_lines, record
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.importing import parse_import
-from vibe_hooks.sessions.settling import read_samples
-from vibe_hooks.settings import Settings
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.sessions.samples import as_samples
 
 RECORDS = [record(1, gitMetrics={"fileChurnScore": 0.5}), record(2, vibeScore=0.25)]
 CLEAN = json_lines(*RECORDS)
@@ -23,7 +23,7 @@ def take(user, content, *options, status=0):
 
 
 def samples(user):
-    return read_samples(Repository.discover(user.repo.path), Settings())
+    return as_samples(read_sessions(Repository.discover(user.repo.path)))
 
 
 def test_an_export_is_anonymous_and_arrives_whole(user, tmp_path):
@@ -78,7 +78,7 @@ def test_a_thousand_imports_become_samples_without_git(user, monkeypatch):
     take(user, json_lines(*(record(n, provisional=True) for n in range(1000))))
     repo = Repository.discover(user.repo.path)
     monkeypatch.delattr(Repository, "start")
-    assert len(read_samples(repo, Settings())) == 1000
+    assert len(as_samples(read_sessions(repo))) == 1000
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_thousand_imports_become_samples_without_git(user, monkeypatch):
 )
 def test_an_import_reads_the_same_however_it_was_saved(user, saved):
     take(user, saved)
-    assert [(s.id, s.time, s.level, s.score, s.answers[0]) for s in samples(user)] == [
+    assert [(s.id, s.time, s.level, s.smoothness, s.answers[0]) for s in samples(user)] == [
         ("s1", 1_750_003_600, 3, 0.7, 1),
         ("s2", 1_750_007_200, 3, 0.25, 1),
     ]

@@ -83,7 +83,7 @@ def test_it_settles_wherever_the_work_went(user, fate):
         user.repo.git("reflog", "expire", "--expire=all", "--all")
         user.repo.git("gc", "-q", "--prune=now")
     user.wait(days=2)
-    [session] = user.history()
+    session = user.history()[-1]
     assert session["provisional"] is False
     assert session["metrics"]["code_stability"] == (None if fate == "deleted" else 0.75)
 

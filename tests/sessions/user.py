@@ -51,12 +51,19 @@ class User:
         self.repo.commit(files, message, *options, at=self.calendar.now, env=env)
         return self.repo.head()
 
-    def spiral(self, path, last="try once more"):
-        """Three quick attempts at the same lines."""
-        for message in ("write it", "try again", last):
-            body = f"def check(value):\n    return judge(value, {self.calendar.now})\n"
-            commit = self.commit({path: body}, message, after=2)
+    def spiral(self, path, last="still wrong", attempts=3, after=2):
+        """Quick attempts at one line, which say that the one before failed."""
+        fix = f"fix: {path.rpartition('/')[2].partition('.')[0]}"
+        messages = [fix, *[f"{fix} again"] * (attempts - 2), f"{fix} again, {last}"]
+        for number, message in enumerate(messages):
+            body = f"def check(value):\n    return judge(value, {self.calendar.now}, {number})\n"
+            commit = self.commit({path: body}, message, after=after)
         return commit
+
+    def clean_work(self, name, commits=4, after=1):
+        for number in range(commits):
+            code = "".join(f"{name}_{number}_{line} = make({line})\n" for line in range(10))
+            self.commit({f"{name}_{number}.py": code}, f"feat: add {name} {number}", after=after)
 
 
 def record(number, **changes):

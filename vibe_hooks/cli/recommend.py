@@ -5,60 +5,49 @@ from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import (
-    examples,
-    format_option,
-    is_interactive,
-    repository,
-    show,
-    show_json,
-    warn,
-)
-from vibe_hooks.errors import VibeError
+from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.session.task import answer_options, given_answers, judge_task, task_files
+from vibe_hooks.git.tracked import uncommitted_paths
 from vibe_hooks.levels.advice import Recommendation
-from vibe_hooks.levels.formula import ANSWER_VALUES, LEVELS, QUESTIONS, Answers, parse_answers
+from vibe_hooks.levels.formula import LEVELS, QUESTIONS
+from vibe_hooks.levels.inference import answers_in
 from vibe_hooks.render.levels.advice import recommendation_text
 from vibe_hooks.sessions.advice import advise
 from vibe_hooks.sessions.scoring import current_features
+from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.settings import load_settings
 
 
 @click.command(
     "recommend",
-    epilog=examples("vibe-hooks recommend", "vibe-hooks recommend --answers=1,0,-1,0,1"),
+    epilog=examples(
+        'vibe-hooks recommend "Refresh tokens before they expire" --path src/tokens.py',
+        'vibe-hooks recommend "Rename a column" --path db/ --reversibility 0',
+        "vibe-hooks recommend --answers=1,0,-1,0,1",
+    ),
 )
-@click.option("--answers", metavar="R,B,V,D,T", help="Without it, a terminal asks for them.")
+@click.argument("task", default="", metavar='["TASK"]')
+@answer_options
 @format_option()
-def command(answers: str | None, output_format: str) -> None:
+def command(task: str, paths: tuple[str, ...], output_format: str, **options: Any) -> None:
     """How far to trust the assistant on the next task, from level 0 to 5.
 
-    The five answers are reversibility, blast radius, verification cost, domain complexity and
-    the AI's track record. Each runs from -2, the most risk, to 1, the least.
+    Five answers decide it, each from -2, the most risk, to 1, the least. Those that you do not
+    give are inferred from the task, its files, their tests and their history. Without a task or
+    a path, your uncommitted files stand in.
     """
     repo = repository()
-    settings = load_settings(repo.root)
-    given = ask_answers() if answers is None else parse_answers(answers)
-    advice = advise(repo, settings, given, current_features(repo, settings))
+    terrain, given = Terrain(repo, load_settings(repo.root)), given_answers(options)
+    files = task_files(terrain, task, paths)
+    if not task and not files and len(given) < len(QUESTIONS):
+        files = terrain.files_under([path.rstrip("/") for path in uncommitted_paths(repo)])
+    reasoned = judge_task(terrain, task, files, given)
+    advice = advise(terrain, answers_in(reasoned), current_features(repo, terrain.settings))
     if output_format == "json":
-        show_json(_fields(advice))
+        reasons = {name: answer.reason for name, answer in reasoned.items()}
+        show_json({**_fields(advice), "task": task or None, "paths": files, "reasons": reasons})
     else:
-        show(recommendation_text(advice))
-
-
-def ask_answers() -> Answers:
-    if not is_interactive():
-        raise VibeError(
-            "give the five answers, as in --answers=1,0,-1,0,1: reversibility, blast radius, "
-            "verification cost, domain complexity and AI track record, each from -2 to 1."
-        )
-    values = []
-    for question in QUESTIONS.values():
-        choices = zip(ANSWER_VALUES, question.choices, strict=True)
-        warn("\n".join([question.text, *(f"{value:4}  {words}" for value, words in choices)]))
-        allowed = click.IntRange(min(ANSWER_VALUES), max(ANSWER_VALUES))
-        values.append(click.prompt("Answer", default=0, type=allowed, err=True))
-        warn("")
-    return Answers(*values)
+        show(recommendation_text(advice, reasoned, files))
 
 
 def _fields(advice: Recommendation) -> dict[str, Any]:

@@ -40,7 +40,10 @@ class Trial:
 
 def _trial(probabilities: Floats, samples: Sequence[Sample]) -> Trial:
     tasks = [(sample.answers, sample.label) for sample in samples if sample.answers]
-    rows = [capped(row, answers) for row, (answers, _) in zip(probabilities, tasks, strict=True)]
+    rows = [
+        capped(row, ceiling(answers))
+        for row, (answers, _) in zip(probabilities, tasks, strict=True)
+    ]
     truth = [min(label, ceiling(answers)) for answers, label in tasks]
     return Trial(np.array(rows), np.array(truth, dtype=float))
 

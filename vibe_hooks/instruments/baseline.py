@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vibe_hooks.levels.features import feature_rows, usual_metrics
-from vibe_hooks.levels.formula import TOP_LEVEL, Answers, outcome
+from vibe_hooks.levels.formula import STEPS, TOP_LEVEL, Answers
 from vibe_hooks.levels.logit import CUTS, Floats, Gaussian, Likelihood, probabilities
 from vibe_hooks.levels.model import FORMULA, teaching
 from vibe_hooks.levels.samples import Metrics, Sample
@@ -13,7 +13,6 @@ from vibe_hooks.levels.samples import Metrics, Sample
 _START = 3.2 * FORMULA  # as sharp as the refit's middle prior
 _LEARNING_RATE = 0.05
 _PULL = 0.01  # of the weights, back to where they started
-_MOVE = {"correct": 0, "too_high": -1, "too_low": 1}
 
 
 class GradientStep:
@@ -30,7 +29,7 @@ class GradientStep:
         self._usual = usual_metrics(self._seen)
         for sample in teaching(samples):
             assert sample.answers is not None
-            aim = min(max(sample.level + _MOVE[outcome(sample.level, sample.score)], 0), TOP_LEVEL)
+            aim = min(max(sample.level + STEPS[sample.outcome], 0), TOP_LEVEL)
             row = feature_rows([sample.answers], [sample.before], self._usual)
             gradient, _ = Likelihood(row, np.eye(TOP_LEVEL + 1)[[aim]]).derivatives(
                 self._parameters

@@ -1,14 +1,14 @@
-"""Whether the score agrees with witnesses that it does not use: surveys, reviewers and DORA."""
+"""Whether observed smoothness agrees with other witnesses: surveys, reviewers and DORA."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
 from vibe_hooks.clock import DAY
 from vibe_hooks.instruments import dora
-from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS
+from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, Ratings, mean_rating
 from vibe_hooks.levels.estimates import (
     UNDECIDED,
     Estimate,
@@ -23,8 +23,6 @@ AGREEMENT_TARGET = 0.70
 MIN_PAIRS = 10
 _WEEK = 7 * DAY
 _FIRST_MONDAY = 4 * DAY
-
-Ratings = Mapping[str, Mapping[str, int]]  # of one session: by rater, then item
 
 
 @dataclass(frozen=True)
@@ -61,11 +59,6 @@ def _agreement(sessions: Sequence[Ratings], item: str) -> JudgedEstimate:
     return judge(estimate, AGREEMENT_TARGET, "higher")
 
 
-def mean_rating(ratings: Ratings, item: str) -> float | None:
-    given = [rating[item] for rating in ratings.values() if item in rating]
-    return fmean(given) if given else None
-
-
 def week_start(time: float) -> float:
     """Weeks start on Monday, in UTC."""
     return time - (time - _FIRST_MONDAY) % _WEEK
@@ -76,10 +69,10 @@ def correlations(
 ) -> list[Correlation]:
     found = []
     for name, item in SURVEY_ITEMS.items():
-        answers = [(s.score, s.survey.get(name)) for s in samples]
+        answers = [(s.observed, s.survey.get(name)) for s in samples]
         found.append(_correlation("survey", name, item.direction, answers))
     for name, item in RATING_ITEMS.items():
-        grades = [(s.score, mean_rating(s.ratings, name)) for s in samples]
+        grades = [(s.observed, mean_rating(s.ratings, name)) for s in samples]
         found.append(_correlation("rating", name, item.direction, grades))
     weeks = _weeks(samples, deployments)
     for name, direction in dora.DIRECTIONS.items():
@@ -91,12 +84,12 @@ def correlations(
 def _weeks(
     samples: Sequence[Sample], deployments: Sequence[dora.Deployment]
 ) -> list[tuple[float, dora.Dora]]:
-    """Each week's mean score and DORA figures, from the first deployment to the last."""
+    """Each week's mean smoothness and DORA figures, from the first deployment to the last."""
     if not deployments:
         return []
     scores = defaultdict(list)
     for sample in samples:
-        scores[week_start(sample.time)].append(sample.score)
+        scores[week_start(sample.time)].append(sample.observed)
     times = [deployment.time for deployment in deployments]
     return [
         (fmean(scores[start]), dora.figures(deployments, start, start + _WEEK))

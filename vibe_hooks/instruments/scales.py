@@ -1,6 +1,10 @@
 """What a survey asks of the developer, and what a rating asks of a reviewer."""
 
+from collections.abc import Mapping
+from statistics import fmean
 from typing import NamedTuple
+
+Ratings = Mapping[str, Mapping[str, int]]  # of one session: by rater, then item
 
 
 class ScaleItem(NamedTuple):
@@ -8,6 +12,11 @@ class ScaleItem(NamedTuple):
     low: int
     high: int
     direction: int  # 1 if a good session gets a high answer, -1 if a low one
+
+    def goodness(self, answer: int) -> float:
+        """From 0, the worst answer, to 1, the best."""
+        share = (answer - self.low) / (self.high - self.low)
+        return share if self.direction > 0 else 1 - share
 
 
 # The first three are workload dimensions of the NASA Task Load Index; the next two ask about flow.
@@ -26,3 +35,8 @@ RATING_ITEMS = {
     "code_quality": ScaleItem("How good is the code? (poor to very good)", 0, 3, 1),
     "level": ScaleItem("Which level would have been right?", 0, 5, 1),
 }
+
+
+def mean_rating(ratings: Ratings, item: str) -> float | None:
+    given = [rating[item] for rating in ratings.values() if item in rating]
+    return fmean(given) if given else None

@@ -23,7 +23,7 @@ _MEDIUM_EFFECT = 0.5
 _WEEKS_SHOWN = 8
 _AB_OUTCOMES: Mapping[str, Callable[[Sample], float | None]] = {
     "trust_pass_rate": lambda sample: sample.metrics.get("trust_pass_rate"),
-    "score": lambda sample: sample.score,
+    "score": lambda sample: sample.smoothness,
     "level_was_right": lambda sample: sample.label == sample.level,
 }
 

@@ -12,10 +12,10 @@ from vibe_hooks.instruments.ground_truth import (
     MIN_PAIRS,
     Correlation,
     correlations,
-    mean_rating,
     rater_agreement,
     week_start,
 )
+from vibe_hooks.instruments.scales import mean_rating
 from vibe_hooks.instruments.subgroups import (
     ABTest,
     DomainGap,
@@ -132,7 +132,7 @@ def _metrics(
     samples: Sequence[Sample], trial: Trial, clusters: Sequence[Hashable]
 ) -> dict[str, JudgedEstimate]:
     used = np.array([sample.level for sample in samples])
-    score_gaps = np.array([sample.score - LEVELS[sample.level].centre for sample in samples])
+    score_gaps = np.array([sample.smoothness - LEVELS[sample.level].centre for sample in samples])
     confidence = trial.probabilities.max(axis=1)
     confidence_gaps, fifths = confidence - trial.right, np.minimum(confidence * 5, 4).astype(int)
     found = {

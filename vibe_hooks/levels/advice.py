@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from vibe_hooks.levels.experiment import FORMULA
 from vibe_hooks.levels.features import FEATURES, feature_rows
-from vibe_hooks.levels.formula import BASE_LEVEL, LEVELS, Answers, ceiling, formula_level
+from vibe_hooks.levels.formula import BASE_LEVEL, LEVELS, SAFEST, Answers, ceiling, formula_level
 from vibe_hooks.levels.logit import Floats
 from vibe_hooks.levels.model import Model, learn
 from vibe_hooks.levels.samples import Metrics, Sample
@@ -42,7 +43,8 @@ class Recommendation:
     formula_level: int
     ceiling: int
     uncapped: Forecast
-    sessions_used: int  # the team's included
+    sessions_used: int  # the next two included
+    sessions_elsewhere: int
     team_sessions: int
     effects: tuple[FeatureEffect, ...]  # `base`, then the 14 features
     weights: tuple[float, ...]  # of the 14 features, in levels
@@ -56,16 +58,18 @@ def recommend(
     arm: str | None = None,
 ) -> Recommendation:
     """`metrics` are those known now. The A/B test's formula arm learns from nothing."""
-    model = learn(() if arm == FORMULA else samples)
-    metrics = metrics or {}
-    probabilities = model.probabilities([answers], [metrics])[0]
+    model, metrics = learn(() if arm == FORMULA else samples), metrics or {}
+    tasks = as_safe_as(answers)
+    rows = model.probabilities(tasks, [metrics] * len(tasks))
+    cap = caps(tasks, rows)[0]
     return Recommendation(
         answers,
-        *advised(probabilities, answers),
+        *forecast(capped(rows[0], cap)),
         formula_level=formula_level(answers),
-        ceiling=ceiling(answers),
-        uncapped=forecast(probabilities),
-        sessions_used=model.own_sessions + model.team_sessions,
+        ceiling=cap,
+        uncapped=forecast(rows[0]),
+        sessions_used=model.own_sessions + model.sessions_elsewhere + model.team_sessions,
+        sessions_elsewhere=model.sessions_elsewhere,
         team_sessions=model.team_sessions,
         effects=_effects(model, answers, metrics),
         weights=tuple(model.in_levels()[1].round(6).tolist()),
@@ -73,16 +77,29 @@ def recommend(
     )
 
 
-def advised(probabilities: Floats, answers: Answers) -> Forecast:
-    """The cap binds the advice, not what may prove right: the interval can reach above it."""
-    held, free = forecast(capped(probabilities, answers)), forecast(probabilities)
-    ends = (*held.interval, *free.interval)
-    return held._replace(interval=(min(ends), max(ends)))
+def as_safe_as(answers: Answers) -> list[Answers]:
+    """This task, and then every other with no riskier answer. Each comes before its safer ones."""
+    return [Answers(*each) for each in product(*(range(a, SAFEST + 1) for a in answers))]
 
 
-def capped(probabilities: Floats, answers: Answers) -> Floats:
-    """Where a level above the ceiling would do, the ceiling is the right advice."""
-    levels = np.minimum(np.arange(len(LEVELS)), ceiling(answers))
+def caps(tasks: Sequence[Answers], rows: Floats) -> list[int]:
+    """Each task's ceiling, or the advice on a safer task where its own would be higher.
+
+    Even with no negative weight, the likeliest level can dip on the way to a safer task.
+    """
+    levels: dict[tuple[int, ...], int] = {}
+    found = []
+    for task, row in zip(tasks[::-1], rows[::-1], strict=True):
+        safer = ((*task[:at], task[at] + 1, *task[at + 1 :]) for at in range(len(task)))
+        likeliest = int(capped(row, ceiling(task)).argmax())
+        levels[task] = min(likeliest, *(levels.get(each, likeliest) for each in safer))
+        found.append(ceiling(task) if levels[task] == likeliest else levels[task])
+    return found[::-1]
+
+
+def capped(probabilities: Floats, cap: int) -> Floats:
+    """Where a level above the cap would do, the cap is the right advice."""
+    levels = np.minimum(np.arange(len(LEVELS)), cap)
     return np.bincount(levels, probabilities, len(LEVELS)).astype(np.float64)
 
 

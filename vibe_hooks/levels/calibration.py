@@ -1,4 +1,4 @@
-"""How far scores lie from what their levels expect, and the score weights that narrow the gap."""
+"""How far sessions lie from what their levels expect, and the Vibe Score's weights to match."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from vibe_hooks.levels.formula import LEVELS, outcome
+from vibe_hooks.levels.formula import LEVELS, STEPS
 from vibe_hooks.levels.logit import Floats
 from vibe_hooks.levels.samples import Sample
 from vibe_hooks.signals.score import WEIGHTS
@@ -27,7 +27,7 @@ class LevelBin:
     sessions: int
     expected: float  # the middle of the range
     expected_range: tuple[float, float]
-    actual: float | None  # the mean score
+    actual: float | None  # the mean smoothness
     standard_error: float | None
     gap: float | None  # actual less expected
     outcomes: Mapping[str, int]
@@ -36,7 +36,7 @@ class LevelBin:
 @dataclass(frozen=True)
 class Calibration:
     sessions: int
-    ece: float | None  # of the scores as recorded
+    ece: float | None  # of the sessions' smoothness
     levels: tuple[LevelBin, ...]  # all six
     weights: Mapping[str, float]  # for the next session
     weights_adjusted: bool
@@ -46,6 +46,7 @@ class Calibration:
 
 
 def calibrate(samples: Sequence[Sample]) -> Calibration:
+    samples = [sample for sample in samples if not sample.presumed]
     weights = adjust_weights(samples)
     adjusted, rescoring = weights != WEIGHTS, _Rescoring(samples)
     return Calibration(
@@ -67,14 +68,14 @@ def score_ece(samples: Sequence[Sample]) -> float | None:
 
 def reliability(samples: Sequence[Sample]) -> tuple[LevelBin, ...]:
     return tuple(
-        _bin(level, [sample.score for sample in samples if sample.level == level])
+        _bin(level, [sample for sample in samples if sample.level == level])
         for level in range(len(LEVELS))
     )
 
 
-def _bin(level: int, scores: Sequence[float]) -> LevelBin:
-    expected = LEVELS[level]
-    outcomes = Counter(outcome(level, score) for score in scores)
+def _bin(level: int, samples: Sequence[Sample]) -> LevelBin:
+    expected, scores = LEVELS[level], [sample.smoothness for sample in samples]
+    outcomes = Counter(sample.outcome for sample in samples)
     return LevelBin(
         level=level,
         sessions=len(scores),
@@ -83,7 +84,7 @@ def _bin(level: int, scores: Sequence[float]) -> LevelBin:
         actual=fmean(scores) if scores else None,
         standard_error=stdev(scores) / len(scores) ** 0.5 if len(scores) > 1 else None,
         gap=fmean(scores) - expected.centre if scores else None,
-        outcomes={name: outcomes[name] for name in ("correct", "too_high", "too_low")},
+        outcomes={name: outcomes[name] for name in STEPS},
     )
 
 
@@ -92,7 +93,7 @@ def adjust_weights(samples: Sequence[Sample]) -> dict[str, float]:
 
     From the defaults they descend the ECE, a step for each session, until it meets its target.
     """
-    rescoring = _Rescoring(samples)
+    rescoring = _Rescoring([sample for sample in samples if not sample.presumed])
     best = weights = _vector(WEIGHTS)
     lowest = np.inf
     for _ in range(min(rescoring.sessions - MIN_SESSIONS + 2, _MAX_STEPS)):

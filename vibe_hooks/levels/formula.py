@@ -8,7 +8,10 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.text import shortened
 
 BASE_LEVEL = 3
+RISKY_CEILING = 2
+STEPS = {"correct": 0, "too_high": -1, "too_low": 1}  # from an outcome towards the right level
 ANSWER_VALUES = (-2, -1, 0, 1)
+SAFEST = max(ANSWER_VALUES)
 
 
 class Answers(NamedTuple):
@@ -51,7 +54,7 @@ QUESTIONS = {
 
 
 class Level(NamedTuple):
-    """A degree of trust. A session for which it was right scores from `low` to `high`."""
+    """A degree of trust. Where it is right, smoothness lies from `low` to `high`."""
 
     trust: float
     low: float
@@ -107,19 +110,26 @@ def is_risky(answers: Answers) -> bool:
 
 
 def ceiling(answers: Answers) -> int:
-    """The highest level that learning may advise: smooth sessions do not make a task safe."""
-    return min(formula_level(answers) + (0 if is_risky(answers) else 1), TOP_LEVEL)
+    """The highest level that may be advised: smooth sessions do not make a task safe."""
+    if is_risky(answers):
+        return min(formula_level(answers), RISKY_CEILING)
+    return min(formula_level(answers) + 1, TOP_LEVEL)
 
 
-def outcome(level: int, score: float) -> str:
-    """Whether the level was `correct`, `too_high` or `too_low` for a session with this score."""
-    score = round(score, 9)
-    if score < LEVELS[level].low:
+def first_advice(answers: Answers) -> int:
+    """The level that is advised before anything has been learned."""
+    return min(formula_level(answers), ceiling(answers))
+
+
+def outcome(level: int, smoothness: float, had_spiral: bool = False) -> str:
+    """Whether the level was `correct`, `too_high` or `too_low`, which a spiral rules out."""
+    smoothness = round(smoothness, 9)
+    if smoothness < LEVELS[level].low:
         return "too_high"
-    return "too_low" if score > LEVELS[level].high else "correct"
+    return "too_low" if smoothness > LEVELS[level].high and not had_spiral else "correct"
 
 
-def label(level: int, score: float) -> int:
-    """The level used if its range holds the score, else the nearest level whose range does."""
-    step = {"correct": 0, "too_high": -1, "too_low": 1}[outcome(level, score)]
-    return label(level + step, score) if step and 0 <= level + step <= TOP_LEVEL else level
+def label(level: int, smoothness: float, had_spiral: bool = False) -> int:
+    """The level used if it was correct, else the nearest that would have been."""
+    nearer = level + STEPS[outcome(level, smoothness, had_spiral)]
+    return label(nearer, smoothness) if nearer != level and 0 <= nearer <= TOP_LEVEL else level

@@ -67,6 +67,7 @@ class Model:
     beliefs: Sequence[_Belief]
     usual: Floats
     own_sessions: int
+    sessions_elsewhere: int
     team_sessions: int
 
     def probabilities(self, answers: Sequence[Answers], metrics: Sequence[Metrics]) -> Floats:
@@ -93,21 +94,35 @@ def teaching(samples: Sequence[Sample]) -> list[Sample]:
 
 
 def learn(samples: Sequence[Sample]) -> Model:
-    """Fit the team's sessions first. What they teach is the prior for the user's own."""
+    """A team's sessions are the prior for the user's elsewhere, and those for the ones here."""
     usable = teaching(samples)
-    own = [sample for sample in usable if sample.developer is None]
     team = [sample for sample in usable if sample.developer is not None]
+    elsewhere = [sample for sample in usable if sample.developer is None and sample.elsewhere]
+    here = [sample for sample in usable if sample.developer is None and not sample.elsewhere]
     usual = usual_metrics([sample.before for sample in usable])
     beliefs = _formula_priors()
-    if team:
-        beliefs = _updated(beliefs, team, usual)
-    if team and own:
-        # However large the team, the user may be unlike it, even where it is like the formula.
-        best = max(beliefs, key=lambda belief: belief.log_share).parameters
-        beliefs = [_Belief(np.log(0.7), _widened(best)), *_scaled(_formula_priors(), 0.3)]
-    if own:
-        beliefs = _updated(beliefs, own, usual)
-    return Model(beliefs, usual, len(own), len(team))
+    for number, circle in enumerate(filter(None, (team, elsewhere, here))):
+        if number:
+            # However many came before, these may be unlike them, and like the formula.
+            best = max(beliefs, key=lambda belief: belief.log_share).parameters
+            beliefs = [_Belief(np.log(0.7), _widened(best)), *_scaled(_formula_priors(), 0.3)]
+        beliefs = _updated(beliefs, circle, usual)
+    beliefs = [_Belief(share, _sensible(parameters)) for share, parameters in beliefs]
+    return Model(beliefs, usual, len(here), len(elsewhere), len(team))
+
+
+def _sensible(known: Gaussian) -> Gaussian:
+    """The nearest belief under which no safer answer calls for less trust."""
+    mean, covariance = known
+    for _ in range(_QUESTIONS):
+        worst = int(mean[:_QUESTIONS].argmin())
+        if mean[worst] > -1e-9:
+            break
+        # The belief on condition that this weight is 0.
+        along = covariance[worst] / covariance[worst, worst]
+        mean = mean - along * mean[worst]
+        covariance = covariance - np.outer(along, covariance[worst])
+    return Gaussian(np.concatenate([mean[:-CUTS], np.sort(mean[-CUTS:])]), known.covariance)
 
 
 def _formula_priors() -> list[_Belief]:

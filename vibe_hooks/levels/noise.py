@@ -1,4 +1,4 @@
-"""A score is a noisy witness of the right level, and now and then a fluke."""
+"""Smoothness is a noisy witness of the right level, and now and then a fluke."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,7 +10,7 @@ from vibe_hooks.levels.formula import LEVELS, label
 from vibe_hooks.levels.logit import Floats
 from vibe_hooks.levels.samples import Sample
 
-_SCORE_SPREAD = 0.065  # the standard deviation of a score around the middle of its range
+_SCORE_SPREAD = 0.065  # the standard deviation of smoothness around the middle of its range
 _FLUKES = 0.05  # the share of labels that say nothing about the task
 _SLICES = 100  # every range ends on a hundredth
 

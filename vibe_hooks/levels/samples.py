@@ -1,9 +1,9 @@
-"""A scored session, as the model and the statistics see it."""
+"""A finished session, as the model and the statistics see it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from vibe_hooks.levels.formula import Answers, label
+from vibe_hooks.levels.formula import Answers, label, outcome
 
 # Shares run from 0 to 1. A metric that is absent or None is unknown.
 Metrics = Mapping[str, float | None]
@@ -26,16 +26,28 @@ class Sample:
     time: float  # of the start
     answers: Answers | None  # without them it counts for calibration, but teaches no advice
     level: int  # the level used
-    score: float
+    smoothness: float
     before: Metrics = field(default_factory=dict)  # known at the start: the model's features
-    metrics: Metrics = field(default_factory=dict)  # the session's own, which make up its score
+    metrics: Metrics = field(default_factory=dict)  # the session's own
     developer: str | None = None  # None is the user; anyone else belongs to the team's prior
     domain: str | None = None  # the kind of work
     arm: str | None = None  # see `levels.experiment`
     survey: Mapping[str, int] = field(default_factory=dict)  # by item
     ratings: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # by rater, then item
+    unrated: float | None = None  # its smoothness before ratings; None if that is the same
+    had_spiral: bool = False
+    presumed: bool = False  # nobody chose the level, so it says nothing about calibration
+    elsewhere: bool = False  # from another of the user's repositories
+
+    @property
+    def observed(self) -> float:
+        return self.smoothness if self.unrated is None else self.unrated
+
+    @property
+    def outcome(self) -> str:
+        return outcome(self.level, self.smoothness, self.had_spiral)
 
     @property
     def label(self) -> int:
         """The level that would have been right."""
-        return label(self.level, self.score)
+        return label(self.level, self.smoothness, self.had_spiral)

@@ -5,12 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from vibe_hooks import clock
 from vibe_hooks.learnings.wording import spiral_cost
-from vibe_hooks.levels.formula import LEVELS, outcome
-from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session
+from vibe_hooks.levels.formula import LEVELS
+from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session, Work
+from vibe_hooks.sessions.outcomes import (
+    course_of,
+    had_spiral,
+    observed_smoothness,
+    outcome_of,
+    smoothness_of,
+)
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.settling import settles_at
 from vibe_hooks.sessions.totals import Totals
-from vibe_hooks.signals.score import band
 from vibe_hooks.text import and_more, counted, duration, printable, shortened
 
 Row = tuple[str, str]
@@ -54,8 +60,9 @@ def session_text(session: Session, now: float) -> str:
     rows = (
         ("State", _state(session, now)),
         *_level(session),
-        *_score(session),
+        *_outcome(session),
         *_work(session),
+        *_score(session),
         *_plan(session),
         *_notes(session),
     )
@@ -67,39 +74,57 @@ def _state(session: Session, now: float) -> str:
         return f"open for {duration(now - session.started)}, since {clock.minute(session.started)}"
     if session.ended is None:
         return f"imported; started {clock.minute(session.started)}"
-    length = duration(session.ended - session.started)
-    return f"{session.state} after {length}; started {clock.minute(session.started)}"
+    length, start = duration(session.ended - session.started), clock.minute(session.started)
+    if session.automatic:
+        source = f"a session of {session.agent}" if session.agent else "a stretch of commits"
+        return f"gathered from {source}: {length} from {start}"
+    return f"{session.state} after {length}; started {start}"
 
 
 def _level(session: Session) -> Iterator[Row]:
     if session.level is None:
         return
     level, advice = LEVELS[session.level], session.advice
-    origin = ""
+    origin = ", presumed from its files" if session.automatic else ""
     if advice:
         same = advice.level == session.level
         origin = ", as recommended" if same else f" ({advice.level} was recommended)"
-    yield "Level", f"{session.level}{origin}; expects a score of {level.low:.2f}-{level.high:.2f}"
+    yield "Level", f"{session.level}{origin}; expects smoothness {level.low:.2f}-{level.high:.2f}"
     if session.state == ACTIVE:
         yield "Level", level.verify
 
 
-def _score(session: Session) -> Iterator[Row]:
-    result, due = session.result, settles_at(session)
-    if result is None:
+def _outcome(session: Session) -> Iterator[Row]:
+    smoothness, course, due = smoothness_of(session), course_of(session), settles_at(session)
+    if smoothness is None:
         if session.state not in (ACTIVE, ABANDONED):
-            yield "Score", "none: a session without commits teaches the advice nothing"
+            yield "Outcome", "none: a session without commits teaches the advice nothing"
         return
-    standing = "" if result.settled else ", provisional"
-    if session.state == ACTIVE:
-        standing = " so far"
-    elif due:
-        standing += f" until {clock.minute(due)}"
-    yield "Score", f"{result.score:.2f} ({band(result.score)}){standing}"
-    known = (f"{name} {value:.2f}" for name, value in result.metrics.items() if value is not None)
-    yield "Score", ", ".join(known).replace("_", " ")
-    if session.level is not None and session.state != ACTIVE:
-        yield "Outcome", _OUTCOMES[outcome(session.level, result.score)]
+    judged = outcome_of(session)
+    if judged and session.state != ACTIVE:
+        is_held = judged == "correct" and had_spiral(session)
+        yield "Outcome", "the level stands, with a spiral" if is_held else _OUTCOMES[judged]
+    standing = f", provisional until {clock.minute(due)}" if due else ""
+    yield "Smoothness", f"{smoothness:.2f}{' so far' if session.state == ACTIVE else standing}"
+    if course is None:
+        yield "Smoothness", "its Vibe Score, as the import holds nothing else"
+        return
+    causes = [
+        f"{course.spiral_share:.0%} of the work in spirals" if course.spiral_share else "no spiral",
+        course.lines_kept is not None and f"{course.lines_kept:.0%} of its lines lasted a day",
+        course.left_failing and "a failure was left standing",
+        smoothness != observed_smoothness(session) and "ratings counted in",
+    ]
+    yield "Smoothness", ", ".join(cause for cause in causes if cause)
+
+
+def _score(session: Session) -> Iterator[Row]:
+    if result := session.result:
+        known = ", ".join(f"{n} {v:.2f}" for n, v in result.metrics.items() if v is not None)
+        yield (
+            "Vibe Score",
+            f"{result.score:.2f}" + (f": {known}" if known else "").replace("_", " "),
+        )
 
 
 def _work(session: Session) -> Iterator[Row]:
@@ -111,10 +136,13 @@ def _work(session: Session) -> Iterator[Row]:
         "Work",
         f"{counted(len(work.commits), 'commit')}, {sizes}" if work.commits else "no commits",
     )
-    for spiral in work.spirals:
-        yield "Spirals", f"{spiral.path}: {spiral_cost(spiral.attempts, spiral.minutes)}"
-    if work.commits and not work.spirals:
-        yield "Spirals", "none"
+    if work.agent_turns:
+        yield "Work", f"{counted(work.agent_turns, 'turn')} of an agent"
+    spirals = [
+        f"{spiral.path or 'a failing check'}: {spiral_cost(spiral.attempts, spiral.minutes)}"
+        for spiral in work.spirals
+    ]
+    yield from _listed("Spirals", spirals)
 
 
 def _listed(label: str, paths: Sequence[str]) -> Iterator[Row]:
@@ -168,20 +196,22 @@ def _notes(session: Session) -> Iterator[Row]:
 
 def history_text(newest_first: Sequence[Session], total: int) -> str:
     if not total:
-        return "No sessions yet. Run: vibe-hooks session start"
-    lines = [f"{'#':>3} {'Started':<16} {'State':<9} Level Score Outcome  Errors Feature"]
+        return "No sessions yet. A stretch of commits becomes one two hours after its last."
+    lines = [f"{'#':>3} {'Started':<16} {'State':<9} Level Smooth Outcome  Spirals Feature"]
     for number, session in enumerate(newest_first, 1):
-        result, level = session.result, session.level
-        score = f"{result.score:.2f}{' ' if result.settled else '*'}" if result else "- "
-        judged = outcome(level, result.score) if result and level is not None else "-"
+        smoothness, level, work = smoothness_of(session), session.level, session.work or Work()
+        shown = (
+            "- " if smoothness is None else f"{smoothness:.2f}{' ' if session.is_settled else '*'}"
+        )
+        state = "automatic" if session.automatic else session.state
         line = (
             f"{number:>3} {clock.minute(session.started)} "
-            f"{'imported' if session.imported else session.state:<9} "
-            f"{'-' if level is None else level:>5} {score:>5} {judged.replace('_', ' '):<8} "
-            f"{len(session.errors):>6} {printable(session.feature or '')}"
+            f"{'imported' if session.imported else state:<9} {'-' if level is None else level:>5} "
+            f"{shown:>6} {(outcome_of(session) or '-').replace('_', ' '):<8} "
+            f"{len(work.spirals):>7} {printable(session.feature or '')}"
         )
         lines.append(shortened(line.rstrip(), 80))
-    if any(session.result and not session.result.settled for session in newest_first):
+    if any(settles_at(session) for session in newest_first):
         lines.append("* provisional")
     shown = f"{len(newest_first)} of {total} shown. " if len(newest_first) < total else ""
     return "\n".join([*lines, f"{shown}For details: vibe-hooks session history --id 1"])
@@ -191,8 +221,10 @@ def totals_text(totals: Totals) -> str:
     rows = [("Sessions", f"{totals.completed} completed, {totals.abandoned} abandoned")]
     if totals.mean_minutes is not None:
         rows.append(("Length", f"{duration(totals.mean_minutes * 60)} on average"))
+    if totals.mean_smoothness is not None:
+        rows.append(("Smoothness", f"{totals.mean_smoothness:.2f} on average"))
     if totals.mean_score is not None:
-        rows.append(("Score", f"{totals.mean_score:.2f} on average"))
+        rows.append(("Vibe Score", f"{totals.mean_score:.2f} on average"))
     if totals.plan_accuracy is not None:
         rows.append(("Plans", plan_figures(totals)))
     errors = counted(totals.build_errors, "build error")

@@ -4,8 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from vibe_hooks import clock
-from vibe_hooks.levels.formula import LEVELS, outcome
+from vibe_hooks.levels.formula import LEVELS
 from vibe_hooks.sessions.model import ACTIVE, Session, Work
+from vibe_hooks.sessions.outcomes import course_of, outcome_of, smoothness_of
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.settling import settles_at
 from vibe_hooks.signals.score import band
@@ -24,6 +25,8 @@ def session_json(session: Session, now: float) -> dict[str, Any]:
         "duration_minutes": None if ended is None else round((ended - session.started) / 60, 1),
         "forgotten": session.is_forgotten(now),
         "imported": session.imported,
+        "automatic": session.automatic,
+        "agent": session.agent,
         "work_tree": session.work_tree,
         "answers": session.answers,
         "level": session.level,
@@ -54,14 +57,16 @@ def _time(seconds: float | None) -> str | None:
 
 
 def _score(session: Session) -> dict[str, Any]:
-    result, level = session.result, session.level
+    result, level, course = session.result, session.level, course_of(session)
     return {
         "score": result and result.score,
         "band": result and band(result.score),
         "provisional": result and not result.settled,
         "settles_at": _time(settles_at(session)),
         "expected_range": None if level is None else [LEVELS[level].low, LEVELS[level].high],
-        "outcome": None if level is None else result and outcome(level, result.score),
+        "outcome": outcome_of(session),
+        "smoothness": smoothness_of(session),
+        "course": course and asdict(course),
         "metrics": result and result.metrics,
         "messages": result and result.messages,
         "weights": result and result.weights,

@@ -1,12 +1,12 @@
 """Sessions as anonymous records: numbers, times and random ids, and no text of the user's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from vibe_hooks import clock
-from vibe_hooks.levels.formula import outcome
 from vibe_hooks.sessions.model import Figures, GivenAdvice, Result, Session
+from vibe_hooks.sessions.outcomes import course_of, outcome_of
 from vibe_hooks.signals.score import WEIGHTS
 
 # Our name -> the record's name, and its units in one of ours.
@@ -44,7 +44,7 @@ def camel_case(name: str) -> str:
     return first + "".join(word.title() for word in rest)
 
 
-def _keys(table: Mapping[str, int] | None) -> dict[str, int] | None:
+def _keys(table: Mapping[str, Any] | None) -> dict[str, Any] | None:
     return None if table is None else {camel_case(name): value for name, value in table.items()}
 
 
@@ -61,6 +61,7 @@ def _record(session: Session, level: int, result: Result) -> dict[str, Any]:
         result.weights,
         session.features,
     )
+    course = course_of(session)
     return {
         "sessionId": session.id,
         "timestamp": clock.iso(session.started, 0),  # a time zone says where someone lives
@@ -72,7 +73,9 @@ def _record(session: Session, level: int, result: Result) -> dict[str, Any]:
         "semanticMetrics": _metrics(result.messages, SEMANTIC_METRICS),
         "gitMetrics": _metrics(result.metrics, GIT_METRICS),
         "vibeScore": result.score,
-        "outcome": outcome(level, result.score),
+        "outcome": outcome_of(session),
+        "course": course and _keys(asdict(course)),
+        "automatic": session.automatic,
         "modelVersion": advice.version,
         "recommenderWeights": advice.weights,
         "scoreWeights": [weights.get(name) for name in WEIGHTS] if weights else None,

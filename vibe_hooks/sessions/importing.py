@@ -21,8 +21,10 @@ from vibe_hooks.sessions.exporting import GIT_METRICS, SEMANTIC_METRICS, MetricN
 from vibe_hooks.sessions.model import Figures, GivenAdvice, Result
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.signals.score import WEIGHTS
+from vibe_hooks.signals.smoothness import Course
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.registry import remember
 from vibe_hooks.text import shortened
 
 Fields = dict[str, Any]
@@ -88,6 +90,12 @@ class _Table:
     def text(self, name: str) -> str | None:
         value = self.get(name)
         return None if value is None else _text(value, name)
+
+    def flag(self, name: str) -> bool:
+        value = str(self.get(name) or False).strip().lower()
+        if value not in ("true", "false"):
+            raise ValueError(f"{name} must be true or false")
+        return value == "true"
 
     def table(self, name: str) -> "_Table":
         return _Table(self.get(name) or {}, name)
@@ -183,9 +191,18 @@ def _result(record: _Table) -> Fields:
         _metrics(record.table("gitMetrics"), GIT_METRICS),
         _metrics(record.table("semanticMetrics"), SEMANTIC_METRICS),
         dict(zip(WEIGHTS, weights, strict=True)) if weights else None,
-        settled=str(record.get("provisional")).lower() != "true",
+        settled=not record.flag("provisional"),
     )
     return asdict(result)
+
+
+def _course(record: _Table) -> Fields | None:
+    if record.get("course") is None:
+        return None
+    table = record.table("course")
+    share, kept = table.need("spiralShare"), table.get("linesKept")
+    lines = None if kept is None else _number(kept, "linesKept", 0, 1)
+    return asdict(Course(_number(share, "spiralShare", 0, 1), lines, table.flag("leftFailing")))
 
 
 def _anonymous(developer: str | None) -> str | None:
@@ -213,6 +230,8 @@ def _fields(record: _Table) -> Fields:
         "advice": _advice(record),
         "features": features if record.get("startMetrics") else None,
         "result": _result(record),
+        "imported_course": _course(record),
+        "automatic": record.flag("automatic"),
         "survey": _scale(record.table("survey"), SURVEY_ITEMS) or None,
         "ratings": {
             rater: _scale(_Table(rating, "a rating"), RATING_ITEMS)
@@ -241,4 +260,5 @@ def add_imports(repo: Repository, records: Sequence[Fields]) -> tuple[int, int]:
                 unsettled.remove(name)
         if added or updated:
             journal.extend(kinds.SESSION_IMPORT, added + updated)
+    remember(repo)
     return len(added), len(updated)

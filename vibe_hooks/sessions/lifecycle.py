@@ -11,6 +11,7 @@ from vibe_hooks.git.branches import reflog_length
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.tracked import tracked_files, uncommitted_paths
 from vibe_hooks.inputs.text import read_text
+from vibe_hooks.levels.inference import answers_in, infer
 from vibe_hooks.sessions.model import ACTIVE, Plan, Session
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.records import (
@@ -23,9 +24,11 @@ from vibe_hooks.sessions.records import (
     read_sessions,
 )
 from vibe_hooks.sessions.settling import settled_sessions
+from vibe_hooks.sessions.turns import read_turns, with_turns
 from vibe_hooks.settings import Settings
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.registry import remember
 from vibe_hooks.text import duration
 
 
@@ -82,6 +85,9 @@ def progress(
     from vibe_hooks.sessions.scoring import measure_session
 
     work, result = measure_session(repo, settings, session, sessions, until)
+    during = (session.started, until or clock.now())
+    turns = [turn for turn in read_turns(repo) if turn.work_tree == session.work_tree]
+    work = with_turns(work, [turn for turn in turns if during[0] <= turn.stopped <= during[1]])
     comparison = compare(session.plan, work.changes)
     deviations = session.deviations + (comparison.deviations() if comparison else [])
     plan = session.plan and _with_ticks(repo, session.plan)
@@ -117,6 +123,13 @@ def end(
     ended = done.last_activity if session.is_forgotten(now) else now
     done.ended, done.retro, done.tests_passing = min(ended, now, until or now), retro, tests_passing
     done.deviations = done.deviations[len(session.deviations) :]
+    if done.answers is None and done.work and done.work.changes:
+        from vibe_hooks.sessions.terrain import Terrain
+
+        ground = Terrain(repo, settings).ground(
+            done.work.changes, min([done.started, *done.work.times])
+        )
+        done.answers = answers_in(infer(done.feature or "", ground))._asdict()
     _close(repo, session, kinds.SESSION_END, as_record(done, *END_FIELDS))
     return find_session(settled_sessions(repo, settings), session.id)
 
@@ -136,6 +149,7 @@ def _close(repo: Repository, session: Session, kind: str, fields: Mapping[str, A
         if state != ACTIVE:
             raise VibeError(f"session {session.id} is already {state}.")
         journal.append(kind, fields)
+    remember(repo)
 
 
 def uncommitted_files(repo: Repository, session: Session) -> int:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from vibe_hooks.clock import HOUR
+from vibe_hooks.signals.smoothness import Course
 
 FORGOTTEN_AFTER = 12 * HOUR
 ACTIVE, COMPLETED, ABANDONED = "active", "completed", "abandoned"
@@ -70,15 +70,12 @@ class Deviation:
 
 @dataclass(frozen=True)
 class RecordedSpiral:
-    """What a session keeps of a spiral."""
+    """What a session keeps of a spiral. An agent's has no commit, and may have no path."""
 
     path: str
     attempts: int
     minutes: float
     last_commit: str
-
-    def __getitem__(self, name: str) -> Any:
-        return getattr(self, name)
 
 
 @dataclass(frozen=True)
@@ -92,17 +89,21 @@ class Work:
     lines_added: int = 0
     lines_removed: int = 0
     spirals: tuple[RecordedSpiral, ...] = ()
+    agent_turns: int = 0
+    #: The agent's last check failed.
+    check_failing: bool = False
 
 
 @dataclass(frozen=True)
 class Result:
-    """The score, with the metrics and the weights that it was made of."""
+    """The Vibe Score, with the metrics and weights that made it, and how the lines lasted."""
 
     score: float
     metrics: Figures
     messages: Figures
     weights: Mapping[str, float] | None
     settled: bool
+    lines_kept: float | None = None
 
 
 @dataclass
@@ -112,6 +113,10 @@ class Session:
     state: str = ACTIVE
     ended: float | None = None
     imported: bool = False
+    #: Gathered from a stretch of work or an agent's session. Its level is presumed.
+    automatic: bool = False
+    agent: str | None = None
+    agent_session: str | None = None
     #: A random name for the person; the only one that leaves in an export.
     developer: str | None = None
     author: str | None = None
@@ -129,6 +134,8 @@ class Session:
     plan: Plan | None = None
     work: Work | None = None
     result: Result | None = None
+    #: For others than imports, see `outcomes.course_of`.
+    imported_course: Course | None = None
     tests_passing: bool | None = None
     errors: list[Friction] = field(default_factory=list)
     deviations: list[Deviation] = field(default_factory=list)
@@ -140,6 +147,11 @@ class Session:
     @property
     def planned_files(self) -> tuple[PlannedFile, ...]:
         return self.plan.files if self.plan else ()
+
+    @property
+    def is_settled(self) -> bool:
+        """An import is as final as it gets, and without commits there are no lines to wait for."""
+        return self.state == COMPLETED and (self.imported or not self.result or self.result.settled)
 
     @property
     def last_activity(self) -> float:

@@ -55,5 +55,9 @@ def session_to_judge(repo: Repository, sessions: Sequence[Session], name: str | 
         return find_session(sessions, name)
     if not sessions:
         raise VibeError("there is no session yet. Run: vibe-hooks session start")
-    here = repo.work_tree_name
-    return max(reversed(sessions), key=lambda s: (s.work_tree == here, s.state == COMPLETED))
+
+    def fitness(session: Session) -> tuple[bool, bool]:
+        is_here = session.automatic or session.work_tree == repo.work_tree_name
+        return is_here and not session.imported, session.state == COMPLETED
+
+    return max(reversed(sessions), key=fitness)

@@ -11,7 +11,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.levels.formula import LEVELS, QUESTIONS, to_answers
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, COMPLETED, Deviation, Friction, Session
-from vibe_hooks.sessions.typed import read_as
+from vibe_hooks.sessions.typed import DAMAGE, read_as
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.quick_json import spell
@@ -20,7 +20,8 @@ Record = Mapping[str, Any]
 
 _WHO = ("author", "developer", "work_tree", "base", "reflog_length")
 START_FIELDS = (*_WHO, "feature", "domain", "answers", "level", "advice", "features", "plan")
-END_FIELDS = ("ended", "work", "result", "plan", "deviations", "retro", "tests_passing")
+END_FIELDS = ("ended", "work", "result", "plan", "deviations", "retro", "tests_passing", "answers")
+AUTO_FIELDS = (*START_FIELDS, "started", "ended", "work", "result", "agent", "agent_session")
 
 
 def read_sessions(repo: Repository) -> list[Session]:
@@ -80,7 +81,7 @@ def fold(records: Iterable[Record]) -> list[Session]:
     """A record that is damaged, or whose session is unknown, is left out."""
     sessions: dict[str, Session] = {}
     for record in records:
-        with suppress(LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        with suppress(*DAMAGE):
             if record["kind"] in _OPENINGS:
                 session = _OPENINGS[record["kind"]](record)
                 sessions[session.id] = session
@@ -108,12 +109,16 @@ def _imported(record: Record) -> Session:
     return _parts(record, state=COMPLETED, imported=True, result=record["result"])
 
 
+def _gathered(record: Record) -> Session:
+    return _parts(record, state=COMPLETED, automatic=True)
+
+
 def _end(session: Session, record: Record) -> None:
     # All is read before anything is set, so that a damaged record changes nothing.
     end = _parts(record)
     session.state, session.ended = COMPLETED, from_iso(record["ended"])
     session.work, session.result, session.tests_passing = end.work, end.result, end.tests_passing
-    session.plan = end.plan or session.plan
+    session.plan, session.answers = end.plan or session.plan, end.answers or session.answers
     session.deviations += end.deviations
     session.retro = end.retro or None
 
@@ -151,7 +156,11 @@ def _rate(session: Session, record: Record) -> None:
     session.ratings[rater] = {**session.ratings.get(rater, {}), **rating}
 
 
-_OPENINGS = {kinds.SESSION_START: _parts, kinds.SESSION_IMPORT: _imported}
+_OPENINGS = {
+    kinds.SESSION_START: _parts,
+    kinds.SESSION_IMPORT: _imported,
+    kinds.SESSION_AUTO: _gathered,
+}
 _UPDATES = {
     kinds.SESSION_END: _end,
     kinds.SESSION_SETTLE: _settle,

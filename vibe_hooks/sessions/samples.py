@@ -2,32 +2,36 @@
 
 from collections.abc import Sequence
 
-from vibe_hooks.levels.formula import Answers
+from vibe_hooks.levels.formula import Answers, first_advice
 from vibe_hooks.levels.samples import Metrics, Sample
 from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.outcomes import had_spiral, observed_smoothness, smoothness_of
 
 
 def as_samples(sessions: Sequence[Session]) -> list[Sample]:
-    """The sessions with a level and a final score. An import's score is as final as it gets."""
+    """The settled sessions that did some work, and have a level or answers."""
     own = {session.developer for session in sessions if not session.imported}
     previous: dict[str | None, Metrics] = {}
     samples = []
     for session in sessions:
-        result = session.result
-        if result is None:
+        result, smoothness = session.result, smoothness_of(session)
+        if smoothness is None:
             continue
         developer = None if session.developer in own else session.developer
-        # A session's own metrics make up its score, so as features they would give it away.
+        # A session's own metrics come after it, so as features they would give the answer away.
         before = previous.get(developer, {}) if session.features is None else session.features
-        previous[developer] = metrics = {**result.messages, **result.metrics}
-        if session.level is not None and (result.settled or session.imported):
+        previous[developer] = metrics = {**result.messages, **result.metrics} if result else {}
+        answers, level = Answers(**session.answers) if session.answers else None, session.level
+        if level is None and answers:
+            level = first_advice(answers)
+        if level is not None and session.is_settled:
             samples.append(
                 Sample(
                     id=session.id,
                     time=session.started,
-                    answers=Answers(**session.answers) if session.answers else None,
-                    level=session.level,
-                    score=result.score,
+                    answers=answers,
+                    level=level,
+                    smoothness=smoothness,
                     before=before,
                     metrics=metrics,
                     developer=developer,
@@ -35,6 +39,9 @@ def as_samples(sessions: Sequence[Session]) -> list[Sample]:
                     arm=session.advice.arm if session.advice else None,
                     survey=session.survey or {},
                     ratings=session.ratings,
+                    unrated=observed_smoothness(session),
+                    had_spiral=had_spiral(session),
+                    presumed=session.automatic or session.level is None,
                 )
             )
     return samples

@@ -7,7 +7,7 @@ from vibe_hooks import clock
 from vibe_hooks.git.branches import branch_tips
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.measure import Measurement, Selection, measure, read_history
+from vibe_hooks.history.measure import History, Measurement, Selection, measure, read_history
 from vibe_hooks.history.window import commits_since
 from vibe_hooks.sessions.commits import session_commits
 from vibe_hooks.sessions.model import (
@@ -20,9 +20,12 @@ from vibe_hooks.sessions.model import (
     Session,
     Work,
 )
+from vibe_hooks.sessions.samples import as_samples
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.score import WEIGHTS, combine
+from vibe_hooks.signals.smoothness import lines_kept
 from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.signals.survival import settled
 
 FEATURE_DAYS = 7
 
@@ -45,13 +48,16 @@ def measure_session(
     others: Sequence[Session],
     until: float | None = None,
 ) -> tuple[Work, Result | None]:
-    """An open session's work so far and, if it has commits, their provisional score."""
+    """An open session's commits so far and, if it has any, their provisional score."""
     tips, commits = session_commits(repo, session, others)
     commits = [commit for commit in commits if until is None or commit.time <= until]
     if not commits:
         return Work(), None
-    now = max(clock.now(), *(max(commit.time, commit.committed) for commit in commits))
-    found = _measure_only(repo, settings, commits, tips, now)
+    now = max(clock.now(), *(commit.last_dated for commit in commits))
+    return work_and_result(_read(repo, settings, commits, tips, now), next_weights(others))
+
+
+def work_and_result(found: Measurement, weights: Mapping[str, float]) -> tuple[Work, Result | None]:
     changes = [change for commit in found.commits for change in commit.changes]
     ids = tuple(commit.id for commit in found.commits)
     spirals = [s for s in found.spirals if any(each.commit in ids for each in s.attempts)]
@@ -63,34 +69,32 @@ def measure_session(
         lines_removed=sum(change.deleted for change in changes),
         spirals=tuple(map(_spiral, spirals)),
     )
-    if found.score.value is None:
+    score = combine(_metrics(found), weights).value
+    if score is None:
         return work, None
-    result = Result(found.score.value, _metrics(found), asdict(found.messages), WEIGHTS, False)
-    return work, weighed(result, _next_weights(others))
+    return work, Result(score, _metrics(found), asdict(found.messages), dict(weights), False)
 
 
-def _next_weights(sessions: Sequence[Session]) -> Mapping[str, float]:
+def next_weights(sessions: Sequence[Session]) -> Mapping[str, float]:
     from vibe_hooks.levels.calibration import adjust_weights
-    from vibe_hooks.sessions.samples import as_samples
 
     return adjust_weights(as_samples(sessions))
 
 
-def weighed(result: Result, weights: Mapping[str, float]) -> Result:
-    value = combine(result.metrics, weights).value
-    return replace(result, score=result.score if value is None else value, weights=dict(weights))
-
-
-def _measure_only(
+def _read(
     repo: Repository, settings: Settings, commits: Sequence[Commit], tips: list[str], now: float
 ) -> Measurement:
-    """Measure these commits and no others, against the history around them."""
+    selection = Selection(tuple(tips), min(commit.time for commit in commits), now=now)
+    return measure_only(read_history(repo, settings, selection), commits)
+
+
+def measure_only(history: History, commits: Sequence[Commit]) -> Measurement:
+    """Measure these commits and no others, against their authors' history around them."""
     ids, authors = {c.id for c in commits}, {c.author for c in commits}
-    since = min(commit.time for commit in commits)
-    author = authors.pop() if len(authors) == 1 else None
-    history = read_history(repo, settings, Selection(tuple(tips), since, None, now, author))
     chosen = [commit for commit in history.commits if commit.id in ids]
-    return replace(history, commits=chosen).measure(since, None)
+    earlier = [commit for commit in history.earlier if commit.author in authors]
+    since = min(commit.time for commit in commits)
+    return replace(history, commits=chosen, earlier=earlier).measure(since, None)
 
 
 def _spiral(spiral: Spiral) -> RecordedSpiral:
@@ -115,15 +119,24 @@ def _net_changes(commits: Iterable[Commit]) -> dict[str, str]:
 def final_result(
     repo: Repository, settings: Settings, work: Work, result: Result, due: float
 ) -> Result:
-    """Add stability as it stood at `due`, so the score is the same whenever it is asked for."""
-    stability = None
+    """The result as it stood at `due`, so that it is the same whenever it is asked for."""
     for tip in _tips_after(repo, work):
         commits = _found_again(work, commits_since(repo, [tip], min(work.times)))
         if any(commit.time == max(work.times) for commit in commits):
-            stability = _measure_only(repo, settings, commits, [tip], due).score.code_stability
-            break
-    metrics = {**result.metrics, "code_stability": stability}
-    return weighed(replace(result, metrics=metrics, settled=True), result.weights or WEIGHTS)
+            return settle(result, _read(repo, settings, commits, [tip], due), due)
+    return replace(result, settled=True)
+
+
+def settle(result: Result, found: Measurement, due: float) -> Result:
+    """Add how the lines had lasted by `due`. What became of them later does not count."""
+    aged = list(settled(found.writings, due))
+    added = sum(each.added for each in aged)
+    gone = sum(n for each in aged for time, n in (each.lost + each.moved).items() if time <= due)
+    metrics = {**result.metrics, "code_stability": 1 - gone / added if added else None}
+    score = combine(metrics, result.weights or WEIGHTS).value
+    kept = lines_kept(found.writings, max((each.time for each in found.commits), default=0))
+    score = result.score if score is None else score
+    return replace(result, score=score, metrics=metrics, settled=True, lines_kept=kept)
 
 
 def _found_again(work: Work, listed: Sequence[Commit]) -> list[Commit]:

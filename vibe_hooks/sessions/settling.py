@@ -6,11 +6,10 @@ from dataclasses import asdict
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.levels.samples import Sample
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.records import read_sessions
-from vibe_hooks.sessions.samples import as_samples
 from vibe_hooks.settings import Settings
+from vibe_hooks.signals.smoothness import LASTING
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 
@@ -19,12 +18,7 @@ def settles_at(session: Session) -> float | None:
     """When a provisional score becomes final; None for any other."""
     if not (session.result and session.work and session.work.times) or session.result.settled:
         return None
-    return max(session.work.times) + clock.DAY + 1
-
-
-def read_samples(repo: Repository, settings: Settings) -> list[Sample]:
-    """Oldest first. History is read only if a score has come due for settling."""
-    return as_samples(settled_sessions(repo, settings))
+    return max(session.work.times) + LASTING + 1
 
 
 def settled_sessions(repo: Repository, settings: Settings) -> list[Session]:

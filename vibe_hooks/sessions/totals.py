@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from vibe_hooks.sessions.model import ABANDONED, COMPLETED, Session
+from vibe_hooks.sessions.outcomes import smoothness_of
 from vibe_hooks.sessions.plans.comparison import Comparison, compare
 
 
@@ -16,6 +17,7 @@ class Totals:
     completed: int
     abandoned: int
     mean_minutes: float | None
+    mean_smoothness: float | None
     mean_score: float | None
     plan_accuracy: float | None
     plan_coverage: float | None
@@ -39,13 +41,15 @@ def totals(sessions: Sequence[Session]) -> Totals:
         completed=len(completed),
         abandoned=sum(session.state == ABANDONED for session in own),
         mean_minutes=_mean([(s.ended - s.started) / 60 for s in completed if s.ended]),
+        mean_smoothness=_mean(list(map(smoothness_of, completed))),
         mean_score=_mean([s.result.score for s in completed if s.result]),
         plan_accuracy=_mean([plan.accuracy for plan in plans]),
-        plan_coverage=_mean([plan.coverage for plan in plans if plan.coverage is not None]),
+        plan_coverage=_mean([plan.coverage for plan in plans]),
         build_errors=errors.count("build"),
         test_failures=errors.count("test"),
     )
 
 
-def _mean(values: Sequence[float]) -> float | None:
-    return fmean(values) if values else None
+def _mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

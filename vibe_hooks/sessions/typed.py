@@ -7,6 +7,8 @@ from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 _Value = TypeVar("_Value")
+# What reading a damaged record can raise.
+DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
 
 
 def read_as(kind: type[_Value], stored: Any) -> _Value:

@@ -6,9 +6,12 @@ Unlike the Vibe Score, it does not depend on how often someone commits.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import sqrt
+from typing import TYPE_CHECKING
 
 from vibe_hooks.clock import DAY
-from vibe_hooks.signals.survival import Writing
+
+if TYPE_CHECKING:
+    from vibe_hooks.signals.survival import Writing
 
 LASTING = DAY  # how long after the work its lines are looked for
 # What each kind of trouble takes off at its worst. Alone, any of them makes a rough session.
@@ -44,7 +47,7 @@ def spiral_share(attempts: int, commits: int, spiral_minutes: float, minutes: fl
     return min(1.0, max(by_clock, in_commits))
 
 
-def lines_kept(writings: Iterable[Writing], end: float) -> float | None:
+def lines_kept(writings: Iterable["Writing"], end: float) -> float | None:
     """Of the lines that work left at its `end`, the share that nobody replaced within a day.
 
     Drafts that it replaced itself do not count, as only those who commit often show theirs.

@@ -28,18 +28,17 @@ _SECTIONS = {
 @format_option()
 @click.pass_context
 def command(context: click.Context, output_format: str) -> None:
-    """Compare the sessions' scores with what their levels expect, and show the score weights."""
+    """Compare sessions' smoothness with what their levels expect, and show the score weights."""
     if context.invoked_subcommand:
         if context.get_parameter_source("output_format") is ParameterSource.COMMANDLINE:
             context.default_map = {context.invoked_subcommand: {"output_format": output_format}}
         return
+    from vibe_hooks.cli.session.common import every_session
     from vibe_hooks.levels.calibration import calibrate
     from vibe_hooks.render.levels.calibration import calibration_text
-    from vibe_hooks.sessions.settling import read_samples
-    from vibe_hooks.settings import load_settings
+    from vibe_hooks.sessions.samples import as_samples
 
-    repo = repository()
-    found = calibrate(read_samples(repo, load_settings(repo.root)))
+    found = calibrate(as_samples(every_session(repository())))
     if output_format == "json":
         show_json(asdict(found))
     else:

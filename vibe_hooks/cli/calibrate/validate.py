@@ -6,10 +6,10 @@ import click
 
 from vibe_hooks.cli.calibrate.dora import deployment_options, read_deployments
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.session.common import every_session
 from vibe_hooks.instruments.validation import validate
 from vibe_hooks.render.levels.validation import validation_text
-from vibe_hooks.sessions.settling import read_samples
-from vibe_hooks.settings import load_settings
+from vibe_hooks.sessions.samples import as_samples
 
 
 @click.command(
@@ -21,12 +21,11 @@ from vibe_hooks.settings import load_settings
 @deployment_options
 @format_option()
 def command(csv: str | None, tags: str | None, output_format: str) -> None:
-    """Test the advice on sessions that it had not seen, and the score against ground truth.
+    """Test the advice on sessions that it had not seen, and smoothness against ground truth.
 
     Every figure has its standard error. With too few sessions, nothing is claimed.
     """
-    repo = repository()
-    found = validate(read_samples(repo, load_settings(repo.root)), read_deployments(csv, tags))
+    found = validate(as_samples(every_session(repository())), read_deployments(csv, tags))
     if output_format == "json":
         show_json(asdict(found))
     else:

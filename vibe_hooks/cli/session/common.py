@@ -15,10 +15,17 @@ from vibe_hooks.instruments.scales import ScaleItem
 from vibe_hooks.learnings.model import Learning
 from vibe_hooks.render.session import session_text
 from vibe_hooks.render.session_json import session_json
+from vibe_hooks.sessions.gathering import all_sessions
 from vibe_hooks.sessions.model import Session
+from vibe_hooks.sessions.terrain import Terrain
+from vibe_hooks.settings import load_settings
 from vibe_hooks.text import duration, shell_word
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def every_session(repo: Repository) -> list[Session]:
+    return all_sessions(Terrain(repo, load_settings(repo.root)))
 
 
 def show_session(session: Session, output_format: str, **more: Any) -> None:

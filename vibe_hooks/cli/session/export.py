@@ -5,9 +5,8 @@ import json
 import click
 
 from vibe_hooks.cli.common import examples, repository
+from vibe_hooks.cli.session.common import every_session
 from vibe_hooks.sessions.exporting import export_records
-from vibe_hooks.sessions.settling import settled_sessions
-from vibe_hooks.settings import load_settings
 
 
 @click.command("export", epilog=examples("vibe-hooks session export --own > sessions.jsonl"))
@@ -18,6 +17,6 @@ def command(own: bool) -> None:
     A record holds numbers, a time in UTC and random ids: no name, address, path, commit or text.
     """
     repo = repository()
-    sessions = settled_sessions(repo, load_settings(repo.root))
+    sessions = every_session(repo)
     for record in export_records([each for each in sessions if not (own and each.imported)]):
         click.echo(json.dumps(record, allow_nan=False))

@@ -4,12 +4,10 @@ import click
 
 from vibe_hooks import clock
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
-from vibe_hooks.cli.session.common import notice_forgotten
+from vibe_hooks.cli.session.common import every_session, notice_forgotten
 from vibe_hooks.render.session import history_text, session_text
 from vibe_hooks.render.session_json import session_json
 from vibe_hooks.sessions.records import find_session
-from vibe_hooks.sessions.settling import settled_sessions
-from vibe_hooks.settings import load_settings
 
 _ROWS = 10
 
@@ -29,7 +27,7 @@ _ROWS = 10
 def command(limit: int | None, name: str | None, output_format: str) -> None:
     """List the sessions of all work trees, newest first."""
     repo, now = repository(), clock.now()
-    sessions = settled_sessions(repo, load_settings(repo.root))
+    sessions = every_session(repo)
     chosen = [find_session(sessions, name)] if name else sessions[::-1]
     if output_format == "json":
         show_json({"sessions": [session_json(session, now) for session in chosen[:limit]]})

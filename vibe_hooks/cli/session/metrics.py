@@ -5,11 +5,10 @@ from dataclasses import asdict
 import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
-from vibe_hooks.cli.session.common import show_session
+from vibe_hooks.cli.session.common import every_session, show_session
 from vibe_hooks.render.session import totals_text
 from vibe_hooks.sessions.lifecycle import progress
 from vibe_hooks.sessions.records import open_session
-from vibe_hooks.sessions.settling import settled_sessions
 from vibe_hooks.sessions.totals import totals
 from vibe_hooks.settings import load_settings
 
@@ -20,7 +19,7 @@ def command(output_format: str) -> None:
     """Commits, lines, files and errors of the open or latest session; then the totals."""
     repo = repository()
     settings = load_settings(repo.root)
-    sessions = settled_sessions(repo, settings)
+    sessions = every_session(repo)
     overall, session = totals(sessions), open_session(repo, sessions)
     if session:
         session = progress(repo, settings, session, sessions)

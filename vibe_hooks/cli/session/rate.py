@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show
-from vibe_hooks.cli.session.common import scale_answers, scale_options, show_session
+from vibe_hooks.cli.session.common import every_session, scale_answers, scale_options, show_session
 from vibe_hooks.instruments.scales import RATING_ITEMS
 from vibe_hooks.sessions.notes import add_note, session_to_judge
 from vibe_hooks.sessions.records import read_sessions
@@ -27,7 +27,7 @@ def command(name: str | None, rater: str | None, output_format: str, **options: 
     from vibe_hooks.instruments.ground_truth import AGREEMENT_TARGET, rater_agreement
 
     repo = repository()
-    session = session_to_judge(repo, read_sessions(repo), name)
+    session = session_to_judge(repo, every_session(repo), name)
     rater = (rater or repo.own_email() or "reviewer").strip().lower()
     rating = scale_answers(RATING_ITEMS, options)
     session = add_note(repo, session, SESSION_RATING, rater=rater, rating=rating)

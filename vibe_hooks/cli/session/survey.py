@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from vibe_hooks.cli.common import examples, format_option, repository
-from vibe_hooks.cli.session.common import acknowledge, scale_answers, scale_options
+from vibe_hooks.cli.session.common import acknowledge, every_session, scale_answers, scale_options
 from vibe_hooks.instruments.scales import SURVEY_ITEMS
 from vibe_hooks.sessions.notes import add_note, session_to_judge
-from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.store.kinds import SESSION_SURVEY
 
 
@@ -25,6 +24,6 @@ from vibe_hooks.store.kinds import SESSION_SURVEY
 def command(name: str | None, output_format: str, **options: Any) -> None:
     """Say how a session felt. `calibrate validate` holds the score against your answers."""
     repo = repository()
-    session = session_to_judge(repo, read_sessions(repo), name)
+    session = session_to_judge(repo, every_session(repo), name)
     session = add_note(repo, session, SESSION_SURVEY, survey=scale_answers(SURVEY_ITEMS, options))
     acknowledge(session, output_format, f"Recorded for session {session.id}.")

@@ -11,8 +11,8 @@ _AXIS = 40
 def calibration_text(found: Calibration) -> str:
     if found.ece is None:
         return (
-            "No session has a settled score yet, so there is nothing to calibrate.\n"
-            "Start one: vibe-hooks session start"
+            "No session with a chosen level has settled yet: there is nothing to calibrate.\n"
+            "Start one: vibe-hooks session start --level N"
         )
     verdict = "on target" if found.ece < ECE_TARGET else "off target"
     if found.sessions < MIN_SESSIONS:
@@ -25,7 +25,7 @@ def calibration_text(found: Calibration) -> str:
             "",
             f"Level Sessions Expected Actual   Gap  0{'0.5':^{_AXIS - 1}}1",
             *map(_diagram_row, found.levels),
-            f"{'':38}[---] expected range   * mean score",
+            f"{'':38}[---] expected range   * mean smoothness",
             "",
             _outcomes(found),
             "",
@@ -65,4 +65,4 @@ def _weights(found: Calibration) -> list[str]:
             f"On past metrics, the new weights take the ECE from {found.default_ece:.3f} to "
             f"{found.adjusted_ece:.3f}. They score the next session; past ones keep their own."
         )
-    return [f"{'Score weights':22}{'default':>8}{'now':>6}", *rows, paragraph(note)]
+    return [f"{'Vibe Score weights':22}{'default':>8}{'now':>6}", *rows, paragraph(note)]

@@ -16,7 +16,7 @@ from vibe_hooks.text import counted, printable, shortened
 _NAMES = {
     "mae": "mean error, in levels",
     "brier": "Brier score",
-    "ece": "ECE of the scores",
+    "ece": "ECE of smoothness",
     "confidence_ece": "ECE of the confidence",
 }
 
@@ -51,8 +51,8 @@ def _difference(name: str, gap: Difference) -> str:
 def _too_few(found: Validation) -> list[str]:
     return [
         paragraph(
-            f"Too few sessions to judge the advice: {found.sessions} with answers and a settled "
-            f"score, and it takes {MIN_SESSIONS}. Nothing is claimed about it."
+            f"Too few sessions to judge the advice: {found.sessions} with answers have settled, "
+            f"and it takes {MIN_SESSIONS}. Nothing is claimed about it."
         )
     ]
 
@@ -131,7 +131,7 @@ def _ground_truth(found: Validation) -> list[str]:
         if each.rho.value is not None
     ]
     if rows:
-        return ["Rank correlation of the score with ground truth", *rows]
+        return ["Rank correlation of smoothness with ground truth", *rows]
     return [
         paragraph(
             f"Ground truth: a correlation takes {MIN_PAIRS} surveys, ratings or weeks with "

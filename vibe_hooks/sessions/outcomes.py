@@ -1,0 +1,86 @@
+"""How a session went, and whether its level was right."""
+
+from statistics import fmean
+
+from vibe_hooks.clock import MINUTE
+from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, mean_rating
+from vibe_hooks.levels.formula import LEVELS, outcome
+from vibe_hooks.sessions.model import Session, Work
+from vibe_hooks.signals.smoothness import Course, spiral_share
+from vibe_hooks.signals.stretches import LEAD_IN
+
+# The items that say how the work went, and not how hard or absorbing it was.
+_VERDICTS = ("frustration", "code_stickiness", "spiral_severity", "code_quality")
+
+
+def course_of(session: Session) -> Course | None:
+    """None if it did no work, or is an import that holds only a score."""
+    work, result = session.work, session.result
+    if work is None or not (result or work.agent_turns):
+        return session.imported_course
+    kept = result.lines_kept if result else None
+    if result and kept is None:  # as recorded by 0.1.0
+        kept = result.metrics.get("code_stability")
+    return Course(_spiral_share(session, work), kept, _left_failing(session, work))
+
+
+def _spiral_share(session: Session, work: Work) -> float:
+    span = max(work.times, default=0) - min(work.times, default=0) + LEAD_IN
+    seconds = max(span, (session.ended or session.last_activity) - session.started)
+    uncommitted = sum(spiral.attempts for spiral in work.spirals if not spiral.last_commit)
+    return spiral_share(
+        attempts=sum(spiral.attempts for spiral in work.spirals),
+        commits=len(work.commits) + work.agent_turns + uncommitted,
+        spiral_minutes=sum(spiral.minutes for spiral in work.spirals),
+        minutes=seconds / MINUTE,
+    )
+
+
+def _left_failing(session: Session, work: Work) -> bool:
+    if session.tests_passing is not None:
+        return not session.tests_passing
+    return work.check_failing or any(error.resolution is None for error in session.errors)
+
+
+def observed_smoothness(session: Session) -> float | None:
+    """Without anyone's rating. For an import that holds nothing else, its score stands in."""
+    if course := course_of(session):
+        return round(course.smoothness, 2)  # so that it is judged as it is shown
+    return session.result.score if session.result else None
+
+
+def smoothness_of(session: Session) -> float | None:
+    """A rated level overrules what was observed. Other ratings count as much as it does."""
+    observed = observed_smoothness(session)
+    if observed is None or course_of(session) is None:
+        return observed
+    level = mean_rating(session.ratings, "level")
+    if level is not None:
+        return round(LEVELS[round(level)].centre, 2)
+    felt = _felt(session)
+    return observed if felt is None else round((observed + felt) / 2, 2)
+
+
+def _felt(session: Session) -> float | None:
+    forms = [(SURVEY_ITEMS, session.survey or {})]
+    forms += [(RATING_ITEMS, rating) for rating in session.ratings.values()]
+    grades = [
+        items[name].goodness(value)
+        for items, form in forms
+        for name, value in form.items()
+        if name in _VERDICTS and name in items
+    ]
+    return fmean(grades) if grades else None
+
+
+def had_spiral(session: Session) -> bool:
+    course = course_of(session)
+    return course is not None and course.spiral_share > 0
+
+
+def outcome_of(session: Session) -> str | None:
+    """`correct`, `too_high` or `too_low`, of the level; None without a level or without work."""
+    smoothness = smoothness_of(session)
+    if smoothness is None or session.level is None:
+        return None
+    return outcome(session.level, smoothness, had_spiral(session))
