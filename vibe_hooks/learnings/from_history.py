@@ -20,9 +20,15 @@ LOOK_BACK = 90 * DAY
 _MOST_NAMED = 3  # an attempt with more new files was a sweep
 
 
-def spiral_evidence(repo: Repository, settings: Settings, now: float) -> list[Evidence]:
-    """Reads only the days that can have changed since the last call."""
-    kept_in = os.path.join(state_dir(repo), "derived-evidence.json")
+def spiral_evidence(
+    repo: Repository, settings: Settings, now: float, in_hook: bool
+) -> list[Evidence]:
+    """Reads only the days that can have changed since the last call.
+
+    A hook knows only the latest amends, so what it finds is kept apart.
+    """
+    name = "derived-evidence-of-hooks.json" if in_hook else "derived-evidence.json"
+    kept_in = os.path.join(state_dir(repo), name)
     earlier = load(kept_in)
     author = repo.own_email()
     rule = ascii((__version__, author, sorted(vars(settings.spiral).items())))
@@ -30,7 +36,7 @@ def spiral_evidence(repo: Repository, settings: Settings, now: float) -> list[Ev
     oldest = _day_start(now - LOOK_BACK)
     since = max(oldest, _unchanged_before(repo, earlier.reach, reach))
     kept = [e for e in earlier.evidence if e.topic.kind == SPIRAL and oldest <= e.time < since]
-    found = measure(repo, settings, Selection(since=since, author=author))
+    found = measure(repo, settings, Selection(since=since, author=author, in_hook=in_hook))
     changed = {commit.id: [c.path for c in commit.changes] for commit in found.commits}
     kept += [_sighting(spiral, changed) for spiral in found.spirals]
     touches = {

@@ -40,7 +40,7 @@ def read_learnings(
 
     of_sessions = read(*records.KINDS)
     sessions = records.fold(of_sessions)
-    spirals = spiral_evidence(repo, settings, now)
+    spirals = spiral_evidence(repo, settings, now, in_hook)
     spirals += agent_evidence(repo, now, HOOK_RECORDS if in_hook else None)
     noted = from_journal.journal_evidence(
         each for kind in from_journal.KINDS for each in read(kind)
