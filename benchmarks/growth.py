@@ -74,6 +74,12 @@ class Bench:
         self.commit()
         return self.new_commit()
 
+    def attempt(self) -> tuple[list[str], str]:
+        (self.root / "login.py").write_text(f"def login():\n    return check({next(_serial)})\n")
+        self.git("add", "login.py")
+        self.git("commit", "-qm", "Try again, as the login still fails")
+        return ["post-commit"], ""
+
     def amend(self) -> tuple[list[str], str]:
         self.commit("--amend")
         return ["post-commit"], ""
@@ -118,6 +124,23 @@ class Bench:
             raise SystemExit(done.stderr.decode())
         return elapsed
 
+    def commit_hooks(self) -> Callable[[], float]:
+        """Install them, and time the scripts. Where git has hooks in its config, there are none."""
+        self.vibe("install")
+        scripts = self.root / ".git/hooks"
+
+        def start(name: str, *args: str) -> float:
+            way = [scripts / name] if (scripts / name).exists() else [*self.hook, name]
+            return seconds([*way, *args], self.root)
+
+        def both() -> float:
+            os.environ["VIBE_HOOKS"] = "0"
+            self.commit()
+            del os.environ["VIBE_HOOKS"]
+            return start(*self.message()[0]) + start("post-commit")
+
+        return both
+
     def memory(self, act: "Act") -> float:
         args, given = act(self)
         (self.home / "input").write_text(given)
@@ -131,6 +154,7 @@ ACTS: dict[str, Act] = {
     "prepare-commit-msg, with a trailer": Bench.message,
     "post-commit": Bench.new_commit,
     "post-commit after missed ones": Bench.commit_after_missed_ones,
+    "post-commit in a spiral": Bench.attempt,
     "post-commit of an amend": Bench.amend,
     "pre-push of a claim": Bench.push_of_a_claim,
     "an agent's start": lambda bench: bench.event("SessionStart", source="startup"),
@@ -152,7 +176,7 @@ def _copy(text: str, session: str) -> str:
 def pile_up(bench: Bench) -> None:
     """Multiply what one real session wrote: its own records, its agent's and its hooks'."""
     started = json.loads(bench.vibe("session", "start", "--level", "3", "--format", "json"))
-    for act in ACTS.values():
+    for act in [Bench.attempt] * 3 + list(ACTS.values()):
         bench.wait(act)
     bench.vibe("session", "error", "--build", "--message", "the parser of LESSON does not build")
     bench.vibe("session", "end", "--retro", '{"lessons": ["Check LESSON first"]}')
@@ -194,11 +218,8 @@ def main(words: list[str]) -> None:
         )
         verdicts.at_most(f"pre-push with {TAGS} tags on new commits / without", tagged, 1.5)
         (old.root / ".vibe-check/config.toml").unlink()
-        both = ratio(
-            lambda: old.wait(Bench.message) + old.wait(Bench.new_commit),
-            lambda: seconds([python, "-c", "pass"]),
-        )
-        verdicts.at_most("the two commit hooks, old / python -c pass", both, 4.5)
+        both = ratio(old.commit_hooks(), lambda: seconds([python, "-c", "pass"]))
+        verdicts.at_most("the two commit hooks as installed, old / python -c pass", both, 4.5)
     verdicts.exit()
 
 

@@ -8,6 +8,7 @@ import click
 from vibe_hooks import clock
 from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
 from vibe_hooks.cli.research.common import nearest_project
+from vibe_hooks.install.agents.setup import add_research_roles
 from vibe_hooks.installation import own_command
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.lock import research_lock
@@ -49,12 +50,13 @@ def command(
     with research_lock(folder):
         project = Project(tree, posixpath.join(below, FOLDER)) if here else nearest_project()
         made = create(project, question or " ".join(words), slug, mode, clock.now())
+    roles = add_research_roles(tree.repo) if tree.repo else []
     if tree.ignored(made.created):
         warn(f"Git ignores files in {project.folder}, so no hook will see them. See .gitignore.")
     if output_format == "json":
         show_json({"folder": project.folder, **made._asdict()})
     else:
-        show(_text(project, made))
+        show("\n".join([*roles, _text(project, made)]))
 
 
 def _text(project: Project, made: Scaffold) -> str:
