@@ -10,7 +10,7 @@ import pytest
 from tests.research.notes import node, notebook, state, tree
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.data.harness import read_effects
-from vibe_hooks.research.data.sync import mentions_in
+from vibe_hooks.research.data.prose import read_prose
 from vibe_hooks.research.files.question import read_question
 from vibe_hooks.research.files.seeds import read_seeds
 from vibe_hooks.research.files.spine import read_spine
@@ -224,7 +224,7 @@ def _tree_health(text, _name):
         (read_spine, [SPINE]),
         (read_question, ["## Success\n- [x] AUC\n## Data\n- Data available: 0.4\n"]),
         (read_effects, ["- Raw: OR=2.3 (p<0.01)\n- Conditioned: 1,9\n- Matched: -0.1e2\n"]),
-        (mentions_in, ["AUC 0.84 (0.8-0.9), n = 1,234, 3.1 x 10^-5, 12% in 2019, 1.000.000"]),
+        (read_prose, ["AUC 0.84 (0.8-0.9), n = 1,234, 3.1 x 10^-5, 12% in 2019, 1.000.000"]),
     ],
 )
 def test_fuzz_notes(read, samples):
