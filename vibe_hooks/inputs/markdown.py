@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.inputs.comments import without_comments as without_comments
 from vibe_hooks.inputs.record import column_key, is_blank
 from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.text import MEGABYTE, refuse_past
@@ -21,17 +22,6 @@ _BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,3}[.)])\s++")
 _FIELD = re.compile(r"[*_`]{0,3}([^\W\d_][\w /-]{0,40}?)[*_`]{0,3}\s?[:\uff1a](?!//)(?:\*\*|__)?")
 _RULE = re.compile(r"[\s|:*_-]*")
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)\s*+([^`\s]*+)[^`]*+")
-_CODE_OR_COMMENT = re.compile(
-    r"""
-      ^[ \t]*+ (?P<mark> `{3,}+ | ~{3,}+ ) [^`\n]*+ $ .*? (?: ^[ \t]*+ (?P=mark) | \Z )
-    | (?P<ticks> `{1,9}+ ) [^\n]{1,500}? (?P=ticks)
-    | (?P<comment>
-        ^[ \t]*+ <!-- (?: (?!<!--) . )*? -->
-      | <!-- (?: (?!<!--|\n[ \t]*+[\n\#]) . )*? -->     # within a line, it ends with its paragraph
-      )
-    """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
 # What pasting from a terminal, a page or a chat leaves, and its plain form.
 _PASTED = {
     r"\x1b\[[\d;]{0,20}m|[\u200b\ufeff]": "",
@@ -75,7 +65,7 @@ def read_outline(text: str, name: str = "a note", limit: int = MAX_NOTE_BYTES) -
     from markdown_it import MarkdownIt
 
     refuse_past(limit, len(text), name)
-    text = as_read(text)
+    text = _as_read(text)
     # Notes are indented and tagged too freely to take either for code.
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING})
     tokens = parser.disable(["inline", "code", "html_block", "reference"]).parse(text)
@@ -109,7 +99,7 @@ def _is_heading(lines: list[str]) -> bool:
     return len(lines) == 1 or (len(lines) == 2 and not re.search("[:|]", lines[0]))
 
 
-def as_read(text: str) -> str:
+def _as_read(text: str) -> str:
     for pattern, plain in _PASTED.items():
         text = re.sub(pattern, plain, text)
     text = _HTML_HEADING.sub(lambda found: f"{'#' * int(found[1])} {found[2]}", text)
@@ -143,15 +133,6 @@ def _outer_fences_lengthened(text: str) -> str:
             for edge in (start, at):
                 lines[edge] = lines[edge].replace(mark, mark * 3, 1)
     return "\n".join(lines)
-
-
-def without_comments(text: str) -> str:
-    """The lines keep their numbers. In code, `<!--` opens no comment."""
-
-    def blanked(found: re.Match[str]) -> str:
-        return "\n" * found[0].count("\n") if found["comment"] else found[0]
-
-    return _CODE_OR_COMMENT.sub(blanked, text) if "<!--" in text else text
 
 
 def _unbulleted(line: str) -> str:
