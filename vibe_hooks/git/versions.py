@@ -8,7 +8,7 @@ from vibe_hooks.git.repository import Repository, decode
 LINK, EXECUTABLE = "120000", "100755"
 
 
-class FileVersion(NamedTuple):
+class FileContent(NamedTuple):
     """A file's content, or a link's target, with git's mode for it."""
 
     mode: str
@@ -19,7 +19,7 @@ def _literal(paths: Sequence[str]) -> list[str]:
     return [f":(top,literal){path}" for path in paths]
 
 
-def versions_at(repo: Repository, commit: str, paths: Sequence[str]) -> dict[str, FileVersion]:
+def versions_at(repo: Repository, commit: str, paths: Sequence[str]) -> dict[str, FileContent]:
     """Of those paths that are files or links there. Line endings and filters are applied."""
     found = {}
     listing = repo.run("ls-tree", "-z", "--full-tree", commit, "--", *_literal(paths))
@@ -28,7 +28,7 @@ def versions_at(repo: Repository, commit: str, paths: Sequence[str]) -> dict[str
         mode, kind, blob = facts.split()
         if kind == "blob":
             form = ["blob"] if mode == LINK else ["--filters", f"--path={path}"]
-            found[path] = FileVersion(mode, repo.run("cat-file", *form, blob))
+            found[path] = FileContent(mode, repo.run("cat-file", *form, blob))
     return found
 
 

@@ -10,13 +10,13 @@ from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.versions import FileVersion, commits_touching, versions_at
+from vibe_hooks.git.versions import FileContent, commits_touching, versions_at
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.store.kept_files import REWIND, UNDO, KeptFiles, read_version, write_version
 
 _FINISHED, _UNDONE = "finished", "undone"
 
-Versions = Mapping[str, FileVersion | None]
+Versions = Mapping[str, FileContent | None]
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _place(repo: Repository, path: str) -> Path:
     return place
 
 
-def _present(repo: Repository, paths: list[str]) -> dict[str, FileVersion | None]:
+def _present(repo: Repository, paths: list[str]) -> dict[str, FileContent | None]:
     return {path: read_version(_place(repo, path)) for path in paths}
 
 

@@ -31,7 +31,7 @@ SIGNS = {
     "elsewhere": (1, "only files that are tried by running them changed"),
     "small": (1, "the changes are small"),
     "large": (-1, "it is a large change"),
-    "tested": (-1, "it comes with tests"),
+    "tested": (-1, "it comes with a new test"),
     "lint": (-1, "it tidies up"),
     "planned": (-2, "it reads as planned work"),
     "taste": (-2, "it adjusts looks or wording"),
@@ -73,7 +73,7 @@ def own_signs(later: Footprint) -> dict[str, str]:
         "elsewhere": watched <= roles.RUN_ELSEWHERE or watched == {roles.TEST},
         "small": later.added <= _SMALL_LINES and later.places <= _SMALL_PLACES,
         "large": later.added > _LARGE_LINES or later.places > _LARGE_PLACES,
-        "tested": roles.TEST in watched and len(watched) > 1,
+        "tested": len(watched) > 1 and _only_adds_tests(later),
         "lint": subject.is_lint,
         "planned": speaks and subject.is_planned,
         "taste": subject.is_taste or (watched == {roles.LOOKS} and not fixes),
@@ -86,6 +86,12 @@ def own_signs(later: Footprint) -> dict[str, str]:
     return signs
 
 
+def _only_adds_tests(later: Footprint) -> bool:
+    """A new test marks a fix that is done; a changed one may be part of the struggle."""
+    tests = [path for path in later.hunks if later.roles[path] == roles.TEST]
+    return bool(tests) and not any(hunk.old_count for path in tests for hunk in later.hunks[path])
+
+
 def link_signs(earlier: Footprint, later: Footprint, own: Signs, min_share: float) -> Signs | None:
     """All signs between two attempts, given the later one's own. None if nothing ties them."""
     shares_file = not earlier.hunks.keys().isdisjoint(later.hunks)
@@ -95,11 +101,12 @@ def link_signs(earlier: Footprint, later: Footprint, own: Signs, min_share: floa
         return None
     signs = {**own, **dict(_by_subjects(earlier, later, words, shares_file))}
     share = rewritten_share(earlier, later)
-    if share or _is_near(earlier, later):
+    taken_back = len(earlier.wrote & later.removed)
+    if taken_back or _is_near(earlier, later):
         signs["same-place"] = ""
     else:
         signs.pop("switched", None)  # another approach to something else
-    if share and 2 * len(earlier.wrote & later.removed) >= len(earlier.wrote):
+    if taken_back and 2 * taken_back >= len(earlier.wrote):
         signs["replaced"] = ""
     # Where the subject tells nothing, a small rewrite of fresh lines stands for the word "fix".
     is_telling = later.subject.is_telling and later.attempt.subject != earlier.attempt.subject

@@ -11,22 +11,22 @@ from pathlib import Path
 
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.versions import EXECUTABLE, LINK, FileVersion
+from vibe_hooks.git.versions import EXECUTABLE, LINK, FileContent
 from vibe_hooks.store.lock import FileLock
 
 REWIND, UNDO = "rewind", "undo"
 
 
-def read_version(path: Path) -> FileVersion | None:
+def read_version(path: Path) -> FileContent | None:
     """None if there is no such file."""
     if path.is_symlink():
-        return FileVersion(LINK, os.fsencode(os.readlink(path)))
+        return FileContent(LINK, os.fsencode(os.readlink(path)))
     if not path.exists():
         return None
-    return FileVersion(EXECUTABLE if path.stat().st_mode & 0o100 else "100644", path.read_bytes())
+    return FileContent(EXECUTABLE if path.stat().st_mode & 0o100 else "100644", path.read_bytes())
 
 
-def write_version(path: Path, version: FileVersion | None, draft: Path) -> None:
+def write_version(path: Path, version: FileContent | None, draft: Path) -> None:
     """The draft lies outside the work tree, so that a kill leaves nothing behind in it."""
     if version is None:
         path.unlink(missing_ok=True)
@@ -52,7 +52,7 @@ class Kept:
         self.folder = folder
         self.files = folder / "files"
 
-    def versions(self) -> dict[str, FileVersion | None]:
+    def versions(self) -> dict[str, FileContent | None]:
         paths = json.loads((self.folder / "paths.json").read_bytes())
         return {path: read_version(self.files / path) for path in paths}
 
@@ -75,7 +75,7 @@ class KeptFiles:
         """Oldest first."""
         return [Kept(folder) for folder in sorted(self._folder.glob(f"*-{action}"))]
 
-    def keep(self, action: str, versions: Mapping[str, FileVersion | None]) -> Kept:
+    def keep(self, action: str, versions: Mapping[str, FileContent | None]) -> Kept:
         new = self._folder / "new"
         shutil.rmtree(new, ignore_errors=True)
         new.mkdir(mode=0o700)
