@@ -16,6 +16,7 @@ class Client(NamedTuple):
 
     package: str
     command: str
+    resume: str  # in the place of `{resume}`, to go on with the last session
     variables: dict[str, str]
     files: dict[str, str]  # in the scratch home
     run: Callable[[str], Call]
@@ -60,7 +61,8 @@ CLIENTS = {
     "claude": Client(
         "@anthropic-ai/claude-code@2.1.358",
         "claude --permission-mode acceptEdits --allowedTools Bash,Read,Edit,Write "
-        "--output-format stream-json --verbose --include-hook-events -p",
+        "--output-format stream-json --verbose --include-hook-events {resume} -p",
+        "--continue",
         {
             "ANTHROPIC_BASE_URL": "{url}",
             "ANTHROPIC_API_KEY": "dummy",
@@ -77,7 +79,8 @@ CLIENTS = {
     ),
     "codex": Client(
         "@openai/codex@0.177.3",
-        "codex exec -s danger-full-access --dangerously-bypass-hook-trust",
+        "codex exec -s danger-full-access --dangerously-bypass-hook-trust {resume}",
+        "resume --last",
         {"DUMMY_KEY": "dummy"},
         {".codex/config.toml": _CODEX_CONFIG},
         lambda line: Call("exec_command", {"cmd": line, "yield_time_ms": 30000}),
@@ -86,7 +89,8 @@ CLIENTS = {
     ),
     "gemini": Client(
         "@google/gemini-cli@0.72.0",
-        "gemini -m gemini-2.5-pro --yolo -p",
+        "gemini -m gemini-2.5-pro --yolo {resume} -p",
+        "--resume latest",
         {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": "{url}"},
         {
             ".gemini/settings.json": json.dumps(_GEMINI_SETTINGS),
@@ -103,7 +107,8 @@ CLIENTS = {
     ),
     "copilot": Client(
         "@github/copilot@1.0.102",
-        "copilot --allow-all-tools -p",
+        "copilot --allow-all-tools {resume} -p",
+        "--continue",
         {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
@@ -120,7 +125,8 @@ CLIENTS = {
     ),
     "opencode": Client(
         "opencode-ai@1.19.5",
-        "opencode run",
+        "opencode run {resume}",
+        "--continue",
         {f"OPENCODE_DISABLE_{name}": "1" for name in _OPENCODE_OFF}
         | {"npm_config_offline": "true"},
         {".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG)},

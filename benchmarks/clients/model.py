@@ -2,6 +2,7 @@
 
 import json
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -31,7 +32,7 @@ class Model:
             self.requests.append(request)
             call = self.script.pop(0) if self.script else None
         wire = _anthropic if "/messages" in path else _openai if "/responses" in path else _google
-        return wire(call, f"step_{len(self.requests)}_{bool(request.get('tools')):d}")
+        return wire(call, uuid.uuid4().hex)
 
 
 def _anthropic(call: Call | None, name: str) -> list[Json]:

@@ -43,10 +43,27 @@ def failure(stage: Stage, agent: str) -> Results:
         "the warning names the test and the file",
         all(name in warning for name in ("test_return_trip", "fare.py")),
     )
+    yield from _agreement(stage)
+
+
+def complaints(stage: Stage, agent: str) -> Results:
+    _set_up(stage, agent)
+    prompts = ["Mend the fare", "It still fails", "Still broken, the same error"]
+    for number, prompt in enumerate(prompts):
+        old, new = ("    return km" + " + 1" * count for count in (number, number + 1))
+        script = stage.client.edit(str(stage.root / "fare.py"), old, new)
+        sent = stage.play(script, prompt, resumes=number > 0)
+    yield "the model is warned once of the user's reports", sent.count(WARNING) == 1
+    yield from _agreement(stage)
+
+
+def _agreement(stage: Stage) -> Results:
     if stage.client.has_log_reader:
-        live = [record["sign"] for record in stage.journal("agent-spiral")[:1]]
-        logged = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
-        yield "`replay --logs` agrees", len(live) == 1 and [w["kind"] for w in logged] == live
+        latest = {record["warned_at"]: record for record in stage.journal("agent-spiral")}
+        live = [(each["sign"], each["count"]) for each in latest.values()]
+        warnings = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
+        logged = [(each["kind"], each["attempts"]) for each in warnings]
+        yield "`replay --logs` agrees", bool(live) and logged == live
 
 
 def research(stage: Stage, agent: str) -> Results:
@@ -117,4 +134,4 @@ def task(stage: Stage, agent: str) -> Results:
 def scenes_of(agent: str) -> list[Callable[[Stage, str], Results]]:
     own = {"claude": [task], "copilot": [as_guest]}
     elsewhere = [] if agent == "gemini" else [subfolder]  # which reads no settings above its folder
-    return [failure, research, absent, *elsewhere, *own.get(agent, [])]
+    return [failure, complaints, research, absent, *elsewhere, *own.get(agent, [])]

@@ -72,7 +72,14 @@ class Stage:
         records = map(json.loads, path.read_text().splitlines() if path.exists() else ())
         return [record for record in records if record["kind"] == kind]
 
-    def play(self, script: list[Call], prompt: str = "Mend the fare", folder: str = ".") -> str:
+    def play(
+        self,
+        script: list[Call],
+        prompt: str = "Mend the fare",
+        folder: str = ".",
+        *,
+        resumes: bool = False,
+    ) -> str:
         """All that the model was sent in its last request. `shown` keeps what the user saw."""
         model = Model(script)
         with serving(model) as url:
@@ -84,7 +91,8 @@ class Stage:
                 }
 
             _write(self.home, filled(self.client.files))
-            line = f"{self.client.command} {shlex.quote(prompt)}"
+            command = self.client.command.format(resume=self.client.resume if resumes else "")
+            line = f"{command} {shlex.quote(prompt)}"
             self.shown = self.shell(line, folder, **filled(self.client.variables))
         if model.script or not model.requests:
             raise SystemExit(f"The script was not played to its end:\n{self.shown}")

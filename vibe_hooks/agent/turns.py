@@ -59,6 +59,7 @@ def record_turn(scene: Scene) -> None:
     fields = {
         "agent": event.client,
         "agent_session": event.session,
+        "work_tree": scene.repo.work_tree_name,
         "started": clock.iso(started),
         "paths": turn.get("paths", []),
         "spirals": spirals,
