@@ -6,8 +6,8 @@ import os
 
 from vibe_hooks import clock
 from vibe_hooks.agent import events, places
-from vibe_hooks.agent.adapters.payloads import usable
 from vibe_hooks.agent.events import Reply
+from vibe_hooks.agent.places import usable
 from vibe_hooks.agent.turns import note_step, record_turn
 from vibe_hooks.disk import real_path
 from vibe_hooks.installation import load_libraries

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.agent import places, roles
-from vibe_hooks.agent.adapters.payloads import usable
+from vibe_hooks.agent.places import usable
 from vibe_hooks.disk import real_path
 from vibe_hooks.installation import PACKAGE_DIR, load_libraries
 from vibe_hooks.store.journal import state_dir

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from vibe_hooks.agent.adapters.payloads import usable
+from vibe_hooks.agent.places import usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

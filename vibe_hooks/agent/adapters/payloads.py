@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from vibe_hooks.agent import events
 from vibe_hooks.agent.events import AgentEvent, Replacement
+from vibe_hooks.agent.places import usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +12,6 @@ if TYPE_CHECKING:
 
     Payload = dict[str, Any]
 
-_MAX_PATH = 4096
 _MAX_ID = 100
 
 
@@ -34,14 +32,6 @@ def status_in(value: object) -> int | None:
     if isinstance(value, str) and value.isdecimal() and len(value) <= 10:
         return int(value)
     return value if type(value) is int else None
-
-
-def usable(path: str) -> str:
-    """The path, if the system could take it for one; otherwise an empty text."""
-    try:
-        return path if b"\0" not in os.fsencode(path) and len(path) <= _MAX_PATH else ""
-    except UnicodeError:
-        return ""
 
 
 def event_in(payload: Payload, kind: str) -> AgentEvent | None:

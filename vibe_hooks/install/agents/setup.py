@@ -24,11 +24,24 @@ def install(repo: Repository, agent: str) -> list[str]:
     """Nothing is written unless every file can be read."""
     if agent == OTHER:
         return section.install(repo)
-    files = {each.path: Hooks(repo, each) for each in setup_of(agent).files}
+    files, passed_over = _read(repo, agent)
     shipped = templates.templates_of(repo, agent)
     done = [f"Added the hooks to {path}." for path, hooks in files.items() if hooks.install()]
     done += templates.write(repo, shipped) + launcher.install(repo)
-    return done + templates.kept(repo, shipped) if done else []
+    return done + templates.kept(repo, shipped) + passed_over if done else []
+
+
+def _read(repo: Repository, agent: str) -> tuple[dict[str, Hooks], list[str]]:
+    """Its files of hooks, and why any is passed over: a personal one is often a link elsewhere."""
+    files, passed_over = {}, []
+    for each in setup_of(agent).files:
+        try:
+            files[each.path] = Hooks(repo, each)
+        except VibeError as error:
+            if not each.is_personal:
+                raise
+            passed_over.append(f"Left out {each.path}: {error}")
+    return files, passed_over
 
 
 def add_research_roles(repo: Repository) -> list[str]:
@@ -43,7 +56,7 @@ def next_steps(repo: Repository, agent: str) -> list[str]:
         return [section.LIMIT]
     setup = setup_of(agent)
     try:
-        steps = [f"{setup.title}: {each.message} {each.fix}" for each in setup.obstacles(repo.root)]
+        steps = [f"{each.message} {each.fix}" for each in setup.obstacles(repo.root)]
     except VibeError as error:
         steps = [str(error)]
     return [*steps, setup.limit] if setup.limit else steps
@@ -98,13 +111,16 @@ def diagnose(repo: Repository) -> Iterator[Check]:
 def _check(repo: Repository, agent: str, path: str) -> Check:
     setup, again = setup_of(agent), f"{own_command()} install --agent {agent}"
     for obstacle in setup.obstacles(repo.root):
-        return Check(agent, "error", f"{setup.title}: {obstacle.message}", obstacle.fix)
+        return Check(agent, "error", obstacle.message, obstacle.fix)
     if not launcher.works(repo):
         return Check(agent, "error", f"{setup.title}'s hooks cannot find vibe-hooks.", again)
-    for file in setup.files:
-        if events := Hooks(repo, file).outdated():
-            message = f"{file.path} lacks this release's hooks for {listed(events, 3)}."
+    files, passed_over = _read(repo, agent)
+    for name, hooks in files.items():
+        if events := hooks.outdated():
+            message = f"{name} lacks this release's hooks for {listed(events, 3)}."
             return Check(agent, "warning", message, again)
+    if passed_over:
+        return Check(agent, "warning", passed_over[0], again)
     due = templates.due(repo, templates.templates_of(repo, agent))
     if missing := [each.name for each in due if not os.path.lexists(each.path)]:
         return Check(agent, "warning", f"{setup.title} lacks {listed(missing, 3)}.", again)

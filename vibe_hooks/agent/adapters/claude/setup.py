@@ -38,7 +38,7 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
     shared, personal = settings_in(root, _SHARED), settings_in(root, _PERSONAL)
     if (shared | personal).get("disableAllHooks"):
         name = _PERSONAL if "disableAllHooks" in personal else _SHARED
-        yield Obstacle("disableAllHooks turns off its hooks.", f"Remove it from {name}.")
+        yield Obstacle("disableAllHooks turns off Claude Code's hooks.", f"Remove it from {name}.")
 
 
 SETUP = Setup(

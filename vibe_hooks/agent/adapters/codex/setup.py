@@ -32,7 +32,9 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
     except tomllib.TOMLDecodeError:
         config = {}
     if fields_in(config, "features").get("hooks") is False:
-        yield Obstacle("features.hooks is off.", "Remove that from its config.toml.")
+        yield Obstacle(
+            "features.hooks turns off Codex's hooks.", "Remove that from its config.toml."
+        )
     # A key is the file, the event, and the places of the group and the handler, with colons.
     states = fields_in(fields_in(config, "hooks"), "state")
     trusted = {
@@ -45,7 +47,7 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
     }
     if not trusted >= {event.lower() for event in KINDS}:
         yield Obstacle(
-            "it skips our hooks, without a word, until you trust them.",
+            "Codex skips our hooks, without a word, until you trust them.",
             "Start codex here, trust the folder, and review the hooks with /hooks.",
         )
 

@@ -22,14 +22,16 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
     home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
     settings = settings_in(home, "config.json") | settings_in(home, "settings.json")
     if settings.get("disableAllHooks"):
-        yield Obstacle("disableAllHooks turns off its hooks.", "Remove it from its settings.json.")
+        yield Obstacle(
+            "disableAllHooks turns off Copilot CLI's hooks.", "Remove it from its settings.json."
+        )
     folders = settings.get("trustedFolders", settings.get("trusted_folders"))
     trusted = map(str, folders) if isinstance(folders, list) else ()
     if os.environ.get("COPILOT_ALLOW_ALL") != "true" and not any(
         is_within(root, top) for top in trusted
     ):
         yield Obstacle(
-            "it runs no hook of this folder until you trust it.",
+            "Copilot CLI runs no hook of this folder until you trust it.",
             "Start copilot here, and let it remember the folder as trusted.",
         )
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from vibe_hooks.agent import events
-from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in, usable
+from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in
 from vibe_hooks.agent.events import AgentEvent
+from vibe_hooks.agent.places import usable
 from vibe_hooks.store.quick_json import parse_object
 
 TYPE_CHECKING = False

@@ -6,7 +6,8 @@ import os
 
 from vibe_hooks.agent import events
 from vibe_hooks.agent.adapters import payloads
-from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in, usable
+from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in
+from vibe_hooks.agent.places import usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

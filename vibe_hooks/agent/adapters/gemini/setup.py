@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from vibe_hooks.agent.adapters.gemini.hook import KINDS, TOOLS
 from vibe_hooks.agent.adapters.payloads import fields_in
 from vibe_hooks.agent.adapters.setups import (
-    TIMEOUT_SECONDS,
     HookFile,
     Obstacle,
     Setup,
@@ -21,10 +20,8 @@ _TOOLS = {
     "BeforeTool": TOOLS.editing + TOOLS.running + TOOLS.reading,
     "AfterTool": TOOLS.editing + TOOLS.running,
 }
-_ENTRIES = {
-    event: group(shell_command("gemini"), _TOOLS.get(event, ()), TIMEOUT_SECONDS * 1000)
-    for event in KINDS
-}
+_TIMEOUT_MS = 600_000  # a push whose check timed out would go through
+_ENTRIES = {e: group(shell_command("gemini"), _TOOLS.get(e, ()), _TIMEOUT_MS) for e in KINDS}
 
 
 def _obstacles(root: str) -> Iterator[Obstacle]:
@@ -32,7 +29,9 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
     users = settings_in(home, "settings.json")
     switches = fields_in(users, "hooksConfig") | fields_in(settings_in(root, _FILE), "hooksConfig")
     if switches.get("enabled") is False:
-        yield Obstacle("hooksConfig.enabled is off.", "Remove that from its settings.json.")
+        yield Obstacle(
+            "hooksConfig turns off Gemini CLI's hooks.", "Remove that from its settings.json."
+        )
     asks = fields_in(fields_in(users, "security"), "folderTrust").get("enabled") is not False
     if asks and os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") != "true":
         rules = settings_in(home, "trustedFolders.json")
@@ -40,7 +39,7 @@ def _obstacles(root: str) -> Iterator[Obstacle]:
         trusted += [os.path.dirname(path) for path, rule in rules.items() if rule == "TRUST_PARENT"]
         if rules.get(root) == "DO_NOT_TRUST" or not any(is_within(root, top) for top in trusted):
             yield Obstacle(
-                "it runs no hook of this folder until you trust it.",
+                "Gemini CLI runs no hook of this folder until you trust it.",
                 "Start gemini here and trust the folder, or use /permissions.",
             )
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.agent import events
-from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in, usable
+from vibe_hooks.agent.adapters.payloads import Tools, fields_in, status_in, text_in
 from vibe_hooks.agent.events import AgentEvent
+from vibe_hooks.agent.places import usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
