@@ -84,9 +84,9 @@ def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
     said = Diagnosis(event.output)
     blamed = [command for command in named if status and command in deciding]
     if said.reports_failure and suspects:
-        return _failure(suspects, said)
+        return _failure(suspects, commands, said)
     if blamed:
-        return _failure([command for command in blamed if command in suspects] or blamed, said)
+        return _failure([each for each in blamed if each in suspects] or blamed, commands, said)
     if status or not suspects or any(text in event.output[:500] for text in _NOT_FOUND):
         return None
     may_be_cut_off = status is None or "timeout " in event.command
@@ -105,12 +105,17 @@ def _ends_badly(event: AgentEvent, named: list[Command]) -> bool:
     return Diagnosis(ending).has_verdict
 
 
-def _failure(commands: list[Command], said: Diagnosis) -> RunResult:
-    result = RunResult(commands, failed=True)
+def _failure(suspects: list[Command], commands: list[Command], said: Diagnosis) -> RunResult:
+    """Of several that could have failed, the last; if tests did, the last that runs tests."""
+    runners = [each for each in suspects if said.names_tests and "test" in (name_of(each) or "")]
+    culprit = (runners or suspects)[-1]
+    result = RunResult([culprit], failed=True)
     result.failing, result.passing = said.failing, said.passing
+    if culprit.program == "gh" or any(map(_restores_files, commands[commands.index(culprit) :])):
+        return result  # it is of other code: CI's, or code that was broken to try the tests
     if result.is_check:
         result.failures = said.failures or {said.ending_mark(): ""}
-    elif commands[-1].program != "gh":
+    else:
         # Any program gives up with `error: ...`, for reasons that are seldom in the code.
         named = said.failures.items()
         result.failures = {mark: text for mark, text in named if not text.startswith("error: ")}
@@ -159,10 +164,16 @@ def _operands(command: Command) -> list[str]:
 
 
 def _scope(command: Command) -> int:
-    """A number for what it was run on, too short to give that away; 0 if on everything."""
-    targets = [word.partition("::")[0] for word in command.operands if "." in word or "/" in word]
-    files = {word.rstrip("./").rpartition("/")[2] for word in targets} - {""}
-    return 1 + crc32(ascii(sorted(files)).encode()) % 1024 if files else 0
+    """A number for the one file that it was run on, too short to give that away; else 0."""
+    names = {word.partition("::")[0].rpartition("/")[2] for word in command.operands}
+    files = [name for name in names if "." in name and name.rpartition(".")[2].isalpha()]
+    return 1 + crc32(ascii(files).encode()) % 1024 if len(files) == 1 else 0
+
+
+def _restores_files(command: Command) -> bool:
+    if command.program == "git":
+        return "".join(command.subcommand[:1]) in ("checkout", "restore", "stash")
+    return command.program in ("cp", "mv")
 
 
 def _deciding(commands: list[Command]) -> list[Command]:

@@ -65,7 +65,12 @@ class Detector:
             self._changed(event.subagent, changed)
         if event.kind == events.PROMPT:
             return self._prompted(event.text, now)
-        if result and result.is_check and not event.subagent:
+        if (
+            result
+            and result.is_check
+            and not event.subagent
+            and (result.failures or not result.failed)
+        ):
             ended = [result.name] if result.failed else result.names
             others = [name for name in self.failing or () if name not in ended]
             self._state["failing"] = (others + ended if result.failed else others)[-_MAX_LISTED:]
@@ -79,9 +84,10 @@ class Detector:
         others = [path for path in self.edited if path not in paths]
         self._state["edited"] = [*others, *filter(None, paths)][-_MAX_LISTED:]
         self._state["turn_has_changes"] = True
+        code = [path for path in paths if not path.endswith(".md")]  # notes mend no check
         for episode in self.open:
             if episode["subagent"] in ("", subagent):
-                episodes.add_change(episode, paths)
+                episodes.add_change(episode, code if episode["check"] else paths)
 
     def _prompted(self, text: str, now: int) -> Episode | None:
         follows_change = self._state.pop("turn_has_changes", False)
@@ -99,7 +105,7 @@ class Detector:
             self._begin("", _USER, now)
         elif meaning != prompts.GO_ON and episode and episode["changed"]:
             episodes.add_round(episode, now)
-            is_stuck = meaning == prompts.STILL_FAILS or episode["count"] >= self._rule.attempts
+            is_stuck = meaning == prompts.STILL_FAILS
             is_told = any(each["warned_at"] >= episode["rounds"][0][0] for each in self.open)
             return self._judged(episode, now, is_due=is_stuck and not is_told)
         return None

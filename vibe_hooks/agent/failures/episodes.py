@@ -18,10 +18,9 @@ if TYPE_CHECKING:
         count: int  # of rounds, as not all are kept
         changed: list[str]  # since the last round
         survived: dict[int, int]  # by a failure's checksum: the rounds in a row that had it
-        failing: int  # the number of failures at the last run; 0 if it did not tell
+        failing: int  # the number of failures at the last round; 0 if it did not tell
         fewest: int  # of those numbers
         passing: int
-        has_worsened: bool  # a change has added to the failures
         warned_at: int  # 0 if nothing was said
         outcome: str  # empty while it is open
 
@@ -46,7 +45,6 @@ def begin(subagent: str, check: str, time: int) -> Episode:
         "failing": 0,
         "fewest": 0,
         "passing": 0,
-        "has_worsened": False,
         "warned_at": 0,
         "outcome": "",
     }
@@ -71,20 +69,21 @@ def add_failed_run(episode: Episode, result: RunResult, time: int, needed: int) 
     """
     is_round, before = bool(episode["changed"]), episode["survived"]
     is_progress = 0 < result.failing < episode["fewest"] or 0 < episode["passing"] < result.passing
+    is_worse = 0 < episode["failing"] < result.failing
     is_repeat = any(mark in before for mark in result.failures)
     if is_round:
         add_round(episode, time)
-        episode["has_worsened"] |= 0 < episode["failing"] < result.failing
         lasted = {mark: 1 if is_progress else before.get(mark, 0) + 1 for mark in result.failures}
         survived = dict.fromkeys(before, 0) | lasted
     else:
         survived = before | {mark: before.get(mark) or 1 for mark in result.failures}
     episode["survived"] = dict(list(survived.items())[-_MAX_FAILURES:])
     episode["scope"] = result.scope
-    episode["failing"], episode["passing"] = result.failing, result.passing
-    episode["fewest"] = min(filter(None, (episode["fewest"], result.failing)), default=0)
+    if is_round or not before:  # a run in between is mostly a closer look at a part
+        episode["failing"], episode["passing"] = result.failing, result.passing
+        episode["fewest"] = min(filter(None, (episode["fewest"], result.failing)), default=0)
     if not is_round or is_progress:
         return False
     stays = any(name and survived[mark] >= needed for mark, name in result.failures.items())
-    circles = episode["count"] > needed and (is_repeat or episode["has_worsened"])
+    circles = episode["count"] > needed and (is_repeat or is_worse)
     return stays or (result.is_check and circles)

@@ -29,7 +29,7 @@ _TESTS = (
     ("FAIL [", r"^FAIL \[.*\] .* (\S+)$"),  # nextest
     ("FAIL ", r"^FAIL +(?:\S+ +)?\S+ > (.+)"),  # vitest
     ("(fail)", r"^\(fail\) (.+)"),  # bun
-    ("● ", r"^● (?!Console|Test suite failed|Validation|Deprecation)(.+)"),  # jest
+    ("● ", r"^● (?![ /]|Console|Test suite failed|Validation|Deprecation)(.+)"),  # jest
     *((sign, _CROSSED) for sign in "✕×✗✘✖"),  # jest, vitest, node, Playwright, Swift
     ("not ok ", r"^not ok \d+ (?:- )?(?!.*# TODO)(.+)"),  # TAP, bats
     ("1) ", r"^\d+\) (\[\w+\] .+|\S+::\S+|test .+)"),  # Playwright, PHPUnit, ExUnit
@@ -106,6 +106,7 @@ class Diagnosis:
         errors = [] if tests else [line for line in self._lines(_ERRORS) if line not in verdicts]
         crashes = [] if tests or errors else self._lines(_CRASHES)
         has_crashed = bool(crashes) and not self.reports_success(after=crashes[-1])
+        self.names_tests = bool(tests)
         self.has_verdict = bool(verdicts)
         self.reports_failure = bool(verdicts or tests or errors or has_crashed)
         errors += [line for line in crashes if line not in verdicts]
