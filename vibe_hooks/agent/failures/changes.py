@@ -19,7 +19,8 @@ UNNAMED = ""
 _SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/dev/")
 _SCRATCH_PARTS = ("/.claude/plans/", "/.claude/projects/", "/.gemini/tmp/", "/.git/")
 _SCRATCH_ENDINGS = (".log", ".out", ".bak", ".tmp", ".pyc")
-_WRITING_PROGRAMS = ("sed", "perl", "yq", "cp", "mv")
+_PRINTERS = ("cat", "echo", "printf")
+_STREAM_EDITORS = ("sed", "perl", "yq")
 _INTERPRETERS = ("python", "node", "ruby", "perl", "bun", "deno", "tsx", "bash", "sh")
 _WRITING_CALLS = (
     ".write_text(",
@@ -88,7 +89,10 @@ def _from_top(path: str, top: str) -> str | None:
 
 def _written(event: AgentEvent, commands: list[Command]) -> list[str]:
     paths = []
-    writers = [each for each in commands if each.program == "cd" or _writes_plainly(each)]
+    pairs = zip(commands, [*commands[:1], *commands], strict=False)
+    writers = [
+        each for each, before in pairs if each.program == "cd" or _writes_plainly(each, before)
+    ]
     if any(command.program != "cd" for command in writers):
         from vibe_hooks.agent.shell_writes import written_paths
 
@@ -103,11 +107,15 @@ def _written(event: AgentEvent, commands: list[Command]) -> list[str]:
     return paths
 
 
-def _writes_plainly(command: Command) -> bool:
+def _writes_plainly(command: Command, before: Command) -> bool:
     """Where any other program's output is sent is a log of it."""
-    if command.program in ("cat", "echo", "printf"):
+    if command.program == "tee":
+        return before is command or before.joint != "|" or before.program in _PRINTERS
+    if command.program in _PRINTERS:
         return bool(command.outputs)
-    return command.program in _WRITING_PROGRAMS
+    return command.program in ("cp", "mv") or (
+        command.program in _STREAM_EDITORS and len(command.operands) > 1
+    )
 
 
 def _changes_unnamed_files(command: Command) -> bool:

@@ -18,13 +18,14 @@ _MAX_LINE = 400
 _CROSSED = r"(?<!━\n\n)^[✕×✗✘✖] (?!\d+ problem|failing tests|Some errors)(?:\d+ +)?(.+)"
 # The group is the test's name.
 _TESTS = (
-    ("FAILED", r"^(?:FAILED|ERROR) (\S+\.py\b\S*)"),  # pytest
+    ("FAILED", r"^FAILED (\S+\.py\b\S*)"),  # pytest
     ("ERROR ", r"^ERROR (\S+\.py\b\S*)"),
     ("___ ", r"^_{3,} (?:ERROR at \w+ of )?([Tt]est\S+) _{3,}$"),
-    (" FAILED", r"^(?:test )?(\S+::\S+|\w+|\S+ > .+) (?:\.\.\. )?FAILED\b"),  # also cargo, Gradle
+    (" FAILED", r"^(\S+::\S+|\S+ > .+) FAILED\b"),  # also Gradle
     (": test", r"^(?:FAIL|ERROR): (test\w*) \("),  # unittest
     (" FAIL: ", r"^(?:---|===) FAIL: (?:\S+ )??((?:Test|Example|Fuzz)\S*)"),  # go, gotestsum
-    (" stdout ----", r"^---- (.+) stdout ----"),  # cargo
+    ("... FAILED", r"^test (.+) \.\.\. FAILED"),  # cargo
+    (" stdout ----", r"^---- (.+) stdout ----"),
     ("panicked", r"^thread '(\w+::\S+)' .*panicked at"),
     ("FAIL [", r"^FAIL \[.*\] .* (\S+)$"),  # nextest
     ("FAIL ", r"^FAIL +(?:\S+ +)?\S+ > (.+)"),  # vitest
@@ -40,7 +41,7 @@ _TESTS = (
     ("Failed ", r"^Failed (\S+) \["),  # dotnet
     ("' failed", r"^Test [Cc]ase '(.+)' failed"),  # XCTest
     ("[  FAILED  ]", r"^\[  FAILED  \] (\w+[./]\S+)"),  # GoogleTest
-    ("FAIL: ", r"^FAIL: (.+)"),  # shell scripts, Automake
+    ("FAIL: ", r"^FAIL: (?!test\w* \()(.+)"),  # shell scripts, Automake
 )
 # Lines that say that a run failed, but not on what: they are the same for any failure.
 _VERDICTS = (

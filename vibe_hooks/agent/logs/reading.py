@@ -70,7 +70,8 @@ class Log:
 
     def _read(self, reader: LogReader, record: LogRecord) -> Iterator[Logged]:
         try:
-            yield from reader.read(record)
+            for event_id, event in reader.read(record):
+                yield Logged(str(event_id), event)
         except _ODD_SHAPE:
             self.unread += 1
 
