@@ -37,6 +37,15 @@ class Project:
         is_stored = not isinstance(self.snapshot, WorkTree)
         return is_stored and not self.files and self.folder in self.snapshot.folders_named(FOLDER)
 
+    @property
+    def repo(self) -> Repository | None:
+        return getattr(self.snapshot, "repo", None)
+
+    @property
+    def revision(self) -> str:
+        """The commit that this version is, or grows from."""
+        return getattr(self.snapshot, "commit", "HEAD")
+
     def find(self, name: str) -> str | None:
         """The file's name as it is spelled here; None if there is no such file."""
         return self._spellings.get(name) or self._spellings.get(loosely(name))

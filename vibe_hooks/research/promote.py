@@ -14,9 +14,9 @@ from vibe_hooks.research.gates.promotion import unverified_bases
 from vibe_hooks.research.ledger import amend, statuses, support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.rules.binding import gaps
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.promotion import harness_of
+from vibe_hooks.research.rules.proof import gaps
 
 
 class Promotion(NamedTuple):

@@ -176,6 +176,7 @@ def test_data_that_git_ignores_is_checked_where_it_is_on_disk(study):
     [
         ({REPORT: report()}, True),
         ({REPORT: None}, True),
+        ({REPORT: report(), f"{TOP}/reviews/old.md": report(1, "C-001", "FAIL", "REJECT")}, True),
         ((REPORT, "REJECT\n", "REJECT\n- claim_id: C-002\n  status: PASS\n"), True),
         ((REPORT, "\n", "\r\n\r\n"), False),
         ((REPORT, "REJECT\n", "REJECT\n\n" + report(2)), False),
@@ -204,6 +205,7 @@ REVERSAL = (QUESTION, "raises", "lowers")
     ("steps", "is_stopped"),
     [
         ([REVERSAL], True),
+        ([(QUESTION, "## Hypothesis\n", "## Open questions\nWhy?\n\n**Hypothesis:** ")], False),
         ([(QUESTION, "- [ ] No gain\n", "")], True),
         ([REVERSAL, {DECISIONS: DECISION}], True),
         (
@@ -219,6 +221,13 @@ REVERSAL = (QUESTION, "raises", "lowers")
 def test_a_tested_question_changes_only_with_a_decision(study, steps, is_stopped):
     study.take(*steps)
     assert list(study.stops()) == ["question-changed"] * is_stopped
+
+
+def test_one_push_may_hold_the_result_and_the_change(study):
+    study.take((LEDGER, "results/metrics.json, ", ""))
+    study.take({REPORT: report()}, f"claims set C-001 evidence={METRICS}")
+    study.take(REVERSAL, "claims set C-001 --text 'Cold lowers loaves'", BY_HAND[1])
+    assert set(study.stops("HEAD~2")) == {"question-changed", "promotion-stale"}
 
 
 def test_an_untested_question_may_change(study):

@@ -52,12 +52,11 @@ class Dossier:
 
     @cached_property
     def reports(self) -> list[Report]:
-        """Oldest first: names open with the date, and end with a number."""
+        """Oldest first."""
         texts = self._texts(evidence_files(self._project, *REVIEWS))
-        names = sorted(
-            (name for name in texts if not _NO_REPORT.search(name)), key=_date_and_number
-        )
-        return [report for name in names for report in read_reports(texts[name], name)]
+        names = (name for name in texts if not _NO_REPORT.search(name))
+        found = [report for name in names for report in read_reports(texts[name], name)]
+        return sorted(found, key=lambda report: report.order)
 
     @cached_property
     def _reviews(self) -> dict[str, list[ClaimReview]]:
@@ -75,6 +74,15 @@ class Dossier:
     def reviews(self, claim: str) -> list[ClaimReview]:
         """Oldest first."""
         return self._reviews.get(claim, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, Report]:
+        return {name.lower(): report for report in self.reports for name in report.names}
+
+    def named_in(self, text: str) -> list[Report]:
+        """The reports that a text names, by id or by file."""
+        words = [values.plain(text), *(word.rstrip(".") for word in re.findall(r"[\w.-]+", text))]
+        return [self._by_name[word] for word in map(str.lower, words) if word in self._by_name]
 
     def last_review(self, claim: str) -> ClaimReview | None:
         return next(reversed(self.reviews(claim)), None)
@@ -119,16 +127,7 @@ class Dossier:
         """From the ledger, else a cited harness result, a harness note or the D1 artefact."""
         stated = levels.stated_figures(claim)
         if result := levels.harness_result(self.sources(claim).results):
-            given = {figure.level: figure for figure in stated}
-            computed = levels.computed_figures(*result)
-            return [
-                given[each.level]._replace(
-                    effect=each.effect._replace(value=given[each.level].effect.value)
-                )
-                if each.level in given
-                else each
-                for each in computed
-            ]
+            return levels.with_computed(stated, result[1])
         if figures := stated or self.noted_figures(claim.id):
             return figures
         case = self._cases.get(claim.id)
@@ -177,7 +176,7 @@ class Dossier:
 
     def ignored(self, paths: Sequence[str]) -> list[str]:
         """Those that git's patterns leave out, as far as this clone can tell."""
-        repo = getattr(self._project.snapshot, "repo", None)
+        repo = self._project.repo
         return WorkTree.of(repo).ignored(paths) if repo and not repo.bare else []
 
 
@@ -192,8 +191,3 @@ def figures_in(text: str, name: str) -> list[Figure]:
         return [Figure(level, effect, repr(effect.value)) for level, effect in effects]
     except InputError:
         return []
-
-
-def _date_and_number(name: str) -> tuple[str, str]:
-    file = name.rpartition("/")[2]
-    return "".join(filter(str.isdigit, file)), file

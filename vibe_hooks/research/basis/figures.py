@@ -60,13 +60,14 @@ def _as_typed(value: float, written: str) -> str:
     return ("-" if value < 0 else "") + next(typed, repr(abs(value)))
 
 
-def computed_figures(path: str, result: Mapping[str, Any]) -> list[Figure]:
-    effects = {level: parse_effect(result[level]) for level in LEVELS}
-    return [
-        Figure(level, effect._replace(is_ratio=bool(result.get("ratio"))), key=level)
-        for level, effect in effects.items()
-        if effect
-    ]
+def with_computed(stated: list[Figure], result: Mapping[str, Any]) -> list[Figure]:
+    """A harness result gives the figures that the ledger does not, and says if they are ratios."""
+    computed = {level: parse_effect(result[level]) for level in LEVELS}
+    figures = {level: Figure(level, size, key=level) for level, size in computed.items() if size}
+    figures |= {figure.level: figure for figure in stated}
+    is_ratio = bool(result.get("ratio"))
+    ordered = (figures[level] for level in LEVELS if level in figures)
+    return [each._replace(effect=each.effect._replace(is_ratio=is_ratio)) for each in ordered]
 
 
 def verdict_of(figures: list[Figure]) -> str | None:

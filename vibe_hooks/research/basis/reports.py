@@ -44,9 +44,15 @@ class Report(NamedTuple):
     #: The databases and queries in which it looked for counter-evidence.
     searched: list[str]
 
-    def is_named_in(self, text: str) -> bool:
-        names = (re.escape(name) for name in (self.id, _stem(self.file)))
-        return bool(re.search(rf"(?<![\w-])(?:{'|'.join(names)})(?![\w-])", text, re.I))
+    @property
+    def names(self) -> list[str]:
+        return [self.file.rpartition("/")[2], _stem(self.file), self.id]
+
+    @property
+    def order(self) -> tuple[str, str]:
+        """By the date and number in its id, else in its file's name."""
+        in_id, in_file = (re.sub(r"\D", "", name) for name in (self.id, _stem(self.file)))
+        return in_id if len(in_id) >= len("YYYYMMDD") else in_file, self.file
 
 
 def _stem(file: str) -> str:

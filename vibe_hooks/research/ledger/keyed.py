@@ -10,8 +10,8 @@ from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
 from vibe_hooks.research.ledger.values import NUMBER
 from vibe_hooks.research.project import Project
 
-# A number with perhaps its unit, and then the bracket that holds its key.
-_TYPED = re.compile(rf"(?<![\w.])({NUMBER}%?)(?: ?[^\W\d]{{1,8}})?\]? ?[(\[]`?$")
+# A number, perhaps a few words, and then the bracket that holds its key.
+_TYPED = re.compile(rf"(?<![\w.])({NUMBER}%?)[^\d(,;=]{{0,40}}[(\[]`?$")
 
 
 def read_keys(ledger: Ledger, project: Project) -> None:
@@ -31,7 +31,7 @@ def _read_field(claim: Claim, entry: Entry, name: str, project: Project) -> Iter
     text = field.value
     for found in reversed(list(KEY.finditer(text))):
         key = Key(found[1], found[2])
-        typed = _TYPED.search(text[: found.start()][-60:])
+        typed = _TYPED.search(text[: found.start()][-100:])
         try:
             read = look_up(project, key, near)
         except InputError as error:

@@ -116,8 +116,8 @@ def review_of(notebook: Notebook, claim: Claim) -> support.Review | None:
     """The ledger's word, unless it has none or cites a report: then the last report's."""
     stated = support.review(claim)
     last, cited = notebook.dossier.last_review(claim.id), claim.get("reviewer2") or ""
-    its = (report for report in notebook.dossier.reports if claim.id in report.claims)
-    if last and (stated is None or any(report.is_named_in(cited) for report in its)):
+    is_cited = any(claim.id in report.claims for report in notebook.dossier.named_in(cited))
+    if last and (stated is None or is_cited):
         return last.outcome
     return stated
 
@@ -135,7 +135,8 @@ def promotion_review(notebook: Notebook) -> Iterator[Finding]:
 def promotion_source(notebook: Notebook) -> Iterator[Finding]:
     for claim in promoted(notebook):
         quality = claim.components.get("E")
-        if not support.has_source(claim) and not notebook.dossier.promotion_case(claim.id):
+        is_cited = support.has_source(claim) or notebook.dossier.sources(claim).files
+        if not is_cited and not notebook.dossier.promotion_case(claim.id):
             fix = "Cite a DOI, PMID, URL or file under Evidence."
             yield _lacks(claim, "without a source", fix)
         elif quality is not None and quality < MIN_EVIDENCE:

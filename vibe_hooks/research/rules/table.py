@@ -7,14 +7,16 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules import (
-    binding,
     changes,
     files,
     lifecycle,
     links,
     progress,
     promotion,
-    record,
+    proof,
+    published,
+    question,
+    stale,
     structure,
 )
 
@@ -63,9 +65,9 @@ _RULES = (
     Rule("promotion-source", "A promoted claim cites a source.",
          promotion.promotion_source, gate="D1"),
     Rule("promotion-proof", "The review, files and figures of a promoted claim bear it out.",
-         binding.proof, binding.new_proof, gate="D1"),
+         proof.proof, proof.new_proof, gate="D1"),
     Rule("promotion-stale", "A promoted claim is as it was when it was reviewed.",
-         binding.stale, binding.newly_stale, gate="D1", is_loss=True),
+         stale.since_its_pins, stale.since_earlier, gate="D1", is_loss=True),
     Rule("counter-evidence", "From 0.60, a promoted claim has had a search for counter-evidence.",
          promotion.counter_evidence, gate="D1"),
     Rule("kill-needs-seed", "A claim that was killed but may be true leaves a seed.",
@@ -86,9 +88,9 @@ _RULES = (
     Rule("claim-deleted", "No claim, and no review that refused one, leaves the ledger.",
          on_change=changes.claim_deleted, is_loss=True),
     Rule("review-changed", "A published review stays as it is.",
-         on_change=record.review_changed, is_loss=True),
+         on_change=published.review_changed, is_loss=True),
     Rule("question-changed", "A tested question changes only with a logged decision.",
-         on_change=record.question_changed, is_loss=True),
+         on_change=question.question_changed, is_loss=True),
     Rule("progress-lost", "No entry leaves PROGRESS.md.",
          on_change=progress.progress_lost, is_loss=True),
     Rule("state-length", "STATE.md has 100 lines at most.", files.state_length),

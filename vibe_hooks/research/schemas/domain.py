@@ -24,6 +24,7 @@ _OLDER_NAMES = {
     ("dq1", "allowed_missing_fraction"): "dq1_max_missing_frac",
     ("dq1", "min_samples"): "dq1_min_samples",
 }
+_SECTIONS = ("thresholds", "dq_gates", "dq1", "metrics", "r2_domain", "sfi")
 _COUNTS = ("_samples", "_size", "_rounds")
 _SHARES = ("_frac", "_corr", "_threshold")
 
@@ -46,6 +47,11 @@ def parse_domain_config(text: str, name: str) -> DomainConfig:
     document = parse_structured(text, name) or {}
     if not isinstance(document, dict):
         raise InputError(name, 1, "not a mapping of settings", "Write `key: value` lines.")
+
+    for section in _SECTIONS:
+        if not isinstance(document.get(section) or {}, dict):
+            problem = f"{section} is not a mapping of settings"
+            raise InputError(name, line_of(text, (section,)), problem, "Indent its keys below it.")
 
     def listed(kind: type, section: str, key: str) -> tuple[Any, ...]:
         part = document.get(section)

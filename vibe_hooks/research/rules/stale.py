@@ -1,0 +1,82 @@
+"""A promoted claim is as it was when it was reviewed.
+
+A review's pins say how that was. Where it has none, git's history stands in for them.
+"""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from vibe_hooks.git.additions import commit_that_added
+from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.research.basis.dossier import wording
+from vibe_hooks.research.basis.pins import Basis, changes
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import support
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.rules.finding import finding
+from vibe_hooks.research.rules.proof import bound_claims
+from vibe_hooks.text import listed
+
+
+def since_its_pins(notebook: Notebook) -> Iterator[Finding]:
+    for claim in bound_claims(notebook):
+        review, pins = notebook.dossier.last_review(claim.id), notebook.dossier.pins(claim.id)
+        if review and pins and pins.outcome != review.outcome:
+            problem = f"was {pins.outcome} by {review.review}, whose report now says otherwise"
+            yield finding(claim, "reviewer2", problem, "Restore it, and ask for a new review.")
+        elif changed := _changed_pins(notebook, claim):
+            yield _stale(notebook, claim, changed)
+
+
+def _changed_pins(notebook: Notebook, claim: Claim) -> list[str]:
+    """A report that quotes the claim word for word pins at least its text."""
+    review, pins = notebook.dossier.last_review(claim.id), notebook.dossier.pins(claim.id)
+    if not review or review.outcome != "accepted":
+        return []
+    if pins:
+        return list(changes(pins.basis, notebook.dossier.basis(claim)))
+    if review.text:
+        return list(changes(_only(review.text), _only(claim.text or "")))
+    return []
+
+
+def _only(text: str) -> Basis:
+    return Basis({"text": wording(text)}, {}, lambda _path: None)
+
+
+def since_earlier(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
+    """A promotion that stood is held to the earlier version; a new one to that of its review."""
+    version_with = cache(partial(_version_that_added, notebook))
+    for claim in bound_claims(notebook):
+        review, before = notebook.dossier.last_review(claim.id), earlier.ledger.by_id.get(claim.id)
+        reviewed: Notebook | None = None
+        if before and before.is_promoted and _last(earlier, before) == _last(notebook, claim):
+            reviewed = earlier
+        elif review and review.outcome == "accepted" and not notebook.dossier.pins(claim.id):
+            reviewed = version_with(review.file)
+        then = reviewed.ledger.by_id.get(claim.id) if reviewed else None
+        if reviewed and then and not _changed_pins(notebook, claim):
+            changed = list(changes(reviewed.dossier.basis(then), notebook.dossier.basis(claim)))
+            yield from [_stale(notebook, claim, changed)] if changed else []
+
+
+def _version_that_added(notebook: Notebook, name: str) -> Notebook | None:
+    project = notebook.project
+    repo = project.repo
+    added = repo and commit_that_added(repo, project.revision, project.path(name))
+    return Notebook(project.version_in(CommitTree(repo, added))) if repo and added else None
+
+
+def _last(notebook: Notebook, claim: Claim) -> str:
+    """What the claim was last vouched for by. Only a new one of these ends its staleness."""
+    if review := notebook.dossier.last_review(claim.id):
+        return f"review {review.review}"
+    events = sum(entry.is_event and bool(support.review_in(entry)) for entry in claim.entries)
+    return f"review {events} in the ledger" if events else "its promotion"
+
+
+def _stale(notebook: Notebook, claim: Claim, changed: list[str]) -> Finding:
+    problem = f"is stale. Since {_last(notebook, claim)}, {listed(changed)}"
+    fix = "Undo that, set the claim to UNVERIFIED, or have it reviewed again"
+    return finding(claim, None, problem, f"{fix}: vibe-hooks research review {claim.id}")
