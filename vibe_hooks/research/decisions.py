@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from vibe_hooks.inputs.markdown import read_outline
-from vibe_hooks.inputs.table import column_key
+from vibe_hooks.inputs.record import column_key
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.project import Project
 

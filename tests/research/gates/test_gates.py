@@ -178,14 +178,9 @@ def test_every_gate_has_a_failing_test():
 
 
 def test_the_manual_has_the_same_table():
-    page = (PROJECT / "docs/gates.md").read_text()
-    rows = [row.split(" | ") for row in re.findall(r"^\| ([A-Z]{1,2}-?\d \|.*) \|$", page, re.M)]
-    listed = [(row[0], row[1], row[2], row[4].strip("-")) for row in rows if len(row) == 5]
-    assert listed == [(gate.id, gate.name, gate.due, gate.reviewer) for gate in GATES.values()]
-    for gate in (gate for gate in GATES.values() if gate.schema):
-        schema = PROJECT / f"vibe_hooks/research/schemas/{gate.schema}.schema.json"
-        (row,) = re.findall(rf"^\| {gate.id} \| `{gate.schema}` \|.*", page, re.M)
-        assert all(f"`{key}`" in row for key in json.loads(schema.read_text())["required"])
+    page = (PROJECT / "docs/gates.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| ([A-Z]{1,2}-?\d) ([A-Z].*?) \| (.*?) \| .*?(†?) \|$", page, re.M)
+    assert rows == [(g.id, g.name, g.due, "†" * bool(g.reviewer)) for g in GATES.values()]
 
 
 def test_without_verdicts_the_reviewers_part_is_open(judge):

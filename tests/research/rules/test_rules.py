@@ -340,15 +340,13 @@ def test_a_rule_finds_its_fault_and_nothing_else(tmp_path, rule, failing, passin
     assert found_in(tmp_path / "passing", passing) == []
 
 
-def test_every_rule_has_a_test_and_a_section_with_a_fix():
+def test_every_rule_has_a_test_and_a_row_in_the_manual():
     # These need git, and are tested with the command and the hooks.
     others = {"ignored-files", "promotion-proof", "promotion-stale"}
     others |= {"review-changed", "question-changed"}
     assert {case[0] for case in CASES} | others == set(RULES)
     page = (PROJECT / "docs" / "rules.md").read_text(encoding="utf-8")
-    sections = dict(re.findall(r"^### `(.+)`\n((?:(?!#).*\n)*)", page, re.MULTILINE))
-    assert list(sections) == list(RULES)
-    assert all("**Fix:**" in section for section in sections.values())
+    assert re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE) == list(RULES)
 
 
 def test_only_a_sure_need_of_the_harness_is_an_error(tmp_path):

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from vibe_hooks import clock
 from vibe_hooks.research.basis.figures import Figure, harness_result
+from vibe_hooks.research.citations.lock import FOUND, read_lock
+from vibe_hooks.research.citations.references import references_in
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import COMPONENTS
@@ -87,16 +89,24 @@ def promotion_case(notebook: Notebook, claim: Claim, said: Judgments) -> Promoti
         "searched": (searched, 'a search for counter-evidence: --searched "WHERE: QUERY"'),
         "tested": (len(attempts) >= ATTEMPTS, f'{tests} that it survived: --tested "WHAT: RESULT"'),
         "harness": (harness, "its three effects, in a result file that it cites"),
-        "evidence": (fields["evidence_chain"], "a file among its evidence"),
+        "evidence": (
+            fields["evidence_chain"],
+            "a file as evidence, or a paper that `research cite` found",
+        ),
     }
     return PromotionCase(fields, {name: ask for name, (given, ask) in needs.items() if not given})
 
 
 def _evidence_chain(notebook: Notebook, claim: Claim) -> list[dict[str, Any]]:
+    """Only what has been verified: files that exist, and papers that a registry knew."""
     sources = notebook.dossier.sources(claim)
     links = [("metric", f"{read.file}#{read.path}", "Cited by key") for read in sources.keyed]
     links += [("file", path, "Cited as evidence") for path in sources.files]
     links += [("file", path, "An input of the cited result") for path in sources.inputs]
+    lock = read_lock(notebook.project) or {}
+    for paper in references_in(claim.get("evidence") or ""):
+        if paper in lock and lock[paper].status == FOUND and not paper.startswith("arxiv"):
+            links.append((paper.partition(":")[0], paper, lock[paper].title or "A cited paper"))
     return [
         {"source_type": kind, "reference": reference, "verified": True, "description": role}
         for kind, reference, role in dict.fromkeys(links)
