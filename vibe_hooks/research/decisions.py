@@ -35,7 +35,7 @@ def read_decisions(project: Project) -> list[Decision]:
     found = []
     for name in evidence_files(project, "*decision-log.md", "*decisions.md"):
         level = 0
-        for section in read_outline(project.read_text(name) or ""):
+        for section in read_outline(project.read_text(name) or "", project.path(name)):
             named = DECISION_ID.search(section.title)
             if named or (not level and "decision" in decision_fields(section.lines)):
                 title = named[0].upper() if named else section.title or "An entry"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vibe_hooks import clock
-from vibe_hooks.research.basis.figures import Figure, harness_result
+from vibe_hooks.research.basis.figures import LevelEffect, harness_result
 from vibe_hooks.research.citations.lock import FOUND, read_lock
 from vibe_hooks.research.citations.references import references_in
 from vibe_hooks.research.ledger import support
@@ -138,7 +138,7 @@ def _harness(
     return part, attempts
 
 
-def _level(figure: Figure, result: Mapping[str, Any]) -> dict[str, Any]:
+def _level(figure: LevelEffect, result: Mapping[str, Any]) -> dict[str, Any]:
     estimate = (result.get("estimates") or {}).get(figure.level) or {}
     matching = result.get("matching") or {}
     is_positive = figure.effect.value > (1 if figure.effect.is_ratio else 0)

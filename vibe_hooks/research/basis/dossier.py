@@ -11,9 +11,9 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.research import layout
 from vibe_hooks.research.basis import figures as levels
-from vibe_hooks.research.basis.figures import Figure
+from vibe_hooks.research.basis.figures import LevelEffect
 from vibe_hooks.research.basis.pins import Basis, Pins, digest_of, pins_name, read_pins
-from vibe_hooks.research.basis.reports import ClaimReview, Report, read_reports
+from vibe_hooks.research.basis.reports import ClaimReview, ReviewReport, read_reports
 from vibe_hooks.research.basis.sources import Sources, manifest_of, references, sources_of
 from vibe_hooks.research.data.harness import read_effects
 from vibe_hooks.research.files.documents import Document, Documents, evidence_files
@@ -51,7 +51,7 @@ class Dossier:
         return texts
 
     @cached_property
-    def reports(self) -> list[Report]:
+    def reports(self) -> list[ReviewReport]:
         """Oldest first."""
         texts = self._texts(evidence_files(self._project, *REVIEWS))
         names = (name for name in texts if not _NO_REPORT.search(name))
@@ -76,10 +76,10 @@ class Dossier:
         return self._reviews.get(claim, [])
 
     @cached_property
-    def _by_name(self) -> dict[str, Report]:
+    def _by_name(self) -> dict[str, ReviewReport]:
         return {name.lower(): report for report in self.reports for name in report.names}
 
-    def named_in(self, text: str) -> list[Report]:
+    def named_in(self, text: str) -> list[ReviewReport]:
         """The reports that a text names, by id or by file."""
         words = [values.plain(text), *(word.rstrip(".") for word in re.findall(r"[\w.-]+", text))]
         return [self._by_name[word] for word in map(str.lower, words) if word in self._by_name]
@@ -119,11 +119,11 @@ class Dossier:
             for claim in values.claim_ids(name.rpartition("/")[2].rpartition(".")[0])
         }
 
-    def noted_figures(self, claim: str) -> list[Figure]:
+    def noted_figures(self, claim: str) -> list[LevelEffect]:
         note = self._harness_notes.get(claim)
         return figures_in(*note) if note else []
 
-    def _figures(self, claim: Claim) -> list[Figure]:
+    def _figures(self, claim: Claim) -> list[LevelEffect]:
         """From the ledger, else a cited harness result, a harness note or the D1 artefact."""
         stated = levels.stated_figures(claim)
         if result := levels.harness_result(self.sources(claim).results):
@@ -185,9 +185,9 @@ def wording(text: str) -> str:
     return " ".join(values.plain(text).split()).removesuffix(".")
 
 
-def figures_in(text: str, name: str) -> list[Figure]:
+def figures_in(text: str, name: str) -> list[LevelEffect]:
     try:
         effects = zip(support.LEVELS, read_effects(text, name), strict=True)
-        return [Figure(level, effect, repr(effect.value)) for level, effect in effects]
+        return [LevelEffect(level, effect, repr(effect.value)) for level, effect in effects]
     except InputError:
         return []

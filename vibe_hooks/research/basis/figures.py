@@ -13,7 +13,7 @@ from vibe_hooks.research.ledger.support import LEVELS
 _NUMBER = re.compile(r"\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.I)
 
 
-class Figure(NamedTuple):
+class LevelEffect(NamedTuple):
     """One level's effect, and where it comes from."""
 
     level: str
@@ -26,7 +26,7 @@ class Figure(NamedTuple):
 class Contradiction(NamedTuple):
     """A figure that the cited files do not give. `is_certain` if they give another."""
 
-    figure: Figure
+    figure: LevelEffect
     given: list[str]
     is_certain: bool
 
@@ -41,16 +41,18 @@ def harness_result(results: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | N
     return min(found, key=lambda each: each[1]["verdict"] == "ROBUST", default=None)
 
 
-def stated_figures(claim: Claim) -> list[Figure]:
+def stated_figures(claim: Claim) -> list[LevelEffect]:
     """Those that the ledger gives."""
     figures = []
     for level, written in zip(LEVELS, support.estimates(claim), strict=True):
         if effect := parse_effect(written):
             if keyed := claim.keyed(level):
                 exact = parse_effect(keyed[0].value) or effect
-                figures.append(Figure(level, effect._replace(value=exact.value), key=keyed[0].path))
+                figures.append(
+                    LevelEffect(level, effect._replace(value=exact.value), key=keyed[0].path)
+                )
             else:
-                figures.append(Figure(level, effect, _as_typed(effect.value, written or "")))
+                figures.append(LevelEffect(level, effect, _as_typed(effect.value, written or "")))
     return figures
 
 
@@ -60,17 +62,19 @@ def _as_typed(value: float, written: str) -> str:
     return ("-" if value < 0 else "") + next(typed, repr(abs(value)))
 
 
-def with_computed(stated: list[Figure], result: Mapping[str, Any]) -> list[Figure]:
+def with_computed(stated: list[LevelEffect], result: Mapping[str, Any]) -> list[LevelEffect]:
     """A harness result gives the figures that the ledger does not, and says if they are ratios."""
     computed = {level: parse_effect(result[level]) for level in LEVELS}
-    figures = {level: Figure(level, size, key=level) for level, size in computed.items() if size}
+    figures = {
+        level: LevelEffect(level, size, key=level) for level, size in computed.items() if size
+    }
     figures |= {figure.level: figure for figure in stated}
     is_ratio = bool(result.get("ratio"))
     ordered = (figures[level] for level in LEVELS if level in figures)
     return [each._replace(effect=each.effect._replace(is_ratio=is_ratio)) for each in ordered]
 
 
-def verdict_of(figures: list[Figure]) -> str | None:
+def verdict_of(figures: list[LevelEffect]) -> str | None:
     """None unless all three are there and can be compared."""
     try:
         is_whole = len(figures) == len(LEVELS)
@@ -79,7 +83,9 @@ def verdict_of(figures: list[Figure]) -> str | None:
         return None
 
 
-def contradictions(figures: list[Figure], results: Mapping[str, Any]) -> Iterator[Contradiction]:
+def contradictions(
+    figures: list[LevelEffect], results: Mapping[str, Any]
+) -> Iterator[Contradiction]:
     """A typed figure must stand in a cited file, under its own level if the file has levels."""
     if not results or None in results.values():
         return

@@ -35,7 +35,7 @@ class ClaimReview(NamedTuple):
     text: str | None = None
 
 
-class Report(NamedTuple):
+class ReviewReport(NamedTuple):
     """One review on file. Without an id of its own it goes by its file's name."""
 
     id: str
@@ -59,7 +59,7 @@ def _stem(file: str) -> str:
     return file.rpartition("/")[2].rpartition(".")[0]
 
 
-def read_reports(text: str, file: str) -> list[Report]:
+def read_reports(text: str, file: str) -> list[ReviewReport]:
     """A file may hold several: the next begins where another id is given."""
     if file.lower().endswith(".json"):
         with suppress(ValueError, RecursionError):
@@ -95,7 +95,7 @@ def _listed(items: list[ListItem], key: str) -> list[str]:
     return [_value(items[start]), *(unquoted(line.rstrip(",")) for line in entries)]
 
 
-def _report(items: list[ListItem], file: str) -> Report:
+def _report(items: list[ListItem], file: str) -> ReviewReport:
     head: dict[str, str] = {}
     reviewed = values.claim_ids(" ".join(_listed(items, "claims_reviewed")))
     claims = {name: {"listed": ""} for name in reviewed}
@@ -123,7 +123,9 @@ def _report(items: list[ListItem], file: str) -> Report:
     review = head.get("id") or _stem(file)
     outcomes = _outcomes(judged, head.get("decision", "ACCEPT"))
     reviews = {name: _review(review, file, outcomes[name], said) for name, said in judged.items()}
-    return Report(review, file, reviews, [*filter(values.has_words, _listed(items, "searched"))])
+    return ReviewReport(
+        review, file, reviews, [*filter(values.has_words, _listed(items, "searched"))]
+    )
 
 
 def _word(value: str) -> str:

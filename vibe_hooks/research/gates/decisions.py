@@ -89,7 +89,7 @@ def _deviations(evidence: Evidence) -> Iterator[tuple[str, int, str]]:
     """The path, line and text of each departure from the design that the project admits."""
     notes = evidence.texts("*deviations.md", "*design-compliance*.md", "rq.md", "rq*/rq.md")
     for name, text in notes.items():
-        for section in read_outline(text):
+        for section in read_outline(text, evidence.project.path(name)):
             if _DEVIATIONS.search(section.title) or name.lower().endswith("deviations.md"):
                 for line, said in _listed_in(section):
                     if not is_blank(said) and not _NO_DEVIATION.match(said):

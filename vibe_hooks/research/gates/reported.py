@@ -61,7 +61,7 @@ def _in_run_reports(evidence: Evidence) -> list[tuple[str, Finding]]:
         path, text = evidence.project.path(name), ""
         with suppress(InputError):  # a report is prose: no gate passes by what it says
             text = evidence.project.read_text(name) or ""
-        for line, cells in (row for part in read_outline(text) for row in read_rows(part)):
+        for line, cells in (row for part in read_outline(text, path) for row in read_rows(part)):
             row = Record(cells, path)
             named = _GATE_CELL.match(row.text("gate"))
             if named and says_failed(row.text("status", "result")):

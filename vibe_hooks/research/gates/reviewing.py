@@ -115,9 +115,9 @@ def _last_block(evidence: Evidence, key: str) -> Record | None:
     """The last `vibe-review` block that gives this figure. It is a summary, and no artefact."""
     blocks = []
     for name, text in evidence.texts(*REVIEW_NOTES).items():
-        sections = read_outline(text) if "vibe-review" in text else []
-        fences = [f for section in sections for f in section.fences if f.kind == "vibe-review"]
         path = evidence.project.path(name)
+        sections = read_outline(text, path) if "vibe-review" in text else []
+        fences = [f for section in sections for f in section.fences if f.kind == "vibe-review"]
         blocks += [Record(read_fields(f.text.split("\n")), path, f.line) for f in fences]
     return next((block for block in reversed(blocks) if block.count(key) is not None), None)
 

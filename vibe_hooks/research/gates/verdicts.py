@@ -68,7 +68,7 @@ def _in_reports(evidence: Evidence) -> Iterator[Document]:
             if not _NAMES_A_GATE.search(text):
                 continue
             values, body = front_matter(text, path)
-            for fence in (fence for part in read_outline(body) for fence in part.fences):
+            for fence in (fence for part in read_outline(body, path) for fence in part.fences):
                 found = fence.kind in ("yaml", "yml", "vibe-review") and parse_yaml(
                     fence.text, path
                 )

@@ -31,7 +31,7 @@ def read_answer(path: str | None) -> Record:
 
 def _parse(text: str, name: str) -> Record:
     """Of several fences, the last: a reply often quotes the form before it fills it in."""
-    fences = [fence for section in read_outline(text) for fence in section.fences]
+    fences = [fence for section in read_outline(text, name) for fence in section.fences]
     labelled = [fence for fence in fences if fence.kind in ("yaml", "yml", "json")]
     fences = labelled or [fence for fence in fences if not fence.kind]
     body, line = (fences[-1].text, fences[-1].line) if fences else (text, 1)

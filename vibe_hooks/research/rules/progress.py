@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vibe_hooks.inputs.markdown import without_comments
+from vibe_hooks.inputs.comments import without_comments
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.research.notebook import Notebook

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vibe_hooks.research.basis import figures as levels
 from vibe_hooks.research.basis.dossier import wording
-from vibe_hooks.research.basis.reports import Report
+from vibe_hooks.research.basis.reports import ReviewReport
 from vibe_hooks.research.basis.sources import candidates
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import support, values
@@ -66,7 +66,7 @@ def _review_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
     yield Gap(finding(claim, "reviewer2", problem, how_to_review(claim)), is_contradicted)
 
 
-def _would_be_on_file(review: str, reports: list[Report]) -> bool:
+def _would_be_on_file(review: str, reports: list[ReviewReport]) -> bool:
     """Whether it is dated after a review of this project that was filed."""
     series = [report.id for report in reports if _DATED_ID.fullmatch(report.id)]
     return bool(_DATED_ID.fullmatch(review)) and any(filed < review for filed in series)

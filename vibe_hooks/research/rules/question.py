@@ -6,7 +6,7 @@ RQ.md is cut with the ledger's reader here, as the commit hook cannot wait for t
 import re
 from collections.abc import Iterator
 
-from vibe_hooks.git.additions import commits_before_changes
+from vibe_hooks.git.lineage import commits_before_changes
 from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.inputs.record import is_blank
 from vibe_hooks.research.files.question import question_number

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 
+from vibe_hooks.git.lineage import fork_of, last_commit_time, merge_heads
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import CommitTree, Index, WorkTree
 from vibe_hooks.research.findings import Finding
@@ -18,13 +19,13 @@ def staged_findings(
     repo: Repository, staged: Sequence[str], skip: Collection[str], *, amends: bool, squashes: bool
 ) -> list[Finding]:
     """The new findings of each project that holds one of the `staged` paths."""
-    head, merged = repo.commit_id("HEAD"), _merge_heads(repo)
+    head, merged = repo.commit_id("HEAD"), merge_heads(repo)
     # An amend is judged like a merge of the old commit and its parent: it answers for what
     # neither of them had.
     others = merged or (["HEAD^"] if amends else [])
     ids = [head, *map(repo.commit_id, others)] if head else []
     parents = [CommitTree(repo, commit) for commit in ids if commit]
-    ancestor = repo.ask("merge-base", "--octopus", head, *merged) if head and merged else None
+    ancestor = fork_of(repo, head, *merged) if head and merged else None
     base = CommitTree(repo, ancestor) if ancestor else None
     index = Index(repo)
     if not any("serendipity" in path.lower() or "schema" in path.lower() for path in staged):
@@ -43,17 +44,9 @@ def staged_findings(
     return [finding for finding in findings if finding.new]
 
 
-def _merge_heads(repo: Repository) -> list[str]:
-    try:
-        with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
-            return file.read().split()
-    except FileNotFoundError:
-        return []
-
-
 def left_out_findings(repo: Repository, patterns_changed: bool) -> list[Finding]:
     """Ignored research files, if this commit would have held them or changes the patterns."""
-    last_commit = int(repo.ask("log", "-1", "--no-show-signature", "--format=%ct") or 0)
+    last_commit = last_commit_time(repo)
 
     def is_fresh(project: Project) -> bool:
         paths = (os.path.join(repo.root, project.path(name)) for name in project.glob("*.md"))

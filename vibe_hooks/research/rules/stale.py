@@ -6,7 +6,7 @@ A review's pins say how that was. Where it has none, git's history stands in for
 from collections.abc import Iterator
 from functools import cache, partial
 
-from vibe_hooks.git.additions import commit_that_added
+from vibe_hooks.git.lineage import commit_that_added
 from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.research.basis.dossier import wording
 from vibe_hooks.research.basis.pins import Basis, changes

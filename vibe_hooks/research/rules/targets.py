@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vibe_hooks.disk import real_path
 from vibe_hooks.errors import InputError, VibeError
+from vibe_hooks.git.lineage import fork_of
 from vibe_hooks.git.snapshot import CommitTree, Index, Snapshot, WorkTree
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.ledger.reader import is_ledger_name, ledger_files
@@ -75,7 +76,7 @@ def _earlier(tree: WorkTree, base: str | None) -> CommitTree | None:
         )
         raise VibeError(f"{base} names no commit here.{cut}")
     if tree.repo and base and commit:  # what `base` has gained since the fork was not deleted here
-        commit = tree.repo.ask("merge-base", commit, "HEAD") or commit
+        commit = fork_of(tree.repo, commit, "HEAD") or commit
     return CommitTree(tree.repo, commit) if tree.repo and commit else None
 
 

@@ -1,8 +1,27 @@
-"""When a file came to be, and when it changed."""
+"""The commits that a version is compared with: forks, merges, and a file's changes."""
+
+import os
 
 from vibe_hooks.git.repository import Repository
 
 _MOST_CHANGES = 20
+
+
+def fork_of(repo: Repository, *commits: str) -> str | None:
+    return repo.ask("merge-base", "--octopus", *commits)
+
+
+def merge_heads(repo: Repository) -> list[str]:
+    """What is being merged into HEAD."""
+    try:
+        with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+            return file.read().split()
+    except FileNotFoundError:
+        return []
+
+
+def last_commit_time(repo: Repository) -> int:
+    return int(repo.ask("log", "-1", "--format=%ct") or 0)
 
 
 def commit_that_added(repo: Repository, tip: str, path: str) -> str | None:
