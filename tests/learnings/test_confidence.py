@@ -1,7 +1,7 @@
 import pytest
 
 from vibe_hooks.clock import DAY, MINUTE
-from vibe_hooks.learnings.model import Evidence, Topic, synthesise
+from vibe_hooks.learnings.model import Occurrence, Topic, synthesise
 
 TOPIC = Topic("spiral", "a.py", "implement", "Spirals recur in a.py", ("Step back.",))
 
@@ -25,7 +25,7 @@ TOPIC = Topic("spiral", "a.py", "implement", "Spirals recur in a.py", ("Step bac
 def test_steps_decay_and_archive(days, weeks_since, step, confidence, archived):
     """A letter a day: x the fault, F the fault with its fix, and . a chance without it."""
     evidence = [
-        Evidence(TOPIC, day * DAY, against=mark == ".", remedy="fix" if mark == "F" else None)
+        Occurrence(TOPIC, day * DAY, against=mark == ".", remedy="fix" if mark == "F" else None)
         for day, mark in enumerate(days)
     ]
     [learning] = synthesise(evidence, (len(days) - 1 + 7 * weeks_since) * DAY)
@@ -33,5 +33,5 @@ def test_steps_decay_and_archive(days, weeks_since, step, confidence, archived):
 
 
 def test_sightings_in_one_stretch_of_work_are_one_occasion():
-    evidence = [Evidence(TOPIC, minute * MINUTE) for minute in (0, 100, 200, 400)]
+    evidence = [Occurrence(TOPIC, minute * MINUTE) for minute in (0, 100, 200, 400)]
     assert synthesise(evidence, DAY)[0].occasions == 2

@@ -8,19 +8,19 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from typing import NamedTuple
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import InputError, VibeError
+from vibe_hooks.git import listings
+from vibe_hooks.git.listings import LINK, SUBMODULE, TreeEntry
 from vibe_hooks.git.process import Process, environment
 from vibe_hooks.git.repository import Repository, decode
 from vibe_hooks.git.sparse import hidden_files
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, MEGABYTE, read_bytes, refuse_past
 from vibe_hooks.text import shell_word
 
-_LINK, _SUBMODULE = "120000", "160000"
 _MAX_LINK_HOPS = 8
 _CHUNK = 256 << 10
 _DEEPEST_SEARCH = 4  # outside a repository, where the top may be a whole disk
@@ -30,6 +30,8 @@ _FETCHED: WeakKeyDictionary[Repository, dict[str, bytes]] = WeakKeyDictionary()
 
 
 class Snapshot(ABC):
+    """The files of a project as they are, or were, in one place."""
+
     @abstractmethod
     def files(self, folder: str = "") -> list[str]:
         """Every file below `folder`, sorted."""
@@ -95,11 +97,7 @@ class WorkTree(Snapshot):
                 if parent.count("/") >= _DEEPEST_SEARCH - 2:
                     below.clear()
         else:
-            # Git's lists spare us a walk through ignored trees, which can be huge.
-            listing = ("ls-files", "-z", "--others", "--exclude-standard")
-            found = self.repo.run(*listing, "--cached", "--", f":(icase,glob)**/{name}/**")
-            found += self.repo.run(*listing, "--ignored", "--directory")
-            paths = decode(found).split("\0") + os.listdir(self.root)
+            paths = listings.leads_to(self.repo, name)
         hidden = _folders_named(self._hidden, name)
         return [
             path
@@ -137,17 +135,7 @@ class WorkTree(Snapshot):
 
     @cached_property
     def _unmodified(self) -> dict[str, str]:
-        """The blob id of each plain file that git watches, and finds as it was staged."""
-        if self.repo is None:
-            return {}
-        modified = set(decode(self.repo.run("ls-files", "-z", "--modified")).split("\0"))
-        found = {}
-        for row in decode(self.repo.run("ls-files", "-z", "-v", "--stage")).split("\0")[:-1]:
-            about, _, path = row.partition("\t")
-            tag, mode, blob, _stage = about.split()
-            if tag == "H" and mode != _LINK and path not in modified:
-                found[path] = blob
-        return found
+        return listings.unmodified(self.repo) if self.repo else {}
 
     def writable(self, path: str) -> str:
         """Where on disk to write a file."""
@@ -172,13 +160,7 @@ class WorkTree(Snapshot):
         return full
 
     def ignored(self, paths: Iterable[str]) -> list[str]:
-        asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        if self.repo is None or not asked:
-            return []
-        process = self.repo.start("check-ignore", "-z", "--stdin", stdin=asked)
-        found = decode(process.stdout.read()).split("\0")[:-1]
-        process.close()  # its exit status is 1 when nothing is ignored
-        return [path.removeprefix("./") for path in found]
+        return listings.ignored(self.repo, paths) if self.repo else []
 
     def _walk(self, folder: str) -> Iterator[tuple[str, list[str], list[str]]]:
         start = inside(self.root, folder)
@@ -186,11 +168,6 @@ class WorkTree(Snapshot):
             folders[:] = [name for name in folders if name not in _NEVER_SEARCHED]
             below = parent[len(start) :].replace(os.sep, "/").strip("/")
             yield posixpath.join(folder, below).rstrip("/"), folders, names
-
-
-class _TreeEntry(NamedTuple):
-    mode: str
-    id: str
 
 
 class _Stored(Snapshot):
@@ -201,12 +178,11 @@ class _Stored(Snapshot):
         self._contents = _FETCHED.setdefault(repo, {})
 
     @abstractmethod
-    def _list(self) -> Iterator[tuple[str, str, str]]:
-        """The path, mode and object id of every entry."""
+    def _list(self) -> dict[str, TreeEntry]: ...
 
     @cached_property
-    def _entries(self) -> dict[str, _TreeEntry]:
-        return {path: _TreeEntry(mode, object_id) for path, mode, object_id in self._list()}
+    def _entries(self) -> dict[str, TreeEntry]:
+        return self._list()
 
     def files(self, folder: str = "") -> list[str]:
         prefix = posixpath.join(folder, "")
@@ -218,9 +194,9 @@ class _Stored(Snapshot):
     def exists(self, path: str) -> bool:
         return self._entry(path) is not None
 
-    def _entry(self, path: str) -> _TreeEntry | None:
+    def _entry(self, path: str) -> TreeEntry | None:
         entry = next(filter(None, map(self._entries.get, _unicode_forms(path))), None)
-        return entry if entry and entry.mode != _SUBMODULE else None
+        return entry if entry and entry.mode != SUBMODULE else None
 
     def _followed(self, path: str) -> str:
         """The id of the content at `path`, or at the end of the links that start there."""
@@ -228,7 +204,7 @@ class _Stored(Snapshot):
         if entry is None:
             raise _missing(path)
         for _ in range(_MAX_LINK_HOPS):
-            if entry.mode != _LINK:
+            if entry.mode != LINK:
                 return entry.id
             named = decode(self._content(entry.id, path, MEGABYTE))
             target = posixpath.normpath(posixpath.join(posixpath.dirname(target), named))
@@ -284,11 +260,8 @@ class _Stored(Snapshot):
 class Index(_Stored):
     """What is staged. In a hook that is the index which `GIT_INDEX_FILE` names."""
 
-    def _list(self) -> Iterator[tuple[str, str, str]]:
-        for row in decode(self.repo.run("ls-files", "-z", "--stage")).split("\0")[:-1]:
-            about, _, path = row.partition("\t")
-            mode, object_id, _stage = about.split()
-            yield path, mode, object_id
+    def _list(self) -> dict[str, TreeEntry]:
+        return listings.staged(self.repo)
 
 
 class CommitTree(_Stored):
@@ -298,12 +271,8 @@ class CommitTree(_Stored):
         super().__init__(repo)
         self.commit = commit
 
-    def _list(self) -> Iterator[tuple[str, str, str]]:
-        listing = self.repo.run("ls-tree", "-r", "-z", "--full-tree", self.commit)
-        for row in decode(listing).split("\0")[:-1]:
-            about, _, path = row.partition("\t")
-            mode, _kind, object_id = about.split()
-            yield path, mode, object_id
+    def _list(self) -> dict[str, TreeEntry]:
+        return listings.committed(self.repo, self.commit)
 
 
 def _unicode_forms(path: str) -> list[str]:

@@ -13,12 +13,13 @@ from vibe_hooks.git.snapshot import WorkTree
 from vibe_hooks.history.open_spiral import open_spiral
 from vibe_hooks.installation import own_command
 from vibe_hooks.learnings.from_journal import REVIEW_WEAKNESS
-from vibe_hooks.learnings.gather import for_session, read_learnings
+from vibe_hooks.learnings.gather import read_learnings, shown_for
 from vibe_hooks.learnings.model import Learning
 from vibe_hooks.learnings.wording import one_line, spiral_cost
-from vibe_hooks.levels.formula import LEVELS, outcome
+from vibe_hooks.levels.formula import LEVELS
 from vibe_hooks.research.project import Project, find_projects
 from vibe_hooks.sessions.model import COMPLETED, Session
+from vibe_hooks.sessions.outcomes import outcome_of
 from vibe_hooks.sessions.records import open_session, recent_sessions
 from vibe_hooks.settings import Settings
 from vibe_hooks.text import counted, duration, printable
@@ -64,10 +65,12 @@ def make_brief(
     repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET, *, in_hook: bool = False
 ) -> Brief:
     """Worded as facts: an agent may take orders in its context for an injection."""
-    facts = [*_spiral(repo, settings), *_sessions(repo, recent_sessions(repo))]
+    sessions = recent_sessions(repo)
+    current = open_session(repo, sessions)
+    facts = [*_spiral(repo, settings), *_sessions(current, sessions)]
     for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
         facts += _research(project, in_hook)
-    facts += map(_learning, for_session(repo, read_learnings(repo, settings, in_hook=in_hook)))
+    facts += map(_learning, shown_for(current, read_learnings(repo, settings, in_hook=in_hook)))
     return within_budget(facts, budget)
 
 
@@ -104,8 +107,8 @@ def _spiral(repo: Repository, settings: Settings) -> Iterator[Fact]:
         yield Fact("ALERTS", f"A spiral is open in {spiral.path}, after {cost}; {note}.")
 
 
-def _sessions(repo: Repository, sessions: Sequence[Session]) -> Iterator[Fact]:
-    now, current = clock.now(), open_session(repo, sessions)
+def _sessions(current: Session | None, sessions: Sequence[Session]) -> Iterator[Fact]:
+    now = clock.now()
     if current:
         yield Fact(
             "STATE", f"Open session{_about(current)}, for {duration(now - current.started)}."
@@ -138,12 +141,10 @@ def _about(session: Session) -> str:
 
 
 def _went(session: Session) -> str:
-    work, result, level = session.work, session.result, session.level
+    work, outcome = session.work, outcome_of(session)
     parts = [counted(len(work.commits) if work else 0, "commit")]
-    if result:
-        parts.append(f"score {result.score:.2f}")
-        if level is not None:
-            parts.append(f"level {level} was {outcome(level, result.score).replace('_', ' ')}")
+    if outcome and not session.automatic:  # its level was only presumed
+        parts.append(f"level {session.level} was {outcome.replace('_', ' ')}")
     if session.tests_passing is False:
         parts.append("tests failing")
     paths = dict.fromkeys(spiral.path for spiral in work.spirals if spiral.path) if work else ()

@@ -7,7 +7,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.agent_spirals import recorded_spirals
 from vibe_hooks.learnings.from_history import LOOK_BACK
 from vibe_hooks.learnings.from_sessions import SPIRAL, spiral_topic
-from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.shelf import Reach, Shelf, load, save
 from vibe_hooks.learnings.wording import one_line, spiral_cost
 from vibe_hooks.signals.spirals import Spiral
@@ -25,7 +25,7 @@ def keep_logged(repo: Repository, spirals: Sequence[Spiral], now: float) -> None
     save(_kept_in(repo), Shelf(_sightings(spirals), Reach("", now, "") if spirals else None))
 
 
-def agent_evidence(repo: Repository, now: float, last: int | None) -> list[Evidence]:
+def agent_evidence(repo: Repository, now: float, last: int | None) -> list[Occurrence]:
     """What was kept, and what the hooks have recorded since. A hook reads only `last` records."""
     kept, oldest = load(_kept_in(repo)), now - LOOK_BACK
     since = max(oldest, kept.reach.time) if kept.reach else oldest
@@ -33,12 +33,12 @@ def agent_evidence(repo: Repository, now: float, last: int | None) -> list[Evide
     return [each for each in [*kept.evidence, *recorded] if each.time >= oldest]
 
 
-def _sightings(spirals: Iterable[Spiral]) -> list[Evidence]:
+def _sightings(spirals: Iterable[Spiral]) -> list[Occurrence]:
     found = []
     for spiral in spirals:
         sign = one_line(spiral.evidence[0].text, 80)
         unplaced = Topic(SPIRAL, sign, "implement", f"The agent gets stuck: {sign}", (_STEP_BACK,))
         topic = spiral_topic(spiral.path) if spiral.path else unplaced
         detail = f"the agent, {spiral_cost(spiral.count, spiral.minutes)}: {sign}"
-        found.append(Evidence(topic, spiral.last_attempt.time, detail, minutes=spiral.minutes))
+        found.append(Occurrence(topic, spiral.last_attempt.time, detail, minutes=spiral.minutes))
     return found

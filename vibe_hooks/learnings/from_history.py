@@ -9,7 +9,7 @@ from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import Selection, measure
 from vibe_hooks.learnings.from_sessions import SPIRAL, spiral_topic
-from vibe_hooks.learnings.model import Evidence
+from vibe_hooks.learnings.model import Occurrence
 from vibe_hooks.learnings.shelf import Reach, Shelf, load, save
 from vibe_hooks.learnings.wording import one_line, spiral_cost
 from vibe_hooks.settings import Settings
@@ -22,7 +22,7 @@ _MOST_NAMED = 3  # an attempt with more new files was a sweep
 
 def spiral_evidence(
     repo: Repository, settings: Settings, now: float, in_hook: bool
-) -> list[Evidence]:
+) -> list[Occurrence]:
     """Reads only the days that can have changed since the last call.
 
     A hook knows only the latest amends, so what it finds is kept apart.
@@ -66,12 +66,14 @@ def _unchanged_before(repo: Repository, then: Reach | None, now: Reach) -> float
     return _day_start(min(then.time, now.time, *new) - DAY)
 
 
-def _calm_days(seen: list[Evidence], touches: dict[tuple[str, float], int]) -> Iterator[Evidence]:
+def _calm_days(
+    seen: list[Occurrence], touches: dict[tuple[str, float], int]
+) -> Iterator[Occurrence]:
     """A day's work on such a file without a spiral speaks against the learning."""
     paths = {each.topic.key for each in seen if not each.against}
     for (path, _), time in touches.items():
         if path in paths:
-            yield Evidence(spiral_topic(path), time, against=True)
+            yield Occurrence(spiral_topic(path), time, against=True)
 
 
 def _remedy(spiral: Spiral, changed: Mapping[str, list[str]]) -> str | None:
@@ -89,9 +91,9 @@ def _remedy(spiral: Spiral, changed: Mapping[str, list[str]]) -> str | None:
     return f"Look early at {', '.join(new)}, which only {stood} changed."
 
 
-def _sighting(spiral: Spiral, changed: Mapping[str, list[str]]) -> Evidence:
+def _sighting(spiral: Spiral, changed: Mapping[str, list[str]]) -> Occurrence:
     last = spiral.last_attempt
-    return Evidence(
+    return Occurrence(
         spiral_topic(spiral.path),
         last.time,
         f"{spiral_cost(spiral.count, spiral.minutes)}: {one_line(last.subject, 72)}",

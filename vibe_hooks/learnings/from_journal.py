@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from vibe_hooks.clock import from_iso
-from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.wording import one_line
 from vibe_hooks.store import kinds
 
@@ -16,8 +16,8 @@ REVIEW_WEAKNESS = "review-weakness"
 _WEAK_SCORE = 1  # of the judge's 0 to 3
 
 
-def journal_evidence(records: Iterable[Record]) -> list[Evidence]:
-    found: list[Evidence] = []
+def journal_evidence(records: Iterable[Record]) -> list[Occurrence]:
+    found: list[Occurrence] = []
     for record in records:
         with suppress(LookupError, TypeError, ValueError, AttributeError):
             found += _READERS[record["kind"]](record, from_iso(record["at"]))
@@ -35,17 +35,19 @@ def gate_topic(gate: str) -> Topic:
     return Topic("gate-failure", gate, "research", f"Gate {gate} keeps failing", (advice,))
 
 
-def _gate(record: Record, time: float) -> Iterator[Evidence]:
+def _gate(record: Record, time: float) -> Iterator[Occurrence]:
     topic, commit = gate_topic(one_line(record["gate"], 20)), record.get("commit")
-    yield Evidence(topic, time, one_line(record.get("reason") or ""), commit=commit and str(commit))
+    yield Occurrence(
+        topic, time, one_line(record.get("reason") or ""), commit=commit and str(commit)
+    )
 
 
-def _command(record: Record, time: float) -> Iterator[Evidence]:
+def _command(record: Record, time: float) -> Iterator[Occurrence]:
     command, occasion = one_line(record["command"], 60), record.get("agent_session")
     advice = "Run it once before changing anything, to tell old failures from new ones."
     said = f"`{command}` fails in session after session"
     topic = Topic("command-failure", command, "implement", said, (advice,), shown_from=3)
-    yield Evidence(topic, time, occasion=occasion and str(occasion))
+    yield Occurrence(topic, time, occasion=occasion and str(occasion))
 
 
 def _weakness(name: str, said: str, advice: str) -> Topic:
@@ -54,15 +56,17 @@ def _weakness(name: str, said: str, advice: str) -> Topic:
     return Topic(REVIEW_WEAKNESS, said.format(words), "research", said.format(words), prevention, 1)
 
 
-def _review(record: Record, time: float) -> Iterator[Evidence]:
+def _review(record: Record, time: float) -> Iterator[Occurrence]:
     review = f"review {record.get('review') or time}"
     for outcome in ("missed", "caught"):
         for fault in record.get(outcome) or ():
             topic = _weakness(fault, "Reviews miss seeded faults: {}", "Check for {} first.")
-            yield Evidence(topic, time, review, review, against=outcome == "caught")
+            yield Occurrence(topic, time, review, review, against=outcome == "caught")
     for dimension, score in (record.get("j0") or {}).items():
         topic = _weakness(dimension, "Reviews are judged weak on {}", "Give {} its own pass.")
-        yield Evidence(topic, time, f"{review}: {score} of 3", review, against=score > _WEAK_SCORE)
+        yield Occurrence(
+            topic, time, f"{review}: {score} of 3", review, against=score > _WEAK_SCORE
+        )
 
 
 _READERS = {kinds.GATE_FAILURE: _gate, kinds.COMMAND_FAILURE: _command, kinds.REVIEW_SCORE: _review}

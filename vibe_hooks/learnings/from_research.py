@@ -10,7 +10,7 @@ from vibe_hooks.git.blame import line_times
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.learnings.from_journal import gate_topic
-from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.wording import one_line, plain
 from vibe_hooks.research.files.spine import Spine, latest_entries
 from vibe_hooks.research.ledger.model import Claim
@@ -42,9 +42,9 @@ def notebook_of(project: Project, in_hook: bool) -> Notebook:
     return notebook
 
 
-def research_evidence(repo: Repository, notebook: Notebook, now: float) -> list[Evidence]:
+def research_evidence(repo: Repository, notebook: Notebook, now: float) -> list[Occurrence]:
     """A file that cannot be read gives none; the brief's alerts name it."""
-    found: list[Evidence] = []
+    found: list[Occurrence] = []
     with suppress(VibeError):
         found += _claims(repo, notebook, now)
     with suppress(VibeError):
@@ -60,7 +60,7 @@ def _fate(claim: Claim) -> str | None:
     return (kill_reason(claim) or claim.standing or "").replace("_", " ").lower()
 
 
-def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Evidence]:
+def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Occurrence]:
     """A claim that is promoted later on speaks against each of these."""
     claims = notebook.ledger.claims
     fates = {claim: fate for claim in claims if (fate := _fate(claim))}
@@ -72,9 +72,9 @@ def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Eviden
         occasion = f"{claim.path} {claim.id}"
         if claim in fates:
             detail = one_line(f"{claim.id}: {claim.text or ''}")
-            yield Evidence(topics[fates[claim]], time, detail, occasion)
+            yield Occurrence(topics[fates[claim]], time, detail, occasion)
         elif claim.is_promoted:
-            yield from (Evidence(topic, time, against=True) for topic in topics.values())
+            yield from (Occurrence(topic, time, against=True) for topic in topics.values())
 
 
 def _claim_topic(fate: str) -> Topic:
@@ -90,12 +90,12 @@ def _stated_time(claim: Claim, now: float) -> float | None:
     return None
 
 
-def _actions(notebook: Notebook) -> Iterator[Evidence]:
+def _actions(notebook: Notebook) -> Iterator[Occurrence]:
     for entry in notebook.spine.entries:
         if entry.time is None:
             continue
         for gate in _FAILED_GATE.findall(entry.gate):
-            yield Evidence(gate_topic(gate), entry.time, one_line(entry.errors or entry.gate))
+            yield Occurrence(gate_topic(gate), entry.time, one_line(entry.errors or entry.gate))
         if entry.action and entry.type not in _BOOKKEEPING:
             advice = "Reuse its output, or put it in a script."
             if entry.type == "BUG_FIX":
@@ -103,4 +103,4 @@ def _actions(notebook: Notebook) -> Iterator[Evidence]:
             key = f"{entry.type} {plain(entry.action)} | {plain(entry.inputs)}"
             said = f"Done over again: {one_line(entry.action)}"
             topic = Topic("repeated-action", key, "research", said, (advice,))
-            yield Evidence(topic, entry.time, one_line(entry.inputs))
+            yield Occurrence(topic, entry.time, one_line(entry.inputs))

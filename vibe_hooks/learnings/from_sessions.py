@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.wording import one_line, plain, signature, spiral_cost
 from vibe_hooks.sessions.model import COMPLETED, Friction, Session
 from vibe_hooks.sessions.totals import plan_outcome
@@ -40,7 +40,7 @@ _NOTES = {
 }
 
 
-def session_evidence(sessions: Sequence[Session]) -> list[Evidence]:
+def session_evidence(sessions: Sequence[Session]) -> list[Occurrence]:
     own = [session for session in sessions if not session.imported]
     found = [each for session in own for read in _READERS for each in read(session)]
     return found + list(_clean_sessions(own))
@@ -59,17 +59,17 @@ def _topics(error: Friction) -> list[Topic]:
     return topics
 
 
-def _errors(session: Session) -> Iterator[Evidence]:
+def _errors(session: Session) -> Iterator[Occurrence]:
     for error in session.errors:
         detail = one_line(": ".join(filter(None, (error.file, error.message))))
         minutes = error.resolved and (error.resolved - error.time) / 60
         remedy = error.resolution and f"What fixed it last time: {one_line(error.resolution)}"
         for topic in _topics(error):
             fix = None if topic.broad else remedy
-            yield Evidence(topic, error.time, detail, session.id, minutes=minutes, remedy=fix)
+            yield Occurrence(topic, error.time, detail, session.id, minutes=minutes, remedy=fix)
 
 
-def _clean_sessions(sessions: Sequence[Session]) -> Iterator[Evidence]:
+def _clean_sessions(sessions: Sequence[Session]) -> Iterator[Occurrence]:
     """A later session that changed the same file without the error speaks against it."""
     finished = [(s, s.work) for s in sessions if s.state == COMPLETED and s.work and s.work.commits]
     places = {
@@ -81,10 +81,10 @@ def _clean_sessions(sessions: Sequence[Session]) -> Iterator[Evidence]:
     for topic, file in places.values():
         chances = [s for s, work in finished if file is None or file in work.changes]
         for session in chances[-_MOST_CLEAN:]:
-            yield Evidence(topic, session.started, occasion=session.id, against=True)
+            yield Occurrence(topic, session.started, occasion=session.id, against=True)
 
 
-def _plans(session: Session) -> Iterator[Evidence]:
+def _plans(session: Session) -> Iterator[Occurrence]:
     plan, time = plan_outcome(session), session.ended
     if plan is None or time is None or session.state != COMPLETED:
         return
@@ -94,11 +94,11 @@ def _plans(session: Session) -> Iterator[Evidence]:
     ):
         if share is not None:
             detail = one_line(f"{1 - share:.0%} {words}: {', '.join(paths[:5])}")
-            yield Evidence(topic, time, detail, session.id, against=share >= GOOD_PLAN)
+            yield Occurrence(topic, time, detail, session.id, against=share >= GOOD_PLAN)
     for path in plan.unplanned if len(plan.unplanned) <= _MOST_UNPLANNED else ():
-        yield Evidence(_gap(path), time, f"{path} changed, unplanned", session.id)
+        yield Occurrence(_gap(path), time, f"{path} changed, unplanned", session.id)
     for path in plan.done:
-        yield Evidence(_gap(path), time, occasion=session.id, against=True)
+        yield Occurrence(_gap(path), time, occasion=session.id, against=True)
 
 
 def _gap(path: str) -> Topic:
@@ -112,7 +112,9 @@ def spiral_topic(path: str) -> Topic:
     return Topic(SPIRAL, path, "implement", f"Spirals recur in {path}", (advice,), about_path=True)
 
 
-def remembered_spirals(sessions: Sequence[Session], in_git: Sequence[Evidence]) -> list[Evidence]:
+def remembered_spirals(
+    sessions: Sequence[Session], in_git: Sequence[Occurrence]
+) -> list[Occurrence]:
     """Those that git no longer shows: squashed away, on another branch, or too long ago."""
     sightings = [each for each in in_git if each.topic.kind == SPIRAL and not each.against]
     found = []
@@ -124,27 +126,27 @@ def remembered_spirals(sessions: Sequence[Session], in_git: Sequence[Evidence]) 
                 if spiral.path and spiral.path not in shown:
                     topic, minutes = spiral_topic(spiral.path), spiral.minutes
                     cost = spiral_cost(spiral.attempts, minutes)
-                    found.append(Evidence(topic, last, cost, session.id, minutes=minutes))
+                    found.append(Occurrence(topic, last, cost, session.id, minutes=minutes))
     return found
 
 
-def _deviations(session: Session) -> Iterator[Evidence]:
+def _deviations(session: Session) -> Iterator[Occurrence]:
     for deviation in session.deviations:
         if deviation.path is None:
             cause = one_line(deviation.reason or deviation.description)
             advice = ("Settle this while planning.",)
             topic = Topic("deviation", plain(cause), "plan", f"Plans give way: {cause}", advice)
-            yield Evidence(topic, session.started, one_line(deviation.description), session.id)
+            yield Occurrence(topic, session.started, one_line(deviation.description), session.id)
 
 
-def _notes(session: Session) -> Iterator[Evidence]:
+def _notes(session: Session) -> Iterator[Occurrence]:
     for part, (kind, phase, description, advice, shown_from) in _NOTES.items():
         for note in (session.retro or {}).get(part, ()):
             text = one_line(note, 300)
             said, prevention = description.format(text), (advice.format(text),)
             topic = Topic(kind, plain(note), phase, said, prevention, shown_from, portable=True)
             feature = one_line(session.feature or "")
-            yield Evidence(topic, session.ended or session.started, feature, session.id)
+            yield Occurrence(topic, session.ended or session.started, feature, session.id)
 
 
 _READERS = (_errors, _plans, _deviations, _notes)

@@ -14,7 +14,7 @@ from vibe_hooks.learnings.from_agents import agent_evidence
 from vibe_hooks.learnings.from_history import spiral_evidence
 from vibe_hooks.learnings.from_sessions import SPIRAL, remembered_spirals, session_evidence
 from vibe_hooks.learnings.meaning import Encoder, ranked
-from vibe_hooks.learnings.model import Evidence, Learning, synthesise
+from vibe_hooks.learnings.model import Learning, Occurrence, synthesise
 from vibe_hooks.research.project import find_projects
 from vibe_hooks.sessions import records
 from vibe_hooks.sessions.model import FORGOTTEN_AFTER, Session
@@ -72,19 +72,18 @@ def relevant(
     return [learnings[at] for at in ranked(text, titles, bodies, encoder, confidences)]
 
 
-def _context_of(session: Session) -> str:
-    """What a session is about, as a text to search with."""
-    paths = (file.path for file in session.planned_files)
-    return " ".join(filter(None, (session.feature, session.domain, *paths)))
-
-
 def for_session(repo: Repository, learnings: Sequence[Learning]) -> list[Learning]:
     """Those worth showing, with the ones that bear on the open session first."""
+    return shown_for(records.open_session(repo, records.recent_sessions(repo)), learnings)
+
+
+def shown_for(session: Session | None, learnings: Sequence[Learning]) -> list[Learning]:
     shown = [learning for learning in learnings if learning.is_shown]
     first: list[Learning] = []
-    if session := records.open_session(repo, records.recent_sessions(repo)):
+    if session:
+        about = (session.feature, session.domain, *(file.path for file in session.planned_files))
         with suppress(VibeError):  # without FTS5 they stay in order of confidence
-            first = relevant(shown, _context_of(session))
+            first = relevant(shown, " ".join(filter(None, about)))
     ids = {learning.topic.id for learning in first}
     return first + [learning for learning in shown if learning.topic.id not in ids]
 
@@ -95,19 +94,19 @@ def dismiss(repo: Repository, learnings: Sequence[Learning], name: str) -> None:
     Journal.of(repo).append(kinds.LEARNING_DISMISSAL, {"learning": name})
 
 
-def _from_research(repo: Repository, now: float, in_hook: bool) -> Iterator[Evidence]:
+def _from_research(repo: Repository, now: float, in_hook: bool) -> Iterator[Occurrence]:
     for project in [] if repo.bare else find_projects(WorkTree.of(repo)):
         from vibe_hooks.learnings.from_research import notebook_of, research_evidence
 
         yield from research_evidence(repo, notebook_of(project, in_hook), now)
 
 
-def _in_sessions(evidence: Sequence[Evidence], sessions: Sequence[Session]) -> list[Evidence]:
+def _in_sessions(evidence: Sequence[Occurrence], sessions: Sequence[Session]) -> list[Occurrence]:
     """Give a sighting that has no occasion the session that made it."""
     own = [session for session in reversed(sessions) if not session.imported]
     makers = {commit: s.id for s in own if s.work for commit in s.work.commits}
 
-    def session_of(each: Evidence) -> str | None:
+    def session_of(each: Occurrence) -> str | None:
         if each.topic.kind == SPIRAL and each.commit in makers:
             return makers[each.commit]
         # Within a forgotten session, each stretch of work is still an occasion of its own.

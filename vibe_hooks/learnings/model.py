@@ -44,7 +44,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Occurrence:
     """One sighting. With `against`, a time when the fault had its chance and did not come."""
 
     topic: Topic
@@ -73,7 +73,7 @@ class Learning:
     """A topic with its evidence, oldest first. `weight` counts occasions, each fading with age."""
 
     topic: Topic
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Occurrence, ...]
     occasions: int
     contradictions: int
     step: str
@@ -122,10 +122,10 @@ def step(occasions: int, *, has_remedy: bool, contradicted: bool) -> Standing:
 
 
 def synthesise(
-    evidence: Iterable[Evidence], now: float, dismissed: Mapping[str, float] | None = None
+    evidence: Iterable[Occurrence], now: float, dismissed: Mapping[str, float] | None = None
 ) -> list[Learning]:
     """Strongest first. One that was `dismissed`, by id and time, is archived until it recurs."""
-    by_topic: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
+    by_topic: dict[tuple[str, str], list[Occurrence]] = defaultdict(list)
     for each in sorted(evidence, key=lambda each: each.time):
         by_topic[each.topic.kind, each.topic.key].append(each)
     learnings = [
@@ -137,7 +137,7 @@ def synthesise(
     return sorted(kept, key=lambda each: (-each.confidence, -each.weight, each.topic.key))
 
 
-def _occasions(evidence: Sequence[Evidence]) -> dict[object, float]:
+def _occasions(evidence: Sequence[Occurrence]) -> dict[object, float]:
     """Each occasion, and its latest time."""
     latest: dict[object, float] = {}
     stretch, last = 0, -math.inf
@@ -149,7 +149,7 @@ def _occasions(evidence: Sequence[Evidence]) -> dict[object, float]:
     return latest
 
 
-def _learning(group: Sequence[Evidence], now: float, dismissed: Mapping[str, float]) -> Learning:
+def _learning(group: Sequence[Occurrence], now: float, dismissed: Mapping[str, float]) -> Learning:
     seen = [each for each in group if not each.against]
     first, last = seen[0], seen[-1]
     occasions = _occasions(seen)

@@ -17,7 +17,7 @@ from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import read_bytes
-from vibe_hooks.learnings.model import Evidence, Topic
+from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.store import registry
 
 _VERSION = 1
@@ -35,7 +35,7 @@ class Reach(NamedTuple):
 class Shelf(NamedTuple):
     """The content of one such file."""
 
-    evidence: Sequence[Evidence] = ()
+    evidence: Sequence[Occurrence] = ()
     reach: Reach | None = None
 
 
@@ -115,11 +115,11 @@ def _topic(fields: dict[str, object]) -> Topic:
     return Topic(kind, key, phase, said, tuple(map(str, prevention)), shown_from, *flags)
 
 
-def _evidence(topic: Topic, fields: dict[str, str]) -> Evidence:
+def _evidence(topic: Topic, fields: dict[str, str]) -> Occurrence:
     def text(name: str) -> str | None:
         return None if fields[name] is None else str(fields[name])
 
-    return Evidence(
+    return Occurrence(
         topic=topic,
         time=int(fields["time"]),
         detail=str(fields["detail"]),
@@ -132,7 +132,7 @@ def _evidence(topic: Topic, fields: dict[str, str]) -> Evidence:
     )
 
 
-def share(repo: Repository, evidence: Sequence[Evidence]) -> None:
+def share(repo: Repository, evidence: Sequence[Occurrence]) -> None:
     """Replace what this repository shares by the part of `evidence` that may hold elsewhere."""
     folder = os.path.dirname(repo.common_dir) if repo.common_dir.endswith(".git") else repo.root
     name = os.path.basename(repo.root if repo.bare else folder)
@@ -160,12 +160,12 @@ def _latest(paths: Sequence[str]) -> list[str]:
 
 
 def from_other_repositories(
-    repo: Repository, own: Sequence[Evidence], *, latest_only: bool
-) -> list[Evidence]:
+    repo: Repository, own: Sequence[Occurrence], *, latest_only: bool
+) -> list[Occurrence]:
     """A repository that was copied or cloned again has left the same events under two names."""
     own_file = _shared_as(registry.own_id(repo))
     paths = [path for path in _all_shared() if path != own_file]
-    found: list[Evidence] = []
+    found: list[Occurrence] = []
     seen, repositories = _events(own), Counter(_paths(own))
     for path in _latest(paths) if latest_only else paths:
         new = [e for e in load(path).evidence if seen.isdisjoint((e.occasion, e.commit))]
@@ -180,9 +180,9 @@ def from_other_repositories(
     return [each for each in found if not each.topic.about_path or holds_here(each.topic)]
 
 
-def _events(evidence: Sequence[Evidence]) -> set[str]:
+def _events(evidence: Sequence[Occurrence]) -> set[str]:
     return {name for each in evidence for name in (each.occasion, each.commit) if name}
 
 
-def _paths(evidence: Sequence[Evidence]) -> set[str]:
+def _paths(evidence: Sequence[Occurrence]) -> set[str]:
     return {each.topic.id for each in evidence if each.topic.about_path and not each.against}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vibe_hooks import clock
-from vibe_hooks.learnings.model import Evidence, Learning
+from vibe_hooks.learnings.model import Learning, Occurrence
 from vibe_hooks.render.session import labelled
 from vibe_hooks.text import counted, duration, printable
 
@@ -58,7 +58,7 @@ def learning_text(learning: Learning) -> str:
     return f"{textwrap.fill(printable(topic.description), 80)}\n{labelled(rows)}"
 
 
-def _sighting(evidence: Evidence) -> str:
+def _sighting(evidence: Occurrence) -> str:
     place = evidence.repository and f"in {evidence.repository}"
     parts = (clock.day(evidence.time), place, (evidence.commit or "")[:8], evidence.detail)
     return " ".join(filter(None, parts))

@@ -12,7 +12,7 @@ from vibe_hooks.disk import inside
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.installation import own_command
 from vibe_hooks.render.research import spine_text
-from vibe_hooks.research.files.spine import Entry, read_spine
+from vibe_hooks.research.files.spine import SpineEntry, read_spine
 from vibe_hooks.research.files.spine_log import (
     ACTION_TYPES,
     action_type,
@@ -151,6 +151,6 @@ def _list(path: str | None, kind: str | None, limit: int, output_format: str) ->
     return int(bool(spine.problems))
 
 
-def _fields(entry: Entry) -> dict[str, object]:
+def _fields(entry: SpineEntry) -> dict[str, object]:
     time = None if entry.time is None else clock.iso(entry.time)
     return asdict(entry) | {"line": entry.line or None, "time": time}

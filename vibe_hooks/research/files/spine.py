@@ -25,7 +25,7 @@ _OWN_ENTRY = re.compile(
 
 
 @dataclass(frozen=True)
-class Entry:
+class SpineEntry:
     """One action. `time` is None if it cannot be read; a detail that says `none` is empty."""
 
     line: int
@@ -39,10 +39,13 @@ class Entry:
     next: str
 
 
+Entry = SpineEntry
+
+
 class Spine(NamedTuple):
     """The logbook. An entry with a problem is among the entries too, with what could be read."""
 
-    entries: list[Entry]
+    entries: list[SpineEntry]
     problems: list[InputError]
 
 
@@ -81,7 +84,7 @@ def latest_entries(project: Project) -> Spine:
     return Spine(spine.entries, []) if start else spine
 
 
-def design_changes(project: Project) -> Iterator[Entry]:
+def design_changes(project: Project) -> Iterator[SpineEntry]:
     """For the push. It holds a piece of the file at a time, and parses only those with the word."""
     path, lines = project.path(SPINE), 0
     for piece in _pieces(project.snapshot.chunks(path)) if project.find(SPINE) else ():
@@ -102,7 +105,7 @@ def _pieces(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield held
 
 
-def _entry(heading: str, fields: Record, now: float, problems: list[InputError]) -> Entry:
+def _entry(heading: str, fields: Record, now: float, problems: list[InputError]) -> SpineEntry:
     stamp, kind, *_ = (part.strip(" \t*`[]#") for part in f"{heading}|".split("|"))
     time = None
     try:
@@ -118,7 +121,7 @@ def _entry(heading: str, fields: Record, now: float, problems: list[InputError])
     if not said.get("action"):
         problems.append(fields.error("an entry without an action", "Add `- **Action:** ...`."))
     details = (said.get(key.removesuffix("s"), "") for key in DETAILS)
-    return Entry(
+    return SpineEntry(
         fields.line or 1,
         time,
         action_type(kind),
