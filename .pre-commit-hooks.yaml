@@ -1,13 +1,11 @@
-# `verbose` because pre-commit hides what a passing hook prints, and a warning never fails.
 - id: vibe-spiral
   name: vibe-hooks spiral
-  description: Warns on the third attempt at the same lines.
+  description: Warns when your commits go in circles.
   entry: vibe-hooks hook post-commit
   language: python
   stages: [post-commit]
   always_run: true
   pass_filenames: false
-  verbose: true
   minimum_pre_commit_version: "3.2.0"
 - id: vibe-claims
   name: vibe-hooks claims
@@ -16,7 +14,6 @@
   language: python
   stages: [prepare-commit-msg]
   always_run: true
-  verbose: true
   minimum_pre_commit_version: "3.2.0"
 - id: vibe-gates
   name: vibe-hooks gates
@@ -26,7 +23,6 @@
   stages: [pre-push]
   always_run: true
   pass_filenames: false
-  verbose: true
   minimum_pre_commit_version: "3.2.0"
 - id: vibe-report
   name: vibe-hooks report

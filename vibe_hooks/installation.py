@@ -1,4 +1,4 @@
-"""Where this copy of vibe-hooks lives, and how to start it."""
+"""Where this copy of vibe-hooks lives, which git hooks it has, and how to start it."""
 
 import os
 import sys
@@ -6,6 +6,12 @@ import sys
 from vibe_hooks.text import shell_word
 
 PACKAGE_DIR = os.path.dirname(os.path.abspath(__file__))
+#: Git's name for each hook, and pre-commit's id for it.
+HOOK_IDS = {
+    "post-commit": "vibe-spiral",
+    "prepare-commit-msg": "vibe-claims",
+    "pre-push": "vibe-gates",
+}
 
 
 def templates_dir() -> str:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Written by `vibe-hooks install`. `vibe-hooks uninstall` restores what was here.
+# Written by `vibe-hooks install`, and removed by `vibe-hooks uninstall`.
 python=@PYTHON@
 package=@PACKAGE@
 
@@ -22,15 +22,12 @@ may_push_unchecked() {
     [ -z "$(git ls-files -- ':(icase,glob)**/.vibe-science/**')" ] || [ -n "${VIBE_BYPASS-}" ]
 }
 
-# run_hook HOOK [ARGUMENT...]
-run_hook() {
-    if is_off; then
-        return 0
-    elif is_present; then
-        @COMMAND@ "$@"
-    elif [ "${1-}" != prepare-commit-msg ]; then # post-commit says it, and once is enough
-        say_missing
-        [ "${1-}" != pre-push ] || may_push_unchecked
-    fi
+# become_hook HOOK [ARGUMENT...]
+become_hook() {
+    ! is_off || exit 0
+    ! is_present || exec @COMMAND@ "$@"
+    [ "${1-}" = prepare-commit-msg ] || say_missing # post-commit says it, and once is enough
+    [ "${1-}" != pre-push ] || may_push_unchecked
+    exit
 }
 

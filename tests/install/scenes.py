@@ -1,8 +1,10 @@
 """What the tests of the set-up do again and again."""
 
+import functools
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,33 @@ BAD_LEDGER = {
         "- Type: descriptive\n- Status: PROMOTED\n- Confidence: 1.7\n"
     )
 }
+#: Entries as a user would write them, for a vibe-hooks on PATH.
+BY_HAND = """\
+default_install_hook_types: [pre-commit, post-commit, prepare-commit-msg, pre-push]
+default_stages: [pre-commit]
+repos:
+  - repo: local
+    hooks:
+      - id: vibe-spiral
+        name: vibe-hooks spiral
+        entry: vibe-hooks hook post-commit
+        language: system
+        stages: [post-commit]
+        always_run: true
+      - id: vibe-claims
+        name: vibe-hooks claims
+        entry: sh -c 'vibe-hooks hook prepare-commit-msg "$@" || true' --
+        language: system
+        stages: [prepare-commit-msg]
+        always_run: true
+      - id: vibe-gates
+        name: vibe-hooks gates
+        entry: sh -c '! command -v vibe-hooks >/dev/null || vibe-hooks hook pre-push'
+        language: system
+        stages: [pre-push]
+        always_run: true
+        pass_filenames: false
+"""
 
 
 def attempts(repo, path="app.py", env=None):
@@ -58,6 +87,16 @@ def files_in(folder):
     }
 
 
+def set_up_of(repo):
+    """The files that make git run hooks."""
+    return files_in(repo.path / ".git/hooks"), (repo.path / ".git/config").read_bytes()
+
+
+def by_hand(repo, tool="pre-commit", config=BY_HAND):
+    repo.commit({CONFIG: config})
+    repo.run(tool, "install")
+
+
 def add_remote(repo):
     remote = Repo.create(repo.path.parent / "remote.git", "--bare")
     repo.git("remote", "add", "origin", remote.path)
@@ -96,3 +135,13 @@ def problems(repo, **options):
     """What `doctor` finds wrong: check id -> the check."""
     checks = repo.json("doctor", check=False, **options)["checks"]
     return {check["id"]: check for check in checks if check["status"] != "ok"}
+
+
+@functools.cache
+def has_config_hooks():
+    version = subprocess.run(["git", "version"], capture_output=True, text=True).stdout
+    return tuple(map(int, re.findall(r"\d+", version)[:2])) >= (2, 54)
+
+
+old_git = pytest.mark.skipif(has_config_hooks(), reason="this git has hooks in its config")
+new_git = pytest.mark.skipif(not has_config_hooks(), reason="needs git 2.54 or newer")

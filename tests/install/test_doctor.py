@@ -1,6 +1,14 @@
 import pytest
 
-from tests.install.scenes import CONFIG, HOOKS, files_in, problems, snippets
+from tests.install.scenes import (
+    BY_HAND,
+    CONFIG,
+    HOOKS,
+    by_hand,
+    files_in,
+    has_config_hooks,
+    problems,
+)
 
 
 def test_a_sound_set_up_passes_and_all_storage_is_listed(repo, home):
@@ -21,24 +29,31 @@ def test_a_sound_set_up_passes_and_all_storage_is_listed(repo, home):
 
 def stuck_hook(repo):
     repo.vibe("install")
-    (repo.path / ".git/hooks/pre-push").chmod(0o644)
+    if has_config_hooks():
+        repo.git("config", "hook.vibe-gates.enabled", "false")
+    else:
+        (repo.path / ".git/hooks/pre-push").chmod(0o644)
+
+
+def deleted_runner(repo):
+    repo.vibe("install")
+    repo.write({".git/vibe-hooks.sh": None})
 
 
 def plain_pre_commit_install(repo):
-    repo.write({CONFIG: snippets("By hand")[0][1].replace("default_install", "# default_install")})
-    repo.run("pre-commit", "install")
+    by_hand(repo, config=BY_HAND.replace("default_install", "# default_install"))
 
 
 def new_clone_of_a_team(repo):
-    repo.vibe("install", "--pre-commit")
-    repo.write({f".git/hooks/{hook}": None for hook in HOOKS})
+    repo.commit({CONFIG: BY_HAND})
 
 
 @pytest.mark.parametrize(
     ("arrange", "cause"),
     [
         (lambda repo: None, "not installed"),
-        (stuck_hook, "not executable"),
+        (stuck_hook, "hook off" if has_config_hooks() else "not executable"),
+        (deleted_runner, "is gone"),
         (plain_pre_commit_install, "default_install_hook_types"),
         (new_clone_of_a_team, "stage is not installed"),
     ],
@@ -48,22 +63,21 @@ def test_the_fix_runs_as_printed_and_cures_the_cause(repo, arrange, cause):
     done = repo.vibe("doctor", check=False)
     assert (done.returncode, cause in " ".join(done.stdout.split())) == (1, True), done.stdout
     repo.run("sh", "-c", done.stdout.partition("Fix: ")[2].partition("\n")[0])
+    repo.git("add", "-A")
     assert problems(repo) == {}
 
 
 @pytest.mark.parametrize(
     ("old", "new", "fix"),
     [
-        ("verbose: true", "verbose: false", "verbose: true"),
         ("always_run: true", "", "always_run: true"),
         ("stages: [post-commit]", "", "stages: [post-commit]"),
     ],
 )
 def test_an_entry_that_pre_commit_silences_is_named_with_its_line(repo, old, new, fix):
-    repo.write({CONFIG: snippets("By hand")[0][1].replace(old, new, 1)})
-    repo.run("pre-commit", "install")
+    by_hand(repo, config=BY_HAND.replace(old, new, 1))
     found = problems(repo)
-    assert found["post-commit"]["fix"] == f"Set `{fix}` for vibe-spiral at {CONFIG}:7."
+    assert found["post-commit"]["fix"] == f"Set `{fix}` for vibe-spiral at {CONFIG}:6."
     assert set(found) == {"post-commit", "one-ref", "missing-config"}
 
 

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from tests.install.scenes import (
     assert_warns_once,
     attempts,
     files_in,
+    old_git,
     problems,
     script,
     warnings_in,
@@ -21,10 +24,10 @@ def shared(repo, home):
 
 def test_a_global_folder_is_unchanged_and_other_repositories_run_nothing(repo, shared, tmp_path):
     other = Repo.create(tmp_path / "other")
-    before, config = files_in(shared.parent), (repo.path / ".git/config").read_bytes()
+    before, config = files_in(shared), (repo.path / ".git/config").read_bytes()
     repo.vibe("install")
     assert repo.json("install")["changes"] == []
-    assert files_in(shared.parent) == before
+    assert files_in(shared) == before
     assert attempts(other) == [f"ran {shared}/post-commit\n"] * 3
     assert not (other.path / ".vibe-check").exists()
     assert_warns_once(repo)
@@ -39,6 +42,7 @@ def test_a_global_folder_is_unchanged_and_other_repositories_run_nothing(repo, s
     assert (repo.path / ".git/config").read_bytes() == config
 
 
+@old_git
 def test_a_moved_repository_falls_back_on_the_global_hooks(repo, shared, tmp_path):
     repo.vibe("install")
     moved = Repo(repo.path.rename(tmp_path / "moved [1]"))
@@ -49,38 +53,55 @@ def test_a_moved_repository_falls_back_on_the_global_hooks(repo, shared, tmp_pat
     assert str(repo.path) + "/" not in (moved.path / ".git/config").read_text()
 
 
-def test_doctor_sees_that_the_global_folder_has_changed(repo, shared):
+def test_a_hooks_path_that_changes_later_is_followed(repo, shared):
     repo.vibe("install")
-    repo.git("config", "--global", "core.hooksPath", "~/newer")
-    assert "newer" in problems(repo)["hooks-path"]["message"]
+    script(repo.path / ".githooks/pre-commit", "exit 1")
+    repo.git("config", "core.hooksPath", ".githooks")
+    assert repo.git("commit", "--allow-empty", "-m", "x", check=False).returncode == 1
+    repo.git("config", "--unset", "core.hooksPath")
+    script(shared / "reference-transaction", 'echo "$1" >&2')
+    assert "prepared" in repo.commit().stderr
+    repo.git("config", "--global", "--unset", "core.hooksPath")
+    script(repo.path / ".git/hooks/commit-msg", "echo default")
+    assert repo.commit().stderr == "default\n"
     repo.vibe("install")
-    assert problems(repo) == {}
+    assert repo.git("config", "core.hooksPath", check=False).stdout == ""
+    assert_warns_once(repo)
+
+
+def test_a_tool_that_asks_git_for_the_folder_keeps_its_hook(repo, shared):
+    (shared / "library").write_text("echo found\n")
+    repo.vibe("install")
+    folder = repo.git("rev-parse", "--git-path", "hooks").stdout.strip()
+    script(Path(folder, "commit-msg"), '. "$(git rev-parse --git-path hooks)/library"')
+    repo.vibe("install")
+    said = repo.commit().stderr
+    assert said == f"found\nran {shared}/post-commit\n"
+    repo.vibe("uninstall")
+    assert repo.commit().stderr == said
 
 
 def test_a_shared_folder_is_changed_only_when_asked(repo, shared, tmp_path):
-    before = files_in(shared.parent)
+    before = files_in(shared)
     repo.vibe("install", "--shared")
     assert_warns_once(Repo.create(tmp_path / "other"))
     assert "uninstall --shared" in repo.vibe("uninstall").stdout
     assert warnings_in(attempts(repo)[2]) == 1
     repo.vibe("uninstall", "--shared")
-    assert files_in(shared.parent) == before
+    assert files_in(shared) == before
 
 
-def test_a_folder_in_the_work_tree_gets_the_hooks_and_status_stays_clean(repo, tmp_path):
+def test_a_folder_in_the_work_tree_is_unchanged_and_all_work_trees_are_served(repo, tmp_path):
     script(repo.path / ".githooks" / "pre-commit", "true")
     repo.commit()
     repo.git("config", "core.hooksPath", ".githooks/")
     exclude = (repo.path / ".git/info/exclude").read_bytes()
     repo.vibe("install")
-    assert (repo.path / ".githooks" / "post-commit").exists()
     assert repo.status() == ""
     assert_warns_once(repo)
 
     repo.git("worktree", "add", "-q", tmp_path / "linked")
     linked = Repo(tmp_path / "linked")
-    assert "not-installed" in problems(linked)
-    linked.vibe("install")
     assert_warns_once(linked, "linked.py")
     assert_warns_once(repo, "first.py")
     linked.vibe("uninstall")
@@ -106,6 +127,7 @@ def test_a_committed_link_cannot_lead_the_hooks_out_of_the_repository(repo, tmp_
     assert files_in(tmp_path / "outside") == {}
 
 
+@old_git
 def test_hooks_that_were_turned_off_stay_off(repo):
     repo.git("config", "core.hooksPath", "/dev/null")
     done = repo.vibe("install", check=False)
@@ -113,6 +135,7 @@ def test_hooks_that_were_turned_off_stay_off(repo):
     assert list(problems(repo)) == ["hooks-path"]
 
 
+@old_git
 def test_a_hooks_path_set_after_the_install_is_named(repo):
     repo.vibe("install")
     repo.git("config", "core.hooksPath", ".husky")

@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 import shutil
@@ -8,10 +9,10 @@ import pytest
 
 from tests.install.scenes import (
     BAD_LEDGER,
-    HOOKS,
     add_remote,
     assert_warns_once,
     files_in,
+    old_git,
     path_with_only,
     problems,
     script,
@@ -27,9 +28,8 @@ def hooks(repo):
 
 
 def replace_python(hooks, program):
-    for hook in HOOKS:
-        text = (hooks / hook).read_text()
-        (hooks / hook).write_text(re.sub(r"(?m)^python=.*", f"python={program}", text))
+    runner = hooks.with_name("vibe-hooks.sh")
+    runner.write_text(re.sub(r"(?m)^python=.*", f"python={program}", runner.read_text()))
 
 
 def test_twice_changes_nothing_and_uninstall_restores_all(repo, hooks):
@@ -83,16 +83,90 @@ def test_a_push_from_an_existing_hook_still_meets_the_gates(repo, hooks):
     assert remote.head("main") == repo.head()
 
 
-def test_a_hook_that_replaced_ours_is_chained_and_the_older_one_kept(repo, hooks):
-    script(hooks / "post-commit", "echo older")
+@old_git
+def test_a_hook_that_replaced_ours_is_joined_and_the_older_one_kept(repo, hooks):
+    script(hooks / "post-commit", "print('older')", f"#!{sys.executable}\n")
     repo.vibe("install")
     script(hooks / "post-commit", "echo newer")
     assert "replaced" in problems(repo)["post-commit"]["message"]
-    repo.vibe("install")
     assert repo.commit().stderr == "newer\n"
+    assert problems(repo) == {}
     repo.vibe("uninstall")
     assert "newer" in (hooks / "post-commit").read_text()
     assert ["older" in path.read_text() for path in hooks.glob("post-commit.replaced*")] == [True]
+
+
+@old_git
+def test_a_file_of_ours_that_the_user_deleted_stays_deleted(repo, hooks):
+    repo.vibe("install")
+    (hooks / "pre-push").unlink()
+    repo.commit()
+    assert list(problems(repo)) == ["pre-push"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "",
+        "#!/usr/bin/env bash\nset -euo pipefail\n",
+        "#!/bin/bash -eu\n",
+        f"#!/bin/sh\n'''exec' {sys.executable} \"$0\" \"$@\"\n' '''\n",
+    ],
+)
+def test_any_kind_of_script_gets_all_its_input_and_its_bytes_back(repo, hooks, start):
+    add_remote(repo)
+    body = "import sys; print(sys.stdin.read())" if "exec" in start else "cat # \udcff"
+    hook = hooks / "pre-push"
+    hook.write_bytes(os.fsencode(start + body))
+    hook.chmod(0o700)
+    before = files_in(hooks)
+    repo.vibe("install")
+    repo.commit()
+    repo.git("tag", "a$(b)`c`")
+    assert repo.git("push", "origin", "--tags").stdout.count("refs/tags/a$(b)`c` ") >= 2
+    repo.vibe("uninstall")
+    assert files_in(hooks) == before
+
+
+@old_git
+def test_a_wrapper_that_counts_on_our_renamed_file_outlives_us(repo, hooks):
+    repo.vibe("install")
+    (hooks / "prepare-commit-msg").rename(hooks / "prepare-commit-msg.old")
+    script(hooks / "prepare-commit-msg", '"$0.old" "$@" && echo wrapped')
+    assert (problems(repo), repo.json("install")["changes"]) == ({}, [])
+    repo.vibe("uninstall")
+    assert repo.commit().stderr == "wrapped\n"
+    assert "vibe" not in (hooks / "prepare-commit-msg.old").read_text()
+
+
+@old_git
+def test_what_was_appended_in_front_of_a_kept_hook_outlives_us(repo, hooks):
+    script(hooks / "post-commit", "print('kept')", f"#!{sys.executable}\n")
+    repo.vibe("install")
+    script(hooks / "post-commit", "echo added", (hooks / "post-commit").read_text())
+    assert repo.commit().stderr == "kept\nadded\n"
+    repo.vibe("uninstall")
+    assert repo.commit().stderr == "kept\nadded\n"
+
+
+def test_a_moved_repository_keeps_its_hooks(repo, tmp_path):
+    repo.vibe("install")
+    assert_warns_once(Repo(repo.path.rename(tmp_path / "C: moved")))
+
+
+def test_prepare_commit_msg_starts_python_only_for_claims_or_a_trailer(repo, hooks, tmp_path):
+    repo.commit({"pyproject.toml": "[project]\n", "deep/.Vibe-Science/a": ""})
+    repo.vibe("install")
+    script(tmp_path / "python", "case $* in *prepare-commit-msg*) echo started >&2 ;; esac")
+    replace_python(hooks, tmp_path / "python")
+    assert repo.commit({"app.py": ""}).stderr == ""
+    for files in (
+        {"deep/.Vibe-Science/a": "changed"},
+        {".gitignore": "/.vibe-science\n", ".vibe-science/CLAIM-LEDGER.md": ""},
+        {".gitignore": "", ".vibe-science/CLAIM-LEDGER.md": None, "pyproject.toml": "trailer"},
+        {"pyproject.toml": "", ".vibe-check/config.toml": "Trailer = true".encode("utf-16")},
+    ):
+        assert repo.commit(files).stderr == "started\n"
 
 
 def test_both_push_hooks_see_every_ref_and_either_can_stop_the_push(repo, hooks, tmp_path):

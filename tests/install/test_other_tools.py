@@ -6,10 +6,12 @@ from tests.install.scenes import (
     BAD_LEDGER,
     add_remote,
     assert_warns_once,
-    files_in,
+    by_hand,
     follow,
     path_with_only,
     problems,
+    script,
+    set_up_of,
     snippets,
     tool,
 )
@@ -25,14 +27,15 @@ def link_husky(repo):
 
 
 @pytest.mark.parametrize("name", ["pre-commit", "prek", "lefthook", "husky"])
-def test_the_snippet_runs_all_three_hooks(repo, name):
+def test_the_snippet_runs_all_three_hooks_and_stops_nobody_without_us(repo, name, tmp_path):
     tool(name)
-    blocks = snippets("By hand" if name == "pre-commit" else name)
-    if name == "prek":
-        blocks.insert(0, snippets("By hand")[0])
     if name == "husky":
         link_husky(repo)
-    follow(repo, blocks, {"npm_config_offline": "true", "npm_config_update_notifier": "false"})
+    if name in ("pre-commit", "prek"):
+        by_hand(repo, name)
+    else:
+        offline = {"npm_config_offline": "true", "npm_config_update_notifier": "false"}
+        follow(repo, snippets(name), offline)
     assert_warns_once(repo)
     assert repo.json("doctor")["ok"]
 
@@ -45,28 +48,68 @@ def test_the_snippet_runs_all_three_hooks(repo, name):
     done = repo.git("push", "origin", "unsound", check=False)
     assert (done.returncode, "VIBE_BYPASS" in done.stdout + done.stderr) == (1, True)
 
+    others = ("git", "sh", "bash", "dirname", "basename", name)
+    without_us = path_with_only(tmp_path / "bin", *others)
+    repo.git("push", "origin", "unsound", env=without_us)
+
 
 def test_install_uses_prek_where_it_is_in_use(repo):
     add_remote(repo)
     repo.run(tool("prek"), "install")
-    before = files_in(repo.path / ".git/hooks"), (repo.path / ".git/config").read_text()
+    before = set_up_of(repo)
     repo.vibe("install")
     repo.vibe("install", "--pre-commit")
     assert_warns_once(repo)
-    assert set(problems(repo)) <= {"one-ref"}
+    assert problems(repo) == {}
     repo.commit(BAD_LEDGER)
     done = repo.git("push", "origin", "main", check=False)
     assert (done.stdout + done.stderr).count("VIBE_BYPASS") == 1
     repo.vibe("uninstall")
-    assert (files_in(repo.path / ".git/hooks"), (repo.path / ".git/config").read_text()) == before
+    assert set_up_of(repo) == before
 
 
-def test_native_hooks_outlive_huskys_next_install(repo):
-    repo.run(tool("husky"))
-    repo.write({".husky/post-commit": "echo from husky\n"})
+def test_lefthooks_own_reinstall_opens_no_gap_and_a_personal_config_is_kept(repo):
+    add_remote(repo)
+    personal = "pre-push:\n  commands:\n    mine:\n      run: echo personal\n"
+    repo.commit({"lefthook.yml": "pre-push: {}\n", ".gitignore": "lefthook-local.yml\n"})
+    repo.write({"lefthook-local.yml": personal})
+    repo.run(tool("lefthook"), "install")
     repo.vibe("install")
-    repo.run("husky")
-    assert repo.commit().stderr == "from husky\n"
+    repo.commit(BAD_LEDGER)
+    repo.run("lefthook", "install")
+    assert problems(repo) == {}
+    done = repo.git("push", "origin", "main", check=False)
+    assert (done.returncode, "personal" in done.stdout) == (1, True)
+    repo.vibe("uninstall")
+    assert (repo.path / "lefthook-local.yml").read_text() == personal
+
+
+@pytest.mark.parametrize("way", ["install", "install --pre-commit", "by hand", "hooksPath"])
+@pytest.mark.parametrize("hooks_see_the_commit", [True, False])
+def test_git_lfs_that_comes_later_uploads_its_files(repo, way, hooks_see_the_commit):
+    tool("git-lfs")
+    remote = add_remote(repo)
+    if way == "hooksPath":
+        repo.git("config", "--global", "core.hooksPath", "~/hooks")
+    if way == "by hand":
+        by_hand(repo)
+    else:
+        repo.vibe(*way.replace("hooksPath", "install").split())
+    repo.git("lfs", "install", "--skip-repo")
+    repo.git("lfs", "track", "*.bin")
+    repo.commit({"data.bin": "large"}, env={} if hooks_see_the_commit else {"VIBE_HOOKS": "0"})
+    done = repo.git("push", "origin", "main", check=False)
+    if done.returncode:
+        assert "push again" in done.stdout
+        repo.git("push", "origin", "main")
+    assert [path.read_text() for path in remote.path.glob("lfs/objects/*/*/*")] == ["large"]
+
+
+def test_doctor_finds_us_behind_a_dispatcher(repo):
+    script(repo.path / ".git/hooks/post-commit", 'for each in "$0".d/*; do "$each"; done')
+    script(repo.path / ".git/hooks/post-commit.d/50-ours", "vibe-hooks hook post-commit")
+    assert set(problems(repo)) == {"prepare-commit-msg", "pre-push"}
+    repo.vibe("install")
     assert_warns_once(repo)
 
 

@@ -51,7 +51,7 @@ def test_pre_commit_builds_the_manifest_from_a_git_url(repo, source, home, tmp_p
     for number in (5, 20, 35):
         lines[number] = f"value_{number} = compute({number})\n"
         said = repo.commit({"parts.py": "".join(lines)}, at=minutes_ago(60 - number)).stderr
-        assert (warnings_in(said), "hook id: vibe-spiral" in said) == (0, True), said
+        assert (warnings_in(said), len(said.splitlines())) == (0, 2), said
     assert_warns_once(repo)
     assert "app.py" in repo.run("pre-commit", "run", "vibe-report", "--hook-stage", "manual").stdout
 
@@ -81,7 +81,7 @@ def test_installed_outside_the_checkout(repo, source, tmp_path, kind):
 
     command = target / "bin" / "vibe-hooks"
     repo.run(command, "install")
-    assert str(site) in (repo.path / ".git/hooks/post-commit").read_text()
+    assert str(site) in (repo.path / ".git/vibe-hooks.sh").read_text()
     assert_warns_once(repo)
     assert "app.py" in repo.run(command, "report").stdout
     repo.run(command, "install", "--pre-commit", "--agent", "claude")

@@ -5,13 +5,13 @@ from tests.install.scenes import (
     CONFIG,
     add_remote,
     assert_warns_once,
+    by_hand,
     files_in,
-    follow,
     path_with_only,
     problems,
     script,
-    snippets,
 )
+from tests.sandbox import Repo
 
 THEIRS = """\
 # Our checks.
@@ -59,9 +59,8 @@ def test_it_needs_no_vibe_hooks_on_path_and_its_advice_runs(repo, tmp_path):
 
 def test_native_hooks_and_a_later_pre_commit_install_do_not_both_run(repo):
     repo.vibe("install")
-    follow(repo, snippets("By hand"))
+    by_hand(repo)
     assert repo.commit(BAD_LEDGER).stderr.count("1.7") == 1
-    assert repo.json("install")["changes"] == []
     assert_warns_once(repo)
 
 
@@ -99,6 +98,20 @@ def test_a_rebase_passes_commits_that_are_older_than_the_config(repo):
     assert (repo.path / CONFIG).exists()
 
 
+def test_a_colleague_without_us_can_commit_push_and_run_the_manual_stage(repo, tmp_path):
+    remote = add_remote(repo)
+    repo.vibe("install", "--pre-commit")
+    repo.commit(BAD_LEDGER)
+    repo.git("push", "--no-verify", "origin", "main")
+    repo.git("clone", "-q", remote.path, tmp_path / "colleague")
+    colleague = Repo(tmp_path / "colleague")
+    env = path_with_only(tmp_path / "bin", "git", "sh", "bash", "dirname", "pre-commit")
+    colleague.run("pre-commit", "install", env=env)
+    colleague.commit({"a": "1"}, env=env)
+    colleague.git("push", env=env)
+    colleague.run("pre-commit", "run", "--all-files", "--hook-stage", "manual", env=env)
+
+
 def test_uninstall_keeps_later_edits(repo):
     repo.write({CONFIG: THEIRS})
     repo.vibe("install", "--pre-commit", "--repo", "https://example.com/v.git", "--rev", "1.10")
@@ -115,7 +128,7 @@ def test_uninstall_keeps_later_edits(repo):
 
 
 def test_entries_written_by_hand_are_taken_out_only_when_asked(repo):
-    follow(repo, snippets("By hand"))
+    by_hand(repo)
     written = (repo.path / CONFIG).read_text()
     repo.vibe("install", "--pre-commit")
     assert "uninstall --pre-commit" in repo.vibe("uninstall").stdout

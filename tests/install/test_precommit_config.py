@@ -78,7 +78,7 @@ def test_local_entries_agree_with_the_manifest():
     manifest = load_manifest(str(PROJECT / ".pre-commit-hooks.yaml"))
     local = added("", None).values["repos"][0]["hooks"]
     assert [[hook[key] for key in keys] for hook in manifest] == [
-        [hook[key] for key in keys] for hook in local
+        [hook.get(key, False) for key in keys] for hook in local
     ]
 
 

@@ -8,8 +8,9 @@ import tomli_w
 
 from vibe_hooks import __version__
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.git import hook_setup, user_config
 from vibe_hooks.install.checks import Check
-from vibe_hooks.install.doctor import diagnose
+from vibe_hooks.install.doctor import diagnose, diagnose_globally
 from vibe_hooks.install.storage import Stored, stored
 from vibe_hooks.settings import read_settings
 
@@ -17,19 +18,24 @@ _MARGIN = " " * 9
 
 
 @click.command("doctor", epilog=examples("vibe-hooks doctor", "vibe-hooks doctor --format json"))
+@click.option("--global", "everywhere", is_flag=True, help="Check `install --global` only.")
 @format_option()
 @click.pass_context
-def command(ctx: click.Context, output_format: str) -> None:
+def command(ctx: click.Context, everywhere: bool, output_format: str) -> None:
     """Name whatever keeps the hooks silent, with its fix, and list all that is stored.
 
     Changes nothing. Exits 1 if it finds an error.
     """
-    repo = repository()
-    checks, places = diagnose(repo), stored(repo)
+    if everywhere:
+        checks, places, settings, root = diagnose_globally(), [], {}, None
+        git = ".".join(map(str, user_config.version()))
+    else:
+        repo = repository()
+        checks, places, root = diagnose(repo), stored(repo), repo.root
+        git = hook_setup.git_version(repo)
+        sections = vars(read_settings(root)[0])
+        settings = {name: vars(section) for name, section in sections.items() if vars(section)}
     healthy = all(check.status != "error" for check in checks)
-    git = (repo.ask("version") or "").removeprefix("git version ")
-    sections = vars(read_settings(repo.root)[0])
-    settings = {name: vars(section) for name, section in sections.items() if vars(section)}
     if output_format == "json":
         show_json(
             {
@@ -43,20 +49,22 @@ def command(ctx: click.Context, output_format: str) -> None:
         )
     else:
         lines = [f"vibe-hooks {__version__}, git {git}", ""]
-        lines += [line for check in checks for line in _check_lines(check, repo.root)]
+        lines += [line for check in checks for line in _check_lines(check, root)]
         if settings:
             lines += ["", "Settings in force, besides the defaults:"]
             lines += [f"  {line}" for line in tomli_w.dumps(settings).splitlines() if line]
-        lines += ["", "Stored, on this machine only:"]
-        show("\n".join(lines + [line for x in places for line in _stored_lines(x, repo.root)]))
+        if places:
+            lines += ["", "Stored, on this machine only:"]
+            lines += [line for place in places for line in _stored_lines(place, root)]
+        show("\n".join(lines))
     ctx.exit(0 if healthy else 1)
 
 
-def _from_root(text: str, root: str) -> str:
-    return text.replace(os.path.join(root, ""), "")
+def _from_root(text: str, root: str | None) -> str:
+    return text.replace(os.path.join(root, ""), "") if root else text
 
 
-def _check_lines(check: Check, root: str) -> list[str]:
+def _check_lines(check: Check, root: str | None) -> list[str]:
     lines = textwrap.wrap(
         _from_root(check.message, root),
         80,
@@ -68,7 +76,7 @@ def _check_lines(check: Check, root: str) -> list[str]:
     return [*lines, f"{_MARGIN}Fix: {check.fix}"] if check.fix else lines  # unwrapped, to be pasted
 
 
-def _stored_lines(place: Stored, root: str) -> list[str]:
+def _stored_lines(place: Stored, root: str | None) -> list[str]:
     size = "nothing yet" if place.bytes is None else f"{-(-place.bytes // 1000):,} kB"
     path, home = _from_root(place.path, root), os.path.expanduser("~")
     if path.startswith(home + os.sep):

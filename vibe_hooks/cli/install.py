@@ -5,13 +5,17 @@ import os
 import click
 
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import launcher, native, precommit
+from vibe_hooks.install import config_hooks, launcher, native, precommit
 from vibe_hooks.install.agents import setup as agents
-from vibe_hooks.install.hook_checks import is_set_up
+from vibe_hooks.install.checks import Check, install_command
+from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks, is_set_up
 from vibe_hooks.install.origin import Origin
 from vibe_hooks.install.precommit_config import CONFIG
-from vibe_hooks.installation import own_command
+from vibe_hooks.installation import HOOK_IDS
+from vibe_hooks.store import registry
+from vibe_hooks.store.journal import Journal
 
 AGENTS = click.Choice(agents.NAMES, case_sensitive=False)
 
@@ -20,65 +24,95 @@ AGENTS = click.Choice(agents.NAMES, case_sensitive=False)
     "install",
     epilog=examples(
         "vibe-hooks install",
+        "vibe-hooks install --global",
         "vibe-hooks install --pre-commit",
         "vibe-hooks install --agent claude",
     ),
 )
-@click.option("--pre-commit", is_flag=True, help="Run the hooks through pre-commit or prek.")
+@click.option("--global", "everywhere", is_flag=True, help="For every repository (git 2.54+).")
+@click.option("--pre-commit", is_flag=True, help="Also add them to pre-commit's or prek's config.")
 @click.option("--repo", "url", metavar="URL", help="Where pre-commit fetches vibe-hooks from.")
 @click.option("--rev", metavar="REV", help="The tag or commit to fetch from --repo.")
 @click.option("--agent", type=AGENTS, help="Set up a coding agent; other writes to AGENTS.md.")
 @click.option("--shared", is_flag=True, help="Write into a core.hooksPath that others use too.")
+@click.option("--mend", is_flag=True, hidden=True)  # for the runner
 @format_option()
+@click.pass_context
 def command(
+    ctx: click.Context,
+    everywhere: bool,
     pre_commit: bool,
     url: str | None,
     rev: str | None,
     agent: str | None,
     shared: bool,
+    mend: bool,
     output_format: str,
 ) -> None:
     """Add the hooks to this repository.
 
     Hooks that are already there keep running. A second run changes nothing, and `uninstall`
-    restores what was there.
+    restores what was there. Exits 1 if git would not run a hook all the same.
     """
     if bool(url) != bool(rev) or (url and not pre_commit):
         raise click.UsageError("--repo and --rev go together, and with --pre-commit.")
-    if shared and (pre_commit or agent):
-        raise click.UsageError("--shared is for native hooks; give it alone.")
-    if url and os.path.isdir(url):
-        url = os.path.abspath(url)
-    repo = repository()
-    if repo.bare:
-        raise click.UsageError("a bare repository has no commits of its own. Use a work tree.")
-    changes: list[str] = []
-    if pre_commit:
-        changes += precommit.install(repo, Origin(url, rev) if url and rev else None)
-    elif not agent:
-        changes += native.install(repo, shared=shared) + launcher.refresh(repo)
-    if agent:
-        changes += agents.install(repo, agent)
+    if shared + everywhere + bool(pre_commit or agent) > 1:
+        raise click.UsageError("--global and --shared are each for native hooks; give it alone.")
+    if everywhere:
+        changes, steps = config_hooks.install_globally(), []
+        failures = _failures(check_global_hooks())
+    else:
+        repo = repository()
+        if repo.bare:
+            raise click.UsageError("a bare repository has no commits of its own. Use a work tree.")
+        if mend:
+            with Journal.of(repo).lock:
+                native.mend(repo)
+            return
+        if url and os.path.isdir(url):
+            url = os.path.abspath(url)
+        origin = Origin(url, rev) if url and rev else None
+        changes = precommit.install(repo, origin) if pre_commit else []
+        with_git_hooks = pre_commit or not agent
+        if with_git_hooks:
+            changes += native.install(repo, shared=shared) + launcher.refresh(repo)
+        if agent:
+            changes += agents.install(repo, agent)
+        registry.remember(repo)
+        changes, steps = from_root(repo, changes), _next_steps(repo, pre_commit, agent)
+        failures = from_root(repo, _failures(check_hooks(repo))) if with_git_hooks else []
+    if_none = "Nothing changed." if failures else "Already installed; nothing changed."
+    show_changes(changes, failures + steps, output_format, if_none)
+    ctx.exit(1 if failures else 0)
+
+
+def _failures(checks: list[Check]) -> list[str]:
+    errors = [check for check in checks if check.status == "error" and check.id in HOOK_IDS]
+    return [f"Not working yet: {check.message} Fix: {check.fix}" for check in errors]
+
+
+def _next_steps(repo: Repository, pre_commit: bool, agent: str | None) -> list[str]:
     steps = staging_step(repo) if pre_commit else []
+    if pre_commit and not precommit.is_active(repo):
+        steps.append("pre-commit was not found, so git runs our hooks without it for now.")
     if agent:
         steps += agents.next_steps(repo, agent)
-    if pre_commit and not precommit.is_active(repo):
-        steps.append("pre-commit was not found, so it runs no hook yet. Install it, and retry.")
-    elif agent and not is_set_up(repo):
-        steps.append(f"Add the git hooks too: {own_command()} install")
-    show_changes(repo, changes, steps, output_format, "Already installed; nothing changed.")
+    if agent and not is_set_up(repo):
+        steps.append(f"Add the git hooks too: {install_command()}")
+    return steps
 
 
 def staging_step(repo: Repository) -> list[str]:
-    if precommit.installed_stages(repo) and precommit.is_config_unstaged(repo):
+    if precommit.installed_stages(repo) and hook_setup.has_unstaged_changes(repo, CONFIG):
         return [f"pre-commit refuses commits until you run: git add :/{CONFIG}"]
     return []
 
 
-def show_changes(
-    repo: Repository, changes: list[str], steps: list[str], output_format: str, if_none: str
-) -> None:
-    changes = [line.replace(os.path.join(repo.root, ""), "") for line in changes]
+def from_root(repo: Repository, lines: list[str]) -> list[str]:
+    return [line.replace(os.path.join(repo.root, ""), "") for line in lines]
+
+
+def show_changes(changes: list[str], steps: list[str], output_format: str, if_none: str) -> None:
     if output_format == "json":
         show_json({"changes": changes, "next_steps": steps})
     else:

@@ -15,8 +15,7 @@ import sys
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.hooks.turns import HOOK_IDS, started_by_git
-from vibe_hooks.installation import hook_argv
+from vibe_hooks.installation import HOOK_IDS, hook_argv
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ case ,$SKIP, in *,{hook_id},*) exit 0 ;; esac
 """
 
 
-def run_captured(hook: str, check: Callable[[], int]) -> int:
+def run_captured(hook: str, check: Callable[[], int], *, may_relay: bool) -> int:
     """Run a check whose stderr the framework holds, and pass on what it says."""
     try:
         process = _capturing_process()
@@ -57,7 +56,7 @@ def run_captured(hook: str, check: Callable[[], int]) -> int:
     heard = not text or (not status and _write(stream or _TERMINAL, "\n" + text))
     if not heard:
         _write(2, text)  # shown if the hook fails or is `verbose`
-    if not stream:  # on a terminal too, as the next commit may be an agent's
+    if may_relay and not stream:  # on a terminal too, as the next commit may be an agent's
         leave_relay(hook, "" if heard else f"vibe-hooks, on your last commit:\n{text}")
     return status
 
@@ -101,8 +100,6 @@ def _write(place: str | int, text: str) -> bool:
 
 def leave_relay(hook: str, held: str = "") -> None:
     """Have the next commit run the check uncaptured, and first say what this one could not."""
-    if hook == "pre-push" or not started_by_git():
-        return
     import shlex
 
     argv = [*hook_argv(), hook]

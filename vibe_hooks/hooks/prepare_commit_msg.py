@@ -1,6 +1,7 @@
 """Warns of what a commit brings into the claim ledger. It never blocks.
 
-Most commits stage no research file. They cost one git process, and import nothing heavy.
+Most commits stage no research file. They cost one git process, and import nothing heavy; the
+native runner asks the same questions in the shell, and then does not start Python at all.
 """
 
 import os
@@ -36,9 +37,10 @@ def run(args: list[str]) -> int:
 
 def _may_want_trailer() -> bool:
     """A look for the word, as a TOML parser would cost more than the rest of the hook."""
-    from vibe_hooks.settings import settings_file  # loads while git is at work
+    from vibe_hooks.git.sparse import may_be_sparse  # these load while git is at work
+    from vibe_hooks.settings import settings_file
 
-    if not os.path.lexists(".git"):  # not started by git, which starts hooks at the top
+    if not os.path.lexists(".git") or may_be_sparse("."):  # the settings are not in this folder
         return True
     name = settings_file(".")
     if name is None:

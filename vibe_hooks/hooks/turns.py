@@ -10,16 +10,12 @@ import os
 import sys
 import time
 
+from vibe_hooks.installation import HOOK_IDS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-#: Git's name for each hook, and pre-commit's id for it.
-HOOK_IDS = {
-    "post-commit": "vibe-spiral",
-    "prepare-commit-msg": "vibe-claims",
-    "pre-push": "vibe-gates",
-}
 _FRESH_SECONDS = 120
 
 
@@ -31,8 +27,15 @@ def take_turn(hook: str, check: Callable[[], int], say: Callable[[str], None]) -
     process, _, caller = os.environ.get("VIBE_HOOKS_TURN", "").partition(" ")
     # Git starts hooks at the top of the work tree, and names any git directory but `.git`.
     note = os.path.join(os.environ.get("GIT_DIR", ".git"), "vibe-hooks", f"turn-{hook}")
-    leader, status = _read(note) if started_by_git() else ("", 0)
+    by_git = "GIT_EXEC_PATH" in os.environ
+    leader, status = _read(note) if by_git else ("", 0)
     framework = not caller and "PRE_COMMIT" in os.environ
+    if framework and by_git:
+        from vibe_hooks.hooks.lfs_slot import add_missing_lfs_hook
+
+        if add_missing_lfs_hook() and hook == "pre-push":
+            say("vibe-hooks: Git LFS had no hook to upload its files. Now it has: push again.")
+            return 1
     if leader and leader != caller:
         if status:
             say("vibe-hooks: the push is stopped, for the reasons above.")
@@ -44,15 +47,11 @@ def take_turn(hook: str, check: Callable[[], int], say: Callable[[str], None]) -
     if framework:
         from vibe_hooks.hooks.captured import run_captured
 
-        return run_captured(hook, check)
+        return run_captured(hook, check, may_relay=by_git and hook != "pre-push")
     status = check()
     if caller:
         _leave(note, f"{status} {process} {caller}")
     return status
-
-
-def started_by_git() -> bool:
-    return "GIT_EXEC_PATH" in os.environ
 
 
 def _read(note: str) -> tuple[str, int]:

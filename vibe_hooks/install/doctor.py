@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.hook_setup import is_ignored
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.checks import Check
-from vibe_hooks.install.hook_checks import check_hooks
-from vibe_hooks.install.scripts import HOOK_IDS
+from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks
+from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
 from vibe_hooks.store import cache
 from vibe_hooks.store.journal import state_dir
@@ -36,6 +37,10 @@ def diagnose(repo: Repository) -> list[Check]:
         *_check_npm_tool(repo),
         *agents.diagnose(repo),
     ]
+
+
+def diagnose_globally() -> list[Check]:
+    return [*check_global_hooks(), *_check_environment()]
 
 
 def _check_environment() -> Iterator[Check]:
@@ -90,8 +95,7 @@ def _check_storage(repo: Repository) -> Iterator[Check]:
 def _check_npm_tool(repo: Repository) -> Iterator[Check]:
     """The npm package vibe-check keeps its files in `.vibe-check/` too."""
     folder = Path(repo.root, CONFIG_FILE).parent
-    ignored = repo.ask("check-ignore", "--", CONFIG_FILE) is not None
-    its_ignore_file = ignored and (folder / ".gitignore").is_file()
+    its_ignore_file = (folder / ".gitignore").is_file() and is_ignored(repo, CONFIG_FILE)
     if not its_ignore_file and not any((folder / name).exists() for name in _NPM_FILES):
         return
     message = (

@@ -1,98 +1,115 @@
-"""Hooks for a repository whose hooks folder is not ours to change.
+"""Hooks on an old git, for a repository whose hooks folder is not ours to change.
 
-Git is pointed at a folder of ours, whose scripts run that folder's hooks as well. The pointer is
-a conditional include: the user's `core.hooksPath` stays as written, and is in force again if the
+Git is pointed at a folder of ours, whose scripts run that folder's hooks. The pointer is a
+conditional include: the user's `core.hooksPath` stays as written, and is in force again if the
 repository is moved or our folder is deleted.
 """
 
 import os
 import re
+import shlex
 import shutil
 from pathlib import Path
 
+from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install.scripts import HOOK_IDS, forward_script, hook_script, variable, write_script
+from vibe_hooks.install import hook_text
+from vibe_hooks.install.kept_hooks import link_neighbours
+from vibe_hooks.install.scripts import fill, text_of, write_script
 from vibe_hooks.store.journal import state_dir
 
 _INCLUDED = "vibe-hooks/hooks/gitconfig"
 _ALWAYS = (
-    "applypatch-msg",
-    "pre-applypatch",
-    "post-applypatch",
-    "pre-commit",
-    "pre-merge-commit",
-    "commit-msg",
-    "pre-rebase",
-    "post-checkout",
-    "post-merge",
-    "post-rewrite",
-    "pre-auto-gc",
-    "sendemail-validate",
-    "pre-receive",
-    "update",
-    "post-receive",
-    "post-update",
-    "p4-changelist",
-    "p4-prepare-changelist",
-    "p4-post-changelist",
-    "p4-pre-submit",
-)
+    "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg "
+    "commit-msg post-commit pre-rebase post-checkout post-merge post-rewrite pre-push pre-auto-gc "
+    "sendemail-validate pre-receive update post-receive post-update p4-changelist "
+    "p4-prepare-changelist p4-post-changelist p4-pre-submit"
+).split()
 # These run many times a command, or change what git does merely by existing.
-_IF_PRESENT = ("reference-transaction", "post-index-change", "push-to-checkout", "proc-receive")
+_IF_PRESENT = ["reference-transaction", "post-index-change", "push-to-checkout", "proc-receive"]
+_CALL = re.compile(r"^.* # vibe-hooks: forward\n", re.MULTILINE)
 
 
 def folder_of(repo: Repository) -> Path:
     return Path(state_dir(repo), "hooks")
 
 
-def users_hooks_path(repo: Repository) -> str | None:
-    """What `core.hooksPath` would be without us. A relative one starts at the work tree."""
-    values = repo.ask("config", "-z", "--type=path", "--get-all", "core.hooksPath") or ""
-    ours = folder_of(repo).as_posix()
-    return next((value for value in values.split("\0")[-2::-1] if value != ours), None)
+def users_hooks_path(repo: Repository) -> str:
+    """What git would use without us. A relative path starts at the work tree."""
+    theirs = [path for path in hook_setup.hooks_paths(repo) if path != folder_of(repo).as_posix()]
+    return theirs[-1] if theirs else os.path.join(repo.common_dir, "hooks")
 
 
-def _targets(repo: Repository) -> dict[str, str]:
-    """The name of each script that our folder should hold, and the hook that it should run."""
-    target = users_hooks_path(repo) or Path(repo.common_dir, "hooks").as_posix()
-    present = [name for name in _IF_PRESENT if Path(repo.root, target, name).exists()]
-    return {name: f"{target}/{name}" for name in (*HOOK_IDS, *_ALWAYS, *present)}
+def users_folder(repo: Repository) -> Path:
+    return Path(repo.root, users_hooks_path(repo)).resolve()
 
 
-def is_current(repo: Repository) -> bool:
-    folder = folder_of(repo)
-    return all(variable(folder / name, "previous") == to for name, to in _targets(repo).items())
+def is_active(repo: Repository) -> bool:
+    return hook_setup.active_folder(repo) == folder_of(repo).resolve()
 
 
 def install(repo: Repository) -> bool:
     """Return whether anything had to change."""
-    folder = folder_of(repo)
-    written = []
-    for name, target in _targets(repo).items():
-        script = hook_script(name, previous=target) if name in HOOK_IDS else forward_script(target)
-        written.append(write_script(folder / name, script))
-    if repo.config("core.hooksPath") == folder.as_posix():
-        return any(written)
-    _remove_pointer(repo)
-    repo.run("config", "--file", str(folder / "gitconfig"), "core.hooksPath", folder.as_posix())
-    git_dir = re.sub(r"[][*?\\]", r"\\\g<0>", Path(repo.common_dir).as_posix())
-    for pattern in (git_dir, f"{git_dir}/worktrees/"):
-        repo.run("config", "--local", f"includeIf.gitdir:{pattern}.path", _INCLUDED)
+    folder, theirs = folder_of(repo), users_folder(repo)
+    forward = fill("forward.sh", IF_PRESENT=" ".join(_IF_PRESENT)) + fill("lfs.sh")
+    changed = write_script(folder / "forward", forward)
+    for name in [*_ALWAYS, *(name for name in _IF_PRESENT if (theirs / name).exists())]:
+        changed |= _write_call(folder, name)
+    # For hooks that look for their helpers where core.hooksPath points.
+    for link in filter(Path.is_symlink, list(folder.iterdir())):
+        if link.name not in _ALWAYS:
+            link.unlink()
+    link_neighbours(folder, theirs, _IF_PRESENT)
+    if is_active(repo):
+        return changed
+    hook_setup.remove_includes(repo, _INCLUDED)
+    hook_setup.point_hooks_path(repo, folder, _INCLUDED)
     return True
 
 
-def uninstall(repo: Repository) -> bool:
-    """Return whether there was anything to remove."""
-    _remove_pointer(repo)
-    if not os.path.isdir(folder_of(repo)):
-        return False
-    shutil.rmtree(folder_of(repo))
-    return True
+def _write_call(folder: Path, name: str) -> bool:
+    """A tool that asked git for the hooks folder may have added to the script, or replaced it."""
+    path = folder / name
+    script = shlex.quote((folder / "forward").as_posix())
+    call = f'/bin/sh {script} {name} "$@" || exit # vibe-hooks: forward\n'
+    text = text_of(path)
+    if _CALL.search(text):
+        return write_script(path, _CALL.sub(lambda _: call, text))
+    if not os.path.lexists(path):
+        return write_script(path, "#!/bin/sh\n" + call)
+    if "\nprevious=" in hook_text.ours_in(text):  # written by 0.1.0
+        return write_script(path, hook_text.with_ours(text, call))
+    return False
 
 
-def _remove_pointer(repo: Repository) -> None:
-    entries = repo.ask("config", "--local", "-z", "--get-regexp", r"^includeif\..*\.path$") or ""
-    for entry in entries.split("\0"):
-        key, _, value = entry.rpartition("\n")
-        if value == _INCLUDED:
-            repo.run("config", "--local", "--fixed-value", "--unset-all", key, _INCLUDED)
+def uninstall(repo: Repository) -> list[str]:
+    """What other tools put in our folder goes where they would have put it without us."""
+    hook_setup.remove_includes(repo, _INCLUDED)
+    folder, theirs = folder_of(repo), users_folder(repo)
+    if not folder.is_dir():
+        return []
+    done = [f"Removed {folder}."]
+    for path in sorted(folder.iterdir()):
+        if path.name in ("forward", "gitconfig") or _is_our_link(path):
+            continue
+        text = text_of(path)
+        if hook_text.ours_in(text) or _CALL.search(text):
+            rest = _CALL.sub("", hook_text.without_ours(text))
+            if not hook_text.theirs_in(rest):
+                continue
+            write_script(path, rest)
+        done.append(_hand_over(path, theirs, Path(repo.common_dir, "hooks")))
+    shutil.rmtree(folder)
+    return done
+
+
+def _is_our_link(path: Path) -> bool:
+    return path.is_symlink() and path.name not in _ALWAYS
+
+
+def _hand_over(path: Path, theirs: Path, spare: Path) -> str:
+    if theirs.is_dir() and not os.path.lexists(theirs / path.name):
+        return f"Moved another tool's hook to {shutil.move(path, theirs / path.name)}."
+    spare.mkdir(exist_ok=True)
+    saved = path.rename(spare / f"{path.name}.saved-{os.urandom(3).hex()}")
+    return f"Another tool's {path.name} hook no longer runs: install it again. It is {saved}."

@@ -6,121 +6,195 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from vibe_hooks.git import hook_setup, user_config
+from vibe_hooks.git.hook_setup import ConfiguredHook
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import forwarding, native, precommit, precommit_checks
-from vibe_hooks.install.checks import Check
+from vibe_hooks.install import config_hooks, forwarding, lefthook, native, precommit_checks
+from vibe_hooks.install.checks import Check, install_command
+from vibe_hooks.install.hook_folder import HookFolder, holds_us
+from vibe_hooks.install.hook_text import ours_in, without_ours
 from vibe_hooks.install.precommit_config import Config
-from vibe_hooks.install.scripts import HOOK_IDS, can_start_us, is_ours, is_pre_commits, text_of
-from vibe_hooks.installation import own_command
+from vibe_hooks.install.scripts import RUNNER, can_start_us, text_of
+from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.text import shell_word
 
 
 def check_hooks(repo: Repository) -> list[Check]:
-    folder = native.active_folder(repo)
-    if folder.exists() and not folder.is_dir():
-        message = f"core.hooksPath is {folder}, which is no folder, so git runs no hooks."
-        fix = "Unset it where this shows it: git config --show-origin core.hooksPath"
-        return [Check("hooks-path", "error", message, fix)]
     config, checks = precommit_checks.read_config(repo)
-    found = {hook: list(_check_hook(repo, config, folder, hook)) for hook in HOOK_IDS}
+    ways = _Ways(repo, config)
+    found = {hook: ways.check(hook) for hook in HOOK_IDS}
     if not any(found.values()):
-        message = "The hooks are not installed in this repository."
-        return [*checks, Check("not-installed", "error", message, _install())]
+        return [*checks, _nothing_runs(ways.folders[0].path)]
     for hook, own in found.items():
         # One of the three may have been left out on purpose.
-        checks += own or [Check(hook, "warning", f"Nothing runs the {hook} check.", _install())]
-    return checks + list(precommit_checks.check_config(repo, config)) + _check_forwarding(repo)
+        missing = Check(hook, "warning", f"Nothing runs the {hook} check.", install_command())
+        checks += own or [missing]
+    return [*checks, *precommit_checks.check_config(repo, config), *_check_forwarding(repo)]
 
 
 def is_set_up(repo: Repository) -> bool:
     return any(check.status == "ok" for check in check_hooks(repo))
 
 
-def _install() -> str:
-    return f"{own_command()} install"
+def check_global_hooks() -> list[Check]:
+    if reason := config_hooks.too_old_for_global():
+        return [Check("git-version", "error", reason, "Update git, or install in each repository.")]
+    ours = list(filter(config_hooks.is_ours, user_config.hooks()))
+    message, fix = "The hooks are not in your global git config.", install_command("--global")
+    missing = [] if len(ours) >= len(HOOK_IDS) else [Check("not-installed", "error", message, fix)]
+    return [_check_configured(hook, config_hooks.global_runner()) for hook in ours] + missing
 
 
-def _check_hook(repo: Repository, config: Config, folder: Path, hook: str) -> Iterator[Check]:
-    script, stages = native.slot(folder, hook), precommit.installed_stages(repo)
-    framework = hook in stages and bool(config.entries_for(hook))
-    # Behind pre-commit's script, ours leaves to pre-commit what the config asks of it.
-    in_front = is_ours(script) and not (framework and script.suffix == ".legacy")
-    callers = _callers(repo, folder, hook)
-    if in_front:
-        yield _check_script(folder, script, hook)
-        beside = framework and not is_pre_commits(native.users_folder(repo) / hook)
-        if beside:
-            message = f"The {hook} check runs twice: natively, and through prek."
-            yield Check("runs-twice", "warning", message, f"{_install()} --pre-commit")
-    elif config.entries_for(hook):
-        yield from precommit_checks.check_stage(repo, config, hook, stages.get(hook))
-    elif callers:
-        yield _check_caller(folder, hook, callers[0])
-    else:
-        yield from _check_remains(repo, folder, hook)
+def _nothing_runs(folder: Path) -> Check:
+    if folder.exists() and not folder.is_dir():
+        message = f"core.hooksPath is {folder}, which is no folder, so git runs no hook files."
+        fix = "Unset it where this shows it: git config --show-origin core.hooksPath"
+        return Check("hooks-path", "error", message, fix)
+    message = "The hooks are not installed in this repository."
+    return Check("not-installed", "error", message, install_command())
 
 
-def _check_script(folder: Path, script: Path, hook: str) -> Check:
-    stuck = next((path for path in (folder / hook, script) if not os.access(path, os.X_OK)), None)
-    if stuck:
-        message = f"Git ignores {stuck}, as it is not executable."
-        return Check(hook, "error", message, f"chmod +x {shell_word(str(stuck))}")
-    if not can_start_us(script):
-        message = f"The Python environment that {script} names is gone."
-        return Check(hook, "error", message, _install())
-    return Check(hook, "ok", f"{hook} runs from {script}.")
+class _Ways:
+    """The ways by which git can come to run a check of ours in one repository."""
+
+    def __init__(self, repo: Repository, config: Config) -> None:
+        self.repo, self.config = repo, config
+        self.configured = hook_setup.configured_hooks(repo)
+        self.runs_configured = hook_setup.runs_configured_hooks(repo)
+        # The two differ only while we forward, and then the hooks of both run.
+        paths = dict.fromkeys([hook_setup.active_folder(repo), forwarding.users_folder(repo)])
+        self.folders = [native.hook_folder(repo, path) for path in paths]
+
+    def check(self, hook: str) -> list[Check]:
+        installed = list(self._installed(hook))
+        if working := _working(installed):
+            return [working[0], *precommit_checks.check_framework(self.repo, hook)]
+        others = [*precommit_checks.check_stage(self.repo, self.config, hook), *self._calls(hook)]
+        working = _working(others)
+        if len(working) > 1:
+            message = " ".join([f"{hook} runs twice.", *(check.message for check in working)])
+            return [working[0], Check("runs-twice", "warning", message, install_command())]
+        if working:
+            return working + [check for check in others if check.status == "warning"]
+        return installed[:1] or others or list(self._remains(hook))
+
+    def _installed(self, hook: str) -> Iterator[Check]:
+        """What `install` wrote. It runs first, and any other caller then stands back."""
+        own_runner = native.runner_of(self.repo)
+        for entry in filter(config_hooks.is_ours, self.configured):
+            if entry.event == hook and self.runs_configured:
+                runner = config_hooks.global_runner() if entry.scope == "global" else own_runner
+                yield _check_configured(entry, runner)
+            elif entry.event == hook and entry.scope == "local":
+                message = f"This git is too old to run the {hook} hook from its config."
+                yield Check(hook, "error", message, install_command())
+        for folder in self.folders:
+            script = folder.path / hook
+            holder = folder.holder(hook)
+            lines = ours_in(text_of(holder)) if holder else ""
+            if holder and "\npython=" in lines:  # as 0.1.0 wrote it, with no runner
+                yield _check_files(hook, holder, script) or _check_runner(hook, holder, holder)
+            elif holder and RUNNER in lines:
+                runner = own_runner if folder.git_dir else folder.path / RUNNER
+                yield _check_files(hook, holder, script) or _check_runner(hook, runner, holder)
+            elif lefthook.runs_us(self.repo, script):
+                yield _check_files(hook, script) or _check_runner(hook, own_runner, script)
+
+    def _calls(self, hook: str) -> Iterator[Check]:
+        """The lines that the user wrote: in git's config, a hook file, husky's or lefthook's."""
+        for entry in self.configured:
+            if self.runs_configured and entry.event == hook and _calls_us(entry.command, hook):
+                place = f"hook.{entry.name}.command"
+                yield _check_switch(entry) or _check_call(hook, place, entry.command)
+        root, folder = Path(self.repo.root), self.folders[-1]
+        script, husky = folder.path / hook, root / ".husky"
+        lefthooks = [*sorted(root.glob(f".lefthook*/{hook}/*")), *sorted(root.glob("*lefthook*.*"))]
+        # Each file, with the command that is still needed for git to reach it.
+        needs = dict.fromkeys(folder.reached(hook), "")
+        needs[husky / hook] = "" if folder.path.is_relative_to(husky.resolve()) else "npx husky"
+        needs |= dict.fromkeys(
+            lefthooks, "" if lefthook.is_lefthooks(script) else "lefthook install"
+        )
+        for path, fix in needs.items():
+            text = without_ours(text_of(path))
+            if _calls_us(text, hook) and fix:
+                yield Check(
+                    hook, "error", f"{path} calls vibe-hooks, but git does not run it.", fix
+                )
+            elif _calls_us(text, hook):
+                yield _check_files(hook, script) or _check_call(hook, str(path), text)
+
+    def _remains(self, hook: str) -> Iterator[Check]:
+        """A hook that was installed once, and that git no longer reaches."""
+        active, forwards = self.folders[0].path, forwarding.folder_of(self.repo).resolve()
+        default = Path(self.repo.common_dir, "hooks").resolve()
+        if active != forwards and HookFolder(forwards).holder(hook):
+            message = f"Git no longer looks in {forwards}. Was the repository moved?"
+        elif active != default and HookFolder(default).holder(hook):
+            message = f"Our {hook} hook is in {default}, but core.hooksPath sends git to {active}."
+        elif native.runner_of(self.repo).exists() or any(
+            map(holds_us, self.folders[0].files_for(hook))
+        ):
+            message = f"Our {hook} hook was replaced or removed."
+        else:
+            return
+        yield Check(hook, "error", message, install_command())
 
 
-def _callers(repo: Repository, folder: Path, hook: str) -> list[Path]:
-    """The files of the user's, of husky's or of lefthook's that call this hook of ours."""
-    root = Path(repo.root)
-    files = [
-        folder / hook,
-        root / ".husky" / hook,
-        *sorted(root.glob(f".lefthook*/{hook}/*")),
-        *sorted(root.glob("*lefthook*.*")),
-    ]
-    call = re.compile(rf"vibe[-_]hooks['\"]? hook {hook}")
-    lines = {path: text_of(path).splitlines() for path in files}
-    return [path for path in files if any(call.search(x.partition("#")[0]) for x in lines[path])]
+def _working(checks: list[Check]) -> list[Check]:
+    return [check for check in checks if check.status == "ok"]
 
 
-def _check_caller(folder: Path, hook: str, caller: Path) -> Check:
-    script = folder / hook
-    if caller == script:
-        started, fix = True, f"chmod +x {shell_word(str(script))}"
-    elif caller.parent.name == ".husky":
-        started, fix = folder.is_relative_to(caller.parent.resolve()), "npx husky"
-    else:
-        started, fix = "lefthook" in text_of(script), "lefthook install"
-    if not started or not os.access(script, os.X_OK):
-        return Check(hook, "error", f"{caller} calls vibe-hooks, but git does not run it.", fix)
-    by_name = re.search(rf"(?<![/\\])vibe-hooks hook {hook}", text_of(caller))
-    if by_name and not shutil.which("vibe-hooks"):
-        message = f"{caller} calls vibe-hooks, which is not on PATH."
-        return Check(hook, "error", message, _install())
-    return Check(hook, "ok", f"{hook} runs from {caller}.")
+def _check_configured(hook: ConfiguredHook, runner: Path | None) -> Check:
+    flags = "--global" if hook.scope == "global" else ""
+    place = f"git's {hook.scope} config"
+    return _check_switch(hook) or _check_runner(hook.event, runner, place, flags)
 
 
-def _check_remains(repo: Repository, folder: Path, hook: str) -> Iterator[Check]:
-    """A hook that was installed once, and that git no longer reaches."""
-    default = Path(repo.common_dir, "hooks").resolve()
-    others = [other for other in (default, forwarding.folder_of(repo).resolve()) if other != folder]
-    stranded = next((other for other in others if is_ours(native.slot(other, hook))), None)
-    if stranded:
-        message = f"Our {hook} hook is in {stranded}, but core.hooksPath sends git to {folder}."
-        if stranded != default:
-            message = f"Git no longer looks in {stranded}. Was the repository moved?"
-        yield Check(hook, "error", message, _install())
-    elif any(is_ours(native.slot(folder, name)) for name in set(HOOK_IDS) - {"pre-push"}) or any(
-        is_ours(folder / f"{hook}{ending}") for ending in (".old", ".legacy")
-    ):
-        yield Check(hook, "error", f"Our {hook} hook was replaced or removed.", _install())
+def _check_switch(hook: ConfiguredHook) -> Check | None:
+    if hook.switch is None:
+        return None
+    message = f"{hook.switch} turns the {hook.event} hook off."
+    return Check(hook.event, "error", message, f"git config {hook.switch} true")
 
 
-def _check_forwarding(repo: Repository) -> list[Check]:
-    folder = forwarding.folder_of(repo)
-    if native.active_folder(repo) != folder.resolve() or forwarding.is_current(repo):
-        return []
-    message = f"The hooks in {native.users_folder(repo)} do not all run: they changed or moved."
-    return [Check("hooks-path", "error", message, _install())]
+def _check_files(hook: str, *paths: Path) -> Check | None:
+    for path in paths:
+        if not os.access(path, os.X_OK):
+            message = f"Git ignores {path}, as it is not executable."
+            return Check(hook, "error", message, f"chmod +x {shell_word(str(path))}")
+        if os.name != "nt" and re.match(r"#!.*\r\n", text_of(path)):
+            message = f"{path} cannot start, as its lines end in CRLF."
+            return Check(hook, "error", message, "Save it with LF.")
+    return None
+
+
+def _check_runner(hook: str, runner: Path | None, place: Path | str, flags: str = "") -> Check:
+    if runner and can_start_us(runner):
+        return Check(hook, "ok", f"{hook} runs from {place}.")
+    message = f"{runner} is gone, or the Python environment that it names."
+    return Check(hook, "error", message, install_command(flags))
+
+
+def _calls_us(text: str, hook: str) -> bool:
+    return bool(re.search(rf"(?m)^[^#\n]*vibe[-_]hooks(\.exe)?['\"]? hook {hook}", text))
+
+
+def _check_call(hook: str, place: str, text: str) -> Check:
+    if re.search(rf"(?<![/\\])vibe-hooks hook {hook}", text) and not shutil.which("vibe-hooks"):
+        message = f"{place} calls vibe-hooks, which is not on PATH."
+        return Check(hook, "error", message, install_command())
+    return Check(hook, "ok", f"{hook} runs from {place}.")
+
+
+def _check_forwarding(repo: Repository) -> Iterator[Check]:
+    if not forwarding.is_active(repo):
+        return
+    if not (forwarding.folder_of(repo) / "forward").exists():
+        message = "Our hooks folder is of an older release, and can hide your own hooks."
+        yield Check("hooks-path", "warning", message, install_command())
+    elif len(hook_setup.hooks_paths(repo)) == 1:
+        message = (
+            "Only vibe-hooks still sets core.hooksPath, under which pre-commit cannot install."
+        )
+        yield Check("hooks-path", "warning", message, install_command())

@@ -1,19 +1,22 @@
 """How a committed file starts vibe-hooks without naming a path of this machine.
 
-It puts a folder in the git directory on PATH. Where `install` ran, that holds a script that knows
-this copy; in any other clone, the `vibe-hooks` on PATH is found instead.
+Where `install` ran, the git directory holds a script that knows this copy. In any other clone the
+`vibe-hooks` on PATH is used, and without one, nothing happens.
 """
 
 import shutil
 from pathlib import Path
 
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install.scripts import can_start_us, launcher_script, write_script
+from vibe_hooks.install.scripts import can_start_us, starter_script, write_script
 from vibe_hooks.store.journal import state_dir
 
 
-def shell_command(arguments: str, git: str = "git rev-parse") -> str:
-    return f'PATH="$({git} --git-common-dir)/vibe-hooks/bin:$PATH"; vibe-hooks {arguments}'
+def shell_command(arguments: str) -> str:
+    return (
+        'at=$(git rev-parse --git-common-dir)/vibe-hooks/bin/; test -d "$at" || at=; '
+        f'command -v "$at"vibe-hooks >/dev/null || exit 0; "$at"vibe-hooks {arguments}'
+    )
 
 
 def path_of(repo: Repository) -> Path:
@@ -21,7 +24,7 @@ def path_of(repo: Repository) -> Path:
 
 
 def install(repo: Repository) -> list[str]:
-    changed = write_script(path_of(repo), launcher_script())
+    changed = write_script(path_of(repo), starter_script("launcher.sh"))
     return [f"Installed {path_of(repo)}."] if changed else []
 
 
@@ -35,6 +38,6 @@ def uninstall(repo: Repository) -> None:
 
 
 def works(repo: Repository) -> bool:
-    """Whether a `shell_command` would find a vibe-hooks that starts."""
+    """Whether a committed file would find a vibe-hooks that starts."""
     path = path_of(repo)
     return can_start_us(path) if path.exists() else shutil.which("vibe-hooks") is not None

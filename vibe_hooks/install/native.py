@@ -1,191 +1,152 @@
-"""Puts our scripts where git looks for hooks, in front of the hooks that are there."""
+"""Has git run our hooks, by the way that disturbs the other hooks least.
 
+1. From git's config, where git has hooks there.
+2. Else from lines of ours in the files of the repository's own hooks folder.
+3. If that folder is shared or in the work tree, from a folder of ours that forwards to it.
+"""
+
+import contextlib
 import os
-import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git import hook_setup, lfs
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import forwarding
-from vibe_hooks.install.scripts import HOOK_IDS, hook_script, is_ours, is_pre_commits, write_script
-from vibe_hooks.install.sections import with_section, without_section
+from vibe_hooks.install import config_hooks, forwarding, lefthook
+from vibe_hooks.install.forwarding import users_folder
+from vibe_hooks.install.hook_folder import HookFolder, is_ours_alone
+from vibe_hooks.install.receipts import Receipts
+from vibe_hooks.install.scripts import RUNNER, runner_script, write_script
+from vibe_hooks.installation import HOOK_IDS
+from vibe_hooks.store.journal import state_dir
 
-_EXCLUDE_MARKS = ("# vibe-hooks: begin", "# vibe-hooks: end")
-
-
-def active_folder(repo: Repository) -> Path:
-    """Where git looks for hooks now."""
-    return Path(repo.root, repo.ask("rev-parse", "--git-path", "hooks") or "").resolve()
-
-
-def users_folder(repo: Repository) -> Path:
-    """Where git would look without our forwarding."""
-    default = os.path.join(repo.common_dir, "hooks")
-    return Path(repo.root, forwarding.users_hooks_path(repo) or default).resolve()
+_SHARED_FILES = "hook files that we share"
 
 
-def work_trees(repo: Repository) -> list[Path]:
-    """This one first."""
-    records = (repo.ask("worktree", "list", "--porcelain") or "").split("\n\n")
-    roots = [record.split("\n")[0].removeprefix("worktree ") for record in records]
-    # A bare repository is listed too, and a submodule under its git directory's name.
-    real = [root for root in roots if root and os.path.lexists(os.path.join(root, ".git"))]
-    return list(dict.fromkeys(Path(root).resolve() for root in [repo.root, *real]))
+def runner_of(repo: Repository) -> Path:
+    return Path(repo.common_dir, RUNNER)
 
 
 def is_shared(repo: Repository, folder: Path) -> bool:
     """Whether other repositories may use it too."""
-    homes = (Path(repo.common_dir).resolve(), *work_trees(repo))
+    homes = (Path(repo.common_dir).resolve(), *hook_setup.work_trees(repo))
     return not any(folder.is_relative_to(home) for home in homes)
 
 
-def slot(folder: Path, hook: str) -> Path:
-    """The file for our script. pre-commit's own must keep its name; it runs `NAME.legacy`."""
-    return folder / (f"{hook}.legacy" if is_pre_commits(folder / hook) else hook)
+def hook_folder(repo: Repository, folder: Path) -> HookFolder:
+    git_dir = None if is_shared(repo, folder) else Path(repo.common_dir).resolve()
+    return HookFolder(folder, git_dir)
+
+
+def has_shared_hooks(repo: Repository) -> bool:
+    """Whether `install --shared` has put us into a folder that this repository uses."""
+    theirs = hook_folder(repo, users_folder(repo))
+    return theirs.git_dir is None and any(map(theirs.holder, HOOK_IDS))
 
 
 def install(repo: Repository, *, shared: bool = False) -> list[str]:
     """Return what was done, a line each; nothing if all was in place."""
-    folder = users_folder(repo)
-    if folder.exists() and not folder.is_dir():
+    theirs = hook_folder(repo, users_folder(repo))
+    asked = (shared and theirs.git_dir is None) or has_shared_hooks(repo)
+    if not asked and hook_setup.runs_configured_hooks(repo):
+        with making_way_for_lfs(repo):
+            done = _leave_folders(repo) + lefthook.uninstall(repo)
+        refreshed = _write_runner(runner_of(repo))
+        return done + (config_hooks.install(repo) or refreshed)
+    if theirs.path.exists() and not theirs.path.is_dir():
         raise VibeError(
-            f"core.hooksPath is {folder}, which is no folder, so git runs no hooks. "
+            f"core.hooksPath is {theirs.path}, which is no folder, so git runs no hooks. "
             "See where it is set: git config --show-origin core.hooksPath"
         )
-    asked = is_shared(repo, folder) and (shared or is_ours(slot(folder, "post-commit")))
-    obstacle = None if asked else _obstacle(repo, folder)
-    if obstacle:
-        return _forward(repo, folder, obstacle)
-    forwarding.uninstall(repo)
-    done = [line for hook in HOOK_IDS for line in place(folder, hook)]
-    inner = _in_work_tree(repo, folder)
-    if inner:
-        names = [f"{inner}/{hook}" for hook in HOOK_IDS] + [f"{inner}.vibe-hooks/"]
-        _exclude(repo, ["/" + re.sub(r"[][*?\\]", r"\\\g<0>", name) for name in names])
-    return done
+    in_git_dir = theirs.git_dir and theirs.path.is_relative_to(theirs.git_dir)
+    target = theirs.path if asked or in_git_dir else forwarding.folder_of(repo).resolve()
+    with making_way_for_lfs(repo):
+        done = config_hooks.uninstall(repo) + _leave_folders(repo, but=target)
+    if target == theirs.path:
+        return done + _settle(repo, theirs, list(HOOK_IDS))
+    return done + _forward(repo, theirs.path)
 
 
-def _in_work_tree(repo: Repository, folder: Path) -> str | None:
-    return None if folder.is_relative_to(repo.common_dir) else repo.relative(str(folder))
-
-
-def _obstacle(repo: Repository, folder: Path) -> str | None:
-    """Why we must not write into this folder."""
-    if is_shared(repo, folder):
-        return "other repositories may use it"
-    if folder.is_relative_to(repo.common_dir):
-        return None
-    inner = _in_work_tree(repo, folder)
-    if inner is None or len(work_trees(repo)) > 1:
-        return "it belongs to one of several work trees"
-    if (folder / "h").is_file() and folder.name == "_":
-        return "husky rewrites it"
-    ours = [f"{inner}/{hook}" for hook in HOOK_IDS] + [f"{inner}.vibe-hooks"]
-    if inner == "." or repo.ask("--literal-pathspecs", "ls-files", "--", *ours):
-        return "its hooks are committed"
-    return None
-
-
-def _forward(repo: Repository, folder: Path, obstacle: str) -> list[str]:
+def _forward(repo: Repository, theirs: Path) -> list[str]:
+    ours = forwarding.folder_of(repo).resolve()
     changed = forwarding.install(repo)
-    if active_folder(repo) != forwarding.folder_of(repo).resolve():
+    if not forwarding.is_active(repo):
         forwarding.uninstall(repo)
         raise VibeError(
-            f"cannot add hooks to {folder}, as {obstacle}, and core.hooksPath cannot be "
+            f"the hooks in {theirs} are not this clone's alone, and core.hooksPath cannot be "
             "overridden here. See where it is set: git config --show-origin core.hooksPath"
         )
-    if not changed:
-        return []
-    return [
-        f"Left {folder} as it is, as {obstacle}.",
-        f"Installed the hooks in {forwarding.folder_of(repo)}.",
-        "This repository now runs the hooks of both folders.",
-    ]
+    if _settle(repo, hook_folder(repo, ours), list(HOOK_IDS)) or changed:
+        return [f"Added the hooks to {ours}.", f"Those in {theirs} are unchanged, and still run."]
+    return []
 
 
-def _kept_folder(folder: Path) -> Path:
-    return folder.with_name(folder.name + ".vibe-hooks")
+def _settle(repo: Repository, folder: HookFolder, hooks: list[str]) -> list[str]:
+    with making_way_for_lfs(repo):
+        if is_ours_alone(folder.path / "pre-push") and lfs.is_in_use(repo):
+            for hook in hooks:
+                folder.remove(hook)
+    if folder.git_dir is None:
+        refreshed = _write_runner(folder.path / RUNNER)
+    else:
+        refreshed = _write_runner(runner_of(repo), folder.path.relative_to(folder.git_dir))
+    done = [line for hook in hooks for line in folder.place(hook)]
+    shared_files = [hook for hook in hooks if not is_ours_alone(folder.path / hook)]
+    Receipts(repo).note(_SHARED_FILES, shared_files)
+    return done + lefthook.install(repo, folder.path) or refreshed
 
 
-def _is_same(one: Path, other: Path) -> bool:
-    return one.is_file() and other.is_file() and one.read_bytes() == other.read_bytes()
+def _write_runner(path: Path, watched: Path | None = None) -> list[str]:
+    changed = write_script(path, runner_script(watched.as_posix() if watched else ""))
+    return [f"Pointed {path} at this copy of vibe-hooks."] if changed else []
 
 
-def place(folder: Path, hook: str) -> list[str]:
-    """Write our script for one hook, and move the one that was there aside."""
-    path, kept = slot(folder, hook), _kept_folder(folder) / hook
-    done = []
-    if os.path.lexists(path) and not is_ours(path):
-        kept.parent.mkdir(exist_ok=True)
-        # Another tool has replaced our script since the last install, perhaps with the same hook.
-        if os.path.lexists(kept) and not _is_same(kept, path):
-            older = kept.with_name(f"{hook}.replaced-{os.urandom(3).hex()}")
-            kept.rename(older)
-            done.append(f"An older {hook} hook, since replaced, is kept as {older}.")
-        path.replace(kept)
-        done.append(f"Your {hook} hook runs first, from {kept}.")
-    if write_script(path, hook_script(hook, keeps_previous=os.path.lexists(kept))):
-        done.insert(0, f"Installed {path}.")
-    return done
+def mend(repo: Repository) -> None:
+    """Take our place again where another tool has replaced a hook file. The runner calls this.
+
+    It keeps the way that `install` chose, as git may be in the middle of a command. A file that
+    held only our lines and is gone was deleted on purpose.
+    """
+    folder = hook_folder(repo, hook_setup.active_folder(repo))
+    if not (folder.git_dir and folder.path.is_relative_to(folder.git_dir)):
+        return
+    if forwarding.is_active(repo):
+        forwarding.install(repo)
+    shared_files = Receipts(repo).get(_SHARED_FILES) or []
+    hooks = [h for h in HOOK_IDS if h in shared_files or os.path.lexists(folder.path / h)]
+    _settle(repo, folder, hooks)
+
+
+@contextlib.contextmanager
+def making_way_for_lfs(repo: Repository) -> Iterator[None]:
+    """If a file of ours has kept Git LFS from adding its hooks, let it add them afterwards."""
+    was_taken = os.path.lexists(hook_setup.active_folder(repo) / "pre-push")
+    yield
+    if was_taken and lfs.is_in_use(repo) and not os.path.lexists(users_folder(repo) / "pre-push"):
+        lfs.add_hooks(repo, str(users_folder(repo)))
 
 
 def uninstall(repo: Repository, *, shared: bool = False) -> list[str]:
-    done = [f"Removed {forwarding.folder_of(repo)}."] if forwarding.uninstall(repo) else []
-    # The default folder too: core.hooksPath may have been set after the install.
-    default = os.path.join(repo.common_dir, "hooks")
-    paths = {default, forwarding.users_hooks_path(repo) or default}
-    for folder in sorted({(root / path).resolve() for root in work_trees(repo) for path in paths}):
-        if shared or not is_shared(repo, folder):
-            done += [line for hook in HOOK_IDS for line in remove(folder, hook)]
-    _exclude(repo, [])
+    done = config_hooks.uninstall(repo) + _leave_folders(repo, shared=shared)
+    done += lefthook.uninstall(repo)
+    Receipts(repo).take(_SHARED_FILES)
+    runner_of(repo).unlink(missing_ok=True)
+    Path(state_dir(repo), "seen").unlink(missing_ok=True)
+    for pattern in ("vibe-hooks/turn-*", "worktrees/*/vibe-hooks/turn-*"):
+        for note in Path(repo.common_dir).glob(pattern):
+            note.unlink()
     return done
 
 
-def remove(folder: Path, hook: str) -> list[str]:
-    """Remove our script for one hook, and put back the one that it ran."""
-    kept = _kept_folder(folder) / hook
-    done = []
-    # Other tools move our script to these names when they install theirs.
-    for path in (folder / hook, folder / f"{hook}.legacy", folder / f"{hook}.old"):
-        if not is_ours(path):
-            continue
-        if os.path.lexists(kept):
-            kept.replace(path)
-            done.append(f"Restored your {path}.")
-        else:
-            path.unlink()
-            done.append(f"Removed {path}.")
-    if os.path.lexists(kept) and not kept.parent.is_symlink():
-        done.append(f"Another tool has replaced the {hook} hook. Your older one is {kept}.")
-    _dissolve_kept_folder(folder)
+def _leave_folders(repo: Repository, but: Path | None = None, *, shared: bool = False) -> list[str]:
+    """Take our lines out of every hooks folder that this repository has used."""
+    done = [] if but == forwarding.folder_of(repo).resolve() else forwarding.uninstall(repo)
+    paths = {os.path.join(repo.common_dir, "hooks"), *hook_setup.hooks_paths(repo)}
+    roots = hook_setup.work_trees(repo)
+    for path in sorted({(root / path).resolve() for root in roots for path in paths}):
+        folder = hook_folder(repo, path)
+        if path != but and path.is_dir() and (folder.git_dir or shared):
+            done += [line for hook in HOOK_IDS for line in folder.remove(hook)]
+            (path / RUNNER).unlink(missing_ok=True)
     return done
-
-
-def _dissolve_kept_folder(folder: Path) -> None:
-    """Once it holds no hook, drop its links and move back what the hooks wrote there."""
-    kept = _kept_folder(folder)
-    if kept.is_symlink() or not kept.is_dir():
-        return
-    if any(os.path.lexists(kept / hook) for hook in HOOK_IDS):
-        return
-    for entry in list(kept.iterdir()):
-        if entry.is_symlink() and entry.readlink() == Path("..", folder.name, entry.name):
-            entry.unlink()
-        elif not os.path.lexists(folder / entry.name):
-            entry.rename(folder / entry.name)
-    if not any(kept.iterdir()):
-        kept.rmdir()
-
-
-def _exclude(repo: Repository, patterns: list[str]) -> None:
-    """Make these the patterns of ours that `git status` ignores in this clone."""
-    path = Path(repo.common_dir, "info", "exclude").resolve()
-    old = os.fsdecode(path.read_bytes()) if path.exists() else ""
-    begin, end = _EXCLUDE_MARKS
-    if patterns:
-        new = with_section(old, begin, "\n".join(patterns), end)
-    else:
-        new = without_section(old, begin, end)
-    if new != old:
-        write_atomically(str(path), os.fsencode(new))

@@ -8,39 +8,31 @@ import subprocess
 import sys
 
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git import hook_setup
 from vibe_hooks.git.process import LOCATION_VARIABLES
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.install import launcher, native
+from vibe_hooks.install.forwarding import users_folder
+from vibe_hooks.install.hook_text import is_pre_commits
 from vibe_hooks.install.origin import Origin, of_this_copy
 from vibe_hooks.install.precommit_config import CONFIG, Config
 from vibe_hooks.install.receipts import Receipts, content_of, put
-from vibe_hooks.install.scripts import is_pre_commits, text_of
+from vibe_hooks.install.scripts import text_of
 from vibe_hooks.install.user_file import UserFile, mentions_us
 
 ALLOWS_MISSING_CONFIG = "--skip-on-missing-config"
 _ADDED_STAGES = "pre-commit stages"
 
 
-def configured_hooks(repo: Repository) -> dict[str, tuple[str, str]]:
-    """The `hook.NAME.*` of git's config, which newer gits run: NAME -> (event, command)."""
-    listed = repo.ask("config", "-z", "--get-regexp", r"^hook\..*\.(event|command|enabled)$") or ""
-    values = dict(entry.partition("\n")[::2] for entry in listed.split("\0"))
-    names = [key.removesuffix(".event") for key in values if key.endswith(".event")]
-    return {
-        name: (values[f"{name}.event"], values.get(f"{name}.command", ""))
-        for name in names
-        if values.get(f"{name}.enabled") != "false"
-    }
-
-
 def installed_stages(repo: Repository) -> dict[str, str]:
     """The hooks for which git starts pre-commit or prek, each with its script or command."""
-    folder = native.users_folder(repo)
-    files = sorted(folder.iterdir()) if folder.is_dir() else []
-    scripts = {f.name: text_of(f) for f in files if "." not in f.name and is_pre_commits(f)}
-    commands = dict(pair for pair in configured_hooks(repo).values() if "hook-impl" in pair[1])
-    return scripts | commands
+    files = [path for path in sorted(users_folder(repo).glob("*")) if "." not in path.name]
+    stages = {path.name: text_of(path) for path in files if is_pre_commits(text_of(path))}
+    for hook in hook_setup.configured_hooks(repo):
+        if "hook-impl" in hook.command and not hook.switch:
+            stages[hook.event] = hook.command
+    return stages
 
 
 def is_active(repo: Repository) -> bool:
@@ -65,15 +57,8 @@ def install(repo: Repository, origin: Origin | None) -> list[str]:
         done.append(f"Added the hooks to {CONFIG}.")
     if any(entry.is_ours and entry.is_local for entry in config.entries()):
         done += launcher.install(repo)
-    if tool is None:
-        return done
-    done += _install_stages(repo, tool, wanted, config.our_hooks(), receipts)
-    folder = native.users_folder(repo)
-    for hook in config.our_hooks():
-        if hook == "pre-push" and is_pre_commits(folder / hook):
-            done += native.place(folder, hook)  # pre-commit passes on one ref only
-        else:
-            done += native.remove(folder, hook)
+    if tool is not None:
+        done += _install_stages(repo, tool, wanted, config.our_hooks(), receipts)
     return done
 
 
@@ -90,7 +75,7 @@ def _tool(stages: dict[str, str]) -> list[str] | None:
 
 
 def _refuse_if_unsafe(repo: Repository, stages: dict[str, str], wanted: list[str]) -> None:
-    folder = native.users_folder(repo)
+    folder = users_folder(repo)
     if repo.config("core.hooksPath") or native.is_shared(repo, folder):
         raise VibeError(
             f"this repository takes its hooks from {folder}, and pre-commit does not install "
@@ -113,7 +98,7 @@ def _install_stages(
     repo: Repository, tool: list[str], wanted: list[str], ours: list[str], receipts: Receipts
 ) -> list[str]:
     """Without --allow-missing-config, a rebase stops at commits older than the config."""
-    present, folder = installed_stages(repo), native.users_folder(repo)
+    present, folder = installed_stages(repo), users_folder(repo)
     new = [stage for stage in wanted if stage not in present]
     again = [
         stage for stage in ours if stage in present and ALLOWS_MISSING_CONFIG not in present[stage]
@@ -137,11 +122,6 @@ def _install_stages(
         if content is not None and (after := content_of(folder / stage)):
             receipts.record(folder / stage, content, after)
     return [f"Installed the stages {', '.join(new + again)}."]
-
-
-def is_config_unstaged(repo: Repository) -> bool:
-    """pre-commit then fails every commit, even with --no-verify."""
-    return repo.ask("diff", "--quiet", "--no-ext-diff", "--", CONFIG) is None
 
 
 def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
@@ -170,7 +150,7 @@ def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
 
 
 def _uninstall_stages(repo: Repository, still_needed: list[str], receipts: Receipts) -> list[str]:
-    folder, present = native.users_folder(repo), installed_stages(repo)
+    folder, present = users_folder(repo), installed_stages(repo)
     for stage in present:
         if receipts.knows(folder / stage):
             receipts.restore(folder / stage)
@@ -179,11 +159,11 @@ def _uninstall_stages(repo: Repository, still_needed: list[str], receipts: Recei
     stages = [stage for stage in added if stage in present and stage not in still_needed]
     for stage in stages:
         script, legacy = folder / stage, folder / f"{stage}.legacy"
-        if is_pre_commits(script):
+        if is_pre_commits(text_of(script)):
             script.unlink()
             if os.path.lexists(legacy):
                 legacy.rename(script)
         else:  # prek has registered it in git's config
-            repo.ask("config", "--local", "--remove-section", f"hook.prek-managed-{stage}")
-            repo.ask("config", "--local", "--fixed-value", "--unset", "prek.managedHook", stage)
+            hook_setup.remove_hook(repo, f"prek-managed-{stage}")
+            hook_setup.unset(repo, "prek.managedHook", stage)
     return [f"Removed the stages {', '.join(stages)}."] if stages else []

@@ -1,4 +1,4 @@
-"""The ways in which pre-commit keeps our hooks silent, or makes them block a commit."""
+"""The ways in which pre-commit keeps our hooks silent, or makes them noisy or in the way."""
 
 import os
 import re
@@ -6,14 +6,15 @@ import shutil
 from collections.abc import Iterator
 
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import line_of
-from vibe_hooks.install import launcher, native, precommit
-from vibe_hooks.install.checks import Check
+from vibe_hooks.install import launcher, precommit
+from vibe_hooks.install.checks import Check, install_command
+from vibe_hooks.install.forwarding import users_folder
 from vibe_hooks.install.precommit_config import CONFIG, DEFAULT_STAGES, INSTALL_TYPES, Config, Entry
-from vibe_hooks.install.scripts import HOOK_IDS, can_start_us, is_ours
 from vibe_hooks.install.user_file import UserFile, mentions_us
-from vibe_hooks.installation import own_command
+from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.text import shell_word
 
 
@@ -28,62 +29,65 @@ def read_config(repo: Repository) -> tuple[Config, list[Check]]:
 
 
 def _install() -> str:
-    return f"{own_command()} install --pre-commit"
+    return install_command("--pre-commit")
 
 
-def check_stage(repo: Repository, config: Config, hook: str, script: str | None) -> list[Check]:
-    """`script` is what git runs to start the framework for this hook, if anything."""
+def check_stage(repo: Repository, config: Config, hook: str) -> list[Check]:
+    """Whether the config's entries run this check; nothing if it has none."""
     entries = config.entries_for(hook)
-    checks = list(_check_start(repo, hook, script))
-    checks += [check for entry in entries for check in _check_entry(repo, config, hook, entry)]
+    if not entries:
+        return []
+    errors = [*_check_start(repo, hook), *check_framework(repo, hook)]
+    errors += [check for entry in entries for check in _check_entry(repo, config, hook, entry)]
+    if errors:
+        return errors
+    checks = [Check(hook, "ok", f"{hook} runs through {CONFIG}.")]
     if len(entries) > 1:
         message = f"{CONFIG} lists {HOOK_IDS[hook]} more than once."
         checks.append(Check("runs-twice", "warning", message, "Keep one of them."))
-    if any(check.status == "error" for check in checks):
-        return checks
-    return [Check(hook, "ok", f"{hook} runs through {CONFIG}."), *checks]
+    if hook == "pre-push":
+        message = "Of several refs in one push, pre-commit has only the first checked."
+        checks.append(Check("one-ref", "warning", message, _install()))
+    return checks
 
 
-def _check_start(repo: Repository, hook: str, script: str | None) -> Iterator[Check]:
-    path = native.users_folder(repo) / hook
-    if script is None and repo.config("core.hooksPath"):
+def _check_start(repo: Repository, hook: str) -> Iterator[Check]:
+    path = users_folder(repo) / hook
+    if hook in precommit.installed_stages(repo):
+        if path.exists() and not os.access(path, os.X_OK):
+            message = f"Git ignores {path}, as it is not executable."
+            yield Check(hook, "error", message, f"chmod +x {shell_word(str(path))}")
+    elif repo.config("core.hooksPath"):
         message = f"pre-commit cannot install its {hook} stage, as core.hooksPath is set."
-        yield Check(hook, "error", message, f"{own_command()} install")
-    elif script is None:
+        yield Check(hook, "error", message, install_command())
+    else:
         message = (
             f"{CONFIG} lists {HOOK_IDS[hook]}, but the {hook} stage is not installed. "
             f"`pre-commit install` adds only the stages in {INSTALL_TYPES}."
         )
         yield Check(hook, "error", message, _install())
-    elif path.exists() and not os.access(path, os.X_OK):
-        message = f"Git ignores {path}, as it is not executable."
-        yield Check(hook, "error", message, f"chmod +x {shell_word(str(path))}")
-    elif _framework_is_gone(script):
+
+
+def check_framework(repo: Repository, hook: str) -> Iterator[Check]:
+    script = precommit.installed_stages(repo).get(hook, "")
+    python = re.search(r"^INSTALL_PYTHON='?(.*?)'?$", script, re.MULTILINE)
+    if python and not os.access(python[1], os.X_OK) and not shutil.which("pre-commit"):
+        path = users_folder(repo) / hook
         message = f"The pre-commit that {path} starts is gone, so the hook fails."
         yield Check(hook, "error", message, f"Install pre-commit again, or delete {path}.")
-    elif hook == "pre-push" and not _checks_other_refs(repo):
-        message = "Of several refs in one push, pre-commit has only the first checked."
-        fix = _install() if path.exists() else "Push one ref at a time."
-        yield Check("one-ref", "warning", message, fix)
 
 
-def _framework_is_gone(script: str) -> bool:
-    python = re.search(r"^INSTALL_PYTHON='?(.*?)'?$", script, re.MULTILINE)
-    return bool(python and not os.access(python[1], os.X_OK) and not shutil.which("pre-commit"))
-
-
-def _checks_other_refs(repo: Repository) -> bool:
-    legacy = native.users_folder(repo) / "pre-push.legacy"
-    return is_ours(legacy) and can_start_us(legacy)
+def _place(config: Config, entry: Entry) -> str:
+    line = line_of(config.text, ["repos", entry.repo_at, "hooks", entry.hook_at])
+    return f"{entry.fields['id']} at {CONFIG}:{line}"
 
 
 def _check_entry(repo: Repository, config: Config, hook: str, entry: Entry) -> Iterator[Check]:
     """An entry from our repository has the manifest's values unless it overrides them."""
-    line = line_of(config.text, ["repos", entry.at[0], "hooks", entry.at[1]])
     name, fields, inherits = HOOK_IDS[hook], entry.fields, not entry.is_local
 
     def silent(cause: str, setting: str) -> Check:
-        return Check(hook, "error", cause, f"Set `{setting}` for {name} at {CONFIG}:{line}.")
+        return Check(hook, "error", cause, f"Set `{setting}` for {_place(config, entry)}.")
 
     default = [hook] if inherits else config.values.get(DEFAULT_STAGES) or [hook]
     stages = str(fields.get("stages") or default).replace("'push'", "'pre-push'")
@@ -91,23 +95,17 @@ def _check_entry(repo: Repository, config: Config, hook: str, entry: Entry) -> I
         yield silent(f"{name} is not in the {hook} stage.", f"stages: [{hook}]")
     if not fields.get("always_run", inherits):
         yield silent(f"pre-commit skips {name} when no file matches.", "always_run: true")
-    if not fields.get("verbose", inherits) and hook != "pre-push":
-        yield silent(f"pre-commit hides what {name} prints, as it passes.", "verbose: true")
-    command = str(fields.get("entry", ""))
-    if fields.get("language") not in ("system", "unsupported"):
-        return
-    if "/vibe-hooks/bin" in command and not launcher.works(repo):
+    by_launcher = "/vibe-hooks/bin" in entry.system_command
+    found = launcher.works(repo) if by_launcher else shutil.which("vibe-hooks")
+    if re.search(r"(?<![/\\])vibe-hooks hook", entry.system_command) and not found:
         yield Check(hook, "error", f"{name} cannot find vibe-hooks in this clone.", _install())
-    elif command.startswith("vibe-hooks ") and not shutil.which("vibe-hooks"):
-        message = f"{name} calls vibe-hooks, which is not on PATH."
-        yield Check(hook, "error", message, "Put vibe-hooks on PATH.")
 
 
 def check_config(repo: Repository, config: Config) -> Iterator[Check]:
     hooks, stages = config.our_hooks(), precommit.installed_stages(repo)
     if not hooks:
         return
-    if stages and precommit.is_config_unstaged(repo):
+    if stages and hook_setup.has_unstaged_changes(repo, CONFIG):
         message = f"pre-commit fails every commit while {CONFIG} has unstaged changes."
         yield Check("config-unstaged", "error", message, f"git add :/{CONFIG}")
     if not set(hooks) <= set(config.install_types()):
@@ -118,6 +116,20 @@ def check_config(repo: Repository, config: Config) -> Iterator[Check]:
         fix = f"Add `{DEFAULT_STAGES}: [pre-commit]` to {CONFIG}."
         yield Check("default-stages", "warning", message, fix)
     script = stages.get("prepare-commit-msg")
-    if script is not None and precommit.ALLOWS_MISSING_CONFIG not in script:
+    if "prepare-commit-msg" in hooks and script and precommit.ALLOWS_MISSING_CONFIG not in script:
         message = f"A rebase stops at commits that are older than {CONFIG}."
         yield Check("missing-config", "warning", message, _install())
+    yield from _check_manners(config)
+
+
+def _check_manners(config: Config) -> Iterator[Check]:
+    entries = [entry for hook in HOOK_IDS for entry in config.entries_for(hook)]
+    if noisy := [entry for entry in entries if entry.fields.get("verbose")]:
+        message = "`verbose` prints three lines for a silent hook, and a warning does not need it."
+        by_hand = f"Take it out of {_place(config, noisy[0])}, and of our other entries."
+        yield Check("verbose", "warning", message, _install() if noisy[0].is_outdated else by_hand)
+    for entry in config.entries_for("pre-push"):
+        if entry.system_command and "command -v" not in entry.system_command:
+            message = f"{_place(config, entry)} stops the pushes of anyone without vibe-hooks."
+            fix = _install() if entry.is_outdated else f"Take our entries out, then: {_install()}"
+            yield Check("stops-others", "warning", message, fix)

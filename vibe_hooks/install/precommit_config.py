@@ -8,7 +8,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import line_of, parse_yaml
 from vibe_hooks.install import launcher, yaml_edits
 from vibe_hooks.install.origin import Origin
-from vibe_hooks.install.scripts import HOOK_IDS
+from vibe_hooks.installation import HOOK_IDS
 
 CONFIG = ".pre-commit-config.yaml"
 INSTALL_TYPES = "default_install_hook_types"
@@ -17,9 +17,10 @@ _STAGES = {hook_id: hook for hook, hook_id in HOOK_IDS.items()} | {"vibe-report"
 
 
 class Entry(NamedTuple):
-    """A hook in the config. `at` is its index in `repos`, then in `hooks`."""
+    """A hook in the config. It is at `repo_at` in `repos`, and there at `hook_at` in `hooks`."""
 
-    at: tuple[int, int]
+    repo_at: int
+    hook_at: int
     repo: dict[str, Any]
     fields: dict[str, Any]
 
@@ -31,9 +32,20 @@ class Entry(NamedTuple):
     def is_local(self) -> bool:
         return bool(self.repo.get("repo") == "local")
 
+    @property
+    def system_command(self) -> str:
+        """What it runs, if that is a program which pre-commit does not install."""
+        is_system = self.fields.get("language") in ("system", "unsupported")
+        return str(self.fields.get("entry", "")) if is_system else ""
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether 0.1.0 wrote it: it fails for someone without vibe-hooks."""
+        return "/vibe-hooks/bin:$PATH" in self.system_command
+
 
 class Config:
-    """Each edit is parsed again and compared with what it should give."""
+    """The config's text and values. Each edit is parsed again, and checked."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -42,7 +54,7 @@ class Config:
     def entries(self) -> Iterator[Entry]:
         for repo_at, repo in enumerate(self.values.get("repos") or []):
             for hook_at, fields in enumerate(repo["hooks"]):
-                yield Entry((repo_at, hook_at), repo, fields)
+                yield Entry(repo_at, hook_at, repo, fields)
 
     def entries_for(self, hook: str) -> list[Entry]:
         return [entry for entry in self.entries() if entry.fields["id"] == HOOK_IDS[hook]]
@@ -64,9 +76,10 @@ class Config:
             self.values = _checked(self.text)
         ours = [entry for entry in self.entries() if entry.is_ours]
         ids = list(dict.fromkeys(entry.fields["id"] for entry in ours)) or list(_STAGES)
-        wanted = _repo_entry(origin, ids)
+        outdated = any(entry.is_outdated for entry in ours)
+        wanted = _repo_entry(None if outdated and not replace else origin, ids)
         moved = any(e.repo.get(key) != wanted.get(key) for e in ours for key in ("repo", "rev"))
-        if not ours or (replace and moved):
+        if not ours or outdated or (replace and moved):
             self.remove_ours()
             self._append(["repos"], wanted)
         for_us = {_STAGES[entry.fields["id"]] for entry in ours}
@@ -88,7 +101,7 @@ class Config:
 
     def remove_ours(self) -> None:
         while entry := next((entry for entry in self.entries() if entry.is_ours), None):
-            repo_at, hook_at = entry.at
+            repo_at, hook_at = entry.repo_at, entry.hook_at
             alone = all(fields["id"] in _STAGES for fields in entry.repo["hooks"])
             self._remove(["repos", repo_at] if alone else ["repos", repo_at, "hooks", hook_at])
 
@@ -184,5 +197,4 @@ def _local_hook(hook_id: str) -> dict[str, Any]:
         "stages": [stage],
         "always_run": True,
         "pass_filenames": stage == "prepare-commit-msg",
-        "verbose": True,
-    }
+    } | ({"verbose": True} if stage == "manual" else {})

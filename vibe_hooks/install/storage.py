@@ -6,16 +6,17 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from vibe_hooks.git.hook_setup import work_trees
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install.native import work_trees
 from vibe_hooks.learnings import shelf
 from vibe_hooks.research.review.store import PACKETS
-from vibe_hooks.store import cache
+from vibe_hooks.sessions.records import read_sessions
+from vibe_hooks.store import cache, registry
 from vibe_hooks.store.journal import state_dir
 
 
 class Stored(NamedTuple):
-    """`bytes` is None if nothing is there."""
+    """A place where we store something. `bytes` is None if nothing is there."""
 
     id: str
     path: str
@@ -25,7 +26,7 @@ class Stored(NamedTuple):
 
 def stored(repo: Repository) -> list[Stored]:
     places = _own_places(repo)
-    if shared := shelf.shared_folder():
+    if shared := registry.home_folder():
         places.append(("learnings", Path(shared), "Learnings that your repositories share."))
     return [Stored(name, str(path), holds, _size(path)) for name, path, holds in places]
 
@@ -51,20 +52,23 @@ def _size(path: Path) -> int | None:
     return sum(file.lstat().st_size for file in files if not file.is_dir())
 
 
+def forget_if_unused(repo: Repository) -> None:
+    """A repository in which nothing has been stored needs no entry in the registry."""
+    state = Path(state_dir(repo))
+    held = {path.name for path in state.glob("*")} - {"repository-id", "journal.jsonl.lock"}
+    if not held and not any((root / cache.FOLDER).exists() for root in work_trees(repo)):
+        registry.forget(repo)
+        shutil.rmtree(state, ignore_errors=True)
+
+
 def purge(repo: Repository) -> list[str]:
     """Settings, other repositories' learnings and the npm vibe-check's files are left."""
-    done = []
+    sessions = {session.id for session in read_sessions(repo)}
+    done = [f"Deleted {path}." for path in shelf.unshare(repo, sessions) + registry.forget(repo)]
     for _, folder, _ in _own_places(repo):
         if folder.is_dir() and folder.resolve() == folder:  # never through a committed link
             shutil.rmtree(folder)
             done.append(f"Deleted {folder}.")
             with contextlib.suppress(OSError):
                 folder.parent.rmdir()
-    learnings = shelf.shared_file(repo)
-    if learnings and os.path.lexists(learnings):
-        os.unlink(learnings)
-        done.append(f"Deleted {learnings}.")
-        with contextlib.suppress(OSError):
-            for folder in Path(learnings).parents[:2]:
-                folder.rmdir()
     return done

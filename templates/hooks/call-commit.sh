@@ -1,0 +1,2 @@
+@FIND@
+[ ! -f "$vibe_hooks" ] || /bin/sh "$vibe_hooks" "$PPID $0" @HOOK@ "$@" || :

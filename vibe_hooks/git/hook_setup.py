@@ -1,0 +1,139 @@
+"""What git knows of a repository's hooks: their folder, and the hooks in its config."""
+
+import os
+import re
+from codecs import BOM_UTF8
+from pathlib import Path
+from typing import NamedTuple
+
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+
+#: The first git that runs `hook.NAME.command` from its config.
+CONFIG_HOOKS_SINCE = (2, 54)
+_FALSE = ("false", "no", "off", "0")
+
+
+class ConfiguredHook(NamedTuple):
+    """A hook in git's config. `scope` is the command's; `switch` is the key that turns it off."""
+
+    name: str
+    event: str
+    command: str
+    scope: str = "local"
+    switch: str | None = None
+
+
+def git_version(repo: Repository) -> str:
+    return (repo.ask("version") or "").removeprefix("git version ")
+
+
+def runs_configured_hooks(repo: Repository) -> bool:
+    major, minor = re.findall(r"\d+", git_version(repo))[:2]
+    return (int(major), int(minor)) >= CONFIG_HOOKS_SINCE
+
+
+def configured_hooks(repo: Repository) -> list[ConfiguredHook]:
+    """Those of every scope, merged as git merges them."""
+    listing = repo.ask("config", "-z", "--show-scope", "--get-regexp", r"^hook\.")
+    return parse_hooks(listing or "")
+
+
+def parse_hooks(listing: str) -> list[ConfiguredHook]:
+    fields = listing.split("\0")
+    events: dict[str, list[str]] = {}
+    values, scopes = {}, {}
+    for scope, entry in zip(fields[::2], fields[1::2], strict=False):
+        key, _, value = entry.partition("\n")
+        values[key], scopes[key] = value, scope
+        if key.endswith(".event"):
+            name = key.removeprefix("hook.").removesuffix(".event")
+            events[name] = [*events.get(name, []), value] if value else []
+    hooks = []
+    for name, wanted in events.items():
+        key = f"hook.{name}.command"
+        for event in dict.fromkeys(wanted if key in values else []):
+            switches = (f"hook.{name}.enabled", f"hook.{event}.enabled")
+            off = next((each for each in switches if values.get(each, "").lower() in _FALSE), None)
+            hooks.append(ConfiguredHook(name, event, values[key], scopes[key], off))
+    return hooks
+
+
+def add_hooks_first(repo: Repository, hooks: list[ConfiguredHook]) -> None:
+    """Git runs hooks in the order of its config, and `git config` can only add to the end."""
+    text = ""
+    for hook in hooks:
+        quoted = re.sub(r'["\\]', r"\\\g<0>", hook.command)
+        text += f'[hook "{hook.name}"]\n\tevent = {hook.event}\n\tcommand = "{quoted}"\n'
+    path = Path(repo.common_dir, "config").resolve()
+    lock = path.with_name(f"{path.name}.lock")  # git's own lock, which is also the draft
+    try:
+        lock.touch(path.stat().st_mode & 0o777, exist_ok=False)
+    except FileExistsError:
+        raise VibeError(f"another git holds {lock}. Try again, or delete that file.") from None
+    try:
+        with lock.open("wb") as file:
+            file.write(os.fsencode(text) + path.read_bytes().removeprefix(BOM_UTF8))
+            file.flush()
+            os.fsync(file.fileno())
+        lock.replace(path)
+    except OSError:
+        lock.unlink()
+        raise
+
+
+def remove_hook(repo: Repository, name: str) -> None:
+    repo.ask("config", "--local", "--remove-section", f"hook.{name}")
+
+
+def unset(repo: Repository, key: str, value: str) -> None:
+    repo.ask("config", "--local", "--fixed-value", "--unset-all", key, value)
+
+
+def active_folder(repo: Repository) -> Path:
+    """Where git looks for hook files now."""
+    return Path(repo.root, repo.ask("rev-parse", "--git-path", "hooks") or "").resolve()
+
+
+def hooks_paths(repo: Repository) -> list[str]:
+    """Every value of `core.hooksPath`; the last one counts."""
+    values = repo.ask("config", "-z", "--type=path", "--get-all", "core.hooksPath") or ""
+    return values.split("\0")[:-1]
+
+
+def point_hooks_path(repo: Repository, folder: Path, included: str) -> None:
+    """Set `core.hooksPath` in the file `included`, for as long as the repository stays in place."""
+    file = os.path.join(repo.common_dir, included)
+    repo.run("config", "--file", file, "core.hooksPath", folder.as_posix())
+    git_dir = re.sub(r"[][*?\\]", r"\\\g<0>", Path(repo.common_dir).as_posix())
+    for pattern in (git_dir, f"{git_dir}/worktrees/"):
+        repo.run("config", "--local", f"includeIf.gitdir:{pattern}.path", included)
+
+
+def remove_includes(repo: Repository, included: str) -> None:
+    entries = repo.ask("config", "--local", "-z", "--get-regexp", r"^includeif\..*\.path$") or ""
+    for entry in entries.split("\0"):
+        key, _, value = entry.rpartition("\n")
+        if value == included:
+            unset(repo, key, included)
+
+
+def work_trees(repo: Repository) -> list[Path]:
+    """This one first."""
+    records = (repo.ask("worktree", "list", "--porcelain") or "").split("\n\n")
+    roots = [record.split("\n")[0].removeprefix("worktree ") for record in records]
+    # A bare repository is listed too, and a submodule under its git directory's name.
+    real = [root for root in roots if root and os.path.lexists(os.path.join(root, ".git"))]
+    return list(dict.fromkeys(Path(root).resolve() for root in [repo.root, *real]))
+
+
+def is_tracked(repo: Repository, path: str) -> bool:
+    return bool(repo.ask("--literal-pathspecs", "ls-files", "--", path))
+
+
+def is_ignored(repo: Repository, path: str) -> bool:
+    return repo.ask("check-ignore", "--", path) is not None
+
+
+def has_unstaged_changes(repo: Repository, path: str) -> bool:
+    return repo.ask("diff", "--quiet", "--no-ext-diff", "--", path) is None
