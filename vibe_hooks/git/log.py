@@ -78,10 +78,6 @@ def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
     return moves()
 
 
-def is_ancestor(repo: Repository, commit: str, of: str) -> bool:
-    return repo.ask("merge-base", "--is-ancestor", commit, of) is not None
-
-
 def is_pushed(repo: Repository, commit: str) -> bool:
     """Whether a remote-tracking branch holds the commit."""
     return repo.ask("rev-list", "-1", commit, "--not", "--remotes", "--") == ""

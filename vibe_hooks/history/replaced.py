@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks.errors import GitError
-from vibe_hooks.git.log import is_ancestor, list_commits
+from vibe_hooks.git.log import list_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def replaced_by(repo: Repository, commit: Commit, moves: Moves, seen: Seen) -> C
     except GitError:
         return None
     goes_back = old.parents == commit.parents or all(
-        is_ancestor(repo, parent, id) for parent in commit.parents
+        repo.is_ancestor(parent, id) for parent in commit.parents
     )
     return old if goes_back else None
 
