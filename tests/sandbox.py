@@ -9,7 +9,18 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 EMAIL = "dev@example.com"
-_FOREIGN = ("GIT_", "PRE_COMMIT", "VIBE_", "XDG_", "CLAUDE", "AI_AGENT", "CURSOR_", "CODEX_")
+_FOREIGN = (
+    "GIT_",
+    "PRE_COMMIT",
+    "VIBE_",
+    "XDG_",
+    "CLAUDE",
+    "AI_AGENT",
+    "CURSOR_",
+    "CODEX_",
+    "GEMINI_",
+    "COPILOT_",
+)
 
 
 def sealed_environment(home):
