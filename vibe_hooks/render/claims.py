@@ -1,6 +1,7 @@
 """Claims as text and as JSON."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,18 @@ from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
 from vibe_hooks.research.promote import Promotion
 from vibe_hooks.text import printable, shortened
+
+#: By option: what `claims promote` asks for, and in which form.
+JUDGMENTS = {
+    "type": ("its type", "descriptive|correlative|causal|predictive"),
+    "components": ("its confidence", "E=,R=,C=,K=,D="),
+    "searched": ("a search for counter-evidence", '"WHERE: QUERY"'),
+    "tested": ("a test that it survived", '"WHAT: RESULT"'),
+}
+_PARTS = {
+    "harness": "its three effects, in a result file that it cites",
+    "evidence": "a file as evidence, or a paper that `research cite` found",
+}
 
 
 def claim_fields(claim: Claim) -> dict[str, Any]:
@@ -67,17 +80,29 @@ def promotion_fields(promotion: Promotion, written: Sequence[str]) -> dict[str, 
         "promoted": not errors(promotion.findings),
         "written": written,
         "findings": list(map(finding_fields, promotion.findings)),
-        "missing": list(promotion.case.missing.values()),
+        "missing": _asks(promotion),
     }
 
 
+def _asks(promotion: Promotion) -> list[str]:
+    asks = []
+    for name, count in Counter(promotion.case.missing).items():
+        what, form = JUDGMENTS.get(name, (_PARTS.get(name, name), ""))
+        asks.append(
+            what
+            + (f": --{name} {form}" if form else "")
+            + (f" ({count} times)" if count > 1 else "")
+        )
+    return asks
+
+
 def _still_missing(promotion: Promotion, opening: str) -> list[str]:
-    asks = [f"  {printable(ask)}" for ask in promotion.case.missing.values()]
+    asks = [f"  {printable(ask)}" for ask in _asks(promotion)]
     return ["\n".join([opening, *asks])] if asks else []
 
 
 def refusal_text(promotion: Promotion) -> str:
-    head = f"{promotion.claim.id} cannot be promoted yet. Nothing was written."
+    head = f"{promotion.claim.id} cannot be promoted. Nothing was written."
     rest = _still_missing(promotion, "Its D1 artefact will also need:")
     if any(found.rule == "promotion-review" for found in promotion.findings):
         verdict = f"vibe-hooks research review verdict {promotion.claim.id} pass|fail"
@@ -87,7 +112,7 @@ def refusal_text(promotion: Promotion) -> str:
 
 def promotion_text(promotion: Promotion, written: Sequence[str]) -> str:
     claim = promotion.claim
-    head = f"{claim.id} is {claim.standing}, at confidence {_score(claim.confidence)}. Wrote:"
-    files = "\n".join([head, *(f"  {printable(path)}" for path in written)])
+    head = f"{claim.id} is {claim.standing}, at confidence {_score(claim.confidence)}."
+    files = "\n".join([head, *(f"Wrote {printable(path)}" for path in written)])
     rest = _still_missing(promotion, "No D1 artefact was written. For one, run this again with:")
     return "\n\n".join([files, *rest])

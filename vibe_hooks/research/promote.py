@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.basis.case import Judgments, PromotionCase, promotion_case, searches
 from vibe_hooks.research.basis.figures import harness_result
@@ -15,6 +14,7 @@ from vibe_hooks.research.ledger import amend, statuses, support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.check import check_notebook
+from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import harness_of
 from vibe_hooks.research.rules.proof import gaps
 
@@ -38,11 +38,14 @@ def plan(
     skip: Collection[str],
 ) -> Promotion:
     """`earlier` is the last commit's version, against which a review without pins is held."""
-    if claim.is_killed or claim.is_disputed:
-        way = "State what is left of it as a new claim" if claim.is_killed else "Settle that first"
-        raise VibeError(f"{claim.id} is {claim.standing}, so it cannot be promoted. {way}.")
     ledger = notebook.ledger_file_of(claim)
     content = notebook.project.read_bytes(ledger) or b""
+    if claim.is_killed or claim.is_disputed:
+        fix = "State what is left as a new claim." if claim.is_killed else "Settle that first."
+        barred = finding(claim, "status", f"is {claim.standing}", fix)._replace(
+            rule="status-change"
+        )
+        return Promotion(notebook, claim, ledger, content, [barred], PromotionCase({}, []))
     path = notebook.project.path(ledger)
     for fields in _steps(notebook, claim, said):
         content = amend.with_fields(content, path, claim.id, fields)
@@ -60,7 +63,7 @@ def plan(
     case = promotion_case(edited, promoted, said)
     if not case.missing and not errors(findings):  # the project's own schema may ask for more
         misfits = edited.schemas.validate("claim-promotion", case.fields)
-        case.missing.update({misfit.field: f"what its schema asks: {misfit}" for misfit in misfits})
+        case.missing.extend(map(str, misfits))
     return Promotion(edited, promoted, ledger, content, findings, case)
 
 
@@ -72,8 +75,8 @@ def _as_yet_unwritten(found: Finding, claim: Claim) -> Finding:
 def _steps(notebook: Notebook, claim: Claim, said: Judgments) -> list[dict[str, str]]:
     """The fields to set. A ledger of events gets two: the review, and then the promotion."""
     fields = _harness_fields(notebook, claim)
-    if said.kind and not claim.type:
-        fields["type"] = said.kind
+    if said.type and not claim.type:
+        fields["type"] = said.type
     if said.components:
         fields["components"] = said.components
     if searched := searches(notebook, claim, said.searched):

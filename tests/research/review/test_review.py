@@ -113,6 +113,8 @@ def test_a_good_review_passes_both_gates_and_lets_the_claim_be_promoted(desk):
     assert desk.repo.git("diff").stdout == ""
     assert desk.vibe(*shlex.split(said.splitlines()[-1])[1:])[0] == 0
     assert desk.vibe("claims", "check")[0] == 0
+    desk.vibe("claims", "set", "C-001", "evidence=doi:10.5555/other")
+    assert "C-001 is stale" in desk.vibe("claims", "check")[1]
     vigilance, rubric = desk.journal()
     assert sorted(vigilance["caught"]) == sorted(item["fault"]["category"] for item in desk.seeded)
     assert (vigilance["missed"], rubric["j0"]) == ([], dict.fromkeys(DIMENSIONS, 2))
@@ -127,6 +129,11 @@ def test_a_missed_or_merely_suspected_fault_voids_the_review(desk, slip):
     assert desk.step("score", desk.full())[0] == 2
     assert desk.judge()[0] == 2
     assert "miss seeded faults" in desk.vibe("learnings")[1]
+
+
+def test_a_blind_packet_keeps_the_dot_that_opens_a_path(desk):
+    desk.vibe("claims", "set", "C-001", f"evidence=`{TOP}/a.json`.")
+    assert f"**Sources:** {TOP}/a.json\n" in desk.prepare("C-001")
 
 
 def test_three_failures_ask_for_a_person_and_a_pass_supersedes_them(desk):

@@ -249,6 +249,11 @@ def test_promote_never_overrides_a_refusal(study):
     assert (status, "refused it" in said, study.repo.status()) == (1, True, "")
 
 
+def test_promote_leaves_a_killed_claim_dead(study):
+    study.take(*BY_COMMAND[:2], "claims set C-001 REJECTED")
+    assert (study.vibe(BY_COMMAND[2])[0], study.repo.status()) == (1, "")
+
+
 def test_promote_makes_up_no_judgment_and_takes_them_later(study):
     study.take(*BY_COMMAND[:2], "claims promote C-001")
     assert (study.stops(), study.gate("D1")) == ({}, "needs-review")

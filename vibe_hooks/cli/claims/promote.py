@@ -6,7 +6,7 @@ from vibe_hooks.cli.claims.edit import file_option, named_claim, opened
 from vibe_hooks.cli.common import examples, format_option, is_interactive, show, show_json, warn
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
-from vibe_hooks.render.claims import promotion_fields, promotion_text, refusal_text
+from vibe_hooks.render.claims import JUDGMENTS, promotion_fields, promotion_text, refusal_text
 from vibe_hooks.render.findings import brief_text
 from vibe_hooks.research.basis.case import KINDS, Judgments, halves
 from vibe_hooks.research.findings import errors
@@ -100,27 +100,26 @@ def _run(
             return promotion, []
         ledger = notebook.project.disk_path(promotion.ledger)
         written = file_artefacts(promotion)  # first, so that no promotion is ever without them
-        write_atomically(ledger, promotion.content)
-        return promotion, [notebook.project.path(promotion.ledger), *written]
+        if promotion.content != notebook.project.read_bytes(promotion.ledger):
+            write_atomically(ledger, promotion.content)
+            written.append(notebook.project.path(promotion.ledger))
+        return promotion, written
 
 
 def _asked(promotion: Promotion, said: Judgments) -> Judgments:
     """Ask for the judgments that are missing, unless more than they stand in the way."""
-    if any(found.rule != "counter-evidence" for found in errors(promotion.findings)):
+    settled_by_them = ("counter-evidence", "claim-schema")
+    if any(found.rule not in settled_by_them for found in errors(promotion.findings)):
         return said
-    answers = {
-        name: click.prompt(
-            f"Give {ask.replace(': --' + name, ' as').replace(': --type', ':')} (Enter skips)",
-            "",
-            show_default=False,
-            err=True,
-        ).strip()
-        for name, ask in promotion.case.missing.items()
-        if name in Judgments._fields
-    }
+    answers: dict[str, list[str]] = {name: [] for name in JUDGMENTS}
+    for name in (name for name in promotion.case.missing if name in JUDGMENTS):
+        what, form = JUDGMENTS[name]
+        question = f"Give {what} as {form} (Enter skips)"
+        if answer := click.prompt(question, "", show_default=False, err=True).strip(' "'):
+            answers[name].append(answer)
     return Judgments(
-        answers.get("kind") or said.kind,
-        answers.get("components") or said.components,
-        [*said.searched, *filter(None, [answers.get("searched")])],
-        [*said.tested, *filter(None, [answers.get("tested")])],
+        next(iter(answers["type"]), said.type),
+        next(iter(answers["components"]), said.components),
+        [*said.searched, *answers["searched"]],
+        [*said.tested, *answers["tested"]],
     )

@@ -12,7 +12,6 @@ from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import COMPONENTS
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.text import counted
 
 KINDS = ("descriptive", "correlative", "causal", "predictive")
 ATTEMPTS = 3
@@ -21,7 +20,7 @@ ATTEMPTS = 3
 class Judgments(NamedTuple):
     """What only the researcher can say. A search is `WHERE: QUERY`, a test `WHAT: RESULT`."""
 
-    kind: str | None = None
+    type: str | None = None
     components: str | None = None
     searched: Sequence[str] = ()
     tested: Sequence[str] = ()
@@ -31,8 +30,8 @@ class PromotionCase(NamedTuple):
     """A D1 artefact, which is fit to be filed once nothing is `missing`."""
 
     fields: dict[str, Any]
-    #: What to give, by the name of the judgment or of the part.
-    missing: dict[str, str]
+    #: Each judgment or part that it lacks, by name, and once for each time that it is due.
+    missing: list[str]
 
 
 def searches(notebook: Notebook, claim: Claim, given: Sequence[str]) -> list[str]:
@@ -51,10 +50,10 @@ def halves(entry: str) -> tuple[str, str]:
 
 def promotion_case(notebook: Notebook, claim: Claim, said: Judgments) -> PromotionCase:
     stated = (claim.type or "").lower().replace("mechanistic", "causal")
-    kind = stated if stated in KINDS else said.kind
+    kind = stated if stated in KINDS else said.type
     searched = [halves(search) for search in searches(notebook, claim, said.searched)]
     harness, attempts = _harness(notebook, claim, kind)
-    attempts += [halves(test) for test in said.tested]
+    attempts += filter(all, map(halves, said.tested))
     review = notebook.dossier.last_review(claim.id)
     fields = {
         "claim_id": claim.id,
@@ -79,22 +78,15 @@ def promotion_case(notebook: Notebook, claim: Claim, said: Judgments) -> Promoti
         ],
         "promoted_at": clock.iso(clock.now()),
     }
-    tests = counted(ATTEMPTS - len(attempts), "more test")
-    needs = {
-        "kind": (kind, f"its kind: --type {'|'.join(KINDS)}"),
-        "components": (
-            len(claim.components) == len(COMPONENTS),
-            "its confidence: --components E=,R=,C=,K=,D=",
-        ),
-        "searched": (searched, 'a search for counter-evidence: --searched "WHERE: QUERY"'),
-        "tested": (len(attempts) >= ATTEMPTS, f'{tests} that it survived: --tested "WHAT: RESULT"'),
-        "harness": (harness, "its three effects, in a result file that it cites"),
-        "evidence": (
-            fields["evidence_chain"],
-            "a file as evidence, or a paper that `research cite` found",
-        ),
+    is_given = {
+        "type": kind,
+        "components": len(claim.components) == len(COMPONENTS),
+        "searched": searched,
+        "harness": harness,
+        "evidence": fields["evidence_chain"],
     }
-    return PromotionCase(fields, {name: ask for name, (given, ask) in needs.items() if not given})
+    missing = [name for name, given in is_given.items() if not given]
+    return PromotionCase(fields, missing + ["tested"] * (ATTEMPTS - len(attempts)))
 
 
 def _evidence_chain(notebook: Notebook, claim: Claim) -> list[dict[str, Any]]:

@@ -106,6 +106,8 @@ def _files_at(project: Project, reference: str, near: str) -> list[str]:
     """One file, or those of a folder."""
     if path := locate(project, reference, near):
         return [path]
+    if _FILE_ALONE.fullmatch(reference):
+        return []
     for folder in candidates(reference, project.path(near)):
         with suppress(VibeError):  # a link that leads out
             if folder != "." and (files := project.snapshot.files(folder)):
