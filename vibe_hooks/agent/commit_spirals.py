@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from vibe_hooks.git.head import Head
 from vibe_hooks.history.new_commit import NewCommit
 from vibe_hooks.store.journal import Journal
 
@@ -41,7 +42,7 @@ def after_commit(scene: Scene) -> str | None:
 
 def _spiral_warning(scene: Scene, repo: Repository) -> str | None:
     """In full, as others may have had the warning but this agent has not; and only once."""
-    trail = NewCommit(repo).take_in(scene.settings.spiral)
+    trail = NewCommit(repo, Head(repo), scene.settings.spiral).take_in()
     if trail is None:
         return None
     from vibe_hooks.history.warned import earlier_spirals

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.log import head_moves, list_commits
+from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.patches import SmallPatch, is_bulk
 from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
@@ -18,7 +18,9 @@ from vibe_hooks.store.journal import Journal
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.git.commits import Commit
+    from vibe_hooks.git.head import Head
     from vibe_hooks.git.repository import Repository
+    from vibe_hooks.history.replaced import Moves, Seen
     from vibe_hooks.settings import SpiralSettings
     from vibe_hooks.signals.trails import Trail
     from vibe_hooks.store.journal import Record
@@ -28,58 +30,47 @@ _MOST_TAKEN_BACK = 6  # of the commits that one reset drops
 
 
 class NewCommit:
-    """HEAD, just after a commit. Creating it sets git to work; `take_in` collects the answers."""
+    """HEAD, just after a commit."""
 
-    def __init__(self, repo: Repository) -> None:
+    def __init__(self, repo: Repository, head: Head, rule: SpiralSettings) -> None:
         self._repo = repo
+        self._head = head
+        self._rule = rule
         self._journal = Journal.of(repo)
         self.problems: list[VibeError] = []  # what went wrong without stopping us
-        self._patch = SmallPatch(repo, "HEAD")
-        self._header = list_commits(repo, ["HEAD"], 1)
-        self._moves = head_moves(repo, 8)
+        self._cache = Cache(repo, rule, create=True)
+        self._reader = ChangeReader(repo, rule, self._cache)
+        self._catch_up = CatchUp(repo, rule, self._reader, self._cache, self._journal)
 
-    def take_in(self, rule: SpiralSettings) -> Trail | None:
+    def take_in(self) -> Trail | None:
         """Update the cache and the journal, and return the commit's trail if it is to be told.
 
         A second call for the same commit, from an agent's hook, only gives the same answer.
         """
-        with Cache(self._repo, rule, create=True) as cache:
-            self._rule = rule
-            self._reader = ChangeReader(self._repo, rule, cache)
-            self._catch_up = CatchUp(self._repo, rule, self._reader, cache, self._journal)
+        with self._cache as cache:
             commit, moves = self._read()
-            *seen, was_due = cache.get(HEADS, ["head"]).get("head", ("", 0, [], False))
+            seen, was_due = cache.get(HEADS, ["head"]).get("head", (("", 0, []), False))
             if seen[0] == commit.id:
                 state = self._catch_up.cached([commit.id]).get(commit.id)
                 trail = state[-1] if state and was_due else None
             else:
-                trail = self._news(commit, moves, (seen[0], seen[1], seen[2]), cache)
-                cache.put(HEADS, {"head": (commit.id, commit.time, commit.parents, bool(trail))})
+                trail = self._news(commit, moves, seen)
+                cache.put(HEADS, {"head": ((commit.id, commit.time, commit.parents), bool(trail))})
         if trail is None:
             return None
         from vibe_hooks.history.mutes import Mutes
 
         return None if Mutes(self._journal, recent=True).is_muted(trail.spiral()) else trail
 
-    def _read(self) -> tuple[Commit, list[tuple[str, str]]]:
-        patch = self._patch.read()
-        (commit,) = self._header
-        moves = list(self._moves)
-        if moves[:1] and moves[0][0] != commit.id:
-            moves = []  # the reflog has been switched off since
+    def _read(self) -> tuple[Commit, Moves]:
+        commit, patch, moves = self._head.read()
         if patch is not None and is_bulk(patch):
             commit.bulk = True
         elif not commit.is_merge:
             self._reader.take(commit, patch)
         return commit, moves
 
-    def _news(
-        self,
-        commit: Commit,
-        moves: list[tuple[str, str]],
-        seen: tuple[str, int, list[str]],
-        cache: Cache,
-    ) -> Trail | None:
+    def _news(self, commit: Commit, moves: Moves, seen: Seen) -> Trail | None:
         made = footprint(commit)
         if made is None or (moves and moves[0][1].startswith(_COPIED)):
             self._catch_up.after(commit)
@@ -89,7 +80,7 @@ class NewCommit:
         trail = state[-1] if state else None
         if not trail or trail.last.attempt.commit != commit.id or not trail.episode:
             return None
-        if _was_told(trail, cache):
+        if _was_told(trail, self._cache):
             return None
         self._write(kinds.SPIRAL, {"episode": trail.episode, **trail.spiral().fields()})
         return trail if trail.says else None

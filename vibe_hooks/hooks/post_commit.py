@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
+from vibe_hooks.git.head import Head
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.new_commit import NewCommit
 from vibe_hooks.hooks.dispatch import say
-from vibe_hooks.store.parsed_settings import hook_settings
-from vibe_hooks.store.registry import remember
 from vibe_hooks.text import printable
 
 
@@ -14,10 +12,15 @@ def run(_args: list[str]) -> int:
     repo = Repository.discover(in_hook=True)
     if repo.is_rebasing():
         return 0  # the next commit catches up
-    commit = NewCommit(repo)
+    head = Head(repo)
+    from vibe_hooks.history.new_commit import NewCommit
+    from vibe_hooks.store.parsed_settings import hook_settings
+    from vibe_hooks.store.registry import remember
+
     settings, problems = hook_settings(repo)
     remember(repo)
-    if trail := commit.take_in(settings.spiral):
+    commit = NewCommit(repo, head, settings.spiral)
+    if trail := commit.take_in():
         from vibe_hooks.history.warned import earlier_spirals
         from vibe_hooks.installation import own_command
         from vibe_hooks.render.warning import reminder, warning
