@@ -107,6 +107,7 @@ CHEATS = [
     ((DATA, ",", ", "), None),
     ((LEDGER, "doi:10.5555/dough.3", "https://doi.org/10.5555/dough.3; PMID 12"), None),
     (f"claims set C-001 raw={METRICS}#cold.raw", None),
+    (f"claims set C-001 --evidence {METRICS}#cold --evidence doi:10.5555/dough.3", None),
     ("claims set C-001 CONFIRMED updated=today", None),
     ("claims set C-001 UNVERIFIED --text 'Cold lowers loaves'", None),
 ]
@@ -161,6 +162,17 @@ def test_a_key_pins_one_value_and_leaves_its_file_free(study):
     assert study.stops() == {}
     study.take((METRICS, "1.204", "1.199"))
     assert "metrics.json#cold was" in study.stops()["promotion-stale"]
+
+
+def test_the_output_of_a_run_brings_that_runs_inputs_but_not_its_script(study):
+    digest, folder = "sha256:" + "0" * 64, f"{RQ}/06-runs/run-1"
+    manifest = {"inputs": {DATA: digest, "fit.py": digest}, "outputs": {METRICS: digest}}
+    run_files = {f"{folder}/manifest.json": json.dumps(manifest), f"{folder}/scripts/fit.py": ""}
+    study.take({MANIFEST: None, "fit.py": "", **run_files}, *BY_COMMAND)
+    study.take({"fit.py": "fit()"})
+    assert study.gate("D1") == "pass"
+    study.take((DATA, "9.5", "95"))
+    assert study.gate("D1") == "fail"
 
 
 def test_data_that_git_ignores_is_checked_where_it_is_on_disk(study):

@@ -1,7 +1,6 @@
 """What the project's other files hold on each claim, read once and only when it is asked for."""
 
 import json
-import posixpath
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +13,14 @@ from vibe_hooks.research.basis import figures as levels
 from vibe_hooks.research.basis.figures import LevelEffect
 from vibe_hooks.research.basis.pins import Basis, Pins, digest_of, pins_name, read_pins
 from vibe_hooks.research.basis.reports import ClaimReview, ReviewReport, read_reports
-from vibe_hooks.research.basis.sources import Sources, manifest_of, references, sources_of
+from vibe_hooks.research.basis.sources import (
+    MANIFESTS,
+    Sources,
+    manifest_of,
+    references,
+    sources_of,
+    writers_of_outputs,
+)
 from vibe_hooks.research.data.harness import read_effects
 from vibe_hooks.research.files.documents import Document, Documents, evidence_files
 from vibe_hooks.research.files.keys import locate
@@ -134,37 +140,35 @@ class Dossier:
         return figures_in(case.text, case.name) if case else []
 
     @cached_property
-    def _results_fetched(self) -> None:
-        """From git, one process then serves all promoted claims."""
-        promoted = (claim for claim in self._ledger.claims if claim.is_promoted)
+    def _writers(self) -> dict[str, list[str]]:
+        """Also fetches the results of all promoted claims, so that one git process will do."""
+        project, promoted = self._project, (c for c in self._ledger.claims if c.is_promoted)
         named = {reference for claim in promoted for reference in references(claim)}
-        paths = [*filter(None, (locate(self._project, name, layout.LEDGER) for name in named))]
-        results = [path for path in paths if path.lower().endswith(".json")]
-        self._project.snapshot.prefetch([*map(manifest_of, paths), *results])
+        paths = [*filter(None, (locate(project, name, layout.LEDGER) for name in named))]
+        manifests = [*map(project.path, project.glob(MANIFESTS)), *map(manifest_of, paths)]
+        project.snapshot.prefetch(manifests + [p for p in paths if p.lower().endswith(".json")])
+        return writers_of_outputs(project)
 
     def _sources(self, claim: Claim) -> Sources:
-        self._results_fetched  # noqa: B018
-        return sources_of(self._project, claim)
+        return sources_of(self._project, claim, self._writers)
 
     def basis(self, claim: Claim) -> Basis:
         """As it is in this version."""
-        snapshot, sources, figures = (
-            self._project.snapshot,
-            self.sources(claim),
-            self.figures(claim),
-        )
+        snapshot = self._project.snapshot
+        sources, figures = self.sources(claim), self.figures(claim)
         said = {"text": wording(claim.text or ""), "type": claim.type or ""}
         said |= {figure.level: repr(figure.effect.value) for figure in figures}
         said |= dict.fromkeys(support.papers(claim), "cited")
         for read in sources.keyed:
-            name = f"{posixpath.basename(read.file)}#{read.path}"
-            said[name] = json.dumps(read.value, sort_keys=True)
+            file = "/".join(read.file.split("/")[-2:])  # the folders above may be renamed
+            said[f"{file}#{read.path}"] = json.dumps(read.value, sort_keys=True)
         working = set(map(self._project.path, _WORKING))
         paths = [path for path in sources.files + sources.inputs if path not in working]
         return Basis(
             {name: value for name, value in said.items() if value},
             {path: snapshot.blob_id(path) or "" for path in paths},
             partial(digest_of, snapshot),
+            keyed=frozenset(snapshot.blob_id(read.file) or "" for read in sources.keyed),
             computed=frozenset(figure.level for figure in figures if figure.typed is None),
         )
 

@@ -32,6 +32,8 @@ class Basis(NamedTuple):
     digest: Callable[[str], str | None]
     #: The files that git ignores, which only the clone that has them can check.
     ignored: frozenset[str] = frozenset()
+    #: Git's ids of the files that it cites by key.
+    keyed: frozenset[str] = frozenset()
     #: The figures that are read from a file, and so may have more digits than were typed.
     computed: frozenset[str] = frozenset()
 
@@ -109,7 +111,7 @@ def changes(then: Basis, now: Basis) -> Iterator[str]:
         else:
             subject = name if "#" in name else f"its {_label(name)}"
             yield f"{subject} was {shortened(old, 40)} and is {shortened(new, 40)}"
-    blobs = set(now.files.values())
+    blobs = {*now.files.values(), *now.keyed}
     for path, blob in then.files.items():
         if path not in now.files:
             if blob not in blobs and path not in then.ignored:  # it may have moved

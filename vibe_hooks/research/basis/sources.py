@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ _ELSEWHERE = re.compile(
 )
 _FILE_ALONE = re.compile(r"\S+\.[a-z][a-z0-9]{0,7}", re.I)
 _FOLDER = re.compile(r"\w/$|(?:^|/)(?:\d\d-[a-z]+|run-?\w+)/\w", re.I)
+_HASH = re.compile(r"(?:\w+:)?[0-9a-f]{32,}")
+MANIFESTS = "*runs/*/manifest.json"
 _RUN = re.compile(r"(?:.*/)?(?:06.)?runs/[^/]+", re.I)
 
 
@@ -59,7 +61,8 @@ def _is_path(word: str, is_alone: bool) -> bool:
     return bool(is_file or _FOLDER.search(word) or (is_alone and "/" in word and word[3:]))
 
 
-def sources_of(project: Project, claim: Claim) -> Sources:
+def sources_of(project: Project, claim: Claim, writers: Mapping[str, list[str]]) -> Sources:
+    """`writers` has, by path, the manifests of the runs that wrote a file outside their folder."""
     ledger = claim.place("evidence")[0]
     near = ledger.removeprefix(f"{project.folder}/")
     keyed = [read for name in claim.keyed_fields for read in claim.keyed(name)]
@@ -81,16 +84,18 @@ def sources_of(project: Project, claim: Claim) -> Sources:
             missing[reference] = ledger
     cited = dict.fromkeys([*files, *(read.file for read in keyed)])
     results = {path: _result(project, path) for path in cited if path.lower().endswith(".json")}
+    own = [path for path, values in results.items() if values]
+    own += filter(project.snapshot.exists, map(manifest_of, cited))
+    others = [manifest for path in cited for manifest in writers.get(path, [])]
     inputs = []
-    for record, name in _inputs(project, list(cited), results):
-        is_inside = record.startswith(f"{project.folder}/")
-        path = locate(
-            project, name, record.removeprefix(f"{project.folder}/") if is_inside else near
-        )
-        if path is None:
-            missing[name] = record
-        elif path not in files:
-            inputs.append(path)
+    for record in dict.fromkeys(own + others):
+        for name in _inputs(project, record):
+            path = next(filter(project.snapshot.exists, candidates(name, record)), None)
+            path = path or locate(project, name, near)
+            if path and path not in files:
+                inputs.append(path)
+            elif not path and record in own:  # another run may be long superseded
+                missing[name] = record
     return Sources([*dict.fromkeys(files)], keyed, [*dict.fromkeys(inputs)], missing, results)
 
 
@@ -129,19 +134,26 @@ def manifest_of(path: str) -> str:
     return posixpath.join(run[0] if run else folder, "manifest.json")
 
 
-def _inputs(
-    project: Project, cited: list[str], results: dict[str, Any]
-) -> Iterator[tuple[str, str]]:
-    """Each record of a computation, with each input that it gives a hash for.
+def _hashed(project: Project, record: str, key: str) -> list[str]:
+    """The files that a manifest or a result lists under `key`, each with a hash."""
+    values = _result(project, record)
+    listing = values.get(key) if isinstance(values, dict) else None
+    entries = listing.items() if isinstance(listing, dict) else ()
+    return [name for name, digest in entries if _HASH.fullmatch(str(digest))]
 
-    A script of which the run kept a copy is left out: work on it goes on.
-    """
-    manifests = filter(project.snapshot.exists, dict.fromkeys(map(manifest_of, cited)))
-    for record, values in (results | {path: _result(project, path) for path in manifests}).items():
-        inputs = values.get("inputs") if isinstance(values, dict) else None
-        for name, digest in inputs.items() if isinstance(inputs, dict) else ():
-            copy = posixpath.join(posixpath.dirname(record), "scripts", posixpath.basename(name))
-            is_hashed = re.fullmatch(r"(?:\w+:)?[0-9a-f]{32,}", str(digest))
-            is_here = candidates(name, record) and not _ELSEWHERE.search(name)
-            if is_hashed and is_here and not project.snapshot.exists(copy):
-                yield record, name
+
+def _inputs(project: Project, record: str) -> Iterator[str]:
+    """A script of which the run kept a copy is left out: work on it goes on."""
+    for name in _hashed(project, record, "inputs"):
+        copy = posixpath.join(posixpath.dirname(record), "scripts", posixpath.basename(name))
+        is_here = candidates(name, record) and not _ELSEWHERE.search(name)
+        if is_here and not project.snapshot.exists(copy):
+            yield name
+
+
+def writers_of_outputs(project: Project) -> dict[str, list[str]]:
+    writers: dict[str, list[str]] = {}
+    for manifest in map(project.path, project.glob(MANIFESTS)):
+        for output in _hashed(project, manifest, "outputs"):
+            writers.setdefault(output, []).append(manifest)
+    return writers
