@@ -1,2 +1,4 @@
-@FIND@
-[ ! -f "$vibe_hooks" ] || /bin/sh "$vibe_hooks" "$PPID $0" @HOOK@ "$@" || :
+case $0 in *@HOOK@*) # and not another hook that is a link to this file
+    @FIND@
+    [ ! -f "$vibe_hooks" ] || /bin/sh "$vibe_hooks" "$PPID $0" @HOOK@ "$@" || : ;;
+esac

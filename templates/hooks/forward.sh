@@ -9,7 +9,7 @@ IFS='
 for value in $(git config --type=path --get-all core.hooksPath); do
     [ "$value" = "$ours" ] || theirs=$value
 done
-theirs=${theirs:-$ours/../../hooks}
+theirs=${theirs:-$(git rev-parse --git-common-dir)/hooks}
 
 for name in @IF_PRESENT@; do
     if [ -e "$theirs/$name" ] && [ ! -e "$ours/$name" ]; then

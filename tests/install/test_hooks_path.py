@@ -74,9 +74,11 @@ def test_a_tool_that_asks_git_for_the_folder_keeps_its_hook(repo, shared):
     repo.vibe("install")
     folder = repo.git("rev-parse", "--git-path", "hooks").stdout.strip()
     script(Path(folder, "commit-msg"), '. "$(git rev-parse --git-path hooks)/library"')
+    with open(Path(folder, "post-commit"), "a") as file:
+        file.write("echo added\n")
     repo.vibe("install")
     said = repo.commit().stderr
-    assert said == f"found\nran {shared}/post-commit\n"
+    assert said == f"found\nran {shared}/post-commit\nadded\n"
     repo.vibe("uninstall")
     assert repo.commit().stderr == said
 

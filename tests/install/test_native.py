@@ -149,6 +149,34 @@ def test_what_was_appended_in_front_of_a_kept_hook_outlives_us(repo, hooks):
     assert repo.commit().stderr == "kept\nadded\n"
 
 
+@pytest.mark.parametrize("we_are_first", [True, False])
+def test_hooks_that_are_links_to_one_hook_keep_their_names(repo, hooks, we_are_first):
+    add_remote(repo)
+    script(hooks / "pre-push", 'echo "${0##*/}" >&2')
+    if we_are_first:
+        repo.vibe("install")
+    for name in ("pre-commit", "prepare-commit-msg"):
+        (hooks / name).unlink(missing_ok=True)
+        (hooks / name).symlink_to("pre-push")
+    if not we_are_first:
+        repo.vibe("install")
+    for _ in range(2):
+        assert repo.commit().stderr == "pre-commit\nprepare-commit-msg\n"
+    assert repo.git("push", "-q", "origin", "main").stderr == "pre-push\n"
+    repo.vibe("install")
+    assert problems(repo) == {}
+
+
+def test_a_push_from_a_hook_that_runs_after_our_refusal_meets_the_gates(repo, hooks):
+    remote = add_remote(repo)
+    repo.git("remote", "add", "mirror", remote.path)
+    script(hooks / "pre-push", '[ "$1" = mirror ] || git push -q mirror main')
+    repo.vibe("install")
+    repo.commit(BAD_LEDGER)
+    assert repo.git("push", "origin", "main", check=False).returncode == 1
+    assert remote.git("for-each-ref").stdout == ""
+
+
 def test_a_moved_repository_keeps_its_hooks(repo, tmp_path):
     repo.vibe("install")
     assert_warns_once(Repo(repo.path.rename(tmp_path / "C: moved")))

@@ -16,7 +16,7 @@ from vibe_hooks.store.registry import home_folder
 
 
 def is_ours(hook: ConfiguredHook) -> bool:
-    return RUNNER in hook.command
+    return hook.name in HOOK_IDS.values() and RUNNER in hook.command
 
 
 def _wanted(find_runner: str, scope: str) -> list[ConfiguredHook]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import hook_text
+from vibe_hooks.install.hook_folder import append_lines, can_take_ours
 from vibe_hooks.install.kept_hooks import link_neighbours
 from vibe_hooks.install.scripts import fill, text_of, write_script
 from vibe_hooks.store.journal import state_dir
@@ -96,6 +97,10 @@ def uninstall(repo: Repository) -> list[str]:
         if hook_text.ours_in(text) or _CALL.search(text):
             rest = _CALL.sub("", hook_text.without_ours(text))
             if not hook_text.theirs_in(rest):
+                continue
+            if can_take_ours(theirs / path.name):
+                append_lines(theirs / path.name, hook_text.theirs_in(rest))
+                done.append(f"Moved another tool's lines to {theirs / path.name}.")
                 continue
             write_script(path, rest)
         done.append(_hand_over(path, theirs, Path(repo.common_dir, "hooks")))

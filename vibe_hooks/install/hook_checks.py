@@ -95,8 +95,8 @@ class _Ways:
             if holder and "\npython=" in lines:  # as 0.1.0 wrote it, with no runner
                 yield _check_files(hook, holder, script) or _check_runner(hook, holder, holder)
             elif holder and RUNNER in lines:
-                runner = own_runner if folder.git_dir else folder.path / RUNNER
-                yield _check_files(hook, holder, script) or _check_runner(hook, runner, holder)
+                stuck = _check_files(hook, holder, script)
+                yield stuck or _check_runner(hook, folder.runner, holder)
             elif lefthook.runs_us(self.repo, script):
                 yield _check_files(hook, script) or _check_runner(hook, own_runner, script)
 
@@ -193,8 +193,6 @@ def _check_forwarding(repo: Repository) -> Iterator[Check]:
     if not (forwarding.folder_of(repo) / "forward").exists():
         message = "Our hooks folder is of an older release, and can hide your own hooks."
         yield Check("hooks-path", "warning", message, install_command())
-    elif len(hook_setup.hooks_paths(repo)) == 1:
-        message = (
-            "Only vibe-hooks still sets core.hooksPath, under which pre-commit cannot install."
-        )
+    elif native.hook_folder(repo, forwarding.users_folder(repo)).is_ours_to_change():
+        message = "We still set core.hooksPath, needlessly, and pre-commit refuses that."
         yield Check("hooks-path", "warning", message, install_command())

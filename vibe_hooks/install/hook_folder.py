@@ -16,6 +16,7 @@ from vibe_hooks.install.scripts import (
     text_of,
     write_script,
 )
+from vibe_hooks.installation import HOOK_IDS
 
 
 def holds_us(path: Path) -> bool:
@@ -27,10 +28,14 @@ def is_ours_alone(path: Path) -> bool:
     return holds_us(path) and not theirs_in(text) and not hook_text.runs_kept_hook(text)
 
 
-def _can_take_ours(path: Path) -> bool:
+def can_take_ours(path: Path) -> bool:
     """A link leads to a file that is not this folder's to change."""
     is_own_file = path.is_file() and not path.is_symlink() and path.stat().st_nlink == 1
     return is_own_file and os.access(path, os.X_OK) and hook_text.can_take_ours(text_of(path))
+
+
+def append_lines(path: Path, lines: str) -> None:
+    write_script(path, text_of(path).removesuffix("\n") + "\n" + lines)
 
 
 class HookFolder(NamedTuple):
@@ -38,6 +43,17 @@ class HookFolder(NamedTuple):
 
     path: Path
     git_dir: Path | None = None
+
+    @property
+    def runner(self) -> Path:
+        return self.git_dir / RUNNER if self.git_dir else self.path / f".{RUNNER}"
+
+    def is_ours_to_change(self) -> bool:
+        """Whether it is this clone's alone, and no hook is a link to a file that we would edit."""
+        if not (self.git_dir and self.path.is_relative_to(self.git_dir)):
+            return False
+        targets = {os.path.realpath(path) for path in self.path.glob("*") if path.is_symlink()}
+        return not any(str(self.path / hook) in targets for hook in HOOK_IDS)
 
     def files_for(self, hook: str) -> list[Path]:
         """The hook's own file, and those that other tools may have renamed or moved it to."""
@@ -73,7 +89,7 @@ class HookFolder(NamedTuple):
         if holds_us(path) and self._is_misplaced(path, kept):
             self._take_out(hook, path)
         runs_kept = hook_text.runs_kept_hook(text_of(path)) and os.path.lexists(kept)
-        if os.path.lexists(path) and not holds_us(path) and not _can_take_ours(path):
+        if os.path.lexists(path) and not holds_us(path) and not can_take_ours(path):
             done += kept_hooks.keep(path, kept)
             runs_kept = True
         kept_hooks.tidy(self.path)
@@ -85,7 +101,7 @@ class HookFolder(NamedTuple):
         """Whether its hook was turned off, or was moved aside by 0.1.0 and need not be."""
         text = text_of(path)
         if hook_text.runs_kept_hook(text):
-            return _can_take_ours(kept)
+            return can_take_ours(kept)
         return bool(theirs_in(text)) and not os.access(path, os.X_OK)
 
     def _script(self, hook: str, path: Path, kept: Path | None) -> str:
@@ -98,7 +114,7 @@ class HookFolder(NamedTuple):
             # pre-commit reads the line itself, and Windows has no /bin/sh to show it.
             by_name = os.name == "nt" or path.suffix == ".legacy"
             text = "#!/usr/bin/env sh\n" if by_name else "#!/bin/sh\n"
-        find = FIND_OWN_RUNNER if self.git_dir else find_runner_at(self.path / RUNNER)
+        find = FIND_OWN_RUNNER if self.git_dir else find_runner_at(self.runner)
         return hook_text.with_ours(text, hook_text.our_lines(hook, find, then))
 
     def _shell_word(self, path: Path) -> str:
@@ -110,8 +126,7 @@ class HookFolder(NamedTuple):
     def remove(self, hook: str) -> list[str]:
         holders = filter(holds_us, self.files_for(hook))
         done = [line for path in holders for line in self._take_out(hook, path)]
-        if done or not self.holder(hook):
-            done += kept_hooks.give_up(self.path, hook)
+        done += kept_hooks.give_up(self.path, hook)
         kept_hooks.tidy(self.path)
         return done
 
@@ -121,10 +136,9 @@ class HookFolder(NamedTuple):
         if hook_text.runs_kept_hook(text) and os.path.lexists(kept):
             if not added:
                 kept.replace(path)
-            elif _can_take_ours(kept):
-                joined = text_of(kept).removesuffix("\n") + "\n" + added
-                write_script(path, joined)
-                kept.unlink()
+            elif can_take_ours(kept):
+                append_lines(kept, added)
+                kept.replace(path)
             else:  # the lines that were added are in another language than the hook
                 first = kept.rename(path.with_name(f"{hook}.first"))
                 call = f'{self._shell_word(first)} "$@" || exit\n'

@@ -2,7 +2,7 @@
 
 1. From git's config, where git has hooks there.
 2. Else from lines of ours in the files of the repository's own hooks folder.
-3. If that folder is shared or in the work tree, from a folder of ours that forwards to it.
+3. If that folder is not ours to change, from a folder of ours that forwards to it.
 """
 
 import contextlib
@@ -59,8 +59,9 @@ def install(repo: Repository, *, shared: bool = False) -> list[str]:
             f"core.hooksPath is {theirs.path}, which is no folder, so git runs no hooks. "
             "See where it is set: git config --show-origin core.hooksPath"
         )
-    in_git_dir = theirs.git_dir and theirs.path.is_relative_to(theirs.git_dir)
-    target = theirs.path if asked or in_git_dir else forwarding.folder_of(repo).resolve()
+    target = (
+        theirs.path if asked or theirs.is_ours_to_change() else forwarding.folder_of(repo).resolve()
+    )
     with making_way_for_lfs(repo):
         done = config_hooks.uninstall(repo) + _leave_folders(repo, but=target)
     if target == theirs.path:
@@ -87,18 +88,17 @@ def _settle(repo: Repository, folder: HookFolder, hooks: list[str]) -> list[str]
         if is_ours_alone(folder.path / "pre-push") and lfs.is_in_use(repo):
             for hook in hooks:
                 folder.remove(hook)
-    if folder.git_dir is None:
-        refreshed = _write_runner(folder.path / RUNNER)
-    else:
-        refreshed = _write_runner(runner_of(repo), folder.path.relative_to(folder.git_dir))
+    watched = folder.path.relative_to(folder.git_dir).as_posix() if folder.git_dir else ""
+    refreshed = _write_runner(folder.runner, watched)
     done = [line for hook in hooks for line in folder.place(hook)]
     shared_files = [hook for hook in hooks if not is_ours_alone(folder.path / hook)]
     Receipts(repo).note(_SHARED_FILES, shared_files)
-    return done + lefthook.install(repo, folder.path) or refreshed
+    done += lefthook.install(repo, folder.path)
+    return done or refreshed
 
 
-def _write_runner(path: Path, watched: Path | None = None) -> list[str]:
-    changed = write_script(path, runner_script(watched.as_posix() if watched else ""))
+def _write_runner(path: Path, watched: str = "") -> list[str]:
+    changed = write_script(path, runner_script(watched))
     return [f"Pointed {path} at this copy of vibe-hooks."] if changed else []
 
 
@@ -109,7 +109,7 @@ def mend(repo: Repository) -> None:
     held only our lines and is gone was deleted on purpose.
     """
     folder = hook_folder(repo, hook_setup.active_folder(repo))
-    if not (folder.git_dir and folder.path.is_relative_to(folder.git_dir)):
+    if not (forwarding.is_active(repo) or folder.is_ours_to_change()):
         return
     if forwarding.is_active(repo):
         forwarding.install(repo)
@@ -148,5 +148,6 @@ def _leave_folders(repo: Repository, but: Path | None = None, *, shared: bool = 
         folder = hook_folder(repo, path)
         if path != but and path.is_dir() and (folder.git_dir or shared):
             done += [line for hook in HOOK_IDS for line in folder.remove(hook)]
-            (path / RUNNER).unlink(missing_ok=True)
+            if folder.git_dir is None:
+                folder.runner.unlink(missing_ok=True)
     return done
