@@ -9,7 +9,7 @@ import tomli_w
 from vibe_hooks import __version__
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
 from vibe_hooks.git import hook_setup, user_config
-from vibe_hooks.install.checks import Check
+from vibe_hooks.install.checks import Diagnosis
 from vibe_hooks.install.doctor import diagnose, diagnose_globally
 from vibe_hooks.install.storage import Stored, stored
 from vibe_hooks.settings import read_settings
@@ -64,7 +64,7 @@ def _from_root(text: str, root: str | None) -> str:
     return text.replace(os.path.join(root, ""), "") if root else text
 
 
-def _check_lines(check: Check, root: str | None) -> list[str]:
+def _check_lines(check: Diagnosis, root: str | None) -> list[str]:
     lines = textwrap.wrap(
         _from_root(check.message, root),
         80,

@@ -9,7 +9,7 @@ from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import config_hooks, launcher, native, precommit
 from vibe_hooks.install.agents import setup as agents
-from vibe_hooks.install.checks import Check, install_command
+from vibe_hooks.install.checks import Diagnosis, install_command
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks, is_set_up
 from vibe_hooks.install.origin import Origin
 from vibe_hooks.install.precommit_config import CONFIG
@@ -86,7 +86,7 @@ def command(
     ctx.exit(1 if failures else 0)
 
 
-def _failures(checks: list[Check]) -> list[str]:
+def _failures(checks: list[Diagnosis]) -> list[str]:
     errors = [check for check in checks if check.status == "error" and check.id in HOOK_IDS]
     return [f"Not working yet: {check.message} Fix: {check.fix}" for check in errors]
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from vibe_hooks.installation import own_command
 
 
-class Check(NamedTuple):
+class Diagnosis(NamedTuple):
     """A finding. An error means that something is silent or blocked.
 
     `fix` is a command where one exists.
@@ -19,3 +19,6 @@ class Check(NamedTuple):
 
 def install_command(flags: str = "") -> str:
     return f"{own_command()} install {flags}".rstrip()
+
+
+Check = Diagnosis

@@ -8,7 +8,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.hook_setup import is_ignored
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.agents import setup as agents
-from vibe_hooks.install.checks import Check
+from vibe_hooks.install.checks import Diagnosis
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks
 from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
@@ -27,7 +27,7 @@ _NPM_FILES = (
 _TO_PYPROJECT = "Keep the settings under [tool.vibe-hooks] in pyproject.toml."
 
 
-def diagnose(repo: Repository) -> list[Check]:
+def diagnose(repo: Repository) -> list[Diagnosis]:
     return [
         *check_hooks(repo),
         *_check_environment(),
@@ -39,60 +39,60 @@ def diagnose(repo: Repository) -> list[Check]:
     ]
 
 
-def diagnose_globally() -> list[Check]:
+def diagnose_globally() -> list[Diagnosis]:
     return [*check_global_hooks(), *_check_environment()]
 
 
-def _check_environment() -> Iterator[Check]:
+def _check_environment() -> Iterator[Diagnosis]:
     switch = os.environ.get("VIBE_HOOKS", "")
     if switch.lower() in ("0", "false", "off", "no"):
         message = f"VIBE_HOOKS={switch} turns every hook off."
-        yield Check("switched-off", "error", message, "unset VIBE_HOOKS")
+        yield Diagnosis("switched-off", "error", message, "unset VIBE_HOOKS")
     skipped = {name.strip() for name in os.environ.get("SKIP", "").split(",")}
     if ours := sorted(skipped & set(HOOK_IDS.values())):
-        yield Check("skipped", "error", f"SKIP turns off {', '.join(ours)}.", "unset SKIP")
+        yield Diagnosis("skipped", "error", f"SKIP turns off {', '.join(ours)}.", "unset SKIP")
 
 
-def _check_repository(repo: Repository) -> Iterator[Check]:
+def _check_repository(repo: Repository) -> Iterator[Diagnosis]:
     if not repo.own_email():
         message = "Git does not know your address, so no commit counts as yours."
-        yield Check("identity", "warning", message, "git config --global user.email ADDRESS")
+        yield Diagnosis("identity", "warning", message, "git config --global user.email ADDRESS")
     if repo.is_rebasing():
         message = "A rebase is under way. The commit hooks are silent until it ends."
-        yield Check("rebase", "warning", message, "git rebase --continue")
+        yield Diagnosis("rebase", "warning", message, "git rebase --continue")
     if repo.shallow_boundary():
         message = "This is a shallow clone, so reports see only a part of the history."
-        yield Check("shallow", "warning", message, "git fetch --unshallow")
+        yield Diagnosis("shallow", "warning", message, "git fetch --unshallow")
 
 
-def _check_settings(repo: Repository) -> Iterator[Check]:
+def _check_settings(repo: Repository) -> Iterator[Diagnosis]:
     name = settings_file(repo.root)
     try:
         problems = read_settings(repo.root)[1]
     except VibeError as error:
-        yield Check("settings", "error", str(error), f"Replace {name} with a real file.")
+        yield Diagnosis("settings", "error", str(error), f"Replace {name} with a real file.")
         return
     for problem in problems:
         message = str(problem).removesuffix(problem.fix).strip()
-        yield Check("settings", "error", message, problem.fix)
+        yield Diagnosis("settings", "error", message, problem.fix)
     if not problems:
-        yield Check("settings", "ok", f"Settings come from {name or 'the defaults'}.")
+        yield Diagnosis("settings", "ok", f"Settings come from {name or 'the defaults'}.")
 
 
-def _check_storage(repo: Repository) -> Iterator[Check]:
+def _check_storage(repo: Repository) -> Iterator[Diagnosis]:
     for folder in (Path(repo.root, cache.FOLDER), Path(state_dir(repo))):
         nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
         if nearest.resolve() != nearest:
             message = f"A link leads to {folder}, so the cache is not kept and commits are slower."
-            yield Check("storage", "warning", message, "Replace the link with a real folder.")
+            yield Diagnosis("storage", "warning", message, "Replace the link with a real folder.")
         elif not nearest.is_dir():
-            yield Check("storage", "error", f"{nearest} is not a folder.", "Move it away.")
+            yield Diagnosis("storage", "error", f"{nearest} is not a folder.", "Move it away.")
         elif not os.access(nearest, os.W_OK):
             fix = f"chmod -R u+w {shell_word(str(nearest))}"
-            yield Check("storage", "error", f"{nearest} cannot be written.", fix)
+            yield Diagnosis("storage", "error", f"{nearest} cannot be written.", fix)
 
 
-def _check_npm_tool(repo: Repository) -> Iterator[Check]:
+def _check_npm_tool(repo: Repository) -> Iterator[Diagnosis]:
     """The npm package vibe-check keeps its files in `.vibe-check/` too."""
     folder = Path(repo.root, CONFIG_FILE).parent
     its_ignore_file = (folder / ".gitignore").is_file() and is_ignored(repo, CONFIG_FILE)
@@ -104,4 +104,4 @@ def _check_npm_tool(repo: Repository) -> Iterator[Check]:
         "and `vibe-check cache clear --force` deletes that file."
     )
     at_risk = settings_file(repo.root) == CONFIG_FILE
-    yield Check("npm-vibe-check", "warning" if at_risk else "ok", message, _TO_PYPROJECT)
+    yield Diagnosis("npm-vibe-check", "warning" if at_risk else "ok", message, _TO_PYPROJECT)

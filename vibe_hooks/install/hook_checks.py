@@ -10,7 +10,7 @@ from vibe_hooks.git import hook_setup, user_config
 from vibe_hooks.git.hook_setup import ConfiguredHook
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import config_hooks, forwarding, lefthook, native, precommit_checks
-from vibe_hooks.install.checks import Check, install_command
+from vibe_hooks.install.checks import Diagnosis, install_command
 from vibe_hooks.install.hook_folder import HookFolder, holds_us
 from vibe_hooks.install.hook_text import ours_in, without_ours
 from vibe_hooks.install.precommit_config import Config
@@ -19,7 +19,7 @@ from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.text import shell_word
 
 
-def check_hooks(repo: Repository) -> list[Check]:
+def check_hooks(repo: Repository) -> list[Diagnosis]:
     config, checks = precommit_checks.read_config(repo)
     ways = _Ways(repo, config)
     found = {hook: ways.check(hook) for hook in HOOK_IDS}
@@ -27,7 +27,7 @@ def check_hooks(repo: Repository) -> list[Check]:
         return [*checks, _nothing_runs(ways.folders[0].path)]
     for hook, own in found.items():
         # One of the three may have been left out on purpose.
-        missing = Check(hook, "warning", f"Nothing runs the {hook} check.", install_command())
+        missing = Diagnosis(hook, "warning", f"Nothing runs the {hook} check.", install_command())
         checks += own or [missing]
     return [*checks, *precommit_checks.check_config(repo, config), *_check_forwarding(repo)]
 
@@ -36,22 +36,26 @@ def is_set_up(repo: Repository) -> bool:
     return any(check.status == "ok" for check in check_hooks(repo))
 
 
-def check_global_hooks() -> list[Check]:
+def check_global_hooks() -> list[Diagnosis]:
     if reason := config_hooks.too_old_for_global():
-        return [Check("git-version", "error", reason, "Update git, or install in each repository.")]
+        return [
+            Diagnosis("git-version", "error", reason, "Update git, or install in each repository.")
+        ]
     ours = list(filter(config_hooks.is_ours, user_config.hooks()))
     message, fix = "The hooks are not in your global git config.", install_command("--global")
-    missing = [] if len(ours) >= len(HOOK_IDS) else [Check("not-installed", "error", message, fix)]
+    missing = (
+        [] if len(ours) >= len(HOOK_IDS) else [Diagnosis("not-installed", "error", message, fix)]
+    )
     return [_check_configured(hook, config_hooks.global_runner()) for hook in ours] + missing
 
 
-def _nothing_runs(folder: Path) -> Check:
+def _nothing_runs(folder: Path) -> Diagnosis:
     if folder.exists() and not folder.is_dir():
         message = f"core.hooksPath is {folder}, which is no folder, so git runs no hook files."
         fix = "Unset it where this shows it: git config --show-origin core.hooksPath"
-        return Check("hooks-path", "error", message, fix)
+        return Diagnosis("hooks-path", "error", message, fix)
     message = "The hooks are not installed in this repository."
-    return Check("not-installed", "error", message, install_command())
+    return Diagnosis("not-installed", "error", message, install_command())
 
 
 class _Ways:
@@ -65,7 +69,7 @@ class _Ways:
         paths = dict.fromkeys([hook_setup.active_folder(repo), forwarding.users_folder(repo)])
         self.folders = [native.hook_folder(repo, path) for path in paths]
 
-    def check(self, hook: str) -> list[Check]:
+    def check(self, hook: str) -> list[Diagnosis]:
         installed = list(self._installed(hook))
         if working := _working(installed):
             return [working[0], *precommit_checks.check_framework(self.repo, hook)]
@@ -73,12 +77,12 @@ class _Ways:
         working = _working(others)
         if len(working) > 1:
             message = " ".join([f"{hook} runs twice.", *(check.message for check in working)])
-            return [working[0], Check("runs-twice", "warning", message, install_command())]
+            return [working[0], Diagnosis("runs-twice", "warning", message, install_command())]
         if working:
             return working + [check for check in others if check.status == "warning"]
         return installed[:1] or others or list(self._remains(hook))
 
-    def _installed(self, hook: str) -> Iterator[Check]:
+    def _installed(self, hook: str) -> Iterator[Diagnosis]:
         """What `install` wrote. It runs first, and any other caller then stands back."""
         own_runner = native.runner_of(self.repo)
         for entry in filter(config_hooks.is_ours, self.configured):
@@ -87,7 +91,7 @@ class _Ways:
                 yield _check_configured(entry, runner)
             elif entry.event == hook and entry.scope == "local":
                 message = f"This git is too old to run the {hook} hook from its config."
-                yield Check(hook, "error", message, install_command())
+                yield Diagnosis(hook, "error", message, install_command())
         for folder in self.folders:
             script = folder.path / hook
             holder = folder.holder(hook)
@@ -100,7 +104,7 @@ class _Ways:
             elif lefthook.runs_us(self.repo, script):
                 yield _check_files(hook, script) or _check_runner(hook, own_runner, script)
 
-    def _calls(self, hook: str) -> Iterator[Check]:
+    def _calls(self, hook: str) -> Iterator[Diagnosis]:
         """The lines that the user wrote: in git's config, a hook file, husky's or lefthook's."""
         for entry in self.configured:
             if self.runs_configured and entry.event == hook and _calls_us(entry.command, hook):
@@ -118,13 +122,13 @@ class _Ways:
         for path, fix in needs.items():
             text = without_ours(text_of(path))
             if _calls_us(text, hook) and fix:
-                yield Check(
+                yield Diagnosis(
                     hook, "error", f"{path} calls vibe-hooks, but git does not run it.", fix
                 )
             elif _calls_us(text, hook):
                 yield _check_files(hook, script) or _check_call(hook, str(path), text)
 
-    def _remains(self, hook: str) -> Iterator[Check]:
+    def _remains(self, hook: str) -> Iterator[Diagnosis]:
         """A hook that was installed once, and that git no longer reaches."""
         active, forwards = self.folders[0].path, forwarding.folder_of(self.repo).resolve()
         default = Path(self.repo.common_dir, "hooks").resolve()
@@ -138,61 +142,61 @@ class _Ways:
             message = f"Our {hook} hook was replaced or removed."
         else:
             return
-        yield Check(hook, "error", message, install_command())
+        yield Diagnosis(hook, "error", message, install_command())
 
 
-def _working(checks: list[Check]) -> list[Check]:
+def _working(checks: list[Diagnosis]) -> list[Diagnosis]:
     return [check for check in checks if check.status == "ok"]
 
 
-def _check_configured(hook: ConfiguredHook, runner: Path | None) -> Check:
+def _check_configured(hook: ConfiguredHook, runner: Path | None) -> Diagnosis:
     flags = "--global" if hook.scope == "global" else ""
     place = f"git's {hook.scope} config"
     return _check_switch(hook) or _check_runner(hook.event, runner, place, flags)
 
 
-def _check_switch(hook: ConfiguredHook) -> Check | None:
+def _check_switch(hook: ConfiguredHook) -> Diagnosis | None:
     if hook.switch is None:
         return None
     message = f"{hook.switch} turns the {hook.event} hook off."
-    return Check(hook.event, "error", message, f"git config {hook.switch} true")
+    return Diagnosis(hook.event, "error", message, f"git config {hook.switch} true")
 
 
-def _check_files(hook: str, *paths: Path) -> Check | None:
+def _check_files(hook: str, *paths: Path) -> Diagnosis | None:
     for path in paths:
         if not os.access(path, os.X_OK):
             message = f"Git ignores {path}, as it is not executable."
-            return Check(hook, "error", message, f"chmod +x {shell_word(str(path))}")
+            return Diagnosis(hook, "error", message, f"chmod +x {shell_word(str(path))}")
         if os.name != "nt" and re.match(r"#!.*\r\n", text_of(path)):
             message = f"{path} cannot start, as its lines end in CRLF."
-            return Check(hook, "error", message, "Save it with LF.")
+            return Diagnosis(hook, "error", message, "Save it with LF.")
     return None
 
 
-def _check_runner(hook: str, runner: Path | None, place: Path | str, flags: str = "") -> Check:
+def _check_runner(hook: str, runner: Path | None, place: Path | str, flags: str = "") -> Diagnosis:
     if runner and can_start_us(runner):
-        return Check(hook, "ok", f"{hook} runs from {place}.")
+        return Diagnosis(hook, "ok", f"{hook} runs from {place}.")
     message = f"{runner} is gone, or the Python environment that it names."
-    return Check(hook, "error", message, install_command(flags))
+    return Diagnosis(hook, "error", message, install_command(flags))
 
 
 def _calls_us(text: str, hook: str) -> bool:
     return bool(re.search(rf"(?m)^[^#\n]*vibe[-_]hooks(\.exe)?['\"]? hook {hook}", text))
 
 
-def _check_call(hook: str, place: str, text: str) -> Check:
+def _check_call(hook: str, place: str, text: str) -> Diagnosis:
     if re.search(rf"(?<![/\\])vibe-hooks hook {hook}", text) and not shutil.which("vibe-hooks"):
         message = f"{place} calls vibe-hooks, which is not on PATH."
-        return Check(hook, "error", message, install_command())
-    return Check(hook, "ok", f"{hook} runs from {place}.")
+        return Diagnosis(hook, "error", message, install_command())
+    return Diagnosis(hook, "ok", f"{hook} runs from {place}.")
 
 
-def _check_forwarding(repo: Repository) -> Iterator[Check]:
+def _check_forwarding(repo: Repository) -> Iterator[Diagnosis]:
     if not forwarding.is_active(repo):
         return
     if not (forwarding.folder_of(repo) / "forward").exists():
         message = "Our hooks folder is of an older release, and can hide your own hooks."
-        yield Check("hooks-path", "warning", message, install_command())
+        yield Diagnosis("hooks-path", "warning", message, install_command())
     elif native.hook_folder(repo, forwarding.users_folder(repo)).is_ours_to_change():
         message = "We still set core.hooksPath, needlessly, and pre-commit refuses that."
-        yield Check("hooks-path", "warning", message, install_command())
+        yield Diagnosis("hooks-path", "warning", message, install_command())

@@ -10,21 +10,27 @@ from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import line_of
 from vibe_hooks.install import launcher, precommit
-from vibe_hooks.install.checks import Check, install_command
+from vibe_hooks.install.checks import Diagnosis, install_command
 from vibe_hooks.install.forwarding import users_folder
-from vibe_hooks.install.precommit_config import CONFIG, DEFAULT_STAGES, INSTALL_TYPES, Config, Entry
+from vibe_hooks.install.precommit_config import (
+    CONFIG,
+    DEFAULT_STAGES,
+    INSTALL_TYPES,
+    Config,
+    ListedHook,
+)
 from vibe_hooks.install.user_file import UserFile, mentions_us
 from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.text import shell_word
 
 
-def read_config(repo: Repository) -> tuple[Config, list[Check]]:
+def read_config(repo: Repository) -> tuple[Config, list[Diagnosis]]:
     """An empty config stands in for one that is unreadable, or that does not concern us."""
     try:
         if mentions_us(repo.root, CONFIG):
             return Config(UserFile(repo.root, CONFIG).text), []
     except VibeError as error:
-        return Config(""), [Check("pre-commit-config", "error", str(error), f"Edit {CONFIG}.")]
+        return Config(""), [Diagnosis("pre-commit-config", "error", str(error), f"Edit {CONFIG}.")]
     return Config(""), []
 
 
@@ -32,7 +38,7 @@ def _install() -> str:
     return install_command("--pre-commit")
 
 
-def check_stage(repo: Repository, config: Config, hook: str) -> list[Check]:
+def check_stage(repo: Repository, config: Config, hook: str) -> list[Diagnosis]:
     """Whether the config's entries run this check; nothing if it has none."""
     entries = config.entries_for(hook)
     if not entries:
@@ -41,53 +47,55 @@ def check_stage(repo: Repository, config: Config, hook: str) -> list[Check]:
     errors += [check for entry in entries for check in _check_entry(repo, config, hook, entry)]
     if errors:
         return errors
-    checks = [Check(hook, "ok", f"{hook} runs through {CONFIG}.")]
+    checks = [Diagnosis(hook, "ok", f"{hook} runs through {CONFIG}.")]
     if len(entries) > 1:
         message = f"{CONFIG} lists {HOOK_IDS[hook]} more than once."
-        checks.append(Check("runs-twice", "warning", message, "Keep one of them."))
+        checks.append(Diagnosis("runs-twice", "warning", message, "Keep one of them."))
     if hook == "pre-push":
         message = "Of several refs in one push, pre-commit has only the first checked."
-        checks.append(Check("one-ref", "warning", message, _install()))
+        checks.append(Diagnosis("one-ref", "warning", message, _install()))
     return checks
 
 
-def _check_start(repo: Repository, hook: str) -> Iterator[Check]:
+def _check_start(repo: Repository, hook: str) -> Iterator[Diagnosis]:
     path = users_folder(repo) / hook
     if hook in precommit.installed_stages(repo):
         if path.exists() and not os.access(path, os.X_OK):
             message = f"Git ignores {path}, as it is not executable."
-            yield Check(hook, "error", message, f"chmod +x {shell_word(str(path))}")
+            yield Diagnosis(hook, "error", message, f"chmod +x {shell_word(str(path))}")
     elif repo.config("core.hooksPath"):
         message = f"pre-commit cannot install its {hook} stage, as core.hooksPath is set."
-        yield Check(hook, "error", message, install_command())
+        yield Diagnosis(hook, "error", message, install_command())
     else:
         message = (
             f"{CONFIG} lists {HOOK_IDS[hook]}, but the {hook} stage is not installed. "
             f"`pre-commit install` adds only the stages in {INSTALL_TYPES}."
         )
-        yield Check(hook, "error", message, _install())
+        yield Diagnosis(hook, "error", message, _install())
 
 
-def check_framework(repo: Repository, hook: str) -> Iterator[Check]:
+def check_framework(repo: Repository, hook: str) -> Iterator[Diagnosis]:
     script = precommit.installed_stages(repo).get(hook, "")
     python = re.search(r"^INSTALL_PYTHON='?(.*?)'?$", script, re.MULTILINE)
     if python and not os.access(python[1], os.X_OK) and not shutil.which("pre-commit"):
         path = users_folder(repo) / hook
         message = f"The pre-commit that {path} starts is gone, so the hook fails."
-        yield Check(hook, "error", message, f"Install pre-commit again, or delete {path}.")
+        yield Diagnosis(hook, "error", message, f"Install pre-commit again, or delete {path}.")
 
 
-def _place(config: Config, entry: Entry) -> str:
+def _place(config: Config, entry: ListedHook) -> str:
     line = line_of(config.text, ["repos", entry.repo_at, "hooks", entry.hook_at])
     return f"{entry.fields['id']} at {CONFIG}:{line}"
 
 
-def _check_entry(repo: Repository, config: Config, hook: str, entry: Entry) -> Iterator[Check]:
+def _check_entry(
+    repo: Repository, config: Config, hook: str, entry: ListedHook
+) -> Iterator[Diagnosis]:
     """An entry from our repository has the manifest's values unless it overrides them."""
     name, fields, inherits = HOOK_IDS[hook], entry.fields, not entry.is_local
 
-    def silent(cause: str, setting: str) -> Check:
-        return Check(hook, "error", cause, f"Set `{setting}` for {_place(config, entry)}.")
+    def silent(cause: str, setting: str) -> Diagnosis:
+        return Diagnosis(hook, "error", cause, f"Set `{setting}` for {_place(config, entry)}.")
 
     default = [hook] if inherits else config.values.get(DEFAULT_STAGES) or [hook]
     stages = str(fields.get("stages") or default).replace("'push'", "'pre-push'")
@@ -98,38 +106,40 @@ def _check_entry(repo: Repository, config: Config, hook: str, entry: Entry) -> I
     by_launcher = "/vibe-hooks/bin" in entry.system_command
     found = launcher.works(repo) if by_launcher else shutil.which("vibe-hooks")
     if re.search(r"(?<![/\\])vibe-hooks hook", entry.system_command) and not found:
-        yield Check(hook, "error", f"{name} cannot find vibe-hooks in this clone.", _install())
+        yield Diagnosis(hook, "error", f"{name} cannot find vibe-hooks in this clone.", _install())
 
 
-def check_config(repo: Repository, config: Config) -> Iterator[Check]:
+def check_config(repo: Repository, config: Config) -> Iterator[Diagnosis]:
     hooks, stages = config.our_hooks(), precommit.installed_stages(repo)
     if not hooks:
         return
     if stages and hook_setup.has_unstaged_changes(repo, CONFIG):
         message = f"pre-commit fails every commit while {CONFIG} has unstaged changes."
-        yield Check("config-unstaged", "error", message, f"git add :/{CONFIG}")
+        yield Diagnosis("config-unstaged", "error", message, f"git add :/{CONFIG}")
     if not set(hooks) <= set(config.install_types()):
         message = f"{INSTALL_TYPES} lacks our stages, so the hooks are silent in a new clone."
-        yield Check("install-types", "warning", message, _install())
+        yield Diagnosis("install-types", "warning", message, _install())
     if config.has_other_hooks() and DEFAULT_STAGES not in config.values:
         message = "Your other hooks run again in each of our stages."
         fix = f"Add `{DEFAULT_STAGES}: [pre-commit]` to {CONFIG}."
-        yield Check("default-stages", "warning", message, fix)
+        yield Diagnosis("default-stages", "warning", message, fix)
     script = stages.get("prepare-commit-msg")
     if "prepare-commit-msg" in hooks and script and precommit.ALLOWS_MISSING_CONFIG not in script:
         message = f"A rebase stops at commits that are older than {CONFIG}."
-        yield Check("missing-config", "warning", message, _install())
+        yield Diagnosis("missing-config", "warning", message, _install())
     yield from _check_manners(config)
 
 
-def _check_manners(config: Config) -> Iterator[Check]:
+def _check_manners(config: Config) -> Iterator[Diagnosis]:
     entries = [entry for hook in HOOK_IDS for entry in config.entries_for(hook)]
     if noisy := [entry for entry in entries if entry.fields.get("verbose")]:
         message = "`verbose` prints three lines for a silent hook, and a warning does not need it."
         by_hand = f"Take it out of {_place(config, noisy[0])}, and of our other entries."
-        yield Check("verbose", "warning", message, _install() if noisy[0].is_outdated else by_hand)
+        yield Diagnosis(
+            "verbose", "warning", message, _install() if noisy[0].is_outdated else by_hand
+        )
     for entry in config.entries_for("pre-push"):
         if entry.system_command and "command -v" not in entry.system_command:
             message = f"{_place(config, entry)} stops the pushes of anyone without vibe-hooks."
             fix = _install() if entry.is_outdated else f"Take our entries out, then: {_install()}"
-            yield Check("stops-others", "warning", message, fix)
+            yield Diagnosis("stops-others", "warning", message, fix)

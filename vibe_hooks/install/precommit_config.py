@@ -16,7 +16,7 @@ DEFAULT_STAGES = "default_stages"
 _STAGES = {hook_id: hook for hook, hook_id in HOOK_IDS.items()} | {"vibe-report": "manual"}
 
 
-class Entry(NamedTuple):
+class ListedHook(NamedTuple):
     """A hook in the config. It is at `repo_at` in `repos`, and there at `hook_at` in `hooks`."""
 
     repo_at: int
@@ -51,12 +51,12 @@ class Config:
         self.text = text
         self.values: dict[str, Any] = _checked(text)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[ListedHook]:
         for repo_at, repo in enumerate(self.values.get("repos") or []):
             for hook_at, fields in enumerate(repo["hooks"]):
-                yield Entry(repo_at, hook_at, repo, fields)
+                yield ListedHook(repo_at, hook_at, repo, fields)
 
-    def entries_for(self, hook: str) -> list[Entry]:
+    def entries_for(self, hook: str) -> list[ListedHook]:
         return [entry for entry in self.entries() if entry.fields["id"] == HOOK_IDS[hook]]
 
     def our_hooks(self) -> list[str]:
