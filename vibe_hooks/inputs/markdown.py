@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.comments import without_comments as without_comments
+from vibe_hooks.inputs.comments import without_comments
 from vibe_hooks.inputs.record import column_key, is_blank
 from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.text import MEGABYTE, refuse_past

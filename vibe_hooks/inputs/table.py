@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.numbers import decimal_mark, is_missing, parse_number
-from vibe_hooks.inputs.record import column_key as column_key
+from vibe_hooks.inputs.record import column_key
 from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.text import shortened

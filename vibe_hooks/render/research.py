@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from vibe_hooks.research.checks import Check
 from vibe_hooks.research.data.sync import Mismatch
 from vibe_hooks.research.files.seeds import Seed
-from vibe_hooks.research.files.spine import Entry
+from vibe_hooks.research.files.spine import SpineEntry
 from vibe_hooks.research.files.spine_log import DETAILS
 from vibe_hooks.research.files.tree import STAGES
 from vibe_hooks.research.steering.observe import Alert
@@ -134,7 +134,7 @@ def alerts_text(alerts: Sequence[Alert]) -> str:
     return "\n".join(lines) or "OK: the project's files agree."
 
 
-def spine_text(entries: Sequence[Entry]) -> str:
+def spine_text(entries: Sequence[SpineEntry]) -> str:
     lines = []
     for entry in entries:
         when = (

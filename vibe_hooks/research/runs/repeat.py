@@ -136,7 +136,8 @@ def _restored(paths: set[str]) -> Iterator[str]:
         for path, copy in copies.items():
             if digest(path) != digest(copy):
                 os.makedirs(os.path.dirname(path), exist_ok=True)
-                shutil.move(copy, path)
+                # Beside it first, as a move from another disk is a copy that may tear.
+                os.replace(shutil.move(copy, f"{path}.restored.tmp"), path)
         shutil.rmtree(scratch)  # not reached if a file could not be put back
 
 
