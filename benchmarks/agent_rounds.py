@@ -70,10 +70,11 @@ def shows_status(event: AgentEvent) -> bool:
 def course_of(path: Path) -> Course:
     course, seen = Course(), set()
     changes, last_run, open_streaks = 0, {}, {}
-    for event_id, event in chain.from_iterable(Log(path).sessions()):
-        if event_id and (event_id, event.kind) in seen:
+    for logged in chain.from_iterable(Log(path).sessions()):
+        event = logged.event
+        if not event or logged.id in seen:
             continue
-        seen.add((event_id, event.kind))
+        seen.add(logged.id)
         course.has_edits |= event.kind == events.EDIT
         changes += event.kind == events.EDIT or bool(SCRIPTED_CHANGE.search(event.command))
         if event.kind == events.PROMPT:

@@ -6,25 +6,31 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
-from vibe_hooks.agent.events import AgentEvent
+from vibe_hooks.agent.events import PROMPT, AgentEvent
 
 LogRecord = dict[str, Any]
 
 
-class Logged(NamedTuple):
-    """An event, and the client's id for it, which stays the same wherever a log repeats it."""
+class Logged:
+    """A moment of a session, with the client's id for it, which holds wherever a log repeats it.
 
-    id: str
-    event: AgentEvent
+    It is an `event` for the detector, or else only a cost: a tool call, or a response's tokens.
+    """
+
+    __slots__ = ("event", "id", "steps", "subagent", "time", "tokens")
+
+    def __init__(self, id: str, time: float, subagent: str) -> None:
+        self.id, self.time, self.subagent = id, time, subagent
+        self.event: AgentEvent | None = None
+        self.steps = self.tokens = 0
 
 
 class LogReader:
     """Turns one session's records into events, in the order in which the hooks got them.
 
-    Every tool call gives an `INTENT`, with no detail. A record of an unexpected shape may raise
-    what indexing it raises; it then counts as unread.
+    A record of an unexpected shape may raise what indexing it raises; it then counts as unread.
     """
 
     agent: ClassVar[str]
@@ -32,6 +38,7 @@ class LogReader:
     def __init__(self) -> None:
         self.session = ""
         self.cwd = ""
+        self.subagent = ""
         self.time = 0.0
 
     @staticmethod
@@ -47,10 +54,30 @@ class LogReader:
     def read(self, record: LogRecord) -> Iterator[Logged]:
         raise NotImplementedError
 
-    def event(self, kind: str, *, text: str = "", tokens: int = 0) -> AgentEvent:
-        return AgentEvent(
-            kind, self.session, time=self.time, cwd=self.cwd, text=text, tokens=tokens
-        )
+    def event(self, kind: str) -> AgentEvent:
+        return AgentEvent(kind, self.session, time=self.time, cwd=self.cwd, subagent=self.subagent)
+
+    def logged(self, id: object, event: AgentEvent) -> Logged:
+        logged = Logged(f"{event.kind} {id or self.time}", self.time, self.subagent)
+        logged.event = event
+        return logged
+
+    def prompt(self, id: object, text: str) -> Iterator[Logged]:
+        """A subagent's prompt is the main agent's, and some clients hand our own reply back."""
+        if text and not self.subagent and not text.startswith("vibe-hooks:"):
+            event = self.event(PROMPT)
+            event.text = text
+            yield self.logged(id, event)
+
+    def step(self, id: object) -> Logged:
+        logged = Logged(f"step {id}", self.time, self.subagent)
+        logged.steps = 1
+        return logged
+
+    def usage(self, id: object, tokens: int) -> Logged:
+        logged = Logged(f"usage {id or self.time}", self.time, self.subagent)
+        logged.tokens = tokens
+        return logged
 
     def set_time(self, stamp: object) -> None:
         """From ISO 8601, or milliseconds since the epoch. Without either, the last time holds."""
@@ -74,4 +101,4 @@ def text_of(content: object) -> str:
 
 
 def total(counts: LogRecord, *names: str) -> int:
-    return sum(int(counts.get(name) or 0) for name in names)
+    return int(sum(filter(None, map(counts.get, names))))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from zlib import crc32
 
 TYPE_CHECKING = False
@@ -122,6 +123,7 @@ def _failure(suspects: list[Command], commands: list[Command], said: Diagnosis) 
     return result
 
 
+@lru_cache(maxsize=256)
 def name_of(command: Command) -> str | None:
     """`pytest`, `cargo test`, `npm run build`; None for a command that only looks around."""
     program = command.program.replace("vibe_hooks", "vibe-hooks")
@@ -136,6 +138,7 @@ def name_of(command: Command) -> str | None:
     return " ".join([program, *filter(_is_subcommand, words)])
 
 
+@lru_cache(maxsize=256)
 def is_check(command: Command) -> bool:
     """Whether it is a test runner, a compiler or a linter, going by its name or its script's."""
     name = name_of(command) or ""
@@ -163,6 +166,7 @@ def _operands(command: Command) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=256)
 def _scope(command: Command) -> int:
     """A number for the one file that it was run on, too short to give that away; else 0."""
     names = {word.partition("::")[0].rpartition("/")[2] for word in command.operands}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks.agent.failures.changes import changed_paths
-from vibe_hooks.agent.failures.detector import Detector
+from vibe_hooks.agent.failures.watch import FailureWatch
 from vibe_hooks.clock import MINUTE
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import AGENT_SPIRAL, COMMAND_FAILURE, MUTE
@@ -30,15 +30,15 @@ def follow(scene: Scene) -> str | None:
     if not (changed or result or event.text):
         return None
     with scene.memory as memory:
-        detector = Detector(memory.session.setdefault(_KEY, {}), rule)
-        episode = detector.see(event, changed, result)
+        watch = FailureWatch(memory.session.setdefault(_KEY, {}), rule)
+        episode = watch.see(event, changed, result)
         if result and result.failures:
             memory.session["failed"] = memory.session.get("failed", 0) + 1
     journal = Journal.of(scene.repo)
     if result and result.failures and memory.session["failed"] <= MAX_RECORDS:
         fields = {"command": result.name, "agent_session": event.session or None}
         journal.append(COMMAND_FAILURE, fields, durable=False)
-    for each in detector.updated:
+    for each in watch.updated:
         _record(journal, each, event.session)
     if not episode or _is_muted(journal, episode, event.time - rule.window_minutes * MINUTE):
         return None
@@ -47,10 +47,10 @@ def follow(scene: Scene) -> str | None:
     return warning(episode, result)
 
 
-def detector_of(scene: Scene) -> Detector:
+def detector_of(scene: Scene) -> FailureWatch:
     """The session's detector as it stands, for reading. Not to be called while memory is open."""
     with scene.memory as memory:
-        return Detector(memory.session.get(_KEY, {}), scene.settings.spiral)
+        return FailureWatch(memory.session.get(_KEY, {}), scene.settings.spiral)
 
 
 def _record(journal: Journal, episode: Episode, session: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -19,7 +20,9 @@ from vibe_hooks.agent.adapters.opencode.log import OpencodeLog, stored_sessions
 
 READERS: tuple[type[LogReader], ...] = (ClaudeLog, CodexLog, GeminiLog, OpencodeLog, CopilotLog)
 MAX_RECORD_BYTES = 32 << 20
+_BUFFER_BYTES = 128 << 10
 _MAX_UNKNOWN = 2000  # records at the top of a file before it is taken for no log
+_DECODER = json.JSONDecoder()
 _ODD_SHAPE = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 Records = Iterator[LogRecord | None]
@@ -33,12 +36,13 @@ class Log:
     agent: str = ""  # stays empty if it is no log that we know
     records: int = 0
     unread: int = 0  # of the records: cut off, too large or of an unexpected shape
+    reader: LogReader | None = None  # of the session that is being read
     problem: str = ""  # why the file could not be read to its end
 
     def sessions(self) -> Generator[Iterator[Logged]]:
         """The events of each session in the file. Only a database holds several."""
         try:
-            with self.path.open("rb") as file:
+            with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
                 is_database = file.read(16) == b"SQLite format 3\0"
                 file.seek(0)
                 yield from map(
@@ -55,7 +59,10 @@ class Log:
                 if record is None:
                     self.unread += 1
                 elif reader := reader or self._reader_of(record):
-                    yield from self._read(reader, record)
+                    try:
+                        yield from reader.read(record)
+                    except _ODD_SHAPE:
+                        self.unread += 1
                 if not reader and number >= _MAX_UNKNOWN:
                     return
         except (OSError, sqlite3.Error) as error:
@@ -65,15 +72,9 @@ class Log:
         for reader in READERS:
             if reader.recognises(record):
                 self.agent = reader.agent
-                return reader()
+                self.reader = reader()
+                return self.reader
         return None
-
-    def _read(self, reader: LogReader, record: LogRecord) -> Iterator[Logged]:
-        try:
-            for event_id, event in reader.read(record):
-                yield Logged(str(event_id), event)
-        except _ODD_SHAPE:
-            self.unread += 1
 
     def _give_up(self, error: Exception) -> None:
         self.problem = getattr(error, "strerror", None) or str(error)
@@ -81,11 +82,11 @@ class Log:
 
 def _records(file: BinaryIO) -> Records:
     lines = _lines(file)
-    first = next(lines, b"").removeprefix(b"\xef\xbb\xbf")
-    if first.strip() == b"{":
-        yield from _slices(chain([first], lines))
-    else:
-        yield from (_parsed(line) for line in chain([first], lines) if line and not line.isspace())
+    first = next(lines, None)
+    if first is None:
+        return iter(())
+    lines = chain([first.removeprefix(BOM_UTF8)], lines)
+    return _slices(lines) if first.removeprefix(BOM_UTF8).strip() == b"{" else map(_parsed, lines)
 
 
 def _slices(lines: Iterator[bytes]) -> Records:
@@ -117,18 +118,20 @@ def _slices(lines: Iterator[bytes]) -> Records:
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
-    """Of a line over the limit, only so much that it cannot be parsed."""
+    """Those that are not blank. Of one over the limit, only so much that it cannot be parsed."""
     while line := file.readline(MAX_RECORD_BYTES):
         if len(line) == MAX_RECORD_BYTES:
             while (rest := file.readline(1 << 20)) and not rest.endswith(b"\n"):
                 continue
             line = b"{cut"
-        yield line
+        if not line.isspace():
+            yield line
 
 
 def _parsed(content: bytes | bytearray) -> LogRecord | None:
     try:
-        record = json.loads(content.decode(errors="replace"))
+        text = content.decode(errors="replace").strip()
+        record, end = _DECODER.raw_decode(text)
     except (ValueError, RecursionError):
         return None
-    return record if isinstance(record, dict) else None
+    return record if isinstance(record, dict) and end == len(text) else None

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vibe_hooks.agent import events
 from vibe_hooks.agent.adapters.log_format import Logged
 from vibe_hooks.agent.events import AgentEvent
 from vibe_hooks.agent.failures.changes import changed_paths
 from vibe_hooks.agent.failures.checks import result_of
-from vibe_hooks.agent.failures.detector import Detector
+from vibe_hooks.agent.failures.episodes import LEFT
+from vibe_hooks.agent.failures.watch import FailureWatch
 from vibe_hooks.agent.failures.wording import failure_of
 from vibe_hooks.agent.logs.reading import Log
 from vibe_hooks.agent.places import is_below
@@ -25,6 +26,8 @@ from vibe_hooks.settings import SpiralSettings
 
 if TYPE_CHECKING:
     from vibe_hooks.agent.failures.episodes import Episode
+
+_split = lru_cache(maxsize=64)(split_commands)  # agents run the same lines again and again
 
 
 @dataclass
@@ -58,21 +61,23 @@ def replay_log(paths: Sequence[Path], rule: SpiralSettings, folders: Sequence[st
     found = LogReplay(logs)
     for session in main.sessions():
         first = next(session, None)
-        if first is None:
+        if first is None or main.reader is None:
             continue
-        top = _top_of(first.event.cwd, folders)
+        top = _top_of(main.reader.cwd, folders)
         if top is None:
             found.is_elsewhere = True
             continue
-        found.sessions.add(first.event.session or str(main.path))
-        ordered = heapq.merge(chain([first], session), _one_by_one(others), key=_time_of)
+        found.sessions.add(main.reader.session or str(main.path))
+        ordered: Iterable[Logged] = chain([first], session)
+        if others:
+            ordered = heapq.merge(ordered, _one_by_one(others), key=_time_of)
         for spiral in _Session(rule, top).spirals_in(ordered):
             spiral.agent = main.agent
-            is_apart = [log for log in others if spiral.episode["subagent"] in log.path.stem]
-            spiral.log = str(
-                (is_apart[0] if spiral.episode["subagent"] and is_apart else main).path
-            )
+            own = f"agent-{spiral.episode['subagent']}"
+            spiral.log = str(next((log for log in others if log.path.stem == own), main).path)
             found.spirals.append(spiral)
+    for log in logs:
+        log.reader = None  # it need not travel to another process
     return found
 
 
@@ -86,7 +91,7 @@ def _top_of(cwd: str, folders: Sequence[str]) -> str | None:
 
 
 def _time_of(logged: Logged) -> float:
-    return logged.event.time
+    return logged.time
 
 
 def _one_by_one(logs: list[Log]) -> Iterator[Logged]:
@@ -101,53 +106,59 @@ def _start_of(log: Log) -> float:
 
 
 class _Session:
-    """Feeds a session's events to a detector, and counts what each episode takes."""
+    """Feeds a session's events to the detector, and counts what each episode takes."""
 
     def __init__(self, rule: SpiralSettings, top: str) -> None:
         self._rule, self._top = rule, top
-        self._detector = Detector({}, rule)
+        self._watch = FailureWatch({}, rule)
         # So far, by subagent. The main agent's take in those of all.
-        self._steps: Counter[str] = Counter()
-        self._tokens: Counter[str] = Counter()
-        self._began: dict[tuple[object, ...], tuple[int, int]] = {}
-        self._found: dict[tuple[object, ...], LoggedSpiral] = {}
+        self._steps: dict[str, int] = defaultdict(int)
+        self._tokens: dict[str, int] = defaultdict(int)
+        # By an episode's `id`. Each value holds its episode, so that no id is used again.
+        self._starts: dict[int, _Start] = {}
+        self._found: dict[int, LoggedSpiral] = {}
 
     def spirals_in(self, session: Iterable[Logged]) -> list[LoggedSpiral]:
         seen = set()
-        for event_id, event in session:
-            key = hash((event.kind, event_id or event.time))
-            if key in seen:
+        for logged in session:
+            if hash(logged.id) in seen:
                 continue
-            seen.add(key)
-            if event.kind in (events.INTENT, events.USAGE):
-                for agent in {"", event.subagent}:
-                    self._steps[agent] += event.kind == events.INTENT
-                    self._tokens[agent] += event.tokens
-            elif not event.text.startswith("vibe-hooks:"):  # our own reply, handed back
-                self._see(event_id, event)
+            seen.add(hash(logged.id))
+            if logged.event:
+                self._see(logged.id, logged.event)
+                continue
+            for agent in ("", logged.subagent) if logged.subagent else ("",):
+                self._steps[agent] += logged.steps
+                self._tokens[agent] += logged.tokens
         return list(self._found.values())
 
     def _see(self, event_id: str, event: AgentEvent) -> None:
-        commands = (
-            split_commands(event.command, powershell=event.powershell) if event.command else []
-        )
+        commands = _split(event.command, powershell=event.powershell)
         result = result_of(event, commands)
         changed = changed_paths(event, commands, self._top, self._rule.exclude)
-        if episode := self._detector.see(event, changed, result):
+        if not (result or changed or event.text):
+            return
+        if episode := self._watch.see(event, changed, result):
             failure = failure_of(episode, result)
             spiral = LoggedSpiral(episode, event.session, event_id, event.time, failure)
-            self._found[_key(episode)] = spiral
-        for episode in self._detector.open:
-            self._began.setdefault(_key(episode), self._spent(episode))
-        for episode in self._detector.updated:
-            if episode["rounds"][-1][0] == int(event.time):
-                spiral = self._found[_key(episode)]
-                (steps, tokens), before = self._spent(episode), self._began[_key(episode)]
-                spiral.steps, spiral.tokens = steps - before[0], tokens - before[1]
+            self._found[id(episode)] = spiral
+        for episode in self._watch.updated:
+            if episode["outcome"] != LEFT:
+                spiral, start = self._found[id(episode)], self._starts[id(episode)]
+                spiral.steps = self._steps[episode["subagent"]] - start.steps
+                spiral.tokens = self._tokens[episode["subagent"]] - start.tokens
+        self._starts = {
+            id(each): self._starts.get(id(each)) or self._start(each) for each in self._watch.open
+        }
 
-    def _spent(self, episode: Episode) -> tuple[int, int]:
-        return self._steps[episode["subagent"]], self._tokens[episode["subagent"]]
+    def _start(self, episode: Episode) -> _Start:
+        return _Start(episode, self._steps[episode["subagent"]], self._tokens[episode["subagent"]])
 
 
-def _key(episode: Episode) -> tuple[object, ...]:
-    return episode["subagent"], episode["check"], episode["rounds"][0][0]
+@dataclass
+class _Start:
+    """What the session had taken when an episode began."""
+
+    episode: Episode
+    steps: int
+    tokens: int

@@ -66,7 +66,7 @@ def each_once(spirals: Iterable[LoggedSpiral]) -> list[LoggedSpiral]:
     seen: set[tuple[str, object]] = set()
     for spiral in sorted(spirals, key=lambda each: -each.steps):
         keys: set[tuple[str, object]] = {(spiral.event_id, spiral.time)}
-        if spiral.event_id and spiral.session:
+        if spiral.session:
             keys.add((spiral.event_id, spiral.session))
         if seen.isdisjoint(keys):
             kept.append(spiral)

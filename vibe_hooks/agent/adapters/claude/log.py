@@ -19,6 +19,7 @@ from vibe_hooks.agent.adapters.payloads import text_in
 from vibe_hooks.agent.events import AgentEvent
 
 _TOKENS = "input_tokens cache_creation_input_tokens cache_read_input_tokens output_tokens".split()
+_FOLLOWED = hook.TOOLS.editing + hook.TOOLS.running
 # The log gives these as the user's, though nobody typed them.
 _NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<teammate-", "[Request interrupted")
 
@@ -31,6 +32,7 @@ class ClaudeLog(LogReader):
     def __init__(self) -> None:
         super().__init__()
         self._calls: dict[str, LogRecord] = {}
+        self._last_reply: object = None
 
     @staticmethod
     def recognises(record: LogRecord) -> bool:
@@ -41,45 +43,44 @@ class ClaudeLog(LogReader):
         return client_folder("CLAUDE_CONFIG_DIR", ".claude").glob("projects/**/*.jsonl")
 
     def read(self, record: LogRecord) -> Iterator[Logged]:
-        kind, subagent = record.get("type"), ""
+        kind = record.get("type")
         if kind == "progress" and record["data"].get("type") == "agent_progress":
-            subagent = text_in(record["data"], "agentId") or "subagent"
-            record = record | record["data"]["message"]
-            kind = record["type"]
-        elif record.get("isSidechain"):
-            subagent = text_in(record, "agentId") or "subagent"
+            about = {"isSidechain": True, "agentId": record["data"].get("agentId")}
+            return self.read(record | record["data"]["message"] | about | {"data": {}})
+        if kind == "assistant":
+            return self._reply(record)
+        if kind == "user":
+            return self._results(record)
         if kind == "attachment" and record["attachment"].get("type") == "queued_command":
-            found = self._prompt(record, record["attachment"].get("prompt"))
-        elif kind == "assistant":
-            found = self._reply(record["message"])
-        elif kind == "user":
-            found = self._results(record)
-        else:
-            return
-        self.session = text_in(record, "sessionId") or self.session
-        self.cwd = text_in(record, "cwd") or self.cwd
-        self.set_time(record.get("timestamp"))
-        for logged in found:
-            logged.event.subagent = subagent
-            if not (subagent and logged.event.kind == events.PROMPT):
-                yield logged
+            return self._prompt(record, record["attachment"].get("prompt"))
+        return iter(())
 
-    def _reply(self, message: LogRecord) -> Iterator[Logged]:
-        if usage := message.get("usage"):
-            tokens = total(usage, *_TOKENS)
-            yield Logged(text_in(message, "id"), self.event(events.USAGE, tokens=tokens))
+    def _locate(self, record: LogRecord) -> None:
+        self.session = str(record.get("sessionId") or self.session)
+        self.cwd = str(record.get("cwd") or self.cwd)
+        self.subagent = str(record.get("agentId", "subagent")) if record.get("isSidechain") else ""
+        self.set_time(record.get("timestamp"))
+
+    def _reply(self, record: LogRecord) -> Iterator[Logged]:
+        self._locate(record)
+        message = record["message"]
+        if message.get("usage") and message.get("id", "") != self._last_reply:
+            self._last_reply = message.get("id")
+            yield self.usage(self._last_reply, total(message["usage"], *_TOKENS))
         for block in _blocks(message, "tool_use"):
-            self._calls[block["id"]] = block
-            yield Logged(block["id"], self.event(events.INTENT))
+            if block["name"] in _FOLLOWED:
+                self._calls[block["id"]] = block
+            yield self.step(block["id"])
 
     def _results(self, record: LogRecord) -> Iterator[Logged]:
         results = _blocks(record["message"], "tool_result")
         if not results:
             yield from self._prompt(record, record["message"]["content"])
         for result in results:
-            call = self._calls.pop(result["tool_use_id"], None)
-            if call and (event := self._outcome(call, result, record.get("toolUseResult"))):
-                yield Logged(call["id"], event)
+            if call := self._calls.pop(result["tool_use_id"], None):
+                self._locate(record)
+                if event := self._outcome(call, result, record.get("toolUseResult")):
+                    yield self.logged(call["id"], event)
 
     def _outcome(self, call: LogRecord, result: LogRecord, response: object) -> AgentEvent | None:
         tool, arguments = call["name"], call["input"]
@@ -95,10 +96,11 @@ class ClaudeLog(LogReader):
         return hook.TOOLS.call(event, tool, arguments)
 
     def _prompt(self, record: LogRecord, content: object) -> Iterator[Logged]:
+        self._locate(record)
         text = text_of(content)
         is_made_up = record.get("isMeta") or record.get("isCompactSummary") or hook.is_notice(text)
-        if text and not is_made_up and not text.startswith(_NOT_TYPED):
-            yield Logged(text_in(record, "uuid"), self.event(events.PROMPT, text=text))
+        if not is_made_up and not text.startswith(_NOT_TYPED):
+            yield from self.prompt(text_in(record, "uuid"), text)
 
 
 def _blocks(message: LogRecord, kind: str) -> list[LogRecord]:

@@ -52,26 +52,26 @@ class CodexLog(LogReader):
             self.session = self.session or text_in(payload, "forked_from_id", "id")
             self.cwd = text_in(payload, "cwd") or self.cwd
         elif kind == "user_message":
-            yield Logged("", self.event(events.PROMPT, text=text_in(payload, "message")))
+            yield from self.prompt("", text_in(payload, "message"))
         elif kind == "token_count" and payload.get("info"):
             so_far = int(payload["info"]["total_token_usage"]["total_tokens"])
             tokens, self._tokens = max(0, so_far - self._tokens), so_far
-            yield Logged(str(so_far), self.event(events.USAGE, tokens=tokens))
+            yield self.usage(str(so_far), tokens)
         elif kind == "item_completed":
             yield from self._item(payload["item"])
         elif kind == "patch_apply_end" and payload.get("success"):
             yield self._change(payload["call_id"], payload["changes"])
         elif kind in ("function_call", "custom_tool_call"):
             self._calls.begin(payload)
-            yield Logged(payload["call_id"], self.event(events.INTENT))
+            yield self.step(payload["call_id"])
         elif kind in ("function_call_output", "custom_tool_call_output"):
             event = self._calls.end(payload, self.event(events.RUN))
             if event and not self._has_command_items:
-                yield Logged(payload["call_id"], event)
+                yield self.logged(payload["call_id"], event)
 
     def _item(self, item: LogRecord) -> Iterator[Logged]:
         if item["type"] == "UserMessage":
-            yield Logged(item["id"], self.event(events.PROMPT, text=text_of(item["content"])))
+            yield from self.prompt(item["id"], text_of(item["content"]))
         elif item["type"] == "FileChange" and item.get("status", "completed") == "completed":
             yield self._change(item["id"], item["changes"])
         elif item["type"] == "CommandExecution":
@@ -81,7 +81,7 @@ class CodexLog(LogReader):
             event.cwd = unquote(text_in(item, "cwd").removeprefix("file://")) or self.cwd
             event.output = text_in(item, "aggregated_output")
             event.exit_status = status_in(item.get("exit_code"))
-            yield Logged(item["id"], event)
+            yield self.logged(item["id"], event)
 
     def _change(self, call: str, changes: LogRecord) -> Logged:
         event = self.event(events.EDIT)
@@ -92,4 +92,4 @@ class CodexLog(LogReader):
             for path, change in changes.items()
         )
         event.edits = replacements_in("\n".join(patches))
-        return Logged(call, event)
+        return self.logged(call, event)

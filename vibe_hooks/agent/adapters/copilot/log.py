@@ -35,13 +35,13 @@ class CopilotLog(LogReader):
             self.session = text_in(data, "sessionId")
             self.cwd = text_in(fields_in(data, "context"), "cwd")
         elif kind == "user.message":
-            yield Logged(record["id"], self.event(events.PROMPT, text=text_in(data, "content")))
+            yield from self.prompt(record["id"], text_in(data, "content"))
         elif kind == "session.usage_record":
             tokens = total(data["usage"], "inputTokens", "outputTokens")
-            yield Logged(record["id"], self.event(events.USAGE, tokens=tokens))
+            yield self.usage(record["id"], tokens)
         elif kind == "tool.execution_start":
             self._calls[data["toolCallId"]] = data
-            yield Logged(data["toolCallId"], self.event(events.INTENT))
+            yield self.step(data["toolCallId"])
         elif kind == "tool.execution_complete":
             call = self._calls.pop(data["toolCallId"], None)
             if call and data.get("success"):
@@ -52,4 +52,4 @@ class CopilotLog(LogReader):
         if tool in hook.TOOLS.running:
             hook.add_result(event, told.partition(f'\n\nTool "{tool}" succeeded. Additional')[0])
         if hook.TOOLS.call(event, tool, call.get("arguments")):
-            yield Logged(call["toolCallId"], event)
+            yield self.logged(call["toolCallId"], event)

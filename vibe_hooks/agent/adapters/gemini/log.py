@@ -51,13 +51,12 @@ class GeminiLog(LogReader):
             self.set_time(message.get("timestamp"))
             if message.get("type") == "user":
                 typed = hook.users_words(text_of(message["content"])).partition("<hook_context>")[0]
-                if typed:
-                    yield Logged(message["id"], self.event(events.PROMPT, text=typed))
+                yield from self.prompt(message["id"], typed)
             if message.get("tokens"):
                 tokens = total(message["tokens"], "input", "output", "thoughts")
-                yield Logged(message["id"], self.event(events.USAGE, tokens=tokens))
+                yield self.usage(message["id"], tokens)
             for call in message.get("toolCalls") or ():
-                yield Logged(call["id"], self.event(events.INTENT))
+                yield self.step(call["id"])
                 if call.get("status") == "success":
                     yield from self._outcome(call)
 
@@ -71,4 +70,4 @@ class GeminiLog(LogReader):
                 told = told[told.find("\nOutput: ") + 1 :].replace("\nSignal: (none)", "")
             hook.add_result(event, told)
         if hook.TOOLS.call(event, call["name"], call["args"]):
-            yield Logged(call["id"], event)
+            yield self.logged(call["id"], event)

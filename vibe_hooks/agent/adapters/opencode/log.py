@@ -32,25 +32,23 @@ class OpencodeLog(LogReader):
         info = record["info"]
         parent = text_in(info, "parentID")
         self.session, self.cwd = parent or text_in(info, "id"), text_in(info, "directory")
+        self.subagent = text_in(info, "id") if parent else ""
         for message in record["messages"]:
-            for logged in self._message(message["info"], message["parts"]):
-                logged.event.subagent = info["id"] if parent else ""
-                if not (parent and logged.event.kind == events.PROMPT):
-                    yield logged
+            yield from self._message(message["info"], message["parts"])
 
     def _message(self, info: LogRecord, parts: list[LogRecord]) -> Iterator[Logged]:
         self.set_time(fields_in(info, "time").get("created"))
         if info["role"] == "user":
             typed = hook.users_words(parts)
-            yield Logged(text_in(info, "id"), self.event(events.PROMPT, text=typed))
+            yield from self.prompt(text_in(info, "id"), typed)
         if counts := info.get("tokens"):
             tokens = total(counts, "input", "output", "reasoning")
             tokens += total(fields_in(counts, "cache"), "read", "write")
-            yield Logged(text_in(info, "id"), self.event(events.USAGE, tokens=tokens))
+            yield self.usage(text_in(info, "id"), tokens)
         for part in parts:
             if part.get("type") == "tool":
                 call = text_in(part, "callID", "id")
-                yield Logged(call, self.event(events.INTENT))
+                yield self.step(call)
                 if part["state"]["status"] == "completed":
                     yield from self._outcome(call, part["tool"], part["state"])
 
@@ -62,7 +60,7 @@ class OpencodeLog(LogReader):
         event.exit_status = status_in(fields_in(state, "metadata").get("exit"))
         event.timed_out = event.exit_status is None and "exceeding timeout" in event.output[-500:]
         if hook.TOOLS.call(event, tool, state["input"]):
-            yield Logged(call, event)
+            yield self.logged(call, event)
 
 
 def stored_sessions(path: Path) -> Iterator[Iterator[LogRecord | None]]:

@@ -25,7 +25,7 @@ _MAX_LISTED = 12
 _USER = ""  # in the place of a check's name
 
 
-class Detector:
+class FailureWatch:
     """One session's episodes. A subagent has its own, which only its own changes bear on."""
 
     def __init__(self, state: dict[str, Any], rule: SpiralSettings) -> None:
