@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.timing import Verdicts, clean_installation, megabytes, seconds
+from vibe_hooks.clock import iso
 
 BARE = """
 import json, pathlib, sys
@@ -24,17 +25,22 @@ REPORT = "tests/test_cart.py ..F.\n" * 30 + "FAILED test_cart.py::test_{} - asse
 
 
 def records(session: str, step: int) -> list[dict]:
-    """One tool call of Claude Code, with what its log holds around it."""
+    """One tool call of Claude Code, in the mix of public logs: one in eight is a check."""
     edit = {"file_path": "/app/cart.py", "old_string": f"a = {step}", "new_string": "a = 0"}
+    read = ("Read", {"file_path": "/app/cart.py"}, CODE, {"file": {"content": CODE}})
+    look = ("Bash", {"command": f"git status && grep -rn total_{step} src"}, CODE[:900], None)
     tool, arguments, output, response = [
-        ("Read", {"file_path": "/app/cart.py"}, CODE, {"file": {"content": CODE}}),
-        ("Bash", {"command": "git status --short && grep -rn rate src"}, CODE[:900], None),
+        *[read, look] * 3,
         ("Edit", edit, "Updated.", {"originalFile": CODE}),
         ("Bash", {"command": "pytest -q 2>&1 | tail -40"}, REPORT.format(step // 8), None),
-    ][step % 4]
+    ][step % 8]
     call = f"{session}-{step}"
-    stamp = f"2026-03-01T{step // 3600 % 24:02}:{step // 60 % 60:02}:{step % 60:02}Z"
-    shared = {"sessionId": session, "cwd": "/app", "timestamp": stamp, "uuid": call}
+    shared = {
+        "sessionId": session,
+        "cwd": "/app",
+        "timestamp": iso(1_780_000_000 + step),
+        "uuid": call,
+    }
     use = {"type": "tool_use", "id": call, "name": tool, "input": arguments}
     usage = {"input_tokens": 9, "cache_read_input_tokens": 50_000, "output_tokens": 200}
     result = {"type": "tool_result", "tool_use_id": call, "content": output}

@@ -10,7 +10,7 @@ from vibe_hooks.agent.logs.survey import LogSurvey, replay_all, survey_of
 from vibe_hooks.cli.common import repository, show, show_json, warn
 from vibe_hooks.cli.progress import counter
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.work_trees import work_tree_roots
+from vibe_hooks.git.hook_setup import work_trees
 from vibe_hooks.settings import SpiralSettings, load_settings
 
 _CLIENTS = "Claude Code, Codex, Gemini CLI, Copilot CLI or opencode"
@@ -33,7 +33,7 @@ def replay_logs(path: str | None, limit: int, output_format: str) -> None:
 
 def _survey_of_repository() -> LogSurvey:
     repo = repository()
-    folders = work_tree_roots(repo)
+    folders = list(map(str, work_trees(repo)))
     survey = survey_of(_replays(logs_kept(folders), load_settings(repo.root).spiral, folders))
     survey.logs = [log for log in survey.logs if log.agent or log.problem]  # clients keep notes too
     return survey

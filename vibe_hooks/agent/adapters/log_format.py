@@ -34,6 +34,7 @@ class LogReader:
     """
 
     agent: ClassVar[str]
+    names_its_folder: ClassVar[bool] = True  # if not, `kept_logs` must tell what a log is about
 
     def __init__(self) -> None:
         self.session = ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -12,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vibe_hooks.agent.adapters.log_format import Logged
+from vibe_hooks.agent.adapters.log_format import Logged, LogReader
 from vibe_hooks.agent.events import AgentEvent
 from vibe_hooks.agent.failures.changes import changed_paths
 from vibe_hooks.agent.failures.checks import result_of
@@ -20,7 +21,7 @@ from vibe_hooks.agent.failures.episodes import LEFT
 from vibe_hooks.agent.failures.watch import FailureWatch
 from vibe_hooks.agent.failures.wording import failure_of
 from vibe_hooks.agent.logs.reading import Log
-from vibe_hooks.agent.places import is_below
+from vibe_hooks.agent.places import is_below, usable
 from vibe_hooks.agent.shell import split_commands
 from vibe_hooks.settings import SpiralSettings
 
@@ -63,7 +64,7 @@ def replay_log(paths: Sequence[Path], rule: SpiralSettings, folders: Sequence[st
         first = next(session, None)
         if first is None or main.reader is None:
             continue
-        top = _top_of(main.reader.cwd, folders)
+        top = _top_of(main.reader, folders)
         if top is None:
             found.is_elsewhere = True
             continue
@@ -81,13 +82,14 @@ def replay_log(paths: Sequence[Path], rule: SpiralSettings, folders: Sequence[st
     return found
 
 
-def _top_of(cwd: str, folders: Sequence[str]) -> str | None:
+def _top_of(reader: LogReader, folders: Sequence[str]) -> str | None:
     """The work tree that a session began in; None if it is none of these."""
-    if not (folders and cwd):
+    cwd = usable(reader.cwd)
+    if not (folders and reader.names_its_folder):
         return cwd or "".join(folders[:1])
-    real = str(Path(cwd).resolve())
+    real = os.path.realpath(cwd) if os.path.isabs(cwd) else ""
     top = max((each for each in folders if is_below(real, each)), key=len, default=None)
-    return top and (top if real == cwd else cwd.removesuffix(real[len(top) :]))
+    return top and cwd.removesuffix(real[len(top) :])  # as the log spells it
 
 
 def _time_of(logged: Logged) -> float:

@@ -15,8 +15,8 @@ from vibe_hooks.agent.logs.replay import LoggedSpiral
 from vibe_hooks.agent.logs.survey import each_once, replay_all
 from vibe_hooks.clock import MINUTE
 from vibe_hooks.disk import read_checked, write_checked
+from vibe_hooks.git.hook_setup import work_trees
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.work_trees import work_tree_roots
 from vibe_hooks.history.agent_spirals import recorded_spirals, spiral_of
 from vibe_hooks.settings import load_settings
 from vibe_hooks.signals.spirals import Spiral
@@ -41,7 +41,7 @@ def _is_same(one: Spiral, other: Spiral) -> bool:
 
 def _logged(repo: Repository, since: float) -> list[LoggedSpiral]:
     """A log is read again only if it has changed."""
-    rule, folders = load_settings(repo.root).spiral, work_tree_roots(repo)
+    rule, folders = load_settings(repo.root).spiral, list(map(str, work_trees(repo)))
     path = os.path.join(state_dir(repo), "agent-logs")
     made_under = (__version__, folders, rule.attempts, rule.window_minutes, tuple(rule.exclude))
     stored = read_checked(path)

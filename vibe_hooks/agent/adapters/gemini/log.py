@@ -27,6 +27,7 @@ class GeminiLog(LogReader):
     """A message is written again as it grows, and a call counts once it has its result."""
 
     agent = "gemini"
+    names_its_folder = False
 
     @staticmethod
     def recognises(record: LogRecord) -> bool:
