@@ -19,6 +19,7 @@ from tests.install.scenes import (
 )
 from tests.sandbox import PROJECT, Repo
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.install import kept_hooks, native
 from vibe_hooks.learnings import shelf
 
 
@@ -175,6 +176,20 @@ def test_a_push_from_a_hook_that_runs_after_our_refusal_meets_the_gates(repo, ho
     repo.commit(BAD_LEDGER)
     assert repo.git("push", "origin", "main", check=False).returncode == 1
     assert remote.git("for-each-ref").stdout == ""
+
+
+@old_git
+def test_a_full_disk_leaves_a_hook_where_it_was(repo, hooks, monkeypatch):
+    script(hooks / "post-commit", "print('mine')", f"#!{sys.executable}\n")
+    before = files_in(hooks)
+
+    def full(*_):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(kept_hooks, "write_script", full)
+    with pytest.raises(OSError, match="no space"):
+        native.install(Repository.discover(str(repo.path)))
+    assert files_in(hooks) == before
 
 
 def test_a_moved_repository_keeps_its_hooks(repo, tmp_path):

@@ -88,13 +88,14 @@ class HookFolder(NamedTuple):
         kept = kept_hooks.path_for(self.path, hook)
         if holds_us(path) and self._is_misplaced(path, kept):
             self._take_out(hook, path)
-        runs_kept = hook_text.runs_kept_hook(text_of(path)) and os.path.lexists(kept)
+        text = text_of(path)
         if os.path.lexists(path) and not holds_us(path) and not can_take_ours(path):
-            done += kept_hooks.keep(path, kept)
-            runs_kept = True
+            done += kept_hooks.keep(path, kept, self._script(hook, path, "", kept))
+        else:
+            runs_kept = hook_text.runs_kept_hook(text) and os.path.lexists(kept)
+            if write_script(path, self._script(hook, path, text, kept if runs_kept else None)):
+                done.append(f"Added our lines to {path}.")
         kept_hooks.tidy(self.path)
-        if write_script(path, self._script(hook, path, kept if runs_kept else None)):
-            done.insert(0, f"Added our lines to {path}.")
         return done
 
     def _is_misplaced(self, path: Path, kept: Path) -> bool:
@@ -104,8 +105,8 @@ class HookFolder(NamedTuple):
             return can_take_ours(kept)
         return bool(theirs_in(text)) and not os.access(path, os.X_OK)
 
-    def _script(self, hook: str, path: Path, kept: Path | None) -> str:
-        text, then = text_of(path), ""
+    def _script(self, hook: str, path: Path, text: str, kept: Path | None) -> str:
+        then = ""
         if kept:
             then = hook_text.kept_lines(self._shell_word(kept))
         elif hook == "pre-push" and not theirs_in(text):

@@ -9,6 +9,7 @@ import os
 from collections.abc import Container
 from pathlib import Path
 
+from vibe_hooks.install.scripts import write_script
 from vibe_hooks.installation import HOOK_IDS
 
 
@@ -22,11 +23,17 @@ def path_for(folder: Path, hook: str) -> Path:
     return folder / f"{hook}.kept" if os.name == "nt" and not os.path.lexists(usual) else usual
 
 
-def keep(path: Path, kept: Path) -> list[str]:
+def keep(path: Path, kept: Path, script: str) -> list[str]:
+    """Put `script` in the hook's place, or leave the hook where it is."""
     done = _set_aside(kept, path)
     kept.parent.mkdir(exist_ok=True)
     path.replace(kept)
-    return [*done, f"Your {path.name} hook runs after ours, from {kept}."]
+    try:
+        write_script(path, script)
+    except BaseException:
+        kept.replace(path)
+        raise
+    return [*done, f"Installed {path}. It runs your hook too, from {kept}."]
 
 
 def give_up(folder: Path, hook: str) -> list[str]:

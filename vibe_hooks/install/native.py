@@ -59,12 +59,11 @@ def install(repo: Repository, *, shared: bool = False) -> list[str]:
             f"core.hooksPath is {theirs.path}, which is no folder, so git runs no hooks. "
             "See where it is set: git config --show-origin core.hooksPath"
         )
-    target = (
-        theirs.path if asked or theirs.is_ours_to_change() else forwarding.folder_of(repo).resolve()
-    )
+    in_place = asked or theirs.is_ours_to_change()
+    target = theirs.path if in_place else forwarding.folder_of(repo).resolve()
     with making_way_for_lfs(repo):
         done = config_hooks.uninstall(repo) + _leave_folders(repo, but=target)
-    if target == theirs.path:
+    if in_place:
         return done + _settle(repo, theirs, list(HOOK_IDS))
     return done + _forward(repo, theirs.path)
 
@@ -75,7 +74,7 @@ def _forward(repo: Repository, theirs: Path) -> list[str]:
     if not forwarding.is_active(repo):
         forwarding.uninstall(repo)
         raise VibeError(
-            f"the hooks in {theirs} are not this clone's alone, and core.hooksPath cannot be "
+            f"the hooks in {theirs} are not ours to change, and core.hooksPath cannot be "
             "overridden here. See where it is set: git config --show-origin core.hooksPath"
         )
     if _settle(repo, hook_folder(repo, ours), list(HOOK_IDS)) or changed:
@@ -84,6 +83,7 @@ def _forward(repo: Repository, theirs: Path) -> list[str]:
 
 
 def _settle(repo: Repository, folder: HookFolder, hooks: list[str]) -> list[str]:
+    """Get our lines into the folder's files for `hooks`, after any that Git LFS would write."""
     with making_way_for_lfs(repo):
         if is_ours_alone(folder.path / "pre-push") and lfs.is_in_use(repo):
             for hook in hooks:
