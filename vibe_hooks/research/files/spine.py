@@ -11,17 +11,18 @@ from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.markdown import read_fields, read_outline
 from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.record import Record
-from vibe_hooks.inputs.text import decode_in_hook
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook
 from vibe_hooks.research.files.spine_log import ACTION_TYPES, DETAILS, action_type
 from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.project import Project
 
-# In a spine this long, the entries that we wrote ourselves bypass the Markdown parser.
+# In a spine this long, entries in the plain form that we write bypass the Markdown parser.
 _LONG = 4 << 10
 _LATEST_BYTES = 12 << 10
 _OWN_ENTRY = re.compile(
-    r"^### (\S+Z \| [A-Z_]+)\n((?:- \*\*\w+:\*\* .*\n)++)(?=\n*+(?:#|\Z))", re.MULTILINE
+    r"^### ([^|\n]++\| [A-Z_]++)\n((?:- \*\*\w++[:*]{3} .*+\n)++)(?=\n*+(?:#|\Z))", re.MULTILINE
 )
+_DESIGN_CHANGE = re.compile(rb"design[\s_-]++change")
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _sections(text: str, name: str) -> Iterator[tuple[int, str, list[str]]]:
         yield line, own[1], own[2].split("\n")
         rest += [between, "\n" * length]
         line, end = line + length, own.end()
-    for section in read_outline("".join([*rest, text[end:]]).rstrip(), name):
+    for section in read_outline("".join([*rest, text[end:]]).rstrip(), name, MAX_TEXT_BYTES):
         yield section.line, section.title, section.lines
 
 
@@ -85,10 +86,10 @@ def latest_entries(project: Project) -> Spine:
 
 
 def design_changes(project: Project) -> Iterator[SpineEntry]:
-    """For the push. It holds a piece of the file at a time, and parses only those with the word."""
+    """For the push. It holds a piece of the file at a time, and parses only those with the type."""
     path, lines = project.path(SPINE), 0
     for piece in _pieces(project.snapshot.chunks(path)) if project.find(SPINE) else ():
-        if b"design" in piece.replace(b"\0", b"").lower():  # UTF-16 spells it with zeros
+        if _DESIGN_CHANGE.search(piece.replace(b"\0", b"").lower()):  # UTF-16 spells it with zeros
             for entry in read_spine(decode_in_hook(piece, path), path).entries:
                 if entry.type == "DESIGN_CHANGE":
                     yield replace(entry, line=lines + entry.line)
