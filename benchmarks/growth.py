@@ -125,13 +125,11 @@ class Bench:
         return elapsed
 
     def commit_hooks(self) -> Callable[[], float]:
-        """Install them, and time the scripts. Where git has hooks in its config, there are none."""
+        """Install them, and time them through the script that git starts."""
         self.vibe("install")
-        scripts = self.root / ".git/hooks"
 
-        def start(name: str, *args: str) -> float:
-            way = [scripts / name] if (scripts / name).exists() else [*self.hook, name]
-            return seconds([*way, *args], self.root)
+        def start(*args: str) -> float:
+            return seconds(["sh", ".git/vibe-hooks.sh", "0 benchmark", *args], self.root)
 
         def both() -> float:
             os.environ["VIBE_HOOKS"] = "0"

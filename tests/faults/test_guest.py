@@ -38,3 +38,16 @@ def test_settings_and_a_ledger_outside_a_sparse_checkout_still_count(repo):
     assert repo.json("claims", "list")["claims"]
     assert "outside your sparse checkout" in repo.vibe(*NEW_CLAIM, check=False).stderr
     assert repo.status() == ""
+
+
+@pytest.mark.parametrize("from_an_older_release", [False, True])
+def test_purge_finds_what_a_moved_repository_shared(repo, tmp_path, home, from_an_older_release):
+    repo.commit()
+    repo.vibe("session", "start")
+    repo.vibe("session", "end", "--retro", '{"lessons": ["A private note"]}')
+    [shared] = home.rglob("learnings-*.json")
+    if from_an_older_release:
+        shared.rename(shared.with_name("learnings-named-by-its-path.json"))
+    repo.path = repo.path.rename(tmp_path / "moved")
+    repo.vibe("uninstall", "--purge")
+    assert not (home / ".vibe-check").exists()

@@ -30,7 +30,7 @@ def scribble(file):
 
 def from_the_future(file):
     with contextlib.closing(sqlite3.connect(file)) as db:
-        db.executescript("DROP TABLE origins; CREATE TABLE other (x); PRAGMA user_version = 999")
+        db.executescript("DROP TABLE states; CREATE TABLE other (x); PRAGMA user_version = 999")
 
 
 DAMAGE = {
@@ -57,7 +57,7 @@ def test_a_damaged_cache_is_rebuilt(work, repo, damage):
     assert repo.status() == ""
     assert work.attempt(4).count("\n") == 1
     with contextlib.closing(sqlite3.connect(cache_file(repo))) as db:
-        assert db.execute("SELECT count(*) FROM origins").fetchone()[0]
+        assert db.execute("SELECT count(*) FROM states").fetchone()[0]
 
 
 def test_a_cache_that_another_process_holds(work, repo):
@@ -161,7 +161,8 @@ def test_sixteen_work_trees_commit_at_once(work, repo, tmp_path):
         ["", "", "vibe-hooks: spiral in app.py:5, 3"]
     ] * 16
     lines = (repo.path / ".git/vibe-hooks/journal.jsonl").read_text().splitlines()
-    assert len({json.loads(line)["commit"] for line in lines}) == len(lines) == 32
+    steps = [record for record in map(json.loads, lines) if record["kind"] == "steps"]
+    assert len({record["commit"] for record in steps}) == len(steps) == 32
 
 
 def test_a_torn_or_unknown_journal_line_loses_nothing_else(work, repo):

@@ -261,13 +261,15 @@ def test_under_pre_commit_a_root_push_of_another_branch_is_judged_and_told_once(
     clone.git("switch", "-qc", "hasty")
     clone.commit(BAD)
     clone.git("switch", "-q", "main")
-    clone.run("pre-commit", "install", "-t", "pre-push")  # our native hook becomes pre-push.legacy
+    clone.write({".git/hooks/pre-push": None})
+    clone.vibe("install")
+    clone.run("pre-commit", "install", "-t", "pre-push")
     done = push(clone, "hasty")
     assert (done.returncode, done.said.count("Gate D1 fails")) == (1, 1)
     assert len(records(clone, "gate-failure")) == 1
     assert push(clone, "--dry-run", "hasty", VIBE_BYPASS="why").returncode == 0
     assert len(records(clone, "bypass")) == 1
-    clone.write({".git/hooks/pre-push.legacy": None})
+    clone.vibe("uninstall")
     assert "Gate D1 fails" in push(clone, "hasty").said
 
 

@@ -39,10 +39,6 @@ class Shelf(NamedTuple):
     reach: Reach | None = None
 
 
-def shared_folder() -> str | None:
-    return registry.home_folder()
-
-
 def shared_file(repo: Repository) -> str | None:
     """Where release 0.1.0 left this repository's evidence: under a name made from its path."""
     name = hashlib.sha256(os.fsencode(os.path.realpath(repo.common_dir))).hexdigest()[:16]

@@ -17,16 +17,13 @@ def ruling_text(ruling: Ruling) -> str:
     lines = [f"vibe-hooks: {problem}" for problem in ruling.problems]
     if ruling.failure:
         lines.append(f"vibe-hooks: the pre-push check could not run: {ruling.failure}")
-    refused = [judgement for judgement in ruling.judgements if judgement.reasons]
-    if ruling.stopped and refused:
-        for judgement in refused:
+    if ruling.stopped:
+        for judgement in (each for each in ruling.judgements if each.reasons):
             update = judgement.update
             name = update.ref.removeprefix("refs/heads/").removeprefix("refs/")
             lines.append(f"vibe-hooks: the push of {name} ({update.new[:7]}) is stopped.\n")
             lines.append(stops_text(judgement) + "\n")
         lines.append(_WAY_OUT)
-    elif ruling.stopped:
-        lines.append("vibe-hooks: the push is stopped, for the reasons above.")
     elif ruling.bypass and (ruling.judgements or ruling.failure):
         kept = ", on the record" if ruling.is_recorded else " with no record"
         lines.append(f"vibe-hooks: gates bypassed{kept}: {ruling.bypass}")

@@ -64,16 +64,13 @@ class Journal:
         except OSError as error:
             raise VibeError(f"cannot write {self.path}: {error.strerror}.") from None
 
-    def read(self, *kinds: str, mentioning: str | None = None) -> list[Record]:
-        """All records of these kinds, or of every kind, oldest first. For commands, not hooks.
-
-        `mentioning` narrows them to those whose line holds that text.
-        """
-        wanted, mark = {kind.encode() for kind in kinds}, (mentioning or "").encode()
+    def read(self, *kinds: str) -> list[Record]:
+        """All records of these kinds, or of every kind, oldest first. For commands, not hooks."""
+        wanted = {kind.encode() for kind in kinds}
         try:
             with open(self.path, "rb") as file:
                 lines = (line for line in file if not kinds or kind_in(line) in wanted)
-                records = [_parsed(line, kinds) for line in lines if mark in line]
+                records = [_parsed(line, kinds) for line in lines]
         except (FileNotFoundError, NotADirectoryError):
             return []
         return [record for record in records if record]
@@ -84,7 +81,8 @@ class Journal:
         """The `last` records of these kinds, oldest first, at a cost that does not grow.
 
         It looks back over `REACH` of them at most, however many of other kinds lie between, and
-        stops at the first that was written before `since`.
+        stops at the first that was written before `since`. `mentioning` narrows them to those
+        whose line holds that text.
         """
         records: list[Record] = []
         mark = mentioning.encode()

@@ -40,9 +40,6 @@ class SpineEntry:
     next: str
 
 
-Entry = SpineEntry
-
-
 class Spine(NamedTuple):
     """The logbook. An entry with a problem is among the entries too, with what could be read."""
 

@@ -53,7 +53,6 @@ class Ruling:
         #: The user's reason for pushing anyway; empty if there is none.
         self.bypass = bypass
         self.stopped = False
-        #: Those that the user has not just been told of.
         self.judgements: list[Judgement] = []
         #: Why the check could not run. Only a bypass gets past that.
         self.failure: str | None = None

@@ -5,34 +5,10 @@ Standard library only: a bypass is recorded even if our other libraries cannot b
 
 from __future__ import annotations
 
-import os
-
-from vibe_hooks import clock
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.gates.judgement import Judgement, Ruling
 from vibe_hooks.store import kinds
-from vibe_hooks.store.journal import Journal, state_dir
-
-_ECHO_SECONDS = 120
-
-
-def not_yet_told(repo: Repository, judgements: list[Judgement]) -> list[Judgement]:
-    """pre-commit runs `pre-push.legacy` first, and then us again: they may share a commit."""
-    path = os.path.join(state_dir(repo), "told")
-    marks = {" ".join([each.update.new, *each.reasons]): each for each in judgements}
-    try:
-        if marks and os.environ.get("PRE_COMMIT_RUNNING_LEGACY"):
-            write_atomically(path, "\n".join(marks).encode(), durable=False)
-        elif marks and os.environ.get("PRE_COMMIT"):
-            recent = clock.now() - os.path.getmtime(path) < _ECHO_SECONDS
-            with open(path, encoding="ascii", errors="replace") as file:
-                told = file.read().splitlines() if recent else []
-            os.unlink(path)
-            return [judgement for mark, judgement in marks.items() if mark not in told]
-    except OSError:
-        pass  # at worst, something is said twice
-    return judgements
+from vibe_hooks.store.journal import Journal
 
 
 def record_failures(repo: Repository, judgements: list[Judgement]) -> None:

@@ -86,7 +86,7 @@ def rule_on_push(repo: Repository, remote: str, updates: Sequence[Update], bypas
         judgements = judge_push(Push(repo, remote, updates), settings)
         ruling.problems = [str(p) for p in problems if judgements or "push." in p.problem]
         ruling.stopped = not bypass and any(judgement.reasons for judgement in judgements)
-        ruling.judgements = push_log.not_yet_told(repo, judgements)
+        ruling.judgements = judgements
     except Exception as error:
         if not bypass:
             raise
