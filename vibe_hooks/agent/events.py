@@ -19,7 +19,6 @@ TASK_DONE = "task-done"  # a teammate is about to mark a task as completed
 COMPACTING = "compacting"  # the context is about to be summarised
 COMPACTED = "compacted"  # the session goes on from that summary
 END = "end"  # the session is over, and nothing more reaches the model
-USAGE = "usage"  # the tokens of one response, which only logs tell
 
 
 class Replacement:
@@ -54,7 +53,6 @@ class AgentEvent:
         output: str = "",
         exit_status: int | None = None,
         timed_out: bool = False,
-        tokens: int = 0,
     ) -> None:
         self.kind = kind
         self.session = session
@@ -70,7 +68,6 @@ class AgentEvent:
         self.output = output  # stdout and stderr, without the client's own framing
         self.exit_status = exit_status  # None if the client does not say, or it has not ended
         self.timed_out = timed_out
-        self.tokens = tokens
         # What only a live hook needs to know of its client:
         self.client = ""
         self.git_hooks_are_off = False  # for this command

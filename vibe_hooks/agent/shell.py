@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 MAX_LENGTH = 100_000
@@ -67,6 +68,7 @@ class Command:
         return words[at:]
 
 
+@lru_cache(maxsize=256)
 def _program(word: str) -> str:
     return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
 

@@ -17,14 +17,20 @@ _MAX_ID = 100
 
 def text_in(fields: object, *names: str) -> str:
     """The first of these fields that holds a text; empty if none does."""
-    values = (fields.get(name) for name in names) if isinstance(fields, dict) else ()
-    return next((value for value in values if isinstance(value, str)), "")
+    if isinstance(fields, dict):
+        for name in names:
+            if isinstance(value := fields.get(name), str):
+                return value
+    return ""
 
 
 def fields_in(fields: object, *names: str) -> Payload:
     """The first of these fields that holds an object; empty if none does."""
-    values = (fields.get(name) for name in names) if isinstance(fields, dict) else ()
-    return next((value for value in values if isinstance(value, dict)), {})
+    if isinstance(fields, dict):
+        for name in names:
+            if isinstance(value := fields.get(name), dict):
+                return value
+    return {}
 
 
 def status_in(value: object) -> int | None:

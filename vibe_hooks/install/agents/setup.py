@@ -11,7 +11,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import launcher
 from vibe_hooks.install.agents import section, templates
 from vibe_hooks.install.agents.hook_files import Hooks, take_out
-from vibe_hooks.install.checks import Check
+from vibe_hooks.install.checks import Diagnosis
 from vibe_hooks.install.user_file import mentions_us
 from vibe_hooks.installation import own_command
 from vibe_hooks.text import listed
@@ -99,29 +99,29 @@ def _calling_us(repo: Repository, agent: str) -> list[str]:
     return [f.path for f in files if mentions_us(repo.root, f.path) and Hooks(repo, f).hooked()]
 
 
-def diagnose(repo: Repository) -> Iterator[Check]:
+def diagnose(repo: Repository) -> Iterator[Diagnosis]:
     for agent in AGENTS:
         try:
             if paths := _calling_us(repo, agent):
                 yield _check(repo, agent, paths[0])
         except VibeError as error:
-            yield Check(agent, "error", str(error), "Correct that file.")
+            yield Diagnosis(agent, "error", str(error), "Correct that file.")
 
 
-def _check(repo: Repository, agent: str, path: str) -> Check:
+def _check(repo: Repository, agent: str, path: str) -> Diagnosis:
     setup, again = setup_of(agent), f"{own_command()} install --agent {agent}"
     for obstacle in setup.obstacles(repo.root):
-        return Check(agent, "error", obstacle.message, obstacle.fix)
+        return Diagnosis(agent, "error", obstacle.message, obstacle.fix)
     if not launcher.works(repo):
-        return Check(agent, "error", f"{setup.title}'s hooks cannot find vibe-hooks.", again)
+        return Diagnosis(agent, "error", f"{setup.title}'s hooks cannot find vibe-hooks.", again)
     files, passed_over = _read(repo, agent)
     for name, hooks in files.items():
         if events := hooks.outdated():
             message = f"{name} lacks this release's hooks for {listed(events, 3)}."
-            return Check(agent, "warning", message, again)
+            return Diagnosis(agent, "warning", message, again)
     if passed_over:
-        return Check(agent, "warning", passed_over[0], again)
+        return Diagnosis(agent, "warning", passed_over[0], again)
     due = templates.due(repo, templates.templates_of(repo, agent))
     if missing := [each.name for each in due if not os.path.lexists(each.path)]:
-        return Check(agent, "warning", f"{setup.title} lacks {listed(missing, 3)}.", again)
-    return Check(agent, "ok", f"{setup.title}'s hooks run from {path}. {setup.limit}".strip())
+        return Diagnosis(agent, "warning", f"{setup.title} lacks {listed(missing, 3)}.", again)
+    return Diagnosis(agent, "ok", f"{setup.title}'s hooks run from {path}. {setup.limit}".strip())

@@ -1,6 +1,7 @@
 """Copies `templates/NAME/FOLDER/` to `.NAME/FOLDER/`: an agent's commands, roles or plugin.
 
-Those under `templates/NAME/research/` go to the same places, but only beside a research folder.
+The roles in `agents/`, and all under `research/`, which has the same layout, are only for a
+repository with a research folder.
 """
 
 import contextlib
