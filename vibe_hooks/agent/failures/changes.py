@@ -18,7 +18,7 @@ UNNAMED = ""
 
 _SCRATCH_FOLDERS = ("/tmp/", "/private/", "/var/folders/", "/dev/")
 _SCRATCH_PARTS = ("/.claude/plans/", "/.claude/projects/", "/.gemini/tmp/", "/.git/")
-_SCRATCH_ENDINGS = (".log", ".out", ".bak", ".tmp", ".pyc")
+_SCRATCH_ENDINGS = ("/dev/null", ".log", ".out", ".bak", ".tmp", ".pyc")
 _PRINTERS = ("cat", "echo", "printf")
 _STREAM_EDITORS = ("sed", "perl", "yq")
 _INTERPRETERS = ("python", "node", "ruby", "perl", "bun", "deno", "tsx", "bash", "sh")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
@@ -11,18 +10,20 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+import orjson
+
 from vibe_hooks.agent.adapters.claude.log import ClaudeLog
 from vibe_hooks.agent.adapters.codex.log import CodexLog
 from vibe_hooks.agent.adapters.copilot.log import CopilotLog
 from vibe_hooks.agent.adapters.gemini.log import GeminiLog
 from vibe_hooks.agent.adapters.log_format import Logged, LogReader, LogRecord
 from vibe_hooks.agent.adapters.opencode.log import OpencodeLog, stored_sessions
+from vibe_hooks.store.quick_json import parse_object
 
 READERS: tuple[type[LogReader], ...] = (ClaudeLog, CodexLog, GeminiLog, OpencodeLog, CopilotLog)
 MAX_RECORD_BYTES = 32 << 20
 _BUFFER_BYTES = 128 << 10
 _MAX_UNKNOWN = 2000  # records at the top of a file before it is taken for no log
-_DECODER = json.JSONDecoder()
 _ODD_SHAPE = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 Records = Iterator[LogRecord | None]
@@ -130,8 +131,8 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
 
 def _parsed(content: bytes | bytearray) -> LogRecord | None:
     try:
-        text = content.decode(errors="replace").strip()
-        record, end = _DECODER.raw_decode(text)
-    except (ValueError, RecursionError):
-        return None
-    return record if isinstance(record, dict) and end == len(text) else None
+        record = orjson.loads(content)
+    except ValueError:
+        # Clients cut long outputs in the middle of a character, which only `json` forgives.
+        return parse_object(content.decode(errors="replace").encode())
+    return record if isinstance(record, dict) else None
