@@ -11,6 +11,11 @@ def fork_of(repo: Repository, *commits: str) -> str | None:
     return repo.ask("merge-base", "--octopus", *commits)
 
 
+def head_of(repo: Repository) -> str | None:
+    """None before the first commit."""
+    return repo.ask("rev-parse", "-q", "--verify", "HEAD")
+
+
 def merge_heads(repo: Repository) -> list[str]:
     """What is being merged into HEAD."""
     try:

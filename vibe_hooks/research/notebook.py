@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.basis.assumptions import read_assumptions
 from vibe_hooks.research.basis.dossier import Dossier
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import DOMAIN_CONFIGS, REGISTER, SEEDS, SPINE, STATE, TREE
@@ -135,6 +134,8 @@ class Notebook:
 
     @cached_property
     def assumptions(self) -> dict[str, str | None] | None:
+        from vibe_hooks.research.basis.assumptions import read_assumptions
+
         text = self.text(REGISTER)
         return None if text is None else read_assumptions(text)
 

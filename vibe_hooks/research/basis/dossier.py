@@ -47,6 +47,7 @@ class Dossier:
         self._schemas = schemas
         self.sources = cache(self._sources)
         self.figures = cache(self._figures)
+        self.pins = cache(self._pins)
 
     def _texts(self, names: Sequence[str]) -> dict[str, str]:
         self._project.prefetch(list(names))
@@ -93,10 +94,12 @@ class Dossier:
     def last_review(self, claim: str) -> ClaimReview | None:
         return next(reversed(self.reviews(claim)), None)
 
-    def pins(self, claim: str) -> Pins | None:
+    def _pins(self, claim: str) -> Pins | None:
         """Those of its last review. `InputError` if they are damaged."""
         review = self.last_review(claim)
-        name = pins_name(review.file, review.review, claim) if review else ""
+        if review is None:
+            return None
+        name = pins_name(review.file, review.review, claim)
         text = self._project.read_text(name)
         return None if text is None else read_pins(text, self._project.path(name))
 

@@ -1,6 +1,7 @@
 """What a claim's own entries say of its harness, review, sources and counter-evidence."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from vibe_hooks.research.ledger.model import Claim, Entry
@@ -59,6 +60,7 @@ _REASON = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def harness_word(value: str) -> str | None:
     """One of `HARNESS_WORDS`; None for anything else."""
     first_line = plain(value.partition("\n")[0]).lstrip("- ")

@@ -74,6 +74,7 @@ def field_key(label: str) -> str:
     return _KEYS.get(key, key)
 
 
+@lru_cache(maxsize=4096)
 def plain(value: str) -> str:
     """Without struck-out text, links, emphasis, quotes and brackets around it."""
     if "~" in value or "[" in value:
@@ -81,6 +82,7 @@ def plain(value: str) -> str:
     return value.replace("*", "").replace("`", "").replace("\\_", "_").strip(" \t\n\xa0_\"'[]")
 
 
+@lru_cache(maxsize=4096)
 def is_nothing(value: str) -> bool:
     return plain(value).lower() in _NOTHING
 
@@ -122,6 +124,7 @@ def assumption_ids(text: str) -> list[str]:
     return list(dict.fromkeys(f"A-{int(number):03}" for number in _ASSUMPTION.findall(text)))
 
 
+@lru_cache(maxsize=1024)
 def word_of(value: str) -> str | None:
     """The upper-case word or phrase that opens a value; None for a template's list of choices."""
     value = _ARROW.split(_REMARK.sub("", plain(value)))[-1].strip()

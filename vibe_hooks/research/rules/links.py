@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from vibe_hooks.research import layout
-from vibe_hooks.research.basis.assumptions import FAILED
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DOUBTED
@@ -55,5 +54,5 @@ def assumption_failed(notebook: Notebook) -> Iterator[Finding]:
         for name in claim.assumptions:
             if status := (notebook.assumptions or {}).get(name):
                 problem = f"assumes {name}, which is {status}"
-                severity: Severity = "error" if status == FAILED else "warning"
+                severity: Severity = "error" if status == "TESTED-FAIL" else "warning"
                 yield finding(claim, "assumptions", problem, _CHALLENGE, severity)

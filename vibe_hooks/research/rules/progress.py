@@ -69,7 +69,8 @@ def _is_corrected(line: _Line, added: list[_Line]) -> bool:
 
 
 def progress_lost(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
-    before = _logged(earlier.text(PROGRESS) or "")
+    text = earlier.text(PROGRESS) or ""
+    before = _logged(text) if text != notebook.text(PROGRESS) else []
     if not before:
         return
     # Old entries may move to PROGRESS-2026.md or the like.

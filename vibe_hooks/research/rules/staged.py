@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 
-from vibe_hooks.git.lineage import fork_of, last_commit_time, merge_heads
+from vibe_hooks.git.lineage import fork_of, head_of, last_commit_time, merge_heads
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import CommitTree, Index, WorkTree
 from vibe_hooks.research.findings import Finding
@@ -19,7 +19,7 @@ def staged_findings(
     repo: Repository, staged: Sequence[str], skip: Collection[str], *, amends: bool, squashes: bool
 ) -> list[Finding]:
     """The new findings of each project that holds one of the `staged` paths."""
-    head, merged = repo.commit_id("HEAD"), merge_heads(repo)
+    head, merged = head_of(repo), merge_heads(repo)
     # An amend is judged like a merge of the old commit and its parent: it answers for what
     # neither of them had.
     others = merged or (["HEAD^"] if amends else [])

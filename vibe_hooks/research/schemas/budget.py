@@ -1,7 +1,5 @@
 """A limit on the time that a project's schema may take: its patterns can run for years."""
 
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +14,9 @@ class OutOfTime(BaseException):
 
 def can_interrupt() -> bool:
     """Only a signal stops a running regular expression, and Windows has no timer for one."""
+    import signal
+    import threading
+
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
 
@@ -28,6 +29,8 @@ class Budget:
 
     @contextmanager
     def spending(self) -> Iterator[None]:
+        import signal  # few projects have schemas of their own, and a commit pays for each import
+
         self._left += _SECONDS_A_USE
         self._deadline = time.process_time() + self._left
         timed = can_interrupt()
