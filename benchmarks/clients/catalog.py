@@ -22,7 +22,6 @@ class Client(NamedTuple):
     run: Callable[[str], Call]
     write: Callable[[str, str], Call]  # a new file
     edit: Callable[[str, str, str], list[Call]]  # one whole line
-    has_log_reader: bool = True
 
 
 def _patch(body: str) -> Call:
@@ -121,7 +120,6 @@ CLIENTS = {
         lambda line: Call("bash", {"command": line, "description": "Run it"}),
         lambda path, text: Call("create", {"path": path, "file_text": text}),
         lambda path, old, new: [Call("edit", {"path": path, "old_str": old, "new_str": new})],
-        has_log_reader=False,
     ),
     "opencode": Client(
         "opencode-ai@1.19.5",

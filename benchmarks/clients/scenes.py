@@ -58,12 +58,11 @@ def complaints(stage: Stage, agent: str) -> Results:
 
 
 def _agreement(stage: Stage) -> Results:
-    if stage.client.has_log_reader:
-        latest = {record["warned_at"]: record for record in stage.journal("agent-spiral")}
-        live = [(each["sign"], each["count"]) for each in latest.values()]
-        warnings = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
-        logged = [(each["kind"], each["attempts"]) for each in warnings]
-        yield "`replay --logs` agrees", bool(live) and logged == live
+    latest = {record["warned_at"]: record for record in stage.journal("agent-spiral")}
+    live = [(each["sign"], each["count"]) for each in latest.values()]
+    warnings = json.loads(stage.vibe("replay --logs --format json"))["warnings"]
+    logged = [(each["kind"], each["attempts"]) for each in warnings]
+    yield "`replay --logs` agrees", bool(live) and logged == live
 
 
 def research(stage: Stage, agent: str) -> Results:
