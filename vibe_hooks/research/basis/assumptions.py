@@ -5,11 +5,12 @@ import re
 from vibe_hooks.research.ledger import markdown
 from vibe_hooks.research.ledger.fields import item_of
 from vibe_hooks.research.ledger.values import DASH, assumption_ids
+from vibe_hooks.research.patterns import pattern
 
 FAILED, RETIRED = "TESTED-FAIL", "RETIRED"
 
-_OPENS = re.compile(rf"[\W_]{{0,12}}(?:(?:assumption|id)[\W_]{{1,5}}){{0,2}}A{DASH}?\d", re.I)
-_STATUS = re.compile(r"\b(?:(tested\W?fail|failed|refuted)|(retired)|active|tested\W?ok)", re.I)
+_OPENS = pattern(rf"[\W_]{{0,12}}(?:(?:assumption|id)[\W_]{{1,5}}){{0,2}}A{DASH}?\d", re.I)
+_STATUS = pattern(r"\b(?:(tested\W?fail|failed|refuted)|(retired)|active|tested\W?ok)", re.I)
 
 
 def read_assumptions(text: str) -> dict[str, str | None]:

@@ -26,11 +26,12 @@ from vibe_hooks.research.files.documents import Document, Documents, evidence_fi
 from vibe_hooks.research.files.keys import locate
 from vibe_hooks.research.ledger import support, values
 from vibe_hooks.research.ledger.model import Claim, Ledger
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.schemas.validation import Schemas
 
 REVIEWS = [f"*{top}/*.{end}" for top in ("reviewer2", "reviews") for end in ("md", "y*ml", "json")]
-_NO_REPORT = re.compile(r"/(?:pins|judge.reports)/", re.I)
+_NO_REPORT = pattern(r"/(?:pins|judge.reports)/", re.I)
 # These are rewritten as the work goes on, so a claim may point at them but not rest on them.
 _WORKING = (layout.LEDGER, layout.STATE, layout.TREE, layout.PROGRESS, layout.SEEDS, layout.SPINE)
 

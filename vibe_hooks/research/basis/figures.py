@@ -9,8 +9,9 @@ from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.support import LEVELS
+from vibe_hooks.research.patterns import pattern
 
-_NUMBER = re.compile(r"\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.I)
+_NUMBER = pattern(r"\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.I)
 
 
 class LevelEffect(NamedTuple):

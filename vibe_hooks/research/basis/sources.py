@@ -12,17 +12,18 @@ from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
 from vibe_hooks.research.files.keys import KeyedValue, key_in, locate, look_up
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.support import FILE_IN_PROSE
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 
-_ELSEWHERE = re.compile(
+_ELSEWHERE = pattern(
     r"://|\b10\.\d{4,9}/|^(?:doi|pm[ic]d?|arxiv|isbn)\W|^www\.|^[\w.-]+\.(?:com|org|net|gov|edu|io)\b",
     re.I,
 )
-_FILE_ALONE = re.compile(r"\S+\.[a-z][a-z0-9]{0,7}", re.I)
-_FOLDER = re.compile(r"\w/$|(?:^|/)(?:\d\d-[a-z]+|run-?\w+)/\w", re.I)
-_HASH = re.compile(r"(?:\w+:)?[0-9a-f]{32,}")
+_FILE_ALONE = pattern(r"\S+\.[a-z][a-z0-9]{0,7}", re.I)
+_FOLDER = pattern(r"\w/$|(?:^|/)(?:\d\d-[a-z]+|run-?\w+)/\w", re.I)
+_HASH = pattern(r"(?:\w+:)?[0-9a-f]{32,}")
 MANIFESTS = "*runs/*/manifest.json"
-_RUN = re.compile(r"(?:.*/)?(?:06.)?runs/[^/]+", re.I)
+_RUN = pattern(r"(?:.*/)?(?:06.)?runs/[^/]+", re.I)
 
 
 class Sources(NamedTuple):

@@ -1,6 +1,5 @@
 """Adds a claim or sets its fields, in the form that the file uses. All other bytes stay."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from vibe_hooks.research.ledger import markdown, values
 from vibe_hooks.research.ledger.fields import item_of
 from vibe_hooks.research.ledger.model import Claim, Entry, Field
 from vibe_hooks.research.ledger.reader import read_ledger
+from vibe_hooks.research.patterns import pattern
 
 Fields = Mapping[str, str]
 
@@ -17,10 +17,10 @@ _LABELS = {
     "harness": "Confounder Harness",
     "harness_verdict": "Harness Verdict",
 }
-_LINE_END = re.compile(r"(\r\n|\r|\n)")
-_WRAPPED = re.compile(r"([*_`]{1,2})[^*`]+\1")
-_PLAIN_YAML = re.compile(r"\.?\w[\w ,./()=+%-]*")
-_LEADING_NUMBER = re.compile(rf"{values.NUMBER}(?: ?%)?")
+_LINE_END = pattern(r"(\r\n|\r|\n)")
+_WRAPPED = pattern(r"([*_`]{1,2})[^*`]+\1")
+_PLAIN_YAML = pattern(r"\.?\w[\w ,./()=+%-]*")
+_LEADING_NUMBER = pattern(rf"{values.NUMBER}(?: ?%)?")
 
 
 class _Splice(NamedTuple):

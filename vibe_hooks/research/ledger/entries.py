@@ -24,13 +24,14 @@ from vibe_hooks.research.ledger.scan import (
     states_claim,
 )
 from vibe_hooks.research.ledger.statuses import known_status
+from vibe_hooks.research.patterns import pattern
 
 # Time and memory grow with these, more than with the size of the file.
 _MOST = {"\n": (500_000, "lines"), "|": (1_000_000, "table cells")}
-_AFTER_ID = re.compile(
+_AFTER_ID = pattern(
     r"(?:[*_`\]]|</\w{1,9}>){0,4}(?:\s{0,9}[:\u2013\u2014\uff1a]\*{0,2}|\s{1,9}--?\s|\s*+$|\s+(?=[(\[\"]))"
 )
-_SHORT_NAME = re.compile(r"\W*[Cc] ?\d\d?\b")
+_SHORT_NAME = pattern(r"\W*[Cc] ?\d\d?\b")
 _GIVE_ID = "Give it an id such as C-001, or put it in <!-- --> if it is no claim."
 
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from vibe_hooks.research.ledger.markdown import Line, span
 from vibe_hooks.research.ledger.model import Entry, Field
 from vibe_hooks.research.ledger.values import CLAIM_KEYS, field_key
+from vibe_hooks.research.patterns import pattern
 
 BULLET = r"(?:[-*+\u2022]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s+)?"
-_BULLET = re.compile(rf"\s*+({BULLET})?")
-_LABEL = re.compile(
+_BULLET = pattern(rf"\s*+({BULLET})?")
+_LABEL = pattern(
     r"""([*_`"']{0,2})([^\W\d_][\w /()-]{0,40}?)(?:\1 {0,20}[:=\uff1a]| ?[:\uff1a]\1)(?!//)"""
 )
 _INLINE = (
@@ -17,11 +18,11 @@ _INLINE = (
     r"((?i:type|status|confidence|event_type|evidence|reviewer2|depends[ _]on|assumptions"
     r"|confounder_status|kill_reason|r2_verdict|counter_evidence_search)%s)\*{0,2} ?[:=]\*{0,2}"
 )
-_AFTER_TITLE = re.compile(_INLINE % "|[ERCKD]")
-_AFTER_VALUE = re.compile(_INLINE % "")
+_AFTER_TITLE = pattern(_INLINE % "|[ERCKD]")
+_AFTER_VALUE = pattern(_INLINE % "")
 _SHORT_VALUES = {"id", "type", "status", "confidence", "event_type"}
-_TAG = re.compile(r"[\[(]([A-Za-z2_ ]{4,12})[\])]")
-_QUOTED = re.compile(r""""((?:\\.|[^"\\])*+)"|'((?:''|[^'])*+)'(?!\w)""")
+_TAG = pattern(r"[\[(]([A-Za-z2_ ]{4,12})[\])]")
+_QUOTED = pattern(r""""((?:\\.|[^"\\])*+)"|'((?:''|[^'])*+)'(?!\w)""")
 _BLOCK_SCALARS = {"|", ">", "|-", ">-", "|+", ">+"}
 # Parts of a field that count as fields of the claim, under whatever they are nested.
 _PARTS = {"raw", "conditioned", "matched", "harness_verdict", "r2_verdict", *"erckd"}

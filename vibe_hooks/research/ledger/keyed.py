@@ -1,6 +1,5 @@
 """Reads the values that a ledger gives as `FILE.json#key.path`."""
 
-import re
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
@@ -8,10 +7,11 @@ from vibe_hooks.research.files.keys import KEY, Key, agrees, look_up
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
 from vibe_hooks.research.ledger.values import NUMBER
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 
 # A number, perhaps a few words, and then the bracket that holds its key.
-_TYPED = re.compile(rf"(?<![\w.])({NUMBER}%?)[^\d(,;=]{{0,40}}[(\[]`?$")
+_TYPED = pattern(rf"(?<![\w.])({NUMBER}%?)[^\d(,;=]{{0,40}}[(\[]`?$")
 
 
 def read_keys(ledger: Ledger, project: Project) -> None:

@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vibe_hooks.research.ledger.model import Field
+from vibe_hooks.research.patterns import pattern
 
 CLAIM_FENCES = ("vibe-claim", "claim")
-_FENCE = re.compile(r"\s*(?:[-*+] +)?(`{3,}|~{3,})([^`]*)")
-_QUOTE = re.compile(r"\s*>[> ]*")
-_CODE_OR_COMMENT = re.compile(r"`[^`]*`|<!--")
-_CELL_WALL = re.compile(r"\\.|\|")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[Cc]))|\s*<h([1-6])[^<>]*>")
+_FENCE = pattern(r"\s*(?:[-*+] +)?(`{3,}|~{3,})([^`]*)")
+_QUOTE = pattern(r"\s*>[> ]*")
+_CODE_OR_COMMENT = pattern(r"`[^`]*`|<!--")
+_CELL_WALL = pattern(r"\\.|\|")
+_HEADING = pattern(r" {0,3}(#{1,6})(?:\s+|(?=[Cc]))|\s*<h([1-6])[^<>]*>")
 _INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\xa0", " "))
 
 

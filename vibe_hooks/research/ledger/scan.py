@@ -7,13 +7,14 @@ from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.fields import FieldList, ListItem
 from vibe_hooks.research.ledger.model import Entry
 from vibe_hooks.research.ledger.statuses import KNOWN
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.text import shortened
 
 MAX_LINE = 100_000
 _BEFORE_ID = r"(?:<[^<>]{1,60}>|\d{1,9}\. |[^\w|]){0,12}?(?:claim(?: id)?[\W_]{1,5}?)?_{0,2}"
-OPENING_ID = re.compile(rf"{_BEFORE_ID}({values.ID}|(?:claim|c) \d{{1,9}}\b)", re.I)
-ALMOST_ID = re.compile(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\w*\d|\?|$)", re.I)
-RATED = re.compile(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
+OPENING_ID = pattern(rf"{_BEFORE_ID}({values.ID}|(?:claim|c) \d{{1,9}}\b)", re.I)
+ALMOST_ID = pattern(rf"{_BEFORE_ID}(?:CLAIM|CLM|C){values.DASH}(?:[xn?#]+\b|\w*\d|\?|$)", re.I)
+RATED = pattern(rf"\b(?:{'|'.join(sorted(KNOWN))})\b|(?i:confidence)\W{{1,6}}\d")
 
 
 def states_claim(item: ListItem) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import REVIEWED, known_status
 from vibe_hooks.research.ledger.values import known_status_in, plain, without_remarks, word_of
+from vibe_hooks.research.patterns import pattern
 
 Review = Literal["accepted", "refused"]
 
@@ -23,39 +24,39 @@ _HARNESS_SYNONYMS = {
     **dict.fromkeys(("NOT", "NO"), "PENDING"),
     "ARTEFACT": "ARTIFACT",
 }
-_NOT_APPLICABLE = re.compile(r"(?:n/?a|not[ _-](?:applicable|required|needed))\b", re.I)
-_ESTIMATE = re.compile(
+_NOT_APPLICABLE = pattern(r"(?:n/?a|not[ _-](?:applicable|required|needed))\b", re.I)
+_ESTIMATE = pattern(
     r"\b(raw|conditioned|matched)\W{1,4}?((?:\w{1,4} ?= ?)?[-+\u2212]?\d{0,9}\.\d{1,30})", re.I
 )
-_OUTCOME = re.compile(r"\b(?:ROBUST|CONFOUNDED|ARTIFACT|INCONCLUSIVE|PENDING)\b")
-_LAST_OUTCOME = re.compile(r"[:\u2013\u2014-] (ROBUST|CONFOUNDED|ARTIFACT)\.?$")
-_NOT_YET = re.compile(
+_OUTCOME = pattern(r"\b(?:ROBUST|CONFOUNDED|ARTIFACT|INCONCLUSIVE|PENDING)\b")
+_LAST_OUTCOME = pattern(r"[:\u2013\u2014-] (ROBUST|CONFOUNDED|ARTIFACT)\.?$")
+_NOT_YET = pattern(
     r"\b(?:pending|awaiting|requested|scheduled|queued|unreviewed|skipped|waived|in progress)\b"
     r"|^\W*(?:not?|n/?a|none|null|false|ensemble_id|tbd|todo|to be|due|needed|required|planned)\b"
     r"|^[^\w\u2705\u2713\u2714\u2611]*$",  # a sign, but no tick
     re.I,
 )
-_VERDICT = re.compile(r"(?:\b|_)(ACCEPT|REJECT|DEFER|VETO)(?:R?ED)?\b")
-_REFUSAL = re.compile(
+_VERDICT = pattern(r"(?:\b|_)(ACCEPT|REJECT|DEFER|VETO)(?:R?ED)?\b")
+_REFUSAL = pattern(
     r"(?:\b|_)(?:reject(?:ed)?|defer(?:red)?|fail(?:ed)?(?! to)|veto(?:ed)?|not accepted)\b"
     r"|[\u274c\u2717\u2718]",
     re.I,
 )
-_ACCEPTANCE = re.compile(r"(?:\b|_)accept(?:ed)?\b", re.I)
-_SOURCE = re.compile(
+_ACCEPTANCE = pattern(r"(?:\b|_)accept(?:ed)?\b", re.I)
+_SOURCE = pattern(
     r"\b10\.\d{4,9}/\S|\bPM(?:ID|C)\W{0,3}\d|https?://\S|\barxiv\W{0,3}\d|\bISBN\W{0,3}\d"
     r"|\b(?:\d\d-[a-z]{1,20}|run-?\w{1,20})/\w|\b(?:GSE|SR[APR]|NCT)\d{3}",
     re.I,
 )
-_PAPER = re.compile(r"(?:https?://|\b10\.\d{4,9}/)[^\s,;\]>`*\"]+|\bpmid\W{0,3}\d+")
-_FILE = re.compile(r"\w\.(?:[a-z][a-z0-9]{1,7}|R)\b", re.I)
+_PAPER = pattern(r"(?:https?://|\b10\.\d{4,9}/)[^\s,;\]>`*\"]+|\bpmid\W{0,3}\d+")
+_FILE = pattern(r"\w\.(?:[a-z][a-z0-9]{1,7}|R)\b", re.I)
 # In prose, `Node.js` and `ASP.NET` are no files.
-FILE_IN_PROSE = re.compile(
+FILE_IN_PROSE = pattern(
     r"/[\w.-]{1,99}\.[a-z]|\w\.(?:[ct]sv|jsonl?|ya?ml|md|txt|log|pdf|png|svg|xlsx?|parquet|h5\w{0,2}"
     r"|np[yz]|rds|py|ipynb|R)\b"
 )
-_DONE = re.compile(r"(?:status\W{1,5})?(?:done|completed?|yes|true|searched|none found)\b", re.I)
-_REASON = re.compile(
+_DONE = pattern(r"(?:status\W{1,5})?(?:done|completed?|yes|true|searched|none found)\b", re.I)
+_REASON = pattern(
     r"[(:\u2014-] ?(INSUFFICIENT.EVIDENCE|CONFOUNDED|PREMATURE|LOGICALLY.FALSE|KNOWN.ARTIFACT)\b"
 )
 

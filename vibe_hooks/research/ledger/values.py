@@ -4,36 +4,37 @@ import re
 from functools import lru_cache
 
 from vibe_hooks.research.ledger.statuses import known_status
+from vibe_hooks.research.patterns import pattern
 
 DASH = "[-_\u2010-\u2015\u2212]"
 ID = (
     rf"(?:(?:CLAIM|CLM|C){DASH}?\d{{1,9}}(?:[a-z]|(?:[.-]\d{{1,4}}){{1,3}})?"
     r"|CL(?:-[A-Z]{1,30}){0,6}-\d{1,9})(?![^\W_])"
 )
-_ID_PARTS = re.compile(rf"(CLAIM|CLM|C)(?:{DASH}| )?(\d{{1,9}})([a-z]|[-.\d]*)", re.I)
-_ID_IN_TEXT = re.compile(rf"(?<![^\W_]){ID}", re.I)
-_OWN_ID = re.compile(r"(?=.*\d)[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*")
-_OTHER_RECORD = re.compile(r"(?:A|S|F|SEED|RQ|DEC|ENS|NODE|RUN)-?\d")
-_ASSUMPTION = re.compile(rf"(?<![^\W_])A{DASH}?(\d{{1,9}})(?![^\W_])", re.I)
-_REMARK = re.compile(r"\([^()]*\)")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_STRUCK = re.compile(r"~~[^~]*~~")
-_ARROW = re.compile("\u2192|->|=>")
-_WORD = re.compile(r"[^\W\d_]\w*(?:[ -]\w+)*")
+_ID_PARTS = pattern(rf"(CLAIM|CLM|C)(?:{DASH}| )?(\d{{1,9}})([a-z]|[-.\d]*)", re.I)
+_ID_IN_TEXT = pattern(rf"(?<![^\W_]){ID}", re.I)
+_OWN_ID = pattern(r"(?=.*\d)[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*")
+_OTHER_RECORD = pattern(r"(?:A|S|F|SEED|RQ|DEC|ENS|NODE|RUN)-?\d")
+_ASSUMPTION = pattern(rf"(?<![^\W_])A{DASH}?(\d{{1,9}})(?![^\W_])", re.I)
+_REMARK = pattern(r"\([^()]*\)")
+_LINK = pattern(r"\[([^\[\]]*)\]\([^()]*\)")
+_STRUCK = pattern(r"~~[^~]*~~")
+_ARROW = pattern("\u2192|->|=>")
+_WORD = pattern(r"[^\W\d_]\w*(?:[ -]\w+)*")
 NUMBER = r"[-+\u2212]?(?:\d{1,9}(?:[.,]\d{1,30})?|[.,]\d{1,30})(?:[eE][-+]?\d{1,2})?"
-_SCORE = re.compile(
+_SCORE = pattern(
     rf"(?:(?:high|medium|low|insufficient)\W{{1,4}}?|[~\u2248] ?)?({NUMBER})"
     r"( ?%| ?/ ?1(?:\.0+)?\b)?"
     r"(?![\w/]|[.,]\w| ?(?:[-\u2013/|]|to|or) ?\.?\d)",
     re.I,
 )
-_WORKED_OUT = re.compile(
+_WORKED_OUT = pattern(
     # `plain` has taken out each `*`.
     r"[\d.]{3,12}(?: ?[x\u00d7\u00b7] ?|  )"
     r"(?:[-\d\s.()/^x\u00d7\u00b7\u221b]|cbrt){3,80}[=\u2248] ?"
 )
 COMPONENTS = "ERCKD"
-_COMPONENT = re.compile(r"(?<![^\W_])([ERCKD])\)?\**\s?[=:]\**\s{0,3}([^\s,;()]*(?:,\d+)?)")
+_COMPONENT = pattern(r"(?<![^\W_])([ERCKD])\)?\**\s?[=:]\**\s{0,3}([^\s,;()]*(?:,\d+)?)")
 _NOTHING = {"", "-", "--", "\u2013", "\u2014", "~", "?", "null", "none", "nil", "tbd", "todo"}
 
 _SYNONYMS = {

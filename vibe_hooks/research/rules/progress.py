@@ -9,11 +9,12 @@ from vibe_hooks.inputs.comments import without_comments
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.text import shortened
 
-_HOUSEKEEPING = re.compile(r"\W*(?:last[ _]updated|no entries|nothing yet|none yet)|\W*$", re.I)
-_COUNTER = re.compile(r"\W*(?:total|current|latest|last)\b[^:]{0,30}:", re.I)
-_MEANING = re.compile(r"\d+|\b(?:not?|never|non|without)\b|n't")
+_HOUSEKEEPING = pattern(r"\W*(?:last[ _]updated|no entries|nothing yet|none yet)|\W*$", re.I)
+_COUNTER = pattern(r"\W*(?:total|current|latest|last)\b[^:]{0,30}:", re.I)
+_MEANING = pattern(r"\d+|\b(?:not?|never|non|without)\b|n't")
 _MOST_COMPARED = 100
 
 

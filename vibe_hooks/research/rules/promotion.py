@@ -8,6 +8,7 @@ from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.text import shortened
 
@@ -16,7 +17,7 @@ MIN_EVIDENCE = 0.2
 
 _FALLEN = ("CONFOUNDED", "ARTIFACT")
 _EFFECT_TYPES = ("CAUSAL", "MECHANISTIC", "CORRELATIVE", "PREDICTIVE")
-_EFFECT = re.compile(
+_EFFECT = pattern(
     r"\d ?%|\d\.\d|\b(?:OR|HR|RR|[prd]) ?[=<>] ?\d|\b(?:than|more|less|fewer|higher|lower|caus|"
     r"effect|affect|increas|decreas|reduc|rais|improv|predict|correlat|associat|outperform|driv|"
     r"earlier|later|faster|slower|better|worse|boost|delay|prevent|inhibit|enhanc|leads? to)",

@@ -4,7 +4,6 @@ Release 0.1.0 asked for no proof. So what the files contradict is always an erro
 merely do not show is one only for a claim that is pinned, newly promoted or changed.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import support, values
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import (
     harness_of,
@@ -26,8 +26,8 @@ from vibe_hooks.research.rules.promotion import (
 )
 from vibe_hooks.text import listed
 
-_REVIEW_ID = re.compile(r"\b[A-Za-z]\w*-[\w-]*\d\b")
-_DATED_ID = re.compile(r"ENS-\d{8}-\d+")
+_REVIEW_ID = pattern(r"\b[A-Za-z]\w*-[\w-]*\d\b")
+_DATED_ID = pattern(r"ENS-\d{8}-\d+")
 _STATED = ("evidence", "reviewer2", "r2_verdict", *support.HARNESS_KEYS, *support.LEVELS)
 
 

@@ -8,10 +8,11 @@ from vibe_hooks.research.basis.pins import digest_of
 from vibe_hooks.research.files.documents import Documents, evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 
-_DECISION = re.compile(r"^\W*(?:decision|verdict)\W+(?:WEAK.)?(?:ACCEPT|REJECT)", re.I | re.M)
-_VERDICT = re.compile(r"ACCEPT|REJECT|PASS|FAIL|accepted|refused")
+_DECISION = pattern(r"^\W*(?:decision|verdict)\W+(?:WEAK.)?(?:ACCEPT|REJECT)", re.I | re.M)
+_VERDICT = pattern(r"ACCEPT|REJECT|PASS|FAIL|accepted|refused")
 
 
 def review_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:

@@ -13,20 +13,21 @@ from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import markdown, statuses
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import promoted
 from vibe_hooks.text import shortened
 
 #: More of these may be added at any time.
 _LISTS = ("predictions", "success criteria", "kill conditions")
-_PART = re.compile(
+_PART = pattern(
     r"[\W\d]*(?:research |main |primary )?"
     rf"(question|(?:null )?hypothes[ie]s|{'|'.join(_LISTS)})(?: ?\(?H\d\)?)?\s*(?:$|:)",
     re.I,
 )
-_MARKUP = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]?\]\s*)?|[*`]")
+_MARKUP = pattern(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]?\]\s*)?|[*`]")
 _RESULTS = ("*runs/*", "02-analysis/*", "*reviewer2/*", "*finding*", "gates/b0*")
-_ABOUT_THE_QUESTION = re.compile(r"hypothes|question|RQ\.md|predict|criteri|kill cond", re.I)
+_ABOUT_THE_QUESTION = pattern(r"hypothes|question|RQ\.md|predict|criteri|kill cond", re.I)
 
 
 def _questions(notebook: Notebook) -> dict[int | None, str]:
