@@ -84,7 +84,7 @@ class LogReader:
         """From ISO 8601, or milliseconds since the epoch. Without either, the last time holds."""
         if isinstance(stamp, str):
             self.time = datetime.fromisoformat(stamp).timestamp()
-        elif isinstance(stamp, int):
+        elif isinstance(stamp, int | float):
             self.time = stamp / 1000
 
 

@@ -21,7 +21,7 @@ _SCRATCH_PARTS = ("/.claude/plans/", "/.claude/projects/", "/.gemini/tmp/", "/.g
 _SCRATCH_ENDINGS = ("/dev/null", ".log", ".out", ".bak", ".tmp", ".pyc")
 _PRINTERS = ("cat", "echo", "printf")
 _STREAM_EDITORS = ("sed", "perl", "yq")
-_INTERPRETERS = ("python", "node", "ruby", "perl", "bun", "deno", "tsx", "bash", "sh")
+_INTERPRETERS = "python py node bun deno tsx ruby perl php rscript julia bash sh".split()
 _WRITING_CALLS = (
     ".write_text(",
     ".write_bytes(",
@@ -68,6 +68,13 @@ def changed_paths(
     return kept
 
 
+def script_of(command: Command) -> str:
+    """The name of what an interpreter is given first; empty for any other program."""
+    if command.program.rstrip("0123456789.") not in _INTERPRETERS:
+        return ""
+    return "".join(command.words[1:2]).rpartition("/")[2] or "-"
+
+
 def _only_prints(edit: Replacement) -> bool:
     """Whether it puts debugging output in or takes it out, which is no try at a fix."""
     if edit.old is None:
@@ -97,8 +104,7 @@ def _written(event: AgentEvent, commands: list[Command]) -> list[str]:
         from vibe_hooks.agent.shell_writes import written_paths
 
         paths += [path for path in written_paths(writers, event.cwd) if "$" not in path]
-    interpreted = any(each.program.rstrip("0123456789.") in _INTERPRETERS for each in commands)
-    if interpreted and any(call in event.command for call in _WRITING_CALLS):
+    if any(map(script_of, commands)) and any(call in event.command for call in _WRITING_CALLS):
         import re
 
         paths += re.findall(_QUOTED_PATH, event.command) or [UNNAMED]
@@ -122,7 +128,6 @@ def _changes_unnamed_files(command: Command) -> bool:
     program = command.program
     if program == "git":
         return "".join(command.subcommand[:1]) in _GIT_CHANGES
-    if program.rstrip("0123456789.") in _INTERPRETERS:
-        program = "".join(command.words[1:2]).rpartition("/")[2]
+    program = script_of(command) or program
     is_script = "." in program and "test" not in program and " " not in program
     return program == "patch" or (is_script and any(word in program for word in _EDITING_SCRIPTS))

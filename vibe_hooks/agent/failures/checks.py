@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 from zlib import crc32
 
+from vibe_hooks.agent.failures.changes import script_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.events import AgentEvent
@@ -32,7 +34,6 @@ _WITH_SUBCOMMANDS = frozenset(
     """.split()
 )
 _VALUED_OPTIONS = "-C -c -F -f -p --cwd --dir --filter --prefix --workspace".split()
-_INTERPRETERS = ("python", "py", "node", "ruby", "perl", "php", "rscript", "julia", "bash", "sh")
 _PUNCTUATION = str.maketrans(".+-", "___")
 _QUESTIONS = frozenset(("--help", "--version", "--collect-only", "--co", "--dry-run"))
 # A check has one of the first in its name, or one of the second as a word of it.
@@ -144,8 +145,8 @@ def is_check(command: Command) -> bool:
     name = name_of(command) or ""
     if command.program in ("git", "gh"):
         return False
-    if name.rstrip("0123456789.") in _INTERPRETERS:
-        name = "".join(command.words[1:2]).rpartition("/")[2]
+    if name == command.program:
+        name = script_of(command) or name
     words = name.replace(":", " ").replace("-", " ").split()
     return any(part in name for part in _CHECK_PARTS) or not _CHECK_WORDS.isdisjoint(words)
 

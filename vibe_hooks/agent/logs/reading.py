@@ -94,13 +94,14 @@ def _slices(lines: Iterator[bytes]) -> Records:
     """An indented object, once with each of its `messages`, so that it may be huge or cut off."""
     held = bytearray()
     for line in lines:
+        is_last = line.strip() == b'"messages": [' and b"," in held  # else the rest comes after
         held += line
-        if line.strip() in (b'"messages": [', b'"messages": []') or len(held) > MAX_RECORD_BYTES:
+        if is_last or len(held) > MAX_RECORD_BYTES:
             break
     else:
         yield _parsed(held)
         return
-    head = _parsed(held.rstrip().removesuffix(b"]") + b"]}")
+    head = _parsed(held + b"]}")
     yield head
     held.clear()
     closing_brace = b""
