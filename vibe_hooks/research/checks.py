@@ -22,8 +22,3 @@ def failed(checks: Iterable[Check]) -> list[Check]:
 def passes(checks: Sequence[Check]) -> bool:
     """Nothing failed, and something was tested."""
     return not failed(checks) and any(check.passed for check in checks)
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    """`a, b, c and 4 more`."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")

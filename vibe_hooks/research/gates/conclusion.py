@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from vibe_hooks.research.checks import listed
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import NotDue, Observations, Passed, fault, fault_in
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.confidence import TOLERANCE
-from vibe_hooks.text import counted
+from vibe_hooks.text import counted, listed
 
 
 def _conclusions(evidence: Evidence) -> list[Document]:
