@@ -9,12 +9,13 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import WorkTree
-from vibe_hooks.learnings import from_journal, recall, shelf
+from vibe_hooks.learnings import from_journal, shelf
 from vibe_hooks.learnings.from_agents import agent_evidence
 from vibe_hooks.learnings.from_history import spiral_evidence
 from vibe_hooks.learnings.from_sessions import SPIRAL, remembered_spirals, session_evidence
 from vibe_hooks.learnings.meaning import Encoder, ranked
 from vibe_hooks.learnings.model import Learning, Occurrence, synthesise
+from vibe_hooks.learnings.ready import write_ready
 from vibe_hooks.research.project import find_projects
 from vibe_hooks.sessions import records
 from vibe_hooks.sessions.model import FORGOTTEN_AFTER, Session
@@ -58,7 +59,7 @@ def read_learnings(
         with suppress(KeyError, TypeError, ValueError):
             dismissed[record["learning"]] = clock.from_iso(record["at"])
     learnings = synthesise(evidence, now, dismissed)
-    recall.prepare(repo, learnings)
+    write_ready(repo, learnings)
     return learnings
 
 
