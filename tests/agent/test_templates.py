@@ -10,7 +10,11 @@ from tests.sandbox import PROJECT
 from vibe_hooks.cli.main import command as main
 
 FOLDER = PROJECT / "templates/claude"
-PAGES = [*sorted(FOLDER.glob("commands/*.md")), FOLDER / "AGENTS.md", PROJECT / "docs/agents.md"]
+PAGES = [
+    *sorted(FOLDER.glob("commands/*.md")),
+    FOLDER.with_name("AGENTS.md"),
+    PROJECT / "docs/agents.md",
+]
 
 
 def command_lines(page):

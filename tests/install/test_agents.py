@@ -225,3 +225,10 @@ def test_personal_settings_that_lie_elsewhere_are_named_and_left(repo, tmp_path)
     assert problems(repo)["claude"]["status"] == "warning"
     repo.vibe("uninstall")
     assert (tmp_path / "mine.json").read_text() == "{}"
+
+
+def test_personal_settings_stay_ignored_when_the_git_hooks_are_installed(repo):
+    repo.vibe("install", "--agent", "claude")
+    repo.vibe("install")
+    assert (repo.path / ".claude/settings.local.json").exists()
+    assert "settings.local.json" not in repo.git("status", "--porcelain", "-uall").stdout

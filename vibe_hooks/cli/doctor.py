@@ -8,7 +8,7 @@ import tomli_w
 
 from vibe_hooks import __version__
 from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
-from vibe_hooks.git import hook_setup, user_config
+from vibe_hooks.git.hook_setup import git_version
 from vibe_hooks.install.checks import Diagnosis
 from vibe_hooks.install.doctor import diagnose, diagnose_globally
 from vibe_hooks.install.storage import Stored, stored
@@ -28,11 +28,9 @@ def command(ctx: click.Context, everywhere: bool, output_format: str) -> None:
     """
     if everywhere:
         checks, places, settings, root = diagnose_globally(), [], {}, None
-        git = ".".join(map(str, user_config.version()))
     else:
         repo = repository()
         checks, places, root = diagnose(repo), stored(repo), repo.root
-        git = hook_setup.git_version(repo)
         sections = vars(read_settings(root)[0])
         settings = {name: vars(section) for name, section in sections.items() if vars(section)}
     healthy = all(check.status != "error" for check in checks)
@@ -41,14 +39,14 @@ def command(ctx: click.Context, everywhere: bool, output_format: str) -> None:
             {
                 "ok": healthy,
                 "version": __version__,
-                "git_version": git,
+                "git_version": git_version(),
                 "checks": [check._asdict() for check in checks],
                 "settings": settings,
                 "stored": [place._asdict() for place in places],
             }
         )
     else:
-        lines = [f"vibe-hooks {__version__}, git {git}", ""]
+        lines = [f"vibe-hooks {__version__}, git {git_version()}", ""]
         lines += [line for check in checks for line in _check_lines(check, root)]
         if settings:
             lines += ["", "Settings in force, besides the defaults:"]

@@ -1,5 +1,6 @@
 """What git knows of a repository's hooks: their folder, and the hooks in its config."""
 
+import functools
 import os
 import re
 from codecs import BOM_UTF8
@@ -7,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.process import Process, environment
+from vibe_hooks.git.repository import Repository, decode
 
 #: The first git that runs `hook.NAME.command` from its config.
 CONFIG_HOOKS_SINCE = (2, 54)
+LIST_HOOKS = ("-z", "--show-scope", "--get-regexp", r"^hook\.")
 _FALSE = ("false", "no", "off", "0")
 
 
@@ -24,19 +27,20 @@ class ConfiguredHook(NamedTuple):
     switch: str | None = None
 
 
-def git_version(repo: Repository) -> str:
-    return (repo.ask("version") or "").removeprefix("git version ")
+@functools.cache
+def git_version() -> str:
+    said = Process(".", ["version"], environment(in_hook=False)).output()
+    return decode(said).strip().removeprefix("git version ")
 
 
-def runs_configured_hooks(repo: Repository) -> bool:
-    major, minor = re.findall(r"\d+", git_version(repo))[:2]
+def runs_configured_hooks() -> bool:
+    major, minor = re.findall(r"\d+", git_version())[:2]
     return (int(major), int(minor)) >= CONFIG_HOOKS_SINCE
 
 
 def configured_hooks(repo: Repository) -> list[ConfiguredHook]:
     """Those of every scope, merged as git merges them."""
-    listing = repo.ask("config", "-z", "--show-scope", "--get-regexp", r"^hook\.")
-    return parse_hooks(listing or "")
+    return parse_hooks(repo.ask("config", *LIST_HOOKS) or "")
 
 
 def parse_hooks(listing: str) -> list[ConfiguredHook]:

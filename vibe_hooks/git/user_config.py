@@ -1,43 +1,27 @@
-"""The hooks in the user's own git config. No repository is needed, so GitPython starts git."""
+"""The hooks in the user's own git config, which needs no repository."""
 
-from typing import TYPE_CHECKING
-
-from vibe_hooks.errors import GitError
-from vibe_hooks.git.hook_setup import ConfiguredHook, parse_hooks
-
-if TYPE_CHECKING:
-    import git
+from vibe_hooks.git.hook_setup import LIST_HOOKS, ConfiguredHook, parse_hooks
+from vibe_hooks.git.process import Process, environment
+from vibe_hooks.git.repository import decode
 
 
-def _git() -> "git.Git":
-    try:
-        import git
-    except ImportError:  # GitPython looks for git as it loads
-        raise GitError("cannot start git. Put it on PATH.") from None
-    return git.Git()
-
-
-def _config(*args: str) -> str:
-    status, output, said = _git().config(
-        "--global", *args, with_extended_output=True, with_exceptions=False
-    )
-    if status and said:  # no match is a failure too, but a silent one
-        raise GitError(f"git: {said}")
-    return str(output)
-
-
-def version() -> tuple[int, ...]:
-    return _git().version_info
+def _config(*args: str) -> Process:
+    return Process(".", ["config", "--global", *args], environment(in_hook=False))
 
 
 def hooks() -> list[ConfiguredHook]:
-    return parse_hooks(_config("-z", "--show-scope", "--get-regexp", r"^hook\."))
+    process = _config(*LIST_HOOKS)
+    listing = process.stdout.read()
+    if process.close() != 1:  # which means that there are none
+        process.finish()
+    return parse_hooks(decode(listing))
 
 
 def set_hook(hook: ConfiguredHook) -> None:
-    _config("--replace-all", f"hook.{hook.name}.command", hook.command)
-    _config("--replace-all", f"hook.{hook.name}.event", hook.event)
+    """The command comes first, as git refuses to go on at an event without one."""
+    _config("--replace-all", f"hook.{hook.name}.command", hook.command).output()
+    _config("--replace-all", f"hook.{hook.name}.event", hook.event).output()
 
 
 def remove_hook(name: str) -> None:
-    _config("--remove-section", f"hook.{name}")
+    _config("--remove-section", f"hook.{name}").output()

@@ -6,29 +6,21 @@ native runner asks the same questions in the shell, and then does not start Pyth
 
 import os
 
-from vibe_hooks.git.process import Process, environment
+from vibe_hooks.git.staging import IsIgnored, StagedPaths
 from vibe_hooks.hooks.dispatch import say
 
 _FOLDER = ".vibe-science"
-_WATCHED = [f":(top,icase,glob)**/{name}" for name in (_FOLDER, f"{_FOLDER}/**", ".gitignore")]
 
 
 def run(args: list[str]) -> int:
     given = [*args, "", "", ""]
     source = given[1] or os.environ.get("PRE_COMMIT_COMMIT_MSG_SOURCE", "")
     reused = given[2] or os.environ.get("PRE_COMMIT_COMMIT_OBJECT_NAME", "")
-    env = environment(in_hook=True)
-    listing = ["--name-only", "-z", "HEAD", "--", *_WATCHED]
-    changes = Process(".", ["diff-index", "--cached", *listing], env)
-    ledger = f"{_FOLDER}/CLAIM-LEDGER.md"
-    ignoring = os.path.isdir(_FOLDER) and Process(".", ["check-ignore", "-q", ledger], env)
+    staged = StagedPaths(_FOLDER, f"{_FOLDER}/**", ".gitignore")
+    ignored = IsIgnored(f"{_FOLDER}/CLAIM-LEDGER.md") if os.path.isdir(_FOLDER) else None
     trailer = _may_want_trailer()
-    staged = changes.stdout.read()
-    if changes.close():  # there is no commit yet
-        staged = Process(".", ["ls-files", "-z", "--full-name", "--", *_WATCHED], env).output()
-    ignored = ignoring is not False and ignoring.close() == 0
     try:
-        _check(staged.decode("utf-8", "surrogateescape").split("\0")[:-1], ignored, source, reused)
+        _check(staged.answer(), ignored is not None and ignored.answer(), source, reused)
     finally:
         if trailer:
             _add_trailer(given[0], source)

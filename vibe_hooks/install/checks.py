@@ -19,6 +19,3 @@ class Diagnosis(NamedTuple):
 
 def install_command(flags: str = "") -> str:
     return f"{own_command()} install {flags}".rstrip()
-
-
-Check = Diagnosis

@@ -55,11 +55,10 @@ def global_runner() -> Path | None:
 
 def too_old_for_global() -> str | None:
     """The reason, if this git cannot run hooks from the user's config."""
-    found = user_config.version()
-    if found >= CONFIG_HOOKS_SINCE:
+    if hook_setup.runs_configured_hooks():
         return None
-    needed, version = (".".join(map(str, each)) for each in (CONFIG_HOOKS_SINCE, found))
-    return f"Hooks for every repository need git {needed} or newer, and this is git {version}."
+    needed, found = ".".join(map(str, CONFIG_HOOKS_SINCE)), hook_setup.git_version()
+    return f"Hooks for every repository need git {needed} or newer, and this is git {found}."
 
 
 def install_globally() -> list[str]:

@@ -1,6 +1,5 @@
 """A scratch repository in which real hooks see two weeks of invented work."""
 
-import os
 import site
 import subprocess
 import sys
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vibe_hooks import clock
-from vibe_hooks.errors import GitError, VibeError
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git import scratch
 from vibe_hooks.git.process import environment
-from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.git.repository import decode
 from vibe_hooks.install import native
 
 _FOREIGN = ("GIT_", "VIBE_", "XDG_", "PRE_COMMIT", "SKIP")
@@ -51,24 +51,26 @@ _ACTIONS = {
 }
 
 
-class Step(NamedTuple):
+class DemoCommit(NamedTuple):
+    """An invented commit, which writes one file."""
+
     minutes_ago: int
     subject: str
     path: str
     content: str
 
 
-def earlier_days() -> Iterator[Step]:
+def earlier_days() -> Iterator[DemoCommit]:
     """Steady work: each commit adds a function."""
     for kind, days in _FEATURES.items():
         content = f'"""The shop\'s {kind}."""\n'
         for number, (name, body) in enumerate(_ACTIONS.items()):
             content += f"\n\ndef {name}(store, key):\n    {body.format(kind=kind)}\n"
             age = days * 24 * 60 - number * (32 + days % 4 * 6)
-            yield Step(age, f"feat({kind}): add {name}", f"shop/{kind}.py", content)
+            yield DemoCommit(age, f"feat({kind}): add {name}", f"shop/{kind}.py", content)
 
 
-def today() -> Iterator[Step]:
+def today() -> Iterator[DemoCommit]:
     """The same line three times, and the third is back where the first was."""
     first = 'token["expires"] < time.time()'
     for age, subject, check in (
@@ -76,56 +78,36 @@ def today() -> Iterator[Step]:
         (17, "fix(tokens): compare in milliseconds", 'token["expires"] < time.time() * 1000'),
         (0, "fix(tokens): expiry again", first),
     ):
-        yield Step(age, subject, "shop/tokens.py", _TOKENS.format(check=check))
+        yield DemoCommit(age, subject, "shop/tokens.py", _TOKENS.format(check=check))
 
 
 class Scratch:
-    """It has its own HOME, so the user's git config, hooks and learnings play no part."""
+    """The demo's repository. It has its own HOME, so the user's config and hooks play no part."""
 
     def __init__(self, folder: str) -> None:
         home, self.root = Path(folder, "home"), Path(folder, "shop")
         home.mkdir()
         self.root.mkdir()
         (home / ".gitconfig").write_text(_CONFIG, "utf-8")
-        # GitPython can only add to our own environment, and the demo is all that we run.
-        for name in [name for name in os.environ if name.startswith(_FOREIGN)]:
-            del os.environ[name]
-        self._env = environment(in_hook=False) | {
+        inherited = environment(in_hook=False)
+        self._env = {name: inherited[name] for name in inherited if not name.startswith(_FOREIGN)}
+        self._env |= {
             "HOME": str(home),
             "USERPROFILE": str(home),
             "GIT_CONFIG_NOSYSTEM": "1",
             "PYTHONUSERBASE": site.getuserbase(),
         }
         self._now = int(clock.now())
-        self._git("init", "--quiet", "--template=", "--initial-branch=main")
-        root = os.path.realpath(self.root)
-        git_dir = os.path.join(root, ".git")
-        native.install(Repository(root, git_dir, git_dir, self._env))
+        self._repo = scratch.create(str(self.root), self._env)
+        native.install(self._repo)
 
-    def _git(self, *args: str, **variables: str) -> str:
-        """Return git's stderr, which is where hooks speak."""
-        try:
-            import git
-        except ImportError:  # GitPython looks for git as it loads
-            raise GitError("cannot start git. Put it on PATH.") from None
-        status, _, said = git.Git(self.root).execute(
-            ["git", *args],
-            env=self._env | variables,
-            with_extended_output=True,
-            with_exceptions=False,
-        )
-        if status:
-            raise VibeError(f"the demo's git {args[0]} failed: {said}")
-        return f"{said}\n" if said else ""
-
-    def commit(self, step: Step) -> str:
+    def commit(self, step: DemoCommit) -> str:
         """Return what the hooks said."""
         path = self.root / step.path
         path.parent.mkdir(exist_ok=True)
         path.write_text(step.content, "utf-8")
-        self._git("add", step.path)
-        at = f"@{self._now - step.minutes_ago * clock.MINUTE} +0000"
-        return self._git("commit", "-qm", step.subject, GIT_AUTHOR_DATE=at, GIT_COMMITTER_DATE=at)
+        time = self._now - step.minutes_ago * clock.MINUTE
+        return scratch.commit_all(self._repo, step.subject, time, self._env)
 
     def report(self) -> str:
         result = subprocess.run(

@@ -1,24 +1,34 @@
-"""Our section of `.git/info/exclude`, which keeps a file of ours out of `git status`."""
+"""Our sections of `.git/info/exclude`, each of which keeps a file of ours out of `git status`."""
 
 import os
 from pathlib import Path
 
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.install.receipts import put
 from vibe_hooks.install.scripts import text_of
 from vibe_hooks.install.sections import with_section, without_section
 
-MARKS = ("# vibe-hooks: begin", "# vibe-hooks: end")
+#: The section in which 0.1.0 listed its hook files has no name.
+OLD_HOOK_FILES = ""
 
 
-def exclude(repo: Repository, patterns: list[str]) -> None:
-    """Make these the patterns of ours that git ignores in this clone."""
-    path = Path(repo.common_dir, "info", "exclude").resolve()
-    old = text_of(path)
-    begin, end = MARKS
-    if patterns:
-        new = with_section(old, begin, "\n".join(patterns), end)
-    else:
-        new = without_section(old, begin, end)
-    if new != old:
-        write_atomically(str(path), os.fsencode(new))
+def add(repo: Repository, name: str) -> None:
+    begin, end = _marks(name)
+    _write(repo, with_section(text_of(_file(repo)), begin, f"/{name}", end))
+
+
+def remove(repo: Repository, name: str) -> None:
+    _write(repo, without_section(text_of(_file(repo)), *_marks(name)))
+
+
+def _marks(name: str) -> tuple[str, str]:
+    return f"# vibe-hooks: begin {name}".rstrip(), f"# vibe-hooks: end {name}".rstrip()
+
+
+def _file(repo: Repository) -> Path:
+    return Path(repo.common_dir, "info", "exclude").resolve()
+
+
+def _write(repo: Repository, text: str) -> None:
+    if text != text_of(_file(repo)):
+        put(_file(repo), os.fsencode(text) or None)

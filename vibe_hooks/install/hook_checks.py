@@ -64,7 +64,7 @@ class _Ways:
     def __init__(self, repo: Repository, config: Config) -> None:
         self.repo, self.config = repo, config
         self.configured = hook_setup.configured_hooks(repo)
-        self.runs_configured = hook_setup.runs_configured_hooks(repo)
+        self.runs_configured = hook_setup.runs_configured_hooks()
         # The two differ only while we forward, and then the hooks of both run.
         paths = dict.fromkeys([hook_setup.active_folder(repo), forwarding.users_folder(repo)])
         self.folders = [native.hook_folder(repo, path) for path in paths]

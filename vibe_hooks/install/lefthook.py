@@ -9,14 +9,15 @@ from pathlib import Path
 
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install.excludes import MARKS, exclude
+from vibe_hooks.install import excludes
 from vibe_hooks.install.hook_text import without_ours
-from vibe_hooks.install.receipts import content_of, put
+from vibe_hooks.install.receipts import put
 from vibe_hooks.install.scripts import FIND_OWN_RUNNER, runner_command, text_of
 from vibe_hooks.install.sections import with_section, without_section
 from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.store.journal import state_dir
 
+_MARKS = ("# vibe-hooks: begin", "# vibe-hooks: end")
 _PERSONAL = ("lefthook-local.*", ".lefthook-local.*", ".config/lefthook-local.*")
 # lefthook reads only one personal config, and prefers the usual name: a later one of the user's.
 _NEW = ".lefthook-local.yml"
@@ -37,7 +38,7 @@ def _personal_configs(root: Path) -> list[Path]:
 def runs_us(repo: Repository, script: Path) -> bool:
     """Whether `script` is lefthook's, and its config leads to our check of that name."""
     configs = _personal_configs(Path(repo.root))
-    extended = bool(configs) and MARKS[0] in text_of(configs[0])
+    extended = bool(configs) and _MARKS[0] in text_of(configs[0])
     return is_lefthooks(script) and extended and f'"{script.name}"' in text_of(_extension(repo))
 
 
@@ -51,11 +52,11 @@ def install(repo: Repository, folder: Path) -> list[str]:
     put(_extension(repo), json.dumps(commands, indent=2).encode())  # JSON is YAML too
     extension = Path(os.path.relpath(_extension(repo), root)).as_posix()
     old = text_of(config)
-    new = with_section(old, MARKS[0], f"extends: [{json.dumps(extension)}]", MARKS[1])
+    new = with_section(old, _MARKS[0], f"extends: [{json.dumps(extension)}]", _MARKS[1])
     if new == old:
         return []
     if config.name == _NEW:
-        exclude(repo, [f"/{_NEW}"])
+        excludes.add(repo, _NEW)
     put(config, os.fsencode(new))
     return [f"Had lefthook run the hooks too, through {config}."]
 
@@ -80,11 +81,11 @@ def uninstall(repo: Repository) -> list[str]:
     done = []
     for root in hook_setup.work_trees(repo):
         for config in _personal_configs(root):
-            old = os.fsdecode(content_of(config) or b"")
-            new = without_section(old, *MARKS)
+            old = text_of(config)
+            new = without_section(old, *_MARKS)
             if new != old:
                 put(config, os.fsencode(new) if new or config.name != _NEW else None)
                 done.append(f"Took our line out of {config}.")
     put(_extension(repo), None)
-    exclude(repo, [])
+    excludes.remove(repo, _NEW)
     return done

@@ -13,7 +13,7 @@ from pathlib import Path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git import hook_setup, lfs
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import config_hooks, forwarding, lefthook
+from vibe_hooks.install import config_hooks, excludes, forwarding, lefthook
 from vibe_hooks.install.forwarding import users_folder
 from vibe_hooks.install.hook_folder import HookFolder, is_ours_alone
 from vibe_hooks.install.receipts import Receipts
@@ -49,7 +49,7 @@ def install(repo: Repository, *, shared: bool = False) -> list[str]:
     """Return what was done, a line each; nothing if all was in place."""
     theirs = hook_folder(repo, users_folder(repo))
     asked = (shared and theirs.git_dir is None) or has_shared_hooks(repo)
-    if not asked and hook_setup.runs_configured_hooks(repo):
+    if not asked and hook_setup.runs_configured_hooks():
         with making_way_for_lfs(repo):
             done = _leave_folders(repo) + lefthook.uninstall(repo)
         refreshed = _write_runner(runner_of(repo))
@@ -150,4 +150,5 @@ def _leave_folders(repo: Repository, but: Path | None = None, *, shared: bool = 
             done += [line for hook in HOOK_IDS for line in folder.remove(hook)]
             if folder.git_dir is None:
                 folder.runner.unlink(missing_ok=True)
+    excludes.remove(repo, excludes.OLD_HOOK_FILES)
     return done

@@ -1,5 +1,7 @@
 """A marked section of ours in a text file that belongs to the user."""
 
+import re
+
 from vibe_hooks.install.user_file import newline_of
 
 
@@ -25,8 +27,11 @@ def without_section(text: str, begin: str, end: str) -> str:
 
 
 def _span(text: str, begin: str, end: str) -> tuple[int, int] | None:
-    stop = text.rfind(end)
-    start = text.rfind(begin, 0, max(stop, 0))
-    if start < 0:
-        return None
-    return start, text.find("\n", stop) + 1 or len(text)
+    """The last section. A mark ends its line, so that none is taken for a longer one."""
+    stops = _marks(text, end)
+    starts = _marks(text[: stops[-1].start()], begin) if stops else []
+    return (starts[-1].start(), stops[-1].end()) if starts else None
+
+
+def _marks(text: str, mark: str) -> list[re.Match[str]]:
+    return list(re.finditer(re.escape(mark) + r"[ \t\r]*(\n|\Z)", text))

@@ -1,17 +1,15 @@
 """Puts our entries into a client's JSON file of hooks, and takes them out, touching no others."""
 
 import json
-import os
 import re
-from pathlib import Path
 from typing import Any
 
 from vibe_hooks.agent.adapters.setups import HookFile
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import line_of, parse_json
-from vibe_hooks.install.receipts import Receipts, content_of, put
-from vibe_hooks.install.sections import with_section, without_section
+from vibe_hooks.install import excludes
+from vibe_hooks.install.receipts import Receipts, put
 from vibe_hooks.install.user_file import UserFile, mentions_us, newline_of
 
 _OUR_COMMAND = re.compile(r"vibe[-_]hooks(\.exe)?['\"]? hook \w")
@@ -62,7 +60,7 @@ class Hooks:
                 self._events.setdefault(event, []).append(self._wanted.entries[event])
         self._settings = {**self._wanted.frame, **self._settings, "hooks": self._events}
         if self._wanted.is_personal:
-            _set_ignored(self._repo, self._wanted.path, True)
+            excludes.add(self._repo, self._wanted.path)
         return Receipts(self._repo).write(self._file.path, self._spelled())
 
     def clear(self) -> bool:
@@ -102,7 +100,7 @@ class Hooks:
 def take_out(repo: Repository, wanted: HookFile, *, whoever_added: bool) -> bool:
     """Return whether that changed the file."""
     if wanted.is_personal:
-        _set_ignored(repo, wanted.path, False)
+        excludes.remove(repo, wanted.path)
     if not mentions_us(repo.root, wanted.path):
         return False
     receipts, path = Receipts(repo), UserFile(repo.root, wanted.path).path
@@ -112,17 +110,6 @@ def take_out(repo: Repository, wanted: HookFile, *, whoever_added: bool) -> bool
     cleared = (whoever_added or (is_known and not restored)) and Hooks(repo, wanted).clear()
     receipts.forget(path)
     return restored or cleared
-
-
-def _set_ignored(repo: Repository, name: str, is_ignored: bool) -> None:
-    path = Path(repo.common_dir, "info", "exclude")
-    before = os.fsdecode(content_of(path) or b"")
-    marks = f"# vibe-hooks: begin {name}", f"# vibe-hooks: end {name}"
-    after = without_section(before, *marks)
-    if is_ignored:
-        after = with_section(after, marks[0], f"/{name}", marks[1])
-    if after != before:
-        put(path, os.fsencode(after) or None)
 
 
 def _handlers(entry: Any) -> list[Any]:

@@ -18,7 +18,7 @@ _BEGIN, _END = "<!-- vibe-hooks: begin -->", "<!-- vibe-hooks: end -->"
 
 def install(repo: Repository) -> list[str]:
     file = UserFile(repo.root, FILE)
-    body = Path(templates_dir(), "claude", FILE).read_text("utf-8")
+    body = Path(templates_dir(), FILE).read_text("utf-8")
     text = with_section(file.text, _BEGIN, body, _END)
     changed = Receipts(repo).write(file.path, file.encoded(text))
     return [f"Wrote our section of {FILE}."] if changed else []
