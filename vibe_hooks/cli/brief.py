@@ -2,13 +2,13 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.learnings.brief import TOKEN_BUDGET, make_brief, tokens
 from vibe_hooks.render.learnings import wrapped
 from vibe_hooks.settings import load_settings
 
 
-@click.command("brief", epilog=examples("vibe-hooks brief", "vibe-hooks brief --tokens 300"))
+@subcommand("vibe-hooks brief", "vibe-hooks brief --tokens 300")
 @click.option(
     "--tokens",
     "budget",
@@ -23,11 +23,9 @@ def command(budget: int, output_format: str) -> None:
     """What a new session should know: the state, alerts, learnings and pending seeds."""
     repo = repository()
     brief = make_brief(repo, load_settings(repo.root), budget)
-    if output_format == "json":
-        sections = [
-            {"heading": heading, "facts": facts, "left_out": brief.left_out.get(heading, 0)}
-            for heading, facts in brief.sections.items()
-        ]
-        show_json({"text": brief.text, "tokens": tokens(brief.text), "sections": sections})
-    else:
-        show(wrapped(brief.text) or "Nothing to carry over yet.")
+    sections = [
+        {"heading": heading, "facts": facts, "left_out": brief.left_out.get(heading, 0)}
+        for heading, facts in brief.sections.items()
+    ]
+    fields = {"text": brief.text, "tokens": tokens(brief.text), "sections": sections}
+    show_result(output_format, fields, wrapped(brief.text) or "Nothing to carry over yet.")

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -14,7 +14,7 @@ from vibe_hooks.text import printable_lines
 
 SCHEMA_VERSION = 1
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def repository() -> Repository:
@@ -27,7 +27,23 @@ def examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
-def format_option(*more: str) -> Callable[[_Command], _Command]:
+def subcommand(*lines: str, **settings: Any) -> Callable[[Callable[..., Any]], click.Command]:
+    """`click.command`, with a help that ends in these command lines."""
+    return click.command(epilog=examples(*lines), **settings)
+
+
+def option_set(*options: Decorator) -> Decorator:
+    """Several options as one decorator, in the order in which `--help` lists them."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def format_option(*more: str) -> Decorator:
     """`--format text|json|...`, passed as `output_format`."""
     return click.option(
         "--format",
@@ -59,6 +75,13 @@ def show_json(fields: Mapping[str, Any]) -> None:
 def show(text: str) -> None:
     """Print a result. Escape codes in it are spelled out."""
     click.echo(printable_lines(text))
+
+
+def show_result(output_format: str, fields: Mapping[str, Any], text: str) -> None:
+    if output_format == "json":
+        show_json(fields)
+    else:
+        show(text)
 
 
 def warn(text: str) -> None:

@@ -3,18 +3,15 @@
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from vibe_hooks.cli.common import examples
+from vibe_hooks.cli.common import subcommand
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
 
-@click.command(
-    "completion",
-    epilog=examples(
-        'eval "$(vibe-hooks completion bash)"   # in ~/.bashrc',
-        'eval "$(vibe-hooks completion zsh)"    # in ~/.zshrc, after compinit',
-        "vibe-hooks completion fish | source    # in ~/.config/fish/config.fish",
-    ),
+@subcommand(
+    'eval "$(vibe-hooks completion bash)"   # in ~/.bashrc',
+    'eval "$(vibe-hooks completion zsh)"    # in ~/.zshrc, after compinit',
+    "vibe-hooks completion fish | source    # in ~/.config/fish/config.fish",
 )
 @click.argument("shell", type=click.Choice(list(_SHELLS), case_sensitive=False))
 @click.pass_context

@@ -5,14 +5,14 @@ import tempfile
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, show, show_json
+from vibe_hooks.cli.common import format_option, show, show_json, subcommand
 from vibe_hooks.errors import VibeError
 from vibe_hooks.install.demo import Scratch, earlier_days, today
 from vibe_hooks.installation import own_command
 from vibe_hooks.text import counted, shell_word
 
 
-@click.command("demo", epilog=examples("vibe-hooks demo", "vibe-hooks demo --keep"))
+@subcommand("vibe-hooks demo", "vibe-hooks demo --keep")
 @click.option("--keep", is_flag=True, help="Keep the scratch repository, to try commands in it.")
 @format_option()
 def command(keep: bool, output_format: str) -> None:

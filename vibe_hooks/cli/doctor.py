@@ -7,7 +7,7 @@ import click
 import tomli_w
 
 from vibe_hooks import __version__
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.git.hook_setup import git_version
 from vibe_hooks.install.checks import Diagnosis
 from vibe_hooks.install.doctor import diagnose, diagnose_globally
@@ -17,11 +17,10 @@ from vibe_hooks.settings import read_settings
 _MARGIN = " " * 9
 
 
-@click.command("doctor", epilog=examples("vibe-hooks doctor", "vibe-hooks doctor --format json"))
+@subcommand("vibe-hooks doctor", "vibe-hooks doctor --format json")
 @click.option("--global", "everywhere", is_flag=True, help="Check `install --global` only.")
 @format_option()
-@click.pass_context
-def command(ctx: click.Context, everywhere: bool, output_format: str) -> None:
+def command(everywhere: bool, output_format: str) -> int:
     """Name whatever keeps the hooks silent, with its fix, and list all that is stored.
 
     Changes nothing. Exits 1 if it finds an error.
@@ -55,7 +54,7 @@ def command(ctx: click.Context, everywhere: bool, output_format: str) -> None:
             lines += ["", "Stored, on this machine only:"]
             lines += [line for place in places for line in _stored_lines(place, root)]
         show("\n".join(lines))
-    ctx.exit(0 if healthy else 1)
+    return 0 if healthy else 1
 
 
 def _from_root(text: str, root: str | None) -> str:

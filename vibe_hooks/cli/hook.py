@@ -2,17 +2,16 @@
 
 import click
 
-from vibe_hooks.cli.common import examples
+from vibe_hooks.cli.common import subcommand
 from vibe_hooks.hooks.dispatch import names, run
 
 
-@click.command("hook", epilog=examples("vibe-hooks hook post-commit"))
+@subcommand("vibe-hooks hook post-commit")
 @click.argument("name", type=click.Choice(names()))
 @click.argument("args", nargs=-1)
-@click.pass_context
-def command(ctx: click.Context, name: str, args: tuple[str, ...]) -> None:
+def command(name: str, args: tuple[str, ...]) -> int:
     """Run a hook with the arguments that git gives it, or on an agent's event.
 
     Only pre-push can fail; the others always exit 0. VIBE_HOOKS=0 turns all of them off.
     """
-    ctx.exit(run([name, *args]))
+    return run([name, *args])

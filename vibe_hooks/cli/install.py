@@ -4,7 +4,7 @@ import os
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import config_hooks, launcher, native, precommit
@@ -20,14 +20,11 @@ from vibe_hooks.store.journal import Journal
 AGENTS = click.Choice(agents.NAMES, case_sensitive=False)
 
 
-@click.command(
-    "install",
-    epilog=examples(
-        "vibe-hooks install",
-        "vibe-hooks install --global",
-        "vibe-hooks install --pre-commit",
-        "vibe-hooks install --agent claude",
-    ),
+@subcommand(
+    "vibe-hooks install",
+    "vibe-hooks install --global",
+    "vibe-hooks install --pre-commit",
+    "vibe-hooks install --agent claude",
 )
 @click.option("--global", "everywhere", is_flag=True, help="For every repository (git 2.54+).")
 @click.option("--pre-commit", is_flag=True, help="Also add them to pre-commit's or prek's config.")
@@ -113,7 +110,5 @@ def from_root(repo: Repository, lines: list[str]) -> list[str]:
 
 
 def show_changes(changes: list[str], steps: list[str], output_format: str, if_none: str) -> None:
-    if output_format == "json":
-        show_json({"changes": changes, "next_steps": steps})
-    else:
-        show("\n".join([*(changes or [if_none]), *steps]))
+    text = "\n".join([*(changes or [if_none]), *steps])
+    show_result(output_format, {"changes": changes, "next_steps": steps}, text)

@@ -4,7 +4,7 @@ import click
 
 from vibe_hooks import clock
 from vibe_hooks.agent.logs.spirals import agent_spirals
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.learnings import gather
 from vibe_hooks.learnings.from_agents import keep_logged
 from vibe_hooks.learnings.from_history import LOOK_BACK
@@ -23,12 +23,7 @@ def _download(ctx: click.Context, _option: click.Parameter, wanted: bool) -> Non
         ctx.exit()
 
 
-@click.command(
-    "learnings",
-    epilog=examples(
-        "vibe-hooks learnings --phase plan", 'vibe-hooks learnings --relevant "token refresh"'
-    ),
-)
+@subcommand("vibe-hooks learnings --phase plan", 'vibe-hooks learnings --relevant "token refresh"')
 @click.option("--phase", type=click.Choice(PHASES, case_sensitive=False), help="Only for this.")
 @click.option(
     "--relevant",

@@ -80,7 +80,7 @@ def _explain_surprise(error: Exception) -> None:
 
 
 def run(args: list[str]) -> int:
-    """A command reports a failed check with `ctx.exit(1)`, and bad input with `VibeError`."""
+    """A command reports a failed check by returning 1, and bad input with `VibeError`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     environment = dict(os.environ)  # the user's own, for the commands that `research run` starts

@@ -2,7 +2,7 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.cli.timeline import TOUCHES, find_timeline
 from vibe_hooks.errors import VibeError
 from vibe_hooks.history.mutes import Mutes
@@ -11,9 +11,7 @@ from vibe_hooks.store.journal import Journal
 from vibe_hooks.text import printable
 
 
-@click.command(
-    "mute", epilog=examples("vibe-hooks mute src/app.py", "vibe-hooks mute src/app.py --wrong")
-)
+@subcommand("vibe-hooks mute src/app.py", "vibe-hooks mute src/app.py --wrong")
 @click.argument("path", type=click.Path())
 @click.option("--wrong", is_flag=True, help="It was no spiral: count the warning as a miss.")
 @format_option()
@@ -28,8 +26,6 @@ def command(path: str, wrong: bool, output_format: str) -> None:
         )
     spiral = max(reversed(timeline.spirals), key=lambda spiral: spiral.last_attempt.time)
     Mutes(Journal.of(repo)).add(spiral, wrong=wrong)
-    if output_format == "json":
-        show_json({"muted": spiral_fields(spiral), "wrong": wrong})
-    else:
-        miss = " and counted its warning as a miss" if wrong else ""
-        show(f"Muted the spiral in {printable(timeline.path)}{miss}.")
+    miss = " and counted its warning as a miss" if wrong else ""
+    text = f"Muted the spiral in {printable(timeline.path)}{miss}."
+    show_result(output_format, {"muted": spiral_fields(spiral), "wrong": wrong}, text)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.cli.session.task import answer_options, given_answers, judge_task, task_files
 from vibe_hooks.git.tracked import uncommitted_paths
 from vibe_hooks.levels.advice import Recommendation
@@ -18,13 +18,10 @@ from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.settings import load_settings
 
 
-@click.command(
-    "recommend",
-    epilog=examples(
-        'vibe-hooks recommend "Refresh tokens before they expire" --path src/tokens.py',
-        'vibe-hooks recommend "Rename a column" --path db/ --reversibility 0',
-        "vibe-hooks recommend --answers=1,0,-1,0,1",
-    ),
+@subcommand(
+    'vibe-hooks recommend "Refresh tokens before they expire" --path src/tokens.py',
+    'vibe-hooks recommend "Rename a column" --path db/ --reversibility 0',
+    "vibe-hooks recommend --answers=1,0,-1,0,1",
 )
 @click.argument("task", default="", metavar='["TASK"]')
 @answer_options
@@ -43,11 +40,9 @@ def command(task: str, paths: tuple[str, ...], output_format: str, **options: An
         files = terrain.files_under([path.rstrip("/") for path in uncommitted_paths(repo)])
     reasoned = judge_task(terrain, task, files, given)
     advice = advise(terrain, answers_in(reasoned), current_features(repo, terrain.settings))
-    if output_format == "json":
-        reasons = {name: answer.reason for name, answer in reasoned.items()}
-        show_json({**_fields(advice), "task": task or None, "paths": files, "reasons": reasons})
-    else:
-        show(recommendation_text(advice, reasoned, files))
+    reasons = {name: answer.reason for name, answer in reasoned.items()}
+    fields = {**_fields(advice), "task": task or None, "paths": files, "reasons": reasons}
+    show_result(output_format, fields, recommendation_text(advice, reasoned, files))
 
 
 def _fields(advice: Recommendation) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand, warn
 from vibe_hooks.cli.progress import counter
 from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import commits_since
@@ -12,13 +12,8 @@ from vibe_hooks.signals.trails import Trail
 from vibe_hooks.text import counted
 
 
-@click.command(
-    "replay",
-    epilog=examples(
-        "vibe-hooks replay",
-        "vibe-hooks replay --logs",
-        "vibe-hooks replay main..HEAD --format json",
-    ),
+@subcommand(
+    "vibe-hooks replay", "vibe-hooks replay --logs", "vibe-hooks replay main..HEAD --format json"
 )
 @click.argument("revision", metavar="[REV]", required=False)
 @click.option(
@@ -61,10 +56,7 @@ def command(revision: str | None, logs: str | None, limit: int, output_format: s
     trails = list(unique.values())
     unread = sum(commit.unread for commit in commits)
     fields = replay_fields(sum(not commit.is_merge for commit in commits), unread, trails)
-    if output_format == "json":
-        show_json(fields)
-    else:
-        show(replay_text(fields, trails, limit))
+    show_result(output_format, fields, replay_text(fields, trails, limit))
     if repo.shallow_boundary():
         warn("History is cut: this is a shallow clone. `git fetch --unshallow` brings the rest.")
     elif unread:

@@ -13,10 +13,10 @@ from click.core import ParameterSource
 
 from vibe_hooks import clock
 from vibe_hooks.cli.common import (
-    examples,
     format_option,
     json_document,
     repository,
+    subcommand,
     time_option,
     wants_colour,
     warn,
@@ -46,15 +46,12 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
     return value
 
 
-@click.command(
-    "report",
-    epilog=examples(
-        "vibe-hooks report",
-        "vibe-hooks report --all-repos",
-        "vibe-hooks report --since '30 days ago' --format html --output report.html",
-        "vibe-hooks report main..HEAD --all-authors --format markdown",
-        "vibe-hooks report main..HEAD --all-authors --fail-under 0.5",
-    ),
+@subcommand(
+    "vibe-hooks report",
+    "vibe-hooks report --all-repos",
+    "vibe-hooks report --since '30 days ago' --format html --output report.html",
+    "vibe-hooks report main..HEAD --all-authors --format markdown",
+    "vibe-hooks report main..HEAD --all-authors --fail-under 0.5",
 )
 @click.argument("revisions", metavar="[RANGE]", required=False)
 @click.option("--since", metavar="TIME", help="The start. Without a RANGE, 7 days before the end.")

@@ -3,7 +3,7 @@
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, is_interactive, repository, show
+from vibe_hooks.cli.common import is_interactive, repository, show, subcommand
 from vibe_hooks.errors import VibeError
 from vibe_hooks.history import rewind
 from vibe_hooks.history.open_spiral import open_spiral
@@ -23,7 +23,7 @@ def _plan_text(plan: rewind.Rewind) -> str:
     return "\n".join(lines)
 
 
-@click.command("rewind", epilog=examples("vibe-hooks rewind", "vibe-hooks rewind --undo"))
+@subcommand("vibe-hooks rewind", "vibe-hooks rewind --undo")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @click.option("--undo", is_flag=True, help="Bring back what the last rewind overwrote.")
 def command(yes: bool, undo: bool) -> None:

@@ -3,7 +3,7 @@
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand, warn
 from vibe_hooks.history.open_spiral import open_spiral
 from vibe_hooks.installation import own_command
 from vibe_hooks.render import status
@@ -15,7 +15,7 @@ from vibe_hooks.sessions.records import open_session, read_sessions
 from vibe_hooks.settings import load_settings
 
 
-@click.command("status", epilog=examples("vibe-hooks status", "vibe-hooks status --note"))
+@subcommand("vibe-hooks status", "vibe-hooks status --note")
 @click.option("--note", is_flag=True, help="Print what was tried, to paste to an assistant.")
 @format_option()
 def command(note: bool, output_format: str) -> None:

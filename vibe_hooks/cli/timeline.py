@@ -5,7 +5,7 @@ import os
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.timeline import Timeline, read_timeline
@@ -26,7 +26,7 @@ def find_timeline(repo: Repository, path: str, limit: int) -> Timeline:
     raise VibeError(f"no commit of this branch touches a file {path}. Check the path.")
 
 
-@click.command("timeline", epilog=examples("vibe-hooks timeline src/app.py"))
+@subcommand("vibe-hooks timeline src/app.py")
 @click.argument("path", type=click.Path())
 @click.option(
     "--limit",
@@ -40,7 +40,4 @@ def find_timeline(repo: Repository, path: str, limit: int) -> Timeline:
 def command(path: str, limit: int, output_format: str) -> None:
     """A file's touches and attempts, oldest first, through renames."""
     timeline = find_timeline(repository(), path, limit)
-    if output_format == "json":
-        show_json(timeline_fields(timeline))
-    else:
-        show(timeline_text(timeline))
+    show_result(output_format, timeline_fields(timeline), timeline_text(timeline))

@@ -2,7 +2,7 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.common import format_option, repository, subcommand
 from vibe_hooks.cli.install import AGENTS, from_root, show_changes, staging_step
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
@@ -14,13 +14,8 @@ from vibe_hooks.install.precommit_config import CONFIG
 from vibe_hooks.installation import own_command
 
 
-@click.command(
-    "uninstall",
-    epilog=examples(
-        "vibe-hooks uninstall",
-        "vibe-hooks uninstall --purge",
-        "vibe-hooks uninstall --agent claude",
-    ),
+@subcommand(
+    "vibe-hooks uninstall", "vibe-hooks uninstall --purge", "vibe-hooks uninstall --agent claude"
 )
 @click.option("--purge", is_flag=True, help="Also delete all that is stored for this repository.")
 @click.option("--global", "everywhere", is_flag=True, help="Undo `install --global` only.")

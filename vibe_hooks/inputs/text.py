@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.remarks import remark
@@ -87,3 +88,9 @@ def _with_newlines(text: str) -> str:
 
 def read_text(path: str, name: str | None = None, limit: int = MAX_TEXT_BYTES) -> str:
     return decode_text(read_bytes(path, name, limit), name or path)
+
+
+def read_stdin(name: str, limit: int = MAX_TEXT_BYTES) -> str:
+    content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    refuse_past(limit, len(content), name)
+    return decode_text(content, name)

@@ -1,12 +1,19 @@
 """`calibrate dora`: the four DORA figures."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, time_option
+from vibe_hooks.cli.common import (
+    format_option,
+    option_set,
+    repository,
+    show,
+    show_json,
+    subcommand,
+    time_option,
+)
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.releases import read_releases
 from vibe_hooks.inputs.table import read_table
@@ -14,14 +21,12 @@ from vibe_hooks.instruments.dora import Deployment, figures, from_releases
 from vibe_hooks.instruments.dora_table import deployments_in
 from vibe_hooks.render.levels.dora import dora_text
 
-
-def deployment_options(function: Callable[..., None]) -> Callable[..., None]:
-    """`--csv` and `--tags`, for `read_deployments`."""
-    table = click.option("--csv", metavar="FILE", help="Read deployments from this table.")
-    tags = click.option(
+deployment_options = option_set(
+    click.option("--csv", metavar="FILE", help="Read deployments from this table."),
+    click.option(
         "--tags", metavar="GLOB", help="The tags that are releases. Default: version numbers."
-    )
-    return table(tags(function))
+    ),
+)
 
 
 def read_deployments(csv: str | None, tags: str | None) -> list[Deployment]:
@@ -32,12 +37,9 @@ def read_deployments(csv: str | None, tags: str | None) -> list[Deployment]:
     return deployments_in(read_table(csv), clock.now())
 
 
-@click.command(
-    "dora",
-    epilog=examples(
-        "vibe-hooks calibrate dora --since '3 months ago'",
-        "vibe-hooks calibrate dora --csv deployments.csv",
-    ),
+@subcommand(
+    "vibe-hooks calibrate dora --since '3 months ago'",
+    "vibe-hooks calibrate dora --csv deployments.csv",
 )
 @deployment_options
 @click.option("--since", metavar="TIME", help="Default: the first deployment.")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 from click.core import ParameterSource
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import examples, format_option, repository, show_result
 from vibe_hooks.cli.lazy import LazyGroup
 
 _SECTIONS = {
@@ -39,7 +39,4 @@ def command(context: click.Context, output_format: str) -> None:
     from vibe_hooks.sessions.samples import as_samples
 
     found = calibrate(as_samples(every_session(repository())))
-    if output_format == "json":
-        show_json(asdict(found))
-    else:
-        show(calibration_text(found))
+    show_result(output_format, asdict(found), calibration_text(found))

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand, warn
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import GitError, InputError
 from vibe_hooks.inputs.text import MEGABYTE, read_text
@@ -22,11 +22,8 @@ from vibe_hooks.render.levels.retros import retros_text
 _FOLDER = "docs/retrospectives"
 
 
-@click.command(
-    "retros",
-    epilog=examples(
-        "vibe-hooks calibrate retros", "vibe-hooks calibrate retros notes --min-samples 1 --verbose"
-    ),
+@subcommand(
+    "vibe-hooks calibrate retros", "vibe-hooks calibrate retros notes --min-samples 1 --verbose"
 )
 @click.argument("folder", metavar="[DIR]", required=False)
 @click.option(
@@ -55,10 +52,8 @@ def command(folder: str | None, min_samples: int, verbose: bool, output_format: 
     scoring = inside(root, SCORING_FILE)
     text = read_text(scoring, SCORING_FILE, MEGABYTE) if os.path.isfile(scoring) else ""
     summary = summarise(retros, min_samples, stated_threshold(text))
-    if output_format == "json":
-        show_json(asdict(summary) | {"files": [asdict(retro) for retro in retros]})
-    else:
-        show(retros_text(summary, retros if verbose else []))
+    fields = asdict(summary) | {"files": [asdict(retro) for retro in retros]}
+    show_result(output_format, fields, retros_text(summary, retros if verbose else []))
 
 
 def _root() -> str:

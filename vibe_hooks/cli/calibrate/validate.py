@@ -2,22 +2,15 @@
 
 from dataclasses import asdict
 
-import click
-
 from vibe_hooks.cli.calibrate.dora import deployment_options, read_deployments
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.cli.session.common import every_session
 from vibe_hooks.instruments.validation import validate
 from vibe_hooks.render.levels.validation import validation_text
 from vibe_hooks.sessions.samples import as_samples
 
 
-@click.command(
-    "validate",
-    epilog=examples(
-        "vibe-hooks calibrate validate", "vibe-hooks calibrate validate --csv deployments.csv"
-    ),
-)
+@subcommand("vibe-hooks calibrate validate", "vibe-hooks calibrate validate --csv deployments.csv")
 @deployment_options
 @format_option()
 def command(csv: str | None, tags: str | None, output_format: str) -> None:
@@ -26,7 +19,4 @@ def command(csv: str | None, tags: str | None, output_format: str) -> None:
     Every figure has its standard error. With too few sessions, nothing is claimed.
     """
     found = validate(as_samples(every_session(repository())), read_deployments(csv, tags))
-    if output_format == "json":
-        show_json(asdict(found))
-    else:
-        show(validation_text(found))
+    show_result(output_format, asdict(found), validation_text(found))

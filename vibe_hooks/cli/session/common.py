@@ -1,16 +1,14 @@
 """What the `session` commands share."""
 
-import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import is_interactive, show, show_json, warn
+from vibe_hooks.cli.common import Decorator, is_interactive, option_set, show, show_result, warn
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.inputs.text import decode_text, refuse_past
 from vibe_hooks.instruments.scales import ScaleItem
 from vibe_hooks.learnings.model import Learning
 from vibe_hooks.render.session import session_text
@@ -21,8 +19,6 @@ from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.settings import load_settings
 from vibe_hooks.text import duration, shell_word
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
 
 def every_session(repo: Repository) -> list[Session]:
     return all_sessions(Terrain(repo, load_settings(repo.root)))
@@ -30,10 +26,8 @@ def every_session(repo: Repository) -> list[Session]:
 
 def show_session(session: Session, output_format: str, **more: Any) -> None:
     """`more` are further keys of the JSON."""
-    if output_format == "json":
-        show_json({"session": session_json(session, clock.now()), **more})
-    else:
-        show(session_text(session, clock.now()))
+    fields = {"session": session_json(session, clock.now()), **more}
+    show_result(output_format, fields, session_text(session, clock.now()))
 
 
 def acknowledge(session: Session, output_format: str, text: str) -> None:
@@ -53,12 +47,6 @@ def show_with_learnings(
         show("\n" + bullets(title, learnings))
 
 
-def standard_input(limit: int) -> str:
-    content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
-    refuse_past(limit, len(content), "-")
-    return decode_text(content, "-")
-
-
 def notice_forgotten(repo: Repository, sessions: Sequence[Session]) -> None:
     now = clock.now()
     for session in sessions:
@@ -74,19 +62,21 @@ def notice_forgotten(repo: Repository, sessions: Sequence[Session]) -> None:
             warn(f"  Drop it:  vibe-hooks session abandon --id {shell_word(session.id)}")
 
 
-def scale_options(items: Mapping[str, ScaleItem]) -> Callable[[_Command], _Command]:
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def scale_options(items: Mapping[str, ScaleItem]) -> Decorator:
     """An option for each item, and `--answers` for all of them at once."""
-
-    def decorate(function: _Command) -> _Command:
-        every = click.option("--answers", metavar="N,N,...", help="All, in this order.")
-        function = every(function)
-        for name, item in reversed(list(items.items())):
-            scale = click.IntRange(item.low, item.high)
-            flag = "--" + name.replace("_", "-")
-            function = click.option(flag, type=scale, metavar="N", help=item.question)(function)
-        return function
-
-    return decorate
+    singly = [
+        click.option(
+            flag_of(name), type=click.IntRange(item.low, item.high), metavar="N", help=item.question
+        )
+        for name, item in items.items()
+    ]
+    return option_set(
+        *singly, click.option("--answers", metavar="N,N,...", help="All, in this order.")
+    )
 
 
 def scale_answers(items: Mapping[str, ScaleItem], options: Mapping[str, Any]) -> dict[str, int]:
@@ -105,7 +95,7 @@ def scale_answers(items: Mapping[str, ScaleItem], options: Mapping[str, Any]) ->
     if given:
         return given
     if not is_interactive():
-        flags = ", ".join("--" + name.replace("_", "-") for name in items)
+        flags = ", ".join(map(flag_of, items))
         raise VibeError(f"give at least one of {flags}.")
     return {
         name: click.prompt(f"{item.question} {item.low}-{item.high}", type=scales[name], err=True)

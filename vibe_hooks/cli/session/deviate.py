@@ -2,7 +2,7 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.common import format_option, repository, subcommand
 from vibe_hooks.cli.session.common import acknowledge
 from vibe_hooks.sessions.lifecycle import require_open
 from vibe_hooks.sessions.notes import add_note
@@ -11,10 +11,7 @@ from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.store.kinds import SESSION_DEVIATION
 
 
-@click.command(
-    "deviate",
-    epilog=examples('vibe-hooks session deviate "Polling, not a webhook" --reason "No public URL"'),
-)
+@subcommand('vibe-hooks session deviate "Polling, not a webhook" --reason "No public URL"')
 @click.argument("description")
 @click.option("--reason", metavar="TEXT", help="Why the plan did not hold.")
 @click.option("--skipped", is_flag=True, help="A step was left out, not done another way.")

@@ -4,15 +4,16 @@ import click
 
 from vibe_hooks import clock
 from vibe_hooks.cli.common import (
-    examples,
     format_option,
     is_interactive,
     repository,
+    subcommand,
     time_option,
     warn,
 )
-from vibe_hooks.cli.session.common import show_with_learnings, standard_input
+from vibe_hooks.cli.session.common import show_with_learnings
 from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.text import read_stdin
 from vibe_hooks.learnings.gather import read_learnings
 from vibe_hooks.sessions import lifecycle
 from vibe_hooks.sessions.records import read_sessions
@@ -21,13 +22,10 @@ from vibe_hooks.settings import load_settings
 from vibe_hooks.text import counted, duration
 
 
-@click.command(
-    "end",
-    epilog=examples(
-        "vibe-hooks session end",
-        """vibe-hooks session end --retro '{"lessonsLearned": ["Read the schema first"]}'""",
-        "vibe-hooks session end --retro retro.md --tests-passing",
-    ),
+@subcommand(
+    "vibe-hooks session end",
+    """vibe-hooks session end --retro '{"lessonsLearned": ["Read the schema first"]}'""",
+    "vibe-hooks session end --retro retro.md --tests-passing",
 )
 @click.option("--retro", metavar="JSON|FILE", help="The retrospective; - reads standard input.")
 @click.option("--ask", is_flag=True, help="Ask for the retrospective, on a terminal.")
@@ -58,7 +56,7 @@ def command(
 
 def _retro(argument: str | None, ask: bool) -> Retro | None:
     if argument == "-":
-        return parse_retro(standard_input(MAX_BYTES), "-")
+        return parse_retro(read_stdin("-", MAX_BYTES), "-")
     if argument is not None:
         return load_retro(argument)
     if not ask:

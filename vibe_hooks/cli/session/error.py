@@ -2,19 +2,16 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.common import format_option, repository, subcommand
 from vibe_hooks.cli.session.common import acknowledge
 from vibe_hooks.errors import VibeError
 from vibe_hooks.sessions.notes import add_error
 from vibe_hooks.text import counted
 
 
-@click.command(
-    "error",
-    epilog=examples(
-        'vibe-hooks session error --build --file src/a.ts --message "TS2345: wrong type"',
-        'vibe-hooks session error --file src/a.ts --resolution "Widened the signature"',
-    ),
+@subcommand(
+    'vibe-hooks session error --build --file src/a.ts --message "TS2345: wrong type"',
+    'vibe-hooks session error --file src/a.ts --resolution "Widened the signature"',
 )
 @click.argument("text", required=False, metavar="[MESSAGE]")
 @click.option("--build", "kind", flag_value="build", help="A build error; the default.")

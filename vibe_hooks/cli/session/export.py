@@ -4,12 +4,12 @@ import json
 
 import click
 
-from vibe_hooks.cli.common import examples, repository
+from vibe_hooks.cli.common import repository, subcommand
 from vibe_hooks.cli.session.common import every_session
 from vibe_hooks.sessions.exporting import export_records
 
 
-@click.command("export", epilog=examples("vibe-hooks session export --own > sessions.jsonl"))
+@subcommand("vibe-hooks session export --own > sessions.jsonl")
 @click.option("--own", is_flag=True, help="Leave out the sessions that were imported.")
 def command(own: bool) -> None:
     """Print each session that has a level and a score, as one line of JSON.

@@ -3,7 +3,7 @@
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.cli.session.common import every_session, notice_forgotten
 from vibe_hooks.render.session import history_text, session_text
 from vibe_hooks.render.session_json import session_json
@@ -12,10 +12,7 @@ from vibe_hooks.sessions.records import find_session
 _ROWS = 10
 
 
-@click.command(
-    "history",
-    epilog=examples("vibe-hooks session history --limit 30", "vibe-hooks session history --id 1"),
-)
+@subcommand("vibe-hooks session history --limit 30", "vibe-hooks session history --id 1")
 @click.option(
     "--limit",
     type=click.IntRange(1),

@@ -2,17 +2,16 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
-from vibe_hooks.cli.session.common import standard_input
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand, warn
 from vibe_hooks.errors import VibeError
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES, read_text
+from vibe_hooks.inputs.text import read_stdin, read_text
 from vibe_hooks.sessions.importing import add_imports, parse_import
 from vibe_hooks.text import counted
 
 _PROBLEMS_SHOWN = 10
 
 
-@click.command("import", epilog=examples("vibe-hooks session import team/*.jsonl"))
+@subcommand("vibe-hooks session import team/*.jsonl")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--skip-bad", is_flag=True, help="Import the good records even if some are bad.")
 @format_option()
@@ -24,7 +23,7 @@ def command(files: tuple[str, ...], skip_bad: bool, output_format: str) -> None:
     repo = repository()
     records, problems = [], []
     for name in files:
-        text = standard_input(MAX_TEXT_BYTES) if name == "-" else read_text(name)
+        text = read_stdin("-") if name == "-" else read_text(name)
         good, bad = parse_import(text, name)
         records += good
         problems += bad
@@ -37,9 +36,7 @@ def command(files: tuple[str, ...], skip_bad: bool, output_format: str) -> None:
         warn(listed)
     added, updated = add_imports(repo, records)
     known = len(records) - added - updated
-    if output_format == "json":
-        show_json({"imported": added, "updated": updated, "known": known, "bad": len(problems)})
-    else:
-        rest = ((updated, "settled since"), (known, "known already"), (len(problems), "bad"))
-        notes = "".join(f", {count:,} {words}" for count, words in rest if count)
-        show(f"{counted(added, 'session')} imported{notes}.")
+    rest = ((updated, "settled since"), (known, "known already"), (len(problems), "bad"))
+    notes = "".join(f", {count:,} {words}" for count, words in rest if count)
+    fields = {"imported": added, "updated": updated, "known": known, "bad": len(problems)}
+    show_result(output_format, fields, f"{counted(added, 'session')} imported{notes}.")

@@ -2,9 +2,7 @@
 
 from dataclasses import asdict
 
-import click
-
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.cli.session.common import every_session, show_session
 from vibe_hooks.render.session import totals_text
 from vibe_hooks.sessions.lifecycle import progress
@@ -13,7 +11,7 @@ from vibe_hooks.sessions.totals import totals
 from vibe_hooks.settings import load_settings
 
 
-@click.command("metrics", epilog=examples("vibe-hooks session metrics"))
+@subcommand("vibe-hooks session metrics")
 @format_option()
 def command(output_format: str) -> None:
     """Commits, lines, files and errors of the open or latest session; then the totals."""

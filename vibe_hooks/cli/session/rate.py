@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show
+from vibe_hooks.cli.common import format_option, repository, show, subcommand
 from vibe_hooks.cli.session.common import every_session, scale_answers, scale_options, show_session
 from vibe_hooks.instruments.scales import RATING_ITEMS
 from vibe_hooks.sessions.notes import add_note, session_to_judge
@@ -14,10 +14,7 @@ from vibe_hooks.store.kinds import SESSION_RATING
 from vibe_hooks.text import counted
 
 
-@click.command(
-    "rate",
-    epilog=examples("vibe-hooks session rate --rater second --spiral-severity 2 --level 2"),
-)
+@subcommand("vibe-hooks session rate --rater second --spiral-severity 2 --level 2")
 @click.option("--id", "name", metavar="ID", help="By default, the last one completed here.")
 @click.option("--rater", metavar="NAME", help="Who rates; by default, your git address.")
 @scale_options(RATING_ITEMS)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, is_interactive, repository, show, warn
+from vibe_hooks.cli.common import format_option, is_interactive, repository, show, subcommand, warn
 from vibe_hooks.cli.session.common import notice_forgotten, show_with_learnings
 from vibe_hooks.cli.session.task import answer_options, given_answers, judge_task, task_files
 from vibe_hooks.learnings.gather import for_session, read_learnings
@@ -23,13 +23,10 @@ from vibe_hooks.settings import load_settings
 _LEARNINGS_SHOWN = 5
 
 
-@click.command(
-    "start",
-    epilog=examples(
-        'vibe-hooks session start --feature "Token refresh" --path src/tokens.py',
-        "vibe-hooks session start --answers=1,0,-1,0,1",
-        "vibe-hooks session start --level 3 --plan plan.md",
-    ),
+@subcommand(
+    'vibe-hooks session start --feature "Token refresh" --path src/tokens.py',
+    "vibe-hooks session start --answers=1,0,-1,0,1",
+    "vibe-hooks session start --level 3 --plan plan.md",
 )
 @answer_options
 @click.option(

@@ -1,8 +1,6 @@
 """`session status`."""
 
-import click
-
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.cli.session.common import notice_forgotten, show_session
 from vibe_hooks.sessions.lifecycle import progress
 from vibe_hooks.sessions.records import open_session
@@ -10,7 +8,7 @@ from vibe_hooks.sessions.settling import settled_sessions
 from vibe_hooks.settings import load_settings
 
 
-@click.command("status", epilog=examples("vibe-hooks session status --format json"))
+@subcommand("vibe-hooks session status --format json")
 @format_option()
 def command(output_format: str) -> None:
     """Show this work tree's open session: its commits, plan progress and errors so far."""

@@ -4,19 +4,15 @@ from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository
+from vibe_hooks.cli.common import format_option, repository, subcommand
 from vibe_hooks.cli.session.common import acknowledge, every_session, scale_answers, scale_options
 from vibe_hooks.instruments.scales import SURVEY_ITEMS
 from vibe_hooks.sessions.notes import add_note, session_to_judge
 from vibe_hooks.store.kinds import SESSION_SURVEY
 
 
-@click.command(
-    "survey",
-    epilog=examples(
-        "vibe-hooks session survey",
-        "vibe-hooks session survey --frustration 7 --concentration 2",
-    ),
+@subcommand(
+    "vibe-hooks session survey", "vibe-hooks session survey --frustration 7 --concentration 2"
 )
 @click.option("--id", "name", metavar="ID", help="By default, the last one completed here.")
 @scale_options(SURVEY_ITEMS)

@@ -1,35 +1,35 @@
 """How `recommend` and `session start` learn what the task is."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import is_interactive, warn
+from vibe_hooks.cli.common import is_interactive, option_set, warn
+from vibe_hooks.cli.session.common import flag_of
 from vibe_hooks.errors import VibeError
 from vibe_hooks.levels.formula import ANSWER_VALUES, QUESTIONS, parse_answers
 from vibe_hooks.levels.inference import Ground, Reasoned, infer
 from vibe_hooks.sessions.terrain import Terrain
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _ANSWER = click.IntRange(min(ANSWER_VALUES), max(ANSWER_VALUES))
 _MAX_TASK = 10_000
 
 
-def answer_options(function: _Command) -> _Command:
-    """`--path`, an option for each answer, and `--answers` for all five."""
-    for name, question in reversed(QUESTIONS.items()):
-        flag = "--" + name.replace("_", "-")
-        function = click.option(flag, type=_ANSWER, metavar="N", help=question.text)(function)
-    every = click.option("--answers", metavar="R,B,V,D,T", help="All five, in the order below.")
-    paths = click.option(
+answer_options = option_set(
+    click.option(
         "--path",
         "paths",
         multiple=True,
         metavar="PATH",
         help="A file or folder that it will touch.",
-    )
-    return paths(every(function))
+    ),
+    click.option("--answers", metavar="R,B,V,D,T", help="All five, in the order below."),
+    *(
+        click.option(flag_of(name), type=_ANSWER, metavar="N", help=question.text)
+        for name, question in QUESTIONS.items()
+    ),
+)
 
 
 def given_answers(options: Mapping[str, Any]) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """Reads what a reviewer or a judge sent back: JSON, YAML, or a reply that holds one in a fence."""
 
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import read_outline
 from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import parse_json, parse_yaml
-from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_text, refuse_past
+from vibe_hooks.inputs.text import MEGABYTE, read_stdin, read_text
 from vibe_hooks.research.review.faults import category_key
 from vibe_hooks.research.review.store import Review
 from vibe_hooks.text import listed
@@ -24,9 +23,7 @@ def read_answer(path: str | None) -> Record:
     """From a file, or with None from stdin."""
     if path is not None:
         return _parse(read_text(path, limit=MAX_BYTES), path)
-    content = sys.stdin.buffer.read(MAX_BYTES + 1)
-    refuse_past(MAX_BYTES, len(content), "stdin")
-    return _parse(decode_text(content, "stdin"), "stdin")
+    return _parse(read_stdin("stdin", MAX_BYTES), "stdin")
 
 
 def _parse(text: str, name: str) -> Record:
