@@ -2,7 +2,7 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.pushes import Push, Update, next_push
 from vibe_hooks.git.snapshot import CommitTree
@@ -24,14 +24,11 @@ from vibe_hooks.research.rules.table import SUMMARIES
 from vibe_hooks.settings import load_settings
 
 
-@click.command(
-    "gates",
-    epilog=examples(
-        "vibe-hooks gates",
-        "vibe-hooks gates D1 V0",
-        "vibe-hooks gates --push",
-        "vibe-hooks gates --base origin/main --format github",
-    ),
+@subcommand(
+    "vibe-hooks gates",
+    "vibe-hooks gates D1 V0",
+    "vibe-hooks gates --push",
+    "vibe-hooks gates --base origin/main --format github",
 )
 @click.argument("names", metavar="[GATE]...", nargs=-1)
 @click.option("--rev", metavar="REV", help="Judge this commit, not the files on disk.")
@@ -40,9 +37,7 @@ from vibe_hooks.settings import load_settings
 @click.option("--all", "in_full", is_flag=True, help="Also say when each other gate is due.")
 @click.option("--strict", is_flag=True, help="Also exit 1 if a gate needs a review.")
 @format_option("sarif", "github")
-@click.pass_context
 def command(
-    ctx: click.Context,
     names: tuple[str, ...],
     rev: str | None,
     as_push: bool,
@@ -50,7 +45,7 @@ def command(
     in_full: bool,
     strict: bool,
     output_format: str,
-) -> None:
+) -> int:
     """Judge the research gates; exit 1 if one fails.
 
     A gate is pass, fail, not-due, or needs-review: the program's checks hold,
@@ -61,7 +56,7 @@ def command(
             raise click.UsageError("A push is judged by all gates. Name none.")
         judgement = _judge_as_push(rev or "HEAD", base, strict)
         _show_judgement(judgement, output_format)
-        ctx.exit(int(bool(judgement.reasons)))
+        return int(bool(judgement.reasons))
     named = gates_named(names)
     tree, here = work_tree_at()
     settings = load_settings(tree.root)
@@ -95,7 +90,7 @@ def command(
         waiting = [as_warning(result) for result in counted if result.status == "needs-review"]
         _annotate(faults + waiting, output_format)
     failing = ("fail", "needs-review") if strict or settings.push.strict else ("fail",)
-    ctx.exit(int(any(r.status in failing and r.id not in skipped for r in results)))
+    return int(any(r.status in failing and r.id not in skipped for r in results))
 
 
 def _commit_id(revision: str) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import click
 
@@ -26,7 +26,7 @@ from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.targets import NoLedgerError, find_target
 from vibe_hooks.settings import load_settings
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+_Command = Callable[..., Any]
 
 _FIELDS = {
     "text": "What is claimed.",

@@ -6,7 +6,7 @@ import click
 
 from vibe_hooks.cli.claims.edit import add, file_option, named_claim, set_fields
 from vibe_hooks.cli.claims.promote import promote
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.common import examples, format_option, show, show_json, show_result, warn
 from vibe_hooks.disk import real_path
 from vibe_hooks.render.claims import claim_details, claim_fields, claim_table, claim_text
 from vibe_hooks.render.findings import finding_fields, finding_text, tally
@@ -45,10 +45,7 @@ command.add_command(promote)
 @click.option("--base", metavar="REV", help="Report only what is new since the fork from REV.")
 @click.option("--staged", is_flag=True, help="Check what is staged, not the files on disk.")
 @format_option("sarif", "github")
-@click.pass_context
-def check(
-    ctx: click.Context, path: str | None, base: str | None, staged: bool, output_format: str
-) -> None:
+def check(path: str | None, base: str | None, staged: bool, output_format: str) -> int:
     """Check the ledger against the rules; exit 1 on an error.
 
     PATH is a ledger or a folder, also outside a repository. Deletions and changes of status are
@@ -77,7 +74,7 @@ def check(
             warn(_ALONE)
         if not any(notebook.ledger_files for notebook, _ in target.notebooks):
             warn("There is no CLAIM-LEDGER.md. Start one with: vibe-hooks claims add")
-    ctx.exit(1 if errors(findings) else 0)
+    return 1 if errors(findings) else 0
 
 
 def _report(claims: list[Claim], findings: list[Finding], older: int) -> str:
@@ -114,10 +111,8 @@ def list_claims(
     claims = [
         c for c in ledger.claims if not words or (known_status(c.status) or c.status) in words
     ]
-    if output_format == "json":
-        show_json({"claims": list(map(claim_fields, claims))})
-    else:
-        show(claim_table(claims) if claims else "No claims.")
+    text = claim_table(claims) if claims else "No claims."
+    show_result(output_format, {"claims": list(map(claim_fields, claims))}, text)
     if ledger.findings:
         places = counted(len(ledger.findings), "place")
         warn(f"{places} in the ledger could not be read. See: vibe-hooks claims check")
@@ -136,7 +131,6 @@ def show_claim(name: str, path: str | None, file: str | None, output_format: str
     skip = load_settings(target.tree.root).claims.skip_rules
     found = check_notebook(notebook, parents, skip=skip, adjacent=True)
     findings = [finding for finding in found if finding.claim == claim.id]
-    if output_format == "json":
-        show_json({"claim": claim_details(claim), "findings": list(map(finding_fields, findings))})
-    else:
-        show("\n\n".join([claim_text(claim), *map(finding_text, findings)]))
+    fields = {"claim": claim_details(claim), "findings": list(map(finding_fields, findings))}
+    text = "\n\n".join([claim_text(claim), *map(finding_text, findings)])
+    show_result(output_format, fields, text)

@@ -3,7 +3,7 @@
 import click
 
 from vibe_hooks.cli.claims.edit import file_option, named_claim, opened
-from vibe_hooks.cli.common import examples, format_option, is_interactive, show, show_json, warn
+from vibe_hooks.cli.common import format_option, is_interactive, show, show_json, subcommand, warn
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.render.claims import JUDGMENTS, promotion_fields, promotion_text, refusal_text
@@ -19,12 +19,10 @@ def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...])
     return given
 
 
-@click.command(
-    epilog=examples(
-        "vibe-hooks claims promote C-001",
-        "vibe-hooks claims promote C-001 --components E=.8,R=.6,C=.6,K=.4,D=1",
-        'vibe-hooks claims promote C-001 --searched "PubMed: mulch dries soil"',
-    )
+@subcommand(
+    "vibe-hooks claims promote C-001",
+    "vibe-hooks claims promote C-001 --components E=.8,R=.6,C=.6,K=.4,D=1",
+    'vibe-hooks claims promote C-001 --searched "PubMed: mulch dries soil"',
 )
 @click.argument("name", metavar="ID")
 @click.option(
@@ -54,9 +52,7 @@ def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...])
 )
 @file_option
 @format_option()
-@click.pass_context
 def promote(
-    ctx: click.Context,
     name: str,
     components: str | None,
     searched: tuple[str, ...],
@@ -64,7 +60,7 @@ def promote(
     kind: str | None,
     file: str | None,
     output_format: str,
-) -> None:
+) -> int:
     """Verify a reviewed claim, pin its evidence, and write its D1 artefact.
 
     Figures, files and the review are taken from the project. If the claim
@@ -84,7 +80,7 @@ def promote(
         show(promotion_text(promotion, written))
         if promotion.findings:
             warn(brief_text(promotion.findings))
-    ctx.exit(1 if errors(promotion.findings) else 0)
+    return 1 if errors(promotion.findings) else 0
 
 
 def _run(

@@ -5,7 +5,7 @@ from collections import Counter
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, show, show_json
+from vibe_hooks.cli.common import format_option, show_result, subcommand
 from vibe_hooks.cli.research.common import nearest_project
 from vibe_hooks.errors import VibeError
 from vibe_hooks.research.citations.lock import (
@@ -28,18 +28,12 @@ from vibe_hooks.text import printable, shortened
 _FRESH_DAYS = {FOUND: 30, RETRACTED: 30, NOT_FOUND: 1}
 
 
-@click.command(
-    "cite",
-    epilog=examples("vibe-hooks research cite", "vibe-hooks research cite 10.1000/abc PMID:123"),
-)
+@subcommand("vibe-hooks research cite", "vibe-hooks research cite 10.1000/abc PMID:123")
 @click.argument("ids", metavar="[ID...]", nargs=-1)
 @click.option("--refresh", is_flag=True, help="Ask again, however recent the last answer is.")
 @click.option("--mailto", metavar="ADDRESS", help="Give Crossref this address, for a higher limit.")
 @format_option()
-@click.pass_context
-def command(
-    ctx: click.Context, ids: tuple[str, ...], refresh: bool, mailto: str | None, output_format: str
-) -> None:
+def command(ids: tuple[str, ...], refresh: bool, mailto: str | None, output_format: str) -> int:
     """Look up the project's DOIs, PMIDs and arXiv ids, or the given ones.
 
     It sends the ids to Crossref, doi.org, PubMed and arXiv, and keeps their
@@ -59,16 +53,13 @@ def command(
             write_lock(project, (read_lock(nearest_project()) or {}) | answered)
     results = {name: (known | new)[name] for name in wanted}
     places = {each.reference: f"{each.path}:{each.line}" for each in reversed(cited)}
-    if output_format == "json":
-        rows = [{"id": n, **a._asdict(), "cited_at": places.get(n)} for n, a in results.items()]
-        show_json({"citations": rows})
-    else:
-        show(_text(results, places))
+    rows = [{"id": n, **a._asdict(), "cited_at": places.get(n)} for n, a in results.items()]
+    show_result(output_format, {"citations": rows}, _text(results, places))
     owned_up = {each.reference for each in cited} - {e.reference for e in cited if not e.owns_up}
     for name, answer in results.items():
         if answer.status == NOT_FOUND or (answer.status == RETRACTED and name not in owned_up):
-            ctx.exit(1)
-    ctx.exit(2 if len(answered) < len(new) else 0)
+            return 1
+    return 2 if len(answered) < len(new) else 0
 
 
 def _reference(typed: str) -> str:

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from vibe_hooks.cli.common import option_set
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.research.checks import Check
@@ -14,38 +15,23 @@ from vibe_hooks.research.files.state import read_state
 from vibe_hooks.research.files.tree_forms import read_tree
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.project import (
-    Project,
-    current_project,
-    find_projects,
-    work_tree_at,
-)
+from vibe_hooks.research.project import Project, current_project, find_projects, work_tree_at
 from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
 
 if TYPE_CHECKING:
     from vibe_hooks.research.runs.execution import Terminal
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-
-def project_options(command: _Command) -> _Command:
-    """`[PATH]` or `--project PATH`, and `--config`: the arguments of `open_notebook`."""
-    options = (
-        click.argument("path", required=False),
-        click.option(
-            "--project", metavar="PATH", help="The research folder, or one that holds it."
-        ),
-        click.option("--config", metavar="FILE", help="Use this domain-config.yaml."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def tree_options(command: _Command) -> _Command:
-    tree = click.option("--tree", metavar="FILE", help="Read this TREE-STATE.json.")
-    state = click.option("--state", metavar="FILE", help="Read this STATE.md.")
-    return tree(state(command))
+config_option = click.option("--config", metavar="FILE", help="Use this domain-config.yaml.")
+# These two sets give the arguments of `open_notebook`.
+project_options = option_set(
+    click.argument("path", required=False),
+    click.option("--project", metavar="PATH", help="The research folder, or one that holds it."),
+    config_option,
+)
+tree_options = option_set(
+    click.option("--tree", metavar="FILE", help="Read this TREE-STATE.json."),
+    click.option("--state", metavar="FILE", help="Read this STATE.md."),
+)
 
 
 def open_notebook(

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, json_document, show, show_json, warn
-from vibe_hooks.cli.research.common import checks_json, domain_config
+from vibe_hooks.cli.common import format_option, json_document, show_result, subcommand, warn
+from vibe_hooks.cli.research.common import checks_json, config_option, domain_config
 from vibe_hooks.disk import real_path, write_atomically
 from vibe_hooks.inputs.structured import parse_structured
 from vibe_hooks.inputs.table import parse_table
@@ -19,12 +19,9 @@ from vibe_hooks.research.data.quality import KEYS, check_data, gates_of
 from vibe_hooks.research.project import current_project
 
 
-@click.command(
-    "data",
-    epilog=examples(
-        "vibe-hooks research data DQ1 features.csv --label outcome",
-        "vibe-hooks research data --gate DQ2 --data training.json --save",
-    ),
+@subcommand(
+    "vibe-hooks research data DQ1 features.csv --label outcome",
+    "vibe-hooks research data --gate DQ2 --data training.json --save",
 )
 @click.argument("words", metavar="[GATE] [FILE]", nargs=-1)
 @click.option(
@@ -40,12 +37,10 @@ from vibe_hooks.research.project import current_project
 @click.option(
     "--features", type=click.IntRange(0), metavar="N", help="The expected number of features."
 )
-@click.option("--config", metavar="FILE", help="Use this domain-config.yaml.")
+@config_option
 @click.option("--save", is_flag=True, help="Keep the result in the project, for `gates`.")
 @format_option()
-@click.pass_context
 def command(
-    ctx: click.Context,
     words: tuple[str, ...],
     gate: str | None,
     path: str | None,
@@ -56,7 +51,7 @@ def command(
     config: str | None,
     save: bool,
     output_format: str,
-) -> None:
+) -> int:
     """Run a data-quality gate on a summary (JSON, YAML) or a CSV.
 
     DQ1 judges extracted data, DQ2 a trained model, DQ3 a calibration and DQ4
@@ -76,11 +71,9 @@ def command(
     result["timestamp"] = clock.iso(clock.now())
     if save:
         _save(gate, result)
-    if output_format == "json":
-        show_json(result)
-    else:
-        show("\n".join([f"{gate} {status}: {paths[0]}", *check_lines(checks)]))
-    ctx.exit(0 if passes(checks) else 1)
+    text = "\n".join([f"{gate} {status}: {paths[0]}", *check_lines(checks)])
+    show_result(output_format, result, text)
+    return 0 if passes(checks) else 1
 
 
 def _read(

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, json_document, show, warn
+from vibe_hooks.cli.common import format_option, json_document, show, subcommand, warn
 from vibe_hooks.cli.research.common import open_notebook, project_options
 from vibe_hooks.disk import inside, write_atomically
 from vibe_hooks.errors import VibeError
@@ -16,12 +16,9 @@ from vibe_hooks.research.steering.handoff import Handoff, gather, recent_edits
 from vibe_hooks.settings import load_settings
 
 
-@click.command(
-    "handoff",
-    epilog=examples(
-        "vibe-hooks research handoff",
-        "vibe-hooks research handoff --to reviewer --since main --output HANDOFF.md",
-    ),
+@subcommand(
+    "vibe-hooks research handoff",
+    "vibe-hooks research handoff --to reviewer --since main --output HANDOFF.md",
 )
 @project_options
 @click.option("--from", "source", metavar="ROLE", default="this session", help="Who hands over.")

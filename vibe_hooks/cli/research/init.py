@@ -6,7 +6,7 @@ import posixpath
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.common import format_option, show_result, subcommand, warn
 from vibe_hooks.cli.research.common import nearest_project
 from vibe_hooks.install.agents.setup import add_research_roles
 from vibe_hooks.installation import own_command
@@ -17,12 +17,8 @@ from vibe_hooks.research.scaffold import Scaffold, create
 from vibe_hooks.text import counted
 
 
-@click.command(
-    "init",
-    epilog=examples(
-        "vibe-hooks research init",
-        'vibe-hooks research init "Does sleep improve recall?" --slug sleep',
-    ),
+@subcommand(
+    "vibe-hooks research init", 'vibe-hooks research init "Does sleep improve recall?" --slug sleep'
 )
 @click.argument("words", metavar="[QUESTION]", nargs=-1)
 @click.option("--question", "--rq", "--title", default="", help="The same as QUESTION.")
@@ -53,10 +49,8 @@ def command(
     roles = add_research_roles(tree.repo) if tree.repo else []
     if tree.ignored(made.created):
         warn(f"Git ignores files in {project.folder}, so no hook will see them. See .gitignore.")
-    if output_format == "json":
-        show_json({"folder": project.folder, **made._asdict()})
-    else:
-        show("\n".join([*roles, _text(project, made)]))
+    fields = {"folder": project.folder, **made._asdict()}
+    show_result(output_format, fields, "\n".join([*roles, _text(project, made)]))
 
 
 def _text(project: Project, made: Scaffold) -> str:

@@ -2,19 +2,14 @@
 
 from typing import Any
 
-import click
-
-from vibe_hooks.cli.common import examples, format_option, show, show_json
+from vibe_hooks.cli.common import format_option, show_result, subcommand
 from vibe_hooks.cli.research.common import open_notebook, project_options, tree_options
 from vibe_hooks.render.research import advice_text
 from vibe_hooks.research.files.tree import STAGES
 from vibe_hooks.research.steering.selection import Advice, advise
 
 
-@click.command(
-    "next",
-    epilog=examples("vibe-hooks research next", "vibe-hooks research next --tree TREE-STATE.json"),
-)
+@subcommand("vibe-hooks research next", "vibe-hooks research next --tree TREE-STATE.json")
 @project_options
 @tree_options
 @format_option()
@@ -24,10 +19,7 @@ def command(output_format: str, **where: str | None) -> None:
     It advises, and changes no file.
     """
     advice = advise(open_notebook(**where))
-    if output_format == "json":
-        show_json(_fields(advice))
-    else:
-        show(advice_text(advice))
+    show_result(output_format, _fields(advice), advice_text(advice))
 
 
 def _fields(advice: Advice) -> dict[str, Any]:

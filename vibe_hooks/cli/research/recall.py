@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, show, show_json
+from vibe_hooks.cli.common import format_option, show_result, subcommand
 from vibe_hooks.learnings.meaning import load_encoder, ranked
 from vibe_hooks.render.findings import wrapped_lines
 from vibe_hooks.research.layout import SPINE
@@ -26,9 +26,7 @@ class Recollection(NamedTuple):
     line: int | None
 
 
-@click.command(
-    "recall", epilog=examples('vibe-hooks research recall "did we try adjusting for age?"')
-)
+@subcommand('vibe-hooks research recall "did we try adjusting for age?"')
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option(
     "--limit", type=click.IntRange(1), default=5, show_default=True, help="How many to list."
@@ -43,10 +41,8 @@ def command(words: tuple[str, ...], limit: int, output_format: str) -> None:
     known = [*_claims(notebook), *_entries(notebook)]
     texts, details = [each.text for each in known], [each.detail for each in known]
     found = [known[at] for at in ranked(" ".join(words), texts, details, encoder)[:limit]]
-    if output_format == "json":
-        show_json({"by_meaning": encoder is not None, "found": [each._asdict() for each in found]})
-    else:
-        show("\n\n".join(map(_text, found)) or "Nothing fits.")
+    fields = {"by_meaning": encoder is not None, "found": [each._asdict() for each in found]}
+    show_result(output_format, fields, "\n\n".join(map(_text, found)) or "Nothing fits.")
 
 
 def _claims(notebook: Notebook) -> Iterator[Recollection]:

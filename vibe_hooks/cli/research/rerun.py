@@ -6,7 +6,7 @@ import shlex
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.common import format_option, show_result, subcommand, warn
 from vibe_hooks.cli.research.common import question_folder, run_terminal
 from vibe_hooks.disk import real_path
 from vibe_hooks.errors import VibeError
@@ -16,9 +16,7 @@ from vibe_hooks.research.runs.repeat import read_recipe, repeat
 from vibe_hooks.text import listed, printable
 
 
-@click.command(
-    "rerun", epilog=examples("vibe-hooks research rerun", "vibe-hooks research rerun run-002")
-)
+@subcommand("vibe-hooks research rerun", "vibe-hooks research rerun run-002")
 @click.argument("run", required=False)
 @format_option()
 @click.pass_context
@@ -34,10 +32,8 @@ def command(ctx: click.Context, run: str | None, output_format: str) -> None:
     recipe = read_recipe(root, home)
     warn(printable(f"Running {shlex.join(recipe.argv)}"))
     repetition = repeat(root, recipe, run_terminal(ctx, output_format))
-    if output_format == "json":
-        show_json({"path": home, "reproduces": not repetition.differences, **repetition._asdict()})
-    else:
-        show(repetition_text(posixpath.basename(home), repetition))
+    fields = {"path": home, "reproduces": not repetition.differences, **repetition._asdict()}
+    show_result(output_format, fields, repetition_text(posixpath.basename(home), repetition))
     ctx.exit(1 if repetition.differences else 0)
 
 

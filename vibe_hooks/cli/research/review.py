@@ -5,14 +5,7 @@ from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import (
-    examples,
-    format_option,
-    is_interactive,
-    repository,
-    show,
-    show_json,
-)
+from vibe_hooks.cli.common import examples, format_option, is_interactive, repository, show_result
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.render import review as render
 from vibe_hooks.research.gates.filing import file_verdict
@@ -61,10 +54,8 @@ def _show(
     output_format: str, review: Review, fields: dict[str, Any], text: str, packet: str | None
 ) -> None:
     packet = packet and os.path.relpath(packet)
-    if output_format == "json":
-        show_json(render.review_fields(review) | fields | {"packet": packet})
-    else:
-        show("\n".join([text, *([render.hand_over(review, packet)] if packet else [])]))
+    text = "\n".join([text, *([render.hand_over(review, packet)] if packet else [])])
+    show_result(output_format, render.review_fields(review) | fields | {"packet": packet}, text)
 
 
 @command.command(
@@ -128,21 +119,19 @@ def _scored(reviews: Reviews, review: Review, packet: str | None, output_format:
 @command.command(epilog=examples(f"{_COMMAND} score full.yaml"))
 @_ANSWER
 @format_option()
-@click.pass_context
-def score(ctx: click.Context, words: tuple[str, ...], output_format: str) -> None:
+def score(words: tuple[str, ...], output_format: str) -> int:
     """Score the full answer against the key (gate V0).
 
     Exit 1 if the reviewer missed a fault. An answer can be scored only once.
     """
     reviews, review, answer = _answered(words)
-    ctx.exit(_scored(reviews, review, steps.score(reviews, review, answer), output_format))
+    return _scored(reviews, review, steps.score(reviews, review, answer), output_format)
 
 
 @command.command(epilog=examples(f"{_COMMAND} judge scores.yaml"))
 @_ANSWER
 @format_option()
-@click.pass_context
-def judge(ctx: click.Context, words: tuple[str, ...], output_format: str) -> None:
+def judge(words: tuple[str, ...], output_format: str) -> int:
     """Take the judge's six scores (gate J0).
 
     Exit 1 if they fall short.
@@ -152,7 +141,7 @@ def judge(ctx: click.Context, words: tuple[str, ...], output_format: str) -> Non
     failures = scoring.failures_in_a_row([r.j0_passed for r in reviews.of_project(review.folder)])
     fields = render.judge_fields(review, scores, failures)
     _show(output_format, review, fields, render.judge_text(review, scores, failures), None)
-    ctx.exit(0 if review.j0_passed else 1)
+    return 0 if review.j0_passed else 1
 
 
 @command.command(epilog=examples(f"{_COMMAND} overrule --equivalent item-2"))
@@ -185,10 +174,8 @@ def overrule(
 def list_reviews(output_format: str) -> None:
     """List this clone's reviews, and the step that each waits for."""
     reviews = Reviews(repository()).all()
-    if output_format == "json":
-        show_json({"reviews": [render.review_fields(review) for review in reviews]})
-    else:
-        show(render.reviews_text(reviews))
+    fields = {"reviews": [render.review_fields(review) for review in reviews]}
+    show_result(output_format, fields, render.reviews_text(reviews))
 
 
 @command.command(
@@ -217,11 +204,9 @@ def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: 
         repo = work_tree_at()[0].repo
         taken = Reviews(repo).ids() if repo else []
         review, claim, path = file_review(project, name, outcome == "pass", reviewer, reason, taken)
-        if output_format == "json":
-            show_json({"review": review, "path": path, "covers": [claim]})
-        else:
-            then = f"\nNext: vibe-hooks claims promote {claim}" if outcome == "pass" else ""
-            show(f"Filed review {review} of {claim}:\n  {path}{then}")
+        then = f"\nNext: vibe-hooks claims promote {claim}" if outcome == "pass" else ""
+        text = f"Filed review {review} of {claim}:\n  {path}{then}"
+        show_result(output_format, {"review": review, "path": path, "covers": [claim]}, text)
         return
     if claim_ids(name):
         raise click.UsageError(f"{name} is not in the ledger.")
@@ -229,7 +214,5 @@ def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: 
     if len(gates) != 1:
         raise click.UsageError("Name one gate.")
     path, covers = file_verdict(project, gates[0], outcome, reviewer, reason)
-    if output_format == "json":
-        show_json({"gate": gates[0].id, "path": path, "covers": covers})
-    else:
-        show(f"Wrote {path}, on {counted(len(covers), 'subject')}.")
+    text = f"Wrote {path}, on {counted(len(covers), 'subject')}."
+    show_result(output_format, {"gate": gates[0].id, "path": path, "covers": covers}, text)

@@ -5,7 +5,7 @@ import posixpath
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.common import format_option, show_result, subcommand, warn
 from vibe_hooks.cli.research.common import question_folder, run_terminal
 from vibe_hooks.render.runs import run_text
 from vibe_hooks.research.data.sync import numbers_in
@@ -13,13 +13,10 @@ from vibe_hooks.research.project import current_project, work_tree_at
 from vibe_hooks.research.runs.bundle import LOG, RunRequest, record_run
 
 
-@click.command(
-    "run",
+@subcommand(
+    "vibe-hooks research run -- python analyse.py",
+    "vibe-hooks research run --input data/raw --baseline 0.5 -- python train.py --seed 1",
     context_settings={"allow_interspersed_args": False},
-    epilog=examples(
-        "vibe-hooks research run -- python analyse.py",
-        "vibe-hooks research run --input data/raw --baseline 0.5 -- python train.py --seed 1",
-    ),
 )
 @click.argument("argv", metavar="-- COMMAND", nargs=-1, required=True)
 @click.option(
@@ -58,10 +55,8 @@ def command(
     request = RunRequest(argv, folder, inputs, seed, deterministic, baseline)
     run = record_run(project, tree, runs, request, run_terminal(ctx, output_format))
     path = project.path(run.name)
-    if output_format == "json":
-        show_json({"path": path, **run.manifest, "metrics": dict(numbers_in(run.metrics))})
-    else:
-        show(run_text(path, run))
+    fields = {"path": path, **run.manifest, "metrics": dict(numbers_in(run.metrics))}
+    show_result(output_format, fields, run_text(path, run))
     if tree.ignored([f"{path}/{LOG}"]):
         warn(f"Git ignores its log, which the gates need. Run: git add -f {path}")
     ctx.exit(1 if run.manifest["exit_code"] else 0)

@@ -6,7 +6,15 @@ from dataclasses import asdict, replace
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, repository, show, show_json, warn
+from vibe_hooks.cli.common import (
+    examples,
+    format_option,
+    repository,
+    show,
+    show_json,
+    show_result,
+    warn,
+)
 from vibe_hooks.cli.research.common import problems_json
 from vibe_hooks.disk import inside
 from vibe_hooks.inputs.text import read_text
@@ -93,11 +101,9 @@ def command(
             append_entries(inside(os.path.dirname(path) or ".", os.path.basename(path)), entry)
     elif not validate_only:
         _write(entry)
-    if output_format == "json":
-        fields = {"type": action_type(kind), "action": action, "entry": entry.rstrip()}
-        show_json({"status": "PASS", **fields, "written": not validate_only})
-    else:
-        show(entry.rstrip())
+    given = {"type": action_type(kind), "action": action, "entry": entry.rstrip()}
+    fields = {"status": "PASS", **given, "written": not validate_only}
+    show_result(output_format, fields, entry.rstrip())
 
 
 def _waiting(project: Project) -> dict[str, str]:
@@ -121,10 +127,8 @@ def _write(*entries: str) -> int:
 
 def _sync(output_format: str) -> None:
     added, path = _write(), current_project().path(SPINE)
-    if output_format == "json":
-        show_json({"path": path, "added": added})
-    else:
-        show(f"Put {counted(added, 'step')} into {path}." if added else "No step is waiting.")
+    text = f"Put {counted(added, 'step')} into {path}." if added else "No step is waiting."
+    show_result(output_format, {"path": path, "added": added}, text)
 
 
 def _list(path: str | None, kind: str | None, limit: int, output_format: str) -> int:

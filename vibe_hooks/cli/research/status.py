@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import click
-
-from vibe_hooks.cli.common import examples, format_option, show, show_json
+from vibe_hooks.cli.common import format_option, show_result, subcommand
 from vibe_hooks.cli.research.common import (
     checks_json,
     open_notebook,
@@ -17,12 +15,7 @@ from vibe_hooks.research.files.tree import STAGES
 from vibe_hooks.research.steering.status import Status, status_of
 
 
-@click.command(
-    "status",
-    epilog=examples(
-        "vibe-hooks research status", "vibe-hooks research status --tree TREE-STATE.json"
-    ),
-)
+@subcommand("vibe-hooks research status", "vibe-hooks research status --tree TREE-STATE.json")
 @project_options
 @tree_options
 @format_option()
@@ -32,10 +25,7 @@ def command(output_format: str, **where: str | None) -> None:
     It only reports. To fail on an unhealthy tree, use `vibe-hooks gates T3`.
     """
     status = status_of(open_notebook(**where))
-    if output_format == "json":
-        show_json(_fields(status))
-    else:
-        show(status_text(status))
+    show_result(output_format, _fields(status), status_text(status))
 
 
 def _fields(status: Status) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
-from vibe_hooks.cli.research.common import domain_config, nearest_project
+from vibe_hooks.cli.common import format_option, show_result, subcommand, warn
+from vibe_hooks.cli.research.common import config_option, domain_config, nearest_project
 from vibe_hooks.disk import real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_structured
@@ -30,12 +30,9 @@ _TABLES = (".csv", ".tsv")
 _SOURCES = (".json", ".yaml", ".yml", *_TABLES)
 
 
-@click.command(
-    "sync",
-    epilog=examples(
-        "vibe-hooks research sync FINDINGS.md results.json",
-        "vibe-hooks research sync --md paper.md --json a.json --json b.json --rounded",
-    ),
+@subcommand(
+    "vibe-hooks research sync FINDINGS.md results.json",
+    "vibe-hooks research sync --md paper.md --json a.json --json b.json --rounded",
 )
 @click.argument("files", metavar="[PROSE SOURCE...]", nargs=-1)
 @click.option("--md", "--markdown", "prose", metavar="FILE", help="The prose.")
@@ -51,11 +48,9 @@ _SOURCES = (".json", ".yaml", ".yml", *_TABLES)
     "--tolerance", type=click.FloatRange(min=0), help="The largest difference.  [default: 0.001]"
 )
 @click.option("--rounded", is_flag=True, help="Also admit a correct rounding: 0.85 for 0.847.")
-@click.option("--config", metavar="FILE", help="Use this domain-config.yaml.")
+@config_option
 @format_option()
-@click.pass_context
 def command(
-    ctx: click.Context,
     files: tuple[str, ...],
     prose: str | None,
     sources: tuple[str, ...],
@@ -63,7 +58,7 @@ def command(
     rounded: bool,
     config: str | None,
     output_format: str,
-) -> None:
+) -> int:
     """Check that each number in a piece of prose stands in its data.
 
     A number that is followed by FILE.json#key.path is checked by that key, and
@@ -89,29 +84,25 @@ def command(
         figures = []
     wrong = [*_by_key(keyed, texts[0]), *mismatches(figures, _numbers(sources), tolerance, rounded)]
     total = len(figures) + len(keyed)
-    if output_format == "json":
-        show_json(
+    fields = {
+        "status": "FAIL" if wrong else "PASS",
+        "total_numbers_in_markdown": total,
+        "matched": total - len(wrong),
+        "mismatched": len(wrong),
+        "tolerance": tolerance,
+        "mismatches": [
             {
-                "status": "FAIL" if wrong else "PASS",
-                "total_numbers_in_markdown": total,
-                "matched": total - len(wrong),
-                "mismatched": len(wrong),
-                "tolerance": tolerance,
-                "mismatches": [
-                    {
-                        "line": m.line,
-                        "markdown_value": m.text,
-                        "closest_json_key": m.nearest_key,
-                        "closest_value": m.nearest,
-                        "message": m.problem,
-                    }
-                    for m in wrong
-                ],
+                "line": m.line,
+                "markdown_value": m.text,
+                "closest_json_key": m.nearest_key,
+                "closest_value": m.nearest,
+                "message": m.problem,
             }
-        )
-    else:
-        show(sync_text(texts[0], total, wrong))
-    ctx.exit(1 if wrong else 0)
+            for m in wrong
+        ],
+    }
+    show_result(output_format, fields, sync_text(texts[0], total, wrong))
+    return 1 if wrong else 0
 
 
 def _numbers(sources: tuple[str, ...]) -> Iterator[tuple[str, float]]:
