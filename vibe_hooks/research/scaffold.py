@@ -55,8 +55,8 @@ def create(project: Project, question: str, slug: str, mode: str, now: float) ->
         "time": clock.iso(now),
         "date": clock.day(now),
     }
-    wanted = dict(_templates("project"))
-    wanted |= {f"{folder}/{name}": text for name, text in _templates("question")}
+    wanted = dict(templates("project"))
+    wanted |= {f"{folder}/{name}": text for name, text in templates("question")}
     wanted = {_as_spelt_here(project, name): text for name, text in wanted.items()}
     targets = {name: project.disk_path(name) for name in wanted if not _has(project, name)}
     created = [name for name, path in targets.items() if not os.path.lexists(path)]
@@ -78,7 +78,7 @@ def _question_folder(project: Project, slug: str | None) -> str:
     return f"RQ-{max(numbers.values(), default=0) + 1:03}-{slug or _FIRST_SLUG}"
 
 
-def _templates(part: str) -> Iterator[tuple[str, str]]:
+def templates(part: str) -> Iterator[tuple[str, str]]:
     top = os.path.join(templates_dir(), "research", part)
     for parent, _, names in sorted(os.walk(top)):
         for name in sorted(names):

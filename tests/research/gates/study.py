@@ -303,6 +303,7 @@ _FILES = {
     ),
     f"{RQ}/02-analysis/FINDINGS.md": "Cold loaves reach 10.5 cm (n = 60).\n",
     f"{RQ}/02-analysis/findings.json": {"height": 10.5, "n": 60},
+    "KNOWLEDGE/methods.md": "# Methods\n\nPair the loaves by oven.\n",
     f"{RQ}/05-reviewer2/2026-03-10-ensemble-final-001.md": (
         "```yaml\nensemble_id: ENS-20260310-001\ndecision: ACCEPT\n```\n"
     ),

@@ -343,7 +343,7 @@ def test_a_rule_finds_its_fault_and_nothing_else(tmp_path, rule, failing, passin
 def test_every_rule_has_a_test_and_a_row_in_the_manual():
     # These need git, and are tested with the command and the hooks.
     others = {"ignored-files", "promotion-proof", "promotion-stale"}
-    others |= {"review-changed", "question-changed"}
+    others |= {"review-changed", "question-changed", "hypothesis-missing", "write-up-claim"}
     assert {case[0] for case in CASES} | others == set(RULES)
     page = (PROJECT / "docs" / "rules.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE) == list(RULES)

@@ -96,17 +96,25 @@ def add(
         fields = _fields(notebook, None, words, options)
         if "text" not in fields:
             raise VibeError('say what is claimed: vibe-hooks claims add "TEXT"')
-        claim = values.claim_id(name) if name else amend.next_id(notebook.ledger)
-        if claim is None or claim in notebook.ledger.by_id:
-            raise VibeError(f"{name} is taken or is no claim id. Leave it out to get the next.")
-        ledger = next(iter(notebook.ledger_files), layout.LEDGER)
-        draft = Draft(
-            notebook.project.read_bytes(ledger) or b"# Claim Ledger\n",
-            notebook.project.path(ledger),
-        )
-        content = draft.add(claim, fields, clock.day(clock.now()))
-        amend.read_back(draft, content, claim, fields)
+        ledger, content, claim = with_new_claim(notebook, fields, name)
         _save(notebook, ledger, content, claim, skip, force, output_format, "Added")
+
+
+def with_new_claim(
+    notebook: Notebook, fields: Fields, name: str | None = None
+) -> tuple[str, bytes, str]:
+    """The ledger file that takes it, that file's new content, and the claim's id."""
+    claim = values.claim_id(name) if name else amend.next_id(notebook.ledger)
+    if claim is None or claim in notebook.ledger.by_id:
+        raise VibeError(f"{name} is taken or is no claim id. Leave it out to get the next.")
+    ledger = next(iter(notebook.ledger_files), layout.LEDGER)
+    draft = Draft(
+        notebook.project.read_bytes(ledger) or b"# Claim Ledger\n",
+        notebook.project.path(ledger),
+    )
+    content = draft.add(claim, fields, clock.day(clock.now()))
+    amend.read_back(draft, content, claim, fields)
+    return ledger, content, claim
 
 
 @click.command(

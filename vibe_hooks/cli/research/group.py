@@ -20,6 +20,7 @@ _SECTIONS = {
         "recall": ("research.recall", "Find past claims and logbook entries on a topic."),
         "observe": ("research.observe", "Look for drift between the project's files."),
         "review": ("research.review", "Prepare and score a blind review."),
+        "conclude": ("research.conclude", "Conclude the question, and draft its write-up."),
         "handoff": ("research.handoff", "What the next session or agent needs to know."),
     }
 }

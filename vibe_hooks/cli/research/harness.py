@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
+from vibe_hooks.cli.claims.edit import opened, with_new_claim
 from vibe_hooks.cli.common import examples, format_option, json_document, show, show_json, warn
 from vibe_hooks.cli.research.common import nearest_project, question_folder
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import real_path, write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.inputs.text import decode_text, read_bytes, read_text
@@ -21,6 +22,8 @@ from vibe_hooks.render.harness import (
     estimation_text,
 )
 from vibe_hooks.research.data.harness import LEVELS, Effect, judge, parse_effect, read_effects
+from vibe_hooks.research.ledger import amend
+from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.ledger.support import estimates
 from vibe_hooks.research.ledger.values import claim_id
@@ -45,6 +48,7 @@ _LONGEST_NAME = 80
 @click.option("--exposure", metavar="COLUMN", help="The supposed cause: numbers, or two kinds.")
 @click.option("--outcome", metavar="COLUMN", help="What it should change: numbers, or two kinds.")
 @click.option("--adjust", metavar="COLUMN...", multiple=True, help="The confounders.")
+@click.option("--claim", metavar="TEXT", help="Add this claim, with the result as its evidence.")
 @click.option("--no-save", is_flag=True, help="Do not keep the result in the project.")
 @click.option("--raw", metavar="EFFECT", help="The effect with nothing controlled.")
 @click.option("--conditioned", metavar="EFFECT", help="Adjusted for the confounders.")
@@ -60,6 +64,7 @@ def command(
     exposure: str | None,
     outcome: str | None,
     adjust: tuple[str, ...],
+    claim: str | None,
     no_save: bool,
     ratio: bool,
     output_format: str,
@@ -75,12 +80,22 @@ def command(
     for word in given:
         if word.startswith("--"):
             raise click.NoSuchOption(word)
-    if data or exposure or outcome or adjust:
+    if claim is not None and (no_save or not claim.strip()):
+        raise click.UsageError("--claim needs a text, and a result that is saved.")
+    if data or exposure or outcome or adjust or claim:
         if not (data and exposure and outcome and adjust) or ratio or any(named.values()):
             raise click.UsageError(
                 "Give --data, --exposure, --outcome and --adjust, and no effect."
             )
         fields, text = _computed(data, exposure, outcome, [*adjust, *given], not no_save)
+        if claim:
+            added = _add_claim(claim, fields["saved"])
+            fields["claim"] = added.id
+            text += f"\nAdded {added.id} at {added.path}:{added.line}."
+            if fields["verdict"] == "ARTIFACT":
+                text += f"\nNext: vibe-hooks claims set {added.id} ARTIFACT"
+        elif fields["saved"] and fields["verdict"] == "ROBUST":
+            text += f'\nNext: vibe-hooks claims add "TEXT" --evidence {shell_word(fields["saved"])}'
     else:
         fields, text = _judged(list(given), [named[level] for level in LEVELS], ratio)
     if output_format == "json":
@@ -116,10 +131,19 @@ def _computed(
         warn(f"Nothing is saved, as {data} lies outside the work tree. Copy it to 03-data/.")
         return fields | {"saved": None}, text
     saved = _save(project, fields)
-    text += f"\nSaved {saved}"
-    if found.verdict.verdict == "ROBUST":
-        text += f'\nNext: vibe-hooks claims add "TEXT" --evidence {shell_word(saved)}'
-    return fields | {"saved": saved}, text
+    return fields | {"saved": saved}, f"{text}\nSaved {saved}"
+
+
+def _add_claim(text: str, result: str | None) -> Claim:
+    """It is correlative, as the harness sees only the confounders that were named."""
+    if result is None:
+        raise VibeError("--claim needs a research folder, with the data in its work tree.")
+    with opened(None) as (notebook, _, _skip):
+        fields = {"text": text, "type": "correlative", "evidence": result}
+        ledger, content, name = with_new_claim(notebook, amend.cleaned(fields, None, None))
+        path = notebook.project.disk_path(ledger)
+        write_atomically(path, content)
+        return notebook.with_ledger(ledger, decode_text(content, path)).ledger.by_id[name]
 
 
 def _save(project: Project, fields: dict[str, Any]) -> str:

@@ -71,8 +71,10 @@ def with_computed(stated: list[LevelEffect], result: Mapping[str, Any]) -> list[
     }
     figures |= {figure.level: figure for figure in stated}
     is_ratio = bool(result.get("ratio"))
+    # A ROBUST result has told each effect from none, however small or however it grew.
+    is_clear = True if result["verdict"] == "ROBUST" else None
     ordered = (figures[level] for level in LEVELS if level in figures)
-    return [each._replace(effect=each.effect._replace(is_ratio=is_ratio)) for each in ordered]
+    return [each._replace(effect=Effect(each.effect.value, is_ratio, is_clear)) for each in ordered]
 
 
 def verdict_of(figures: list[LevelEffect]) -> str | None:

@@ -43,6 +43,11 @@ class ReviewReport(NamedTuple):
     claims: dict[str, ClaimReview]
     #: The databases and queries in which it looked for counter-evidence.
     searched: list[str]
+    refuses: bool = False
+    #: Whether it lists evidence that is still to be provided.
+    demands: bool = False
+    #: For the review of a conclusion, the `answer_digest` of what it accepted.
+    answer: str | None = None
 
     @property
     def names(self) -> list[str]:
@@ -53,6 +58,13 @@ class ReviewReport(NamedTuple):
         """By the date and number in its id, else in its file's name."""
         in_id, in_file = (re.sub(r"\D", "", name) for name in (self.id, _stem(self.file)))
         return in_id if len(in_id) >= len("YYYYMMDD") else in_file, self.file
+
+
+def answer_digest(answer: str) -> str:
+    import hashlib  # the commit hook does without
+
+    spelled = " ".join(answer.split()).encode("utf-8", "backslashreplace")
+    return f"sha256:{hashlib.sha256(spelled).hexdigest()[:16]}"
 
 
 def _stem(file: str) -> str:
@@ -124,7 +136,13 @@ def _report(items: list[ListItem], file: str) -> ReviewReport:
     outcomes = _outcomes(judged, head.get("decision", "ACCEPT"))
     reviews = {name: _review(review, file, outcomes[name], said) for name, said in judged.items()}
     return ReviewReport(
-        review, file, reviews, [*filter(values.has_words, _listed(items, "searched"))]
+        review,
+        file,
+        reviews,
+        searched=[*filter(values.has_words, _listed(items, "searched"))],
+        refuses=_word(head.get("decision", "")).startswith(_REFUSING),
+        demands=any(map(values.has_words, _listed(items, "demanded_evidence"))),
+        answer=next(iter(_listed(items, "answer_digest")), None),
     )
 
 

@@ -1,14 +1,25 @@
 """D2 and S5: a conclusion rests on claims that stand, and nothing is left in dispute."""
 
-from collections.abc import Iterator
+import posixpath
+import re
+from collections.abc import Collection, Iterator
 
+from vibe_hooks.research.basis.dossier import REVIEWS
+from vibe_hooks.research.basis.reports import answer_digest
 from vibe_hooks.research.files.documents import Document, latest
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.results import NotDue, Observations, Passed, fault, fault_in
+from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.confidence import TOLERANCE
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.scaffold import templates
 from vibe_hooks.text import counted, listed
+
+_AGAIN = "Run `research conclude`."
+#: No heading, and no key with nothing in it.
+_SAYS_SOMETHING = re.compile(r"(?!#|.*: ?\[\]).*[^\W_]")
 
 
 def _conclusions(evidence: Evidence) -> list[Document]:
@@ -21,18 +32,92 @@ def conclusion(evidence: Evidence) -> Observations:
         yield from evidence.lack(documents, "D2", "The question is concluded")
     for document in documents:
         yield from _conclusion_faults(evidence, document)
-        yield Passed(f"{document.name} agrees with the ledger")
+        yield _unless_nothing_was_learned(evidence, document, "agrees with the ledger")
+
+
+def claims_of_question(evidence: Evidence) -> list[Claim]:
+    """Claims do not name their question: these are all that no other one holds or has settled."""
+    others = [d for d in _exits(evidence) if not evidence.is_current(d.question)]
+    settled = [evidence.claim(row.text("claim_id")) for d in others for row in d.rows("all_claims")]
+    folder = posixpath.join(evidence.project.folder, "")
+    return [
+        claim
+        for claim in evidence.claims
+        if claim not in settled
+        and evidence.is_current(question_number(claim.path.removeprefix(folder)))
+    ]
+
+
+def standing_answer(evidence: Evidence) -> str | None:
+    """The current question's accepted answer, if it still accounts for each of its claims."""
+    exits = [d for d in _exits(evidence) if evidence.is_current(d.question)]
+    answers = [d for d in _conclusions(evidence) if evidence.is_current(d.question)]
+    if not (exits and answers) or any(_exit_faults(evidence, document) for document in exits):
+        return None
+    settled = [evidence.claim(row.text("claim_id")) for d in exits for row in d.rows("all_claims")]
+    is_whole = all(claim in settled for claim in claims_of_question(evidence))
+    return answers[-1].record.text("conclusion_text") if is_whole else None
+
+
+def _exits(evidence: Evidence) -> list[Document]:
+    return latest(evidence.artefacts("S5", "stage5-exit", "d2_gate_reference"))
+
+
+def _unless_nothing_was_learned(evidence: Evidence, document: Document, note: str) -> Passed | Open:
+    """Whether the knowledge base holds more than headings and what `research init` put there."""
+    given = {line.strip() for _, text in templates("project") for line in text.split("\n")}
+    texts = evidence.texts(
+        *(f"knowledge/*.{kind}" for kind in ("md", "json", "y*ml", "txt", "csv"))
+    )
+    lines = {line.strip() for text in texts.values() for line in text.split("\n")} - given
+    if any(_SAYS_SOMETHING.match(line) for line in lines):
+        return Passed(f"{document.name} {note}")
+    untouched = f"{document.name} says knowledge_base_updated, but KNOWLEDGE/ is untouched"
+    return Open(document.name, "", untouched)
 
 
 def _conclusion_faults(evidence: Evidence, document: Document) -> list[Finding]:
     return evidence.misfits(document, "rq-conclusion") or [
-        *evidence.refusal(document, "r2_final_verdict"),
+        *_review_faults(evidence, document, "r2_final_verdict"),
         *_disagreements(evidence, document, "claims"),
         *_dangling(evidence, document, "tree_snapshot_ref"),
     ]
 
 
+def _review_faults(evidence: Evidence, document: Document, key: str) -> Iterator[Finding]:
+    yield from evidence.refusal(document, key)
+    name, answer = (
+        document.record.part(key).text("report_id"),
+        document.record.text("conclusion_text"),
+    )
+    reports = evidence.notebook.dossier.named_in(name)
+    if name and not reports and not is_on_file(evidence, name):
+        problem = "is not on file"
+    elif reports and reports[0].refuses:
+        problem = "is a refusal"
+    elif reports and answer and reports[0].answer not in (None, answer_digest(answer)):
+        problem = "accepted another answer"
+    else:
+        return
+    yield fault_in(document, key, f"Its review {name} {problem}.", _AGAIN)
+
+
+def is_on_file(evidence: Evidence, report: str, but: Collection[str] = ()) -> bool:
+    """Whether a file among the reviews, other than those in `but`, has this name or id."""
+    named = re.compile(rf"(?<!\w){re.escape(report)}(?![^\W_])", re.I)
+    filed = evidence.once(_filed_reviews)
+    return any(named.search(f"{name}\n{text}") for name, text in filed.items() if name not in but)
+
+
+def _filed_reviews(evidence: Evidence) -> dict[str, str]:
+    return evidence.texts(*REVIEWS)
+
+
 def _disagreements(evidence: Evidence, document: Document, key: str) -> Iterator[Finding]:
+    alive = [claim.id for claim in claims_of_question(evidence) if not claim.is_killed]
+    if alive and not document.rows(key) and evidence.is_current(document.question):
+        message = f"It lists no claim, but the ledger has not killed {listed(alive)}."
+        yield fault_in(document, key, message, _AGAIN)
     for at, row in enumerate(document.rows(key)):
         name, said = row.text("claim_id"), row.text("final_status").upper()
         claim, score = evidence.claim(name), row.number("confidence_score")
@@ -41,7 +126,9 @@ def _disagreements(evidence: Evidence, document: Document, key: str) -> Iterator
             problem = "is not in the ledger"
         elif not (claim.is_killed if said in statuses.KILLED else claim.is_promoted):
             problem = f"is {said} here, and {claim.standing or 'without a status'} in the ledger"
-        elif harness in ("ARTIFACT", "CONFOUNDED"):
+        elif claim.is_killed:
+            continue
+        elif harness in ("ARTIFACT", "CONFOUNDED", "INCONCLUSIVE"):
             problem = f"is {harness} by its harness"
         elif score is not None and abs(score - (claim.confidence or score)) > TOLERANCE:
             problem = f"has confidence {score:g} here, and {claim.confidence:g} in the ledger"
@@ -59,7 +146,7 @@ def _dangling(evidence: Evidence, document: Document, key: str) -> Iterator[Find
 
 
 def synthesis(evidence: Evidence) -> Observations:
-    documents = latest(evidence.artefacts("S5", "stage5-exit", "d2_gate_reference"))
+    documents = _exits(evidence)
     disputed = [claim for claim in evidence.claims if claim.is_disputed]
     if evidence.is_concluded:
         yield from evidence.lack(documents, "S5", "The question is concluded")
@@ -70,15 +157,21 @@ def synthesis(evidence: Evidence) -> Observations:
     elif disputed and evidence.stage == 5:
         yield NotDue(f"it cannot pass with {listed([claim.id for claim in disputed])} DISPUTED")
     for document in documents:
-        yield from evidence.misfits(document, "stage5-exit") or _exit_faults(evidence, document)
+        yield from _exit_faults(evidence, document)
+        settled = counted(len(document.rows("all_claims")), "claim")
+        yield _unless_nothing_was_learned(evidence, document, f"settles {settled}")
 
 
-def _exit_faults(evidence: Evidence, document: Document) -> Observations:
-    yield from evidence.refusal(document, "r2_ensemble_verdict")
-    yield from _disagreements(evidence, document, "all_claims")
-    yield from _dangling(evidence, document, "tree_final_snapshot")
+def _exit_faults(evidence: Evidence, document: Document) -> list[Finding]:
+    if misfits := evidence.misfits(document, "stage5-exit"):
+        return misfits
+    faults = [
+        *_review_faults(evidence, document, "r2_ensemble_verdict"),
+        *_disagreements(evidence, document, "all_claims"),
+        *_dangling(evidence, document, "tree_final_snapshot"),
+    ]
     own = [d for d in _conclusions(evidence) if d.question in (None, document.question)]
     if not own or any(_conclusion_faults(evidence, other) for other in own):
         line = document.line("d2_gate_reference")
-        yield fault(document.path, line, "Gate D2 has not passed.", "Pass it first.")
-    yield Passed(f"{document.name} settles {counted(len(document.rows('all_claims')), 'claim')}")
+        faults.append(fault(document.path, line, "Gate D2 has not passed.", "Pass it first."))
+    return faults

@@ -115,4 +115,4 @@ def compliance(evidence: Evidence) -> Observations:
     if deviations or evidence.is_past_stage_one:
         content = repr([evidence.stage, *(text for _, _, text in deviations)])
         note = f"{counted(len(deviations), 'deviation')} logged by stage {evidence.stage}"
-        yield Open(f"RQ-{evidence.question or 1:03}", content, note)
+        yield Open(evidence.question_id, content, note)

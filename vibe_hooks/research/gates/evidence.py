@@ -72,6 +72,10 @@ class Evidence:
         numbers = filter(None, map(question_number, self.project.files))
         return question_number(self.notebook.state.rq or "") or max(numbers, default=None)
 
+    @property
+    def question_id(self) -> str:
+        return f"RQ-{self.question or 1:03}"
+
     def is_current(self, question: int | None) -> bool:
         return question is None or self.question in (None, question)
 
@@ -94,6 +98,12 @@ class Evidence:
                 path = self.project.path(name)
                 return Record(front_matter(text, path)[0], path)
         return Record({}, "")
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """By gate, why RQ.md says that its step was not taken."""
+        reasons = self.design.part("left_out").values
+        return {str(gate).upper(): str(why) for gate, why in reasons.items() if why}
 
     @property
     def stage(self) -> int:
@@ -150,6 +160,8 @@ class Evidence:
         """A fault, unless one of the artefacts is the current question's."""
         if not any(self.is_current(document.question) for document in documents):
             fix = "Write it. To have its fields listed, save {} there and run `gates`."
+            if gate in ("L2", "D2", "S5"):
+                fix = "Run `research conclude`."
             message = f"{why}, and there is no {gate} artefact."
             yield fault(self.place(f"gates/{gate}.json"), None, message, fix, about="missing")
 

@@ -24,7 +24,11 @@ from vibe_hooks.research.layout import STATE
 from vibe_hooks.text import and_more
 
 RULE_PREFIX = "gate-"
-_HOW = {"D1": "Run `claims promote ID`.", "J0": "Run `research review judge`."}
+_HOW = {
+    "D1": "Run `claims promote ID`.",
+    "J0": "Run `research review judge`.",
+    **dict.fromkeys(("D2", "S5"), "Run `research conclude`."),
+}
 
 
 def judge_gates(evidence: Evidence, gates: Iterable[Gate]) -> list[GateResult]:

@@ -10,6 +10,8 @@ from vibe_hooks.research.citations.lock import NOT_FOUND, RETRACTED, Lookup, rea
 from vibe_hooks.research.citations.references import LOCK, citations_of
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.question import question_number
+from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.gates.conclusion import claims_of_question, is_on_file
 from vibe_hooks.research.gates.decisions import decisions
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.results import (
@@ -24,6 +26,8 @@ from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.text import counted, listed
 
 MIN_DATABASES, MIN_STRATEGIES = 2, 3
+#: Steps that come before the results, and so cannot be made up for afterwards.
+MAY_BE_LEFT_OUT = {"B0": "brainstorm", "L-1": "check for prior work", "L1": "literature search"}
 
 _LOGS = ("*queries.log", "*queries.md", "*search-log*", "*literature-pre*check*.md")
 _REFERENCE = re.compile(
@@ -48,10 +52,17 @@ class Search(NamedTuple):
     decision: str
 
 
+def _unless_left_out(evidence: Evidence, gate: str, lack: Finding) -> Finding | Open:
+    """A step that RQ.md says was left out is no fault, and no pass either."""
+    why = evidence.left_out.get(gate)
+    return Open(evidence.question_id, why, f"it was left out: {why}") if why else lack
+
+
 def brainstorm(evidence: Evidence) -> Observations:
     documents = latest(evidence.artefacts("B0", "brainstorm-quality", "verified_novel_gaps"))
     if evidence.is_past_brainstorm:
-        yield from evidence.lack(documents, "B0", "Work has gone past the brainstorm")
+        for lack in evidence.lack(documents, "B0", "Work has gone past the brainstorm"):
+            yield _unless_left_out(evidence, "B0", lack)
     for document in documents:
         if misfits := evidence.misfits(document, "brainstorm-quality"):
             yield from misfits
@@ -118,14 +129,13 @@ def precheck(evidence: Evidence) -> Observations:
     decided += [d.id for d in decisions(evidence) if _DIRECTION.search(" ".join(d.lines))]
     if searches and decided:
         note = f"{counted(len(searches), 'search', 'searches')} and a decision are logged"
-        yield Open(f"RQ-{evidence.question or 1:03}", decided[0], note)
+        yield Open(evidence.question_id, decided[0], note)
     elif evidence.is_past_brainstorm:
         lack = "decision on prior work" if searches else "search for prior work"
         fix = "Add a table with the columns Query, Database, Results and Decision."
         path = evidence.place("00-brainstorm/literature-precheck.md")
-        yield fault(
-            path, None, f"Work has gone past the brainstorm with no {lack}.", fix, about="log"
-        )
+        message = f"Work has gone past the brainstorm with no {lack}."
+        yield _unless_left_out(evidence, "L-1", fault(path, None, message, fix, about="log"))
 
 
 def coverage(evidence: Evidence) -> Observations:
@@ -137,11 +147,12 @@ def coverage(evidence: Evidence) -> Observations:
     tally = counted(len(databases), "database")
     tally += " and " + counted(len(strategies), "strategy", "strategies")
     if len(databases) >= MIN_DATABASES and len(strategies) >= MIN_STRATEGIES:
-        yield Open(f"RQ-{evidence.question or 1:03}", "", f"the searches used {tally}")
+        yield Open(evidence.question_id, "", f"the searches used {tally}")
     elif evidence.is_past_stage_one:
         message = f"The searches used {tally}; {MIN_DATABASES} and {MIN_STRATEGIES} are needed."
         fix = "Search further, and log each with its Query, Database and Strategy."
-        yield fault(evidence.place("queries.log"), None, message, fix, about="coverage")
+        lack = fault(evidence.place("queries.log"), None, message, fix, about="coverage")
+        yield _unless_left_out(evidence, "L1", lack)
 
 
 def sources(evidence: Evidence) -> Observations:
@@ -202,23 +213,21 @@ def completeness(evidence: Evidence) -> Observations:
 
 
 def _report_faults(evidence: Evidence, document: Document, lists: list[Document]) -> Observations:
-    kinds = ("md", "json", "yaml", "yml")
-    filed = evidence.texts(
-        *(f"*{top}/*.{kind}" for top in ("reviewer2", "reviews") for kind in kinds)
-    )
-    reports = "\n".join(
-        f"{n}\n{text}" for n, text in filed.items() if all(n != d.name for d in lists)
-    )
     rows = document.rows("r2_ensemble_reports")
     last = {row.text("finding_id"): row for row in rows}
     for at, row in enumerate(rows):
         name, claim = row.text("report_id"), evidence.claim(row.text("finding_id"))
         refused = outcome_of(row.text("verdict")) is False and last[row.text("finding_id")] is row
-        if not re.search(rf"(?<!\w){re.escape(name)}(?![^\W_])", reports, re.I):
+        if not is_on_file(evidence, name, but=[each.name for each in lists]):
             message, fix = f"The report {name} is not on file.", "Put it in 05-reviewer2/."
             yield fault_in(document, ("r2_ensemble_reports", at), message, fix)
         elif refused and (claim.is_promoted if claim else not document.rows("fatal_flaws")):
             message = f"{name} says {row.text('verdict')}, and nothing came of it."
             fix = "Withdraw the finding, or list the flaw's resolution and a later review."
             yield fault_in(document, ("r2_ensemble_reports", at), message, fix)
+    has_promoted = any(claim.is_promoted for claim in claims_of_question(evidence))
+    is_current = evidence.is_current(document.question)
+    if has_promoted and is_current and not document.rows("counter_evidence_searches"):
+        message, fix = "It lists no search for counter-evidence.", "Run `research conclude`."
+        yield fault_in(document, "counter_evidence_searches", message, fix)
     yield Passed(f"{document.name} accounts for {counted(len(rows), 'report')}")

@@ -24,11 +24,13 @@ from vibe_hooks.research.gates.results import (
     says_failed,
     unreadable,
 )
+from vibe_hooks.research.rules.table import RULES
+from vibe_hooks.research.rules.writeup import WRITE_UPS
 from vibe_hooks.text import counted
 
 _STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
 _UNNAMED = re.compile(r"(?:^|/)gates/(?!dq\d)[^/]+$", re.I)
-_WRITTEN_UP = ("*runs/*/report.md", "*writeup/*.md", "*write-up/*.md", "*paper*.md")
+_WRITTEN_UP = ("*runs/*/report.md", "*paper*.md", *WRITE_UPS)
 _AGAIN = "Correct the data or the analysis, then run `research data --save` again."
 
 
@@ -108,6 +110,7 @@ def _result_faults(document: Document) -> Iterator[Finding]:
 
 def finding_quality(evidence: Evidence) -> Observations:
     yield from data_quality("DQ4", evidence)
+    yield from (each for each in evidence.claim_findings if RULES[each.rule].gate == "DQ4")
     findings = evidence.texts("*finding*.md")
     for name, text in (findings | evidence.texts(*_WRITTEN_UP)).items():
         if name in findings or ".json#" in text.lower():

@@ -49,6 +49,12 @@ class Run:
         return self.manifest.has("recorded_by")
 
     @property
+    def is_judged(self) -> bool:
+        """One that is given up, or still going, is not."""
+        status, decision = word(self.manifest.text("status")), word(self.manifest.text("decision"))
+        return status not in _GIVEN_UP + _UNFINISHED and decision not in _GIVEN_UP
+
+    @property
     def inputs(self) -> list[str]:
         """A recorded run's input files, from the top."""
         return list(self.manifest.part("inputs").values) if self.is_recorded else []
@@ -77,11 +83,12 @@ def needs_one_seed(record: Record) -> bool:
 
 
 def run_folders(evidence: Evidence) -> list[Run]:
-    """Those with a manifest or metrics. One that is given up, or still going, is not judged."""
-    return evidence.once(_read_runs)
+    """Those that the gates judge."""
+    return [run for run in evidence.once(every_run) if run.is_judged]
 
 
-def _read_runs(evidence: Evidence) -> list[Run]:
+def every_run(evidence: Evidence) -> list[Run]:
+    """Each folder with a manifest or metrics."""
     project, runs = evidence.project, []
     names = evidence_files(project, "*runs/*/manifest.json", "*runs/*/metrics.json")
     project.prefetch(names)
@@ -90,8 +97,7 @@ def _read_runs(evidence: Evidence) -> list[Run]:
         read = {file: evidence.documents.read(name) for file, name in files.items() if name}
         manifest = read["manifest"].record if "manifest" in read else Record({}, "")
         metrics = read["metrics"].values if "metrics" in read else {}
-        status, decision = word(manifest.text("status")), word(manifest.text("decision"))
-        if read and status not in _GIVEN_UP + _UNFINISHED and decision not in _GIVEN_UP:
+        if read:
             runs.append(Run(folder, project.path(folder), manifest, metrics, [*read.values()]))
     return runs
 

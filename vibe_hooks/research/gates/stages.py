@@ -52,7 +52,7 @@ def _exit(evidence: Evidence, stage: int, lacks: Callable[[Evidence], _Shortfall
             fix = f"Record it in the tree, or set the stage back to {stage}."
             yield fault(tree.path, None, f"Stage {stage} was left {lack}.", fix)
     note = f"stage {stage} has {counted(len(_nodes_of(tree, stage)), 'node')}"
-    yield Open(f"RQ-{evidence.question or 1:03}", "", note)
+    yield Open(evidence.question_id, "", note)
 
 
 def _measured(tree: Tree, stage: int) -> list[Node]:

@@ -34,7 +34,7 @@ def _questions(notebook: Notebook) -> dict[int | None, str]:
     return {question_number(name): name for name in notebook.project.glob("rq.md", "rq*/rq.md")}
 
 
-def _design(text: str) -> dict[str, list[str]]:
+def design_of(text: str) -> dict[str, list[str]]:
     """The lines of each part that a result could tempt one to change, without placeholders."""
     parts: dict[str, list[str]] = {}
     section: list[str] = []
@@ -55,8 +55,8 @@ def _design(text: str) -> dict[str, list[str]]:
 
 def _lost_parts(now: str, then: str) -> dict[str, str]:
     """What each changed part said. One that was still a placeholder may be filled in."""
-    lost, present = {}, _design(now)
-    for part, lines in _design(then).items():
+    lost, present = {}, design_of(now)
+    for part, lines in design_of(then).items():
         new = " ".join(present.get(part, []))
         if part in _LISTS:
             lost[part] = " ".join(line for line in lines if line not in new)
@@ -118,7 +118,7 @@ def _changed(path: str, part: str, old: str) -> Finding:
 def hypothesis_missing(notebook: Notebook) -> Iterator[Finding]:
     """With several questions, one that has a hypothesis will do: claims do not name theirs."""
     claims, names = list(promoted(notebook)), _questions(notebook).values()
-    designs = [_design(notebook.text(name) or "") for name in names] if claims else []
+    designs = [design_of(notebook.text(name) or "") for name in names] if claims else []
     if designs and all(design.get("hypothesis") == [] for design in designs):
         fix = f"Write it in {max(names)}, and say that it came after the result."
         for claim in claims:

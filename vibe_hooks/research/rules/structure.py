@@ -32,7 +32,8 @@ def claim_schema(notebook: Notebook) -> Iterator[Finding]:
     for claim in notebook.ledger.claims:
         record = record_of(claim)
         violations = notebook.schemas.validate("claim", record) if own else _misfits(record)
-        if missing := [found.field for found in violations if found.keyword == "required"]:
+        missing = [found.field for found in violations if found.keyword == "required"]
+        if missing and (own or missing != ["confidence"] or not claim.is_killed):
             problem = f"has no {' and no '.join(missing)}"
             fix = f"Add {'it' if len(missing) == 1 else 'them'} to the claim."
             is_strict = own or claim.is_promoted

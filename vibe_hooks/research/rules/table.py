@@ -18,6 +18,7 @@ from vibe_hooks.research.rules import (
     question,
     stale,
     structure,
+    writeup,
 )
 
 
@@ -29,7 +30,7 @@ class Rule(NamedTuple):
     check: Callable[[Notebook], Iterable[Finding]] | None = None
     #: Takes this version, the earlier one, and whether none lies between them.
     on_change: Callable[[Notebook, Notebook, bool], Iterable[Finding]] | None = None
-    #: The gate that fails if a promoted claim breaks it.
+    #: The gate that fails with it. D1 does only if the claim is promoted.
     gate: str = ""
     #: It guards the record, so a merge or a force push answers for what either side had.
     is_loss: bool = False
@@ -91,6 +92,10 @@ _RULES = (
          on_change=published.review_changed, is_loss=True),
     Rule("question-changed", "A tested question changes only with a logged decision.",
          on_change=question.question_changed, is_loss=True),
+    Rule("hypothesis-missing", "A question with a promoted claim has a hypothesis.",
+         question.hypothesis_missing),
+    Rule("write-up-claim", "The write-up rests on no killed or unknown claim.",
+         writeup.write_up_claim, gate="DQ4"),
     Rule("progress-lost", "No entry leaves PROGRESS.md.",
          on_change=progress.progress_lost, is_loss=True),
     Rule("state-length", "STATE.md has 100 lines at most.", files.state_length),

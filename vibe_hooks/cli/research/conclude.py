@@ -1,0 +1,114 @@
+"""`research conclude`."""
+
+import click
+
+from vibe_hooks.cli.common import examples, format_option, is_interactive, show, show_json
+from vibe_hooks.render import conclusion as render
+from vibe_hooks.research.basis.case import halves
+from vibe_hooks.research.closing.plan import Closing, Conclusion, draft, plan
+from vibe_hooks.research.gates.literature import MAY_BE_LEFT_OUT
+from vibe_hooks.research.lock import research_lock
+from vibe_hooks.research.project import current_project, work_tree_at
+from vibe_hooks.research.review.store import Reviews
+from vibe_hooks.settings import load_settings
+
+
+def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if not all(all(halves(entry)) for entry in given):
+        raise click.BadParameter(f"write it as {option.metavar}")
+    return dict(map(halves, given))
+
+
+def _by_gate(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = _pairs(ctx, option, given).items()
+    reasons = {gate.strip().upper(): why for gates, why in pairs for gate in gates.split(",")}
+    if not set(reasons) <= set(MAY_BE_LEFT_OUT):
+        raise click.BadParameter(f"only {', '.join(MAY_BE_LEFT_OUT)} may be left out")
+    return reasons
+
+
+@click.command(
+    "conclude",
+    epilog=examples(
+        "vibe-hooks research conclude",
+        'vibe-hooks research conclude --draft --answer "Mulch does not keep the soil moist."',
+    ),
+)
+@click.option("--answer", default="", help="The answer to the question, in a sentence or two.")
+@click.option("--accepted-by", metavar="NAME", default="", help="The reviewer who accepts it.")
+@click.option("--reason", default="", help="What the reviewer looked at, and found.")
+@click.option(
+    "--left-out",
+    metavar='"GATE: WHY"',
+    multiple=True,
+    callback=_by_gate,
+    help="A step that was never taken: the brainstorm (B0) or a literature search (L-1, L1).",
+)
+@click.option(
+    "--provided",
+    metavar='"REVIEW: FILE"',
+    multiple=True,
+    callback=_pairs,
+    help="The evidence that a review demanded.",
+)
+@click.option("--draft", "only_draft", is_flag=True, help="Only draft the write-up.")
+@format_option()
+@click.pass_context
+def command(
+    ctx: click.Context,
+    answer: str,
+    accepted_by: str,
+    reason: str,
+    left_out: dict[str, str],
+    provided: dict[str, str],
+    only_draft: bool,
+    output_format: str,
+) -> None:
+    """Conclude the current question, with a positive or a negative result.
+
+    It fills the artefacts of L2, D2 and S5, drafts the write-up, compares the
+    runs and updates the knowledge base. If anything stands in the way, all of
+    it is listed, and nothing is written (exit 1).
+    """
+    said = Closing(_line(answer), _line(accepted_by), _line(reason), left_out, provided)
+    if only_draft:
+        with research_lock():
+            written = draft(current_project(), work_tree_at()[0], said).save()
+        if output_format == "json":
+            show_json({"written": written})
+        else:
+            show(render.written_text(written))
+        return
+    if is_interactive() and output_format == "text":
+        said = _asked(_planned(said), said)
+    with research_lock():
+        conclusion = _planned(said)
+        written = conclusion.changes.save() if conclusion.is_ready else []
+    if output_format == "json":
+        show_json(render.conclusion_fields(conclusion, written))
+    elif conclusion.is_ready:
+        show(render.conclusion_text(conclusion, written))
+    else:
+        show(render.refusal_text(conclusion))
+    ctx.exit(0 if conclusion.is_ready else 1)
+
+
+def _line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _planned(said: Closing) -> Conclusion:
+    tree = work_tree_at()[0]
+    taken = Reviews(tree.repo).ids() if tree.repo else []
+    return plan(current_project(), tree, said, load_settings(tree.root), taken)
+
+
+def _asked(conclusion: Conclusion, said: Closing) -> Closing:
+    """Ask for the judgments that are missing, unless more than they stand in the way."""
+    given = {"answer": said.answer, "accepted-by": said.reviewer, "reason": said.reason}
+    for name in () if conclusion.findings else conclusion.missing:
+        question = f"Give {render.JUDGMENTS[name]} (Enter skips)"
+        given[name] = _line(click.prompt(question, "", show_default=False, err=True))
+    return said._replace(
+        answer=given["answer"], reviewer=given["accepted-by"], reason=given["reason"]
+    )
