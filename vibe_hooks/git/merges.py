@@ -1,4 +1,4 @@
-"""Where the files and lines of merge commits came from. Two gits serve any number of merges."""
+"""Where the files and lines of merge commits came from. A few gits serve any number of merges."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,7 @@ _TREE = (
     *("diff-tree", "--always", "-r", "--raw", "--ignore-submodules=all", "--format=%x00%H"),
 )
 _AGAINST_FIRST = (*_TREE, "--diff-merges=first-parent", "--no-renames")
+_AGAINST_ALL = (*_TREE, "-c", "--no-renames")
 # Without a line of context, a combined diff hides unchanged lines inside its hunks.
 _COMBINED = (*_TREE, "-c", "--combined-all-paths", "-p", "-U1", "--indent-heuristic", "-M")
 _HUNK_START = re.compile(rb" \+(\d+)")
@@ -53,9 +54,13 @@ class Merge(NamedTuple):
 
 def read_merges(repo: Repository, ids: Sequence[str]) -> Iterator[Merge]:
     """One for each id, in order. What a partial clone lacks is left out."""
-    listings = read_patches(repo, ids, _AGAINST_FIRST)
-    for listing, patch in zip(listings, read_patches(repo, ids, _COMBINED), strict=True):
+    # Looking for renames is slow, so first find the merges that blend anything.
+    quick = zip(ids, read_patches(repo, ids, _AGAINST_ALL), strict=True)
+    blending = dict.fromkeys(id for id, listing in quick if listing and b"\n:" in listing)
+    patches = read_patches(repo, list(blending), _COMBINED)
+    for id, listing in zip(ids, read_patches(repo, ids, _AGAINST_FIRST), strict=True):
         changed = [versions[-1] for versions in _raw_lines(listing or b"")]
+        patch = next(patches) if id in blending else None
         yield Merge(changed, list(_blends(patch or b"")))
 
 
