@@ -61,7 +61,7 @@ def test_each_link_on_the_timeline_opens_its_own_spiral_by_touch(user, open_repo
     names = ("costly", "cheap", "cheaper", "cheapest")
     for name, gap in zip(names, (12, 3, 2, 1), strict=True):
         spiral(user, f"{name}.py", subject=f"fix({name}): {name} breaks", gap=gap)
-        user.commit({f"after_{name}.py": code(name, 40)}, "feat: something else", after=1)
+        user.wait(61)
     page = open_report("HEAD", **PHONE)
     links = page.locator("#timeline a").all()
     assert [link.locator("span").inner_text() for link in links] == [f"{n}.py" for n in names]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.report.work import code
+from tests.report.work import code, spiral
 
 DRAFT = "".join(f"def step_{n}():\n    return run({n})\n\n" for n in range(20))
 PROSE = "".join(f"Sentence {n}.\n" for n in range(60))
@@ -48,6 +48,15 @@ def test_moved_restored_and_stray_lines_are_no_rework(user, commits):
 )
 def test_lines_whose_text_is_gone_are(user, commits, expected):
     assert after(user, *commits) == expected
+
+
+def test_advice_on_a_workflow_is_not_to_write_a_test(user):
+    for _ in range(2):
+        spiral(user, ".github/workflows/ci.yml", subject="fix(ci): cache")
+        user.wait(days=1)
+    costliest, recurring = (each["advice"] for each in user.json("report")["findings"])
+    assert "CI job locally" in costliest
+    assert "your own machine" in recurring
 
 
 def test_lines_are_followed_through_a_merge_with_a_conflict_and_a_rename(user):

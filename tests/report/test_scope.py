@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.report.work import COLLEAGUE, code, spiral, steady_days
-from tests.sandbox import Repo, dated
+from tests.sandbox import Repo, dated, minutes_ago
 from vibe_hooks import clock
 
 FORMATS = ("text", "json", "markdown", "html")
@@ -89,6 +89,50 @@ def test_work_on_another_local_branch_counts_and_its_rebased_copy_does_not(user)
     user.wait(days=30)
     git("switch", "-q", "--orphan", "empty")
     assert follow_advice(user)["commits"] == 4
+
+
+@pytest.mark.parametrize("then", [("switch", "-q", "topic"), ("merge", "-m", "merge", "topic")])
+def test_picked_copies_count_once_from_either_branch_and_once_merged(user, then):
+    git = user.repo.git
+    user.commit({"old.py": code("old", 5)})
+    git("switch", "-qc", "topic")
+    spiral(user)
+    git("switch", "-q", "main")
+    user.commit({"main.py": code("main", 4)})
+    git("cherry-pick", "main..topic", env={"GIT_COMMITTER_DATE": f"@{user.calendar.now} +0000"})
+    git(*then, env=dated(user.calendar.now))
+    report = user.json("report")
+    assert (report["commits"], len(report["spirals"]), report["spiral_minutes"]) == (5, 1, 20)
+    assert (report["lines_kept"]["written"], report["lines_kept"]["replaced"]) == (12, 2)
+
+
+def test_a_commit_that_is_rebased_later_brings_no_later_work_into_a_past_report(user):
+    git = user.repo.git
+    user.commit({"a.py": code("a", 10)})
+    git("switch", "-qc", "topic")
+    user.commit({"b.py": code("b", 5)})
+    user.wait(days=2)
+    then, until = user.json("report"), clock.iso(user.calendar.now)
+    git("switch", "-q", "main")
+    user.commit({"a.py": code("anew", 10)})
+    git("cherry-pick", "topic", env={"GIT_COMMITTER_DATE": f"@{user.calendar.now} +0000"})
+    git("branch", "-D", "topic")
+    past = user.json("report", "--until", until)
+    assert (past["commits"], past["score"]) == (2, then["score"])
+    assert past["lines_kept"] == {"share": 1, "written": 15, "replaced": 0}
+
+
+def test_a_warned_spiral_outlasts_a_squash_and_is_in_no_earlier_revision(user):
+    user.calendar.now = minutes_ago(50)  # the hook runs on the real clock
+    user.run("install")
+    before = user.commit({"a.py": "a = 1\n"})
+    spiral(user)
+    user.repo.git("reset", "--soft", before)
+    user.commit({}, "fix(login): token expiry", after=1)
+    (found,) = user.json("report")["spirals"]
+    assert (found["kind"], found["attempts"], found["minutes"]) == ("behaviour", 3, 20)
+    assert "ok = f(" in user.run("report", "--format=html").stdout
+    assert user.json("report", before)["spirals"] == []
 
 
 def test_a_colleagues_branch_and_a_tools_store_are_not_ones_work(user):

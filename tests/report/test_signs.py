@@ -70,6 +70,14 @@ def test_amnesia(user, again, raised):
     assert seen(user, "context-amnesia") == [[deleting, writing]] * raised
 
 
+def test_code_that_was_reverted_on_purpose_and_redone_is_no_amnesia(user):
+    user.commit({"a.py": code("main", 3) + code("guard", 6)})
+    user.commit({"a.py": code("main", 3)}, "revert the guard for now")
+    user.commit({"b.py": code("other", 3)})
+    user.commit({"a.py": code("guard", 6) + code("main", 3)})
+    assert seen(user, "context-amnesia") == []
+
+
 def test_code_that_moves_away_and_back_is_no_amnesia(user):
     user.commit({"a.py": code("main", 30) + code("guard", 6)})
     user.commit({"a.py": code("main", 30), "b.py": code("guard", 6)})

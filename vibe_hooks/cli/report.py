@@ -12,6 +12,7 @@ import click
 from click.core import ParameterSource
 
 from vibe_hooks import clock
+from vibe_hooks.agent.logs.spirals import agent_spirals
 from vibe_hooks.cli.common import (
     format_option,
     json_document,
@@ -128,14 +129,15 @@ def _of_one(repo: Repository, scope: Scope, progress: Progress) -> Report:
     author = own if scope.own else scope.author and repo.mapped_email(scope.author)
     globs = tuple(_from_top(repo, path) for path in scope.paths)
     scope = replace(scope, author=author, own=bool(own) and author == own, paths=globs)
-    return compute(read_material(repo, load_settings(repo.root), scope, progress), scope)
+    material = read_material(repo, load_settings(repo.root), scope, agent_spirals, progress)
+    return compute(material, scope)
 
 
 def _of_all(scope: Scope, progress: Progress) -> Report:
     from vibe_hooks.report.pooling import read_pooled
     from vibe_hooks.store.registry import repositories
 
-    return compute(read_pooled(repositories(), scope, progress), scope)
+    return compute(read_pooled(repositories(), scope, agent_spirals, progress), scope)
 
 
 def _from_top(repo: Repository, glob: str) -> str:
@@ -160,7 +162,8 @@ def _rendered(report: Report, output_format: str, output: str | None, detailed: 
         return report_html(report, read_extras(report))
     from vibe_hooks.render.report.text import report_text
 
-    return report_text(report, colour=not output and wants_colour(), detailed=detailed)
+    text = report_text(report, detailed=detailed)
+    return text if wants_colour() and not output else click.unstyle(text)
 
 
 def _deliver(document: str, output_format: str, output: str | None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from vibe_hooks import clock
 from vibe_hooks.git.commits import Commit
@@ -13,7 +14,7 @@ from vibe_hooks.history.warned import with_warned
 from vibe_hooks.history.window import LEAD, commits_since, from_time
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals import metrics, stretches
-from vibe_hooks.signals.ancestry import ancestors, lines_of_work
+from vibe_hooks.signals.ancestry import ancestors, first_parent_line
 from vibe_hooks.signals.detector import gather
 from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
@@ -39,7 +40,8 @@ class Selection:
     now: float | None = None
     author: str | None = None
     paths: tuple[str, ...] = ()
-    copies_once: bool = False  # of a commit that several revisions hold copies of, one counts
+    copies_once: bool = False  # of a commit and its rebased or picked copies, one counts
+    spirals_since: float | None = None  # where they matter from a later time than `since`
     in_hook: bool = False  # then only the journal's latest records are read
 
     @property
@@ -118,14 +120,17 @@ def read_history(
     listed = commits_since(repo, revisions, None if since is None else since - _BASELINE)
     window = from_time(listed, None if since is None else since - LEAD)
     commits, tips = _as_of(window, revisions[0], now)
-    detector = detector_for(repo, settings.spiral, commits, in_hook=selection.in_hook)
+    watched = from_time(commits, selection.spirals_since)
+    watched_ids = {commit.id for commit in watched}
+    detector = detector_for(repo, settings.spiral, watched, in_hook=selection.in_hook)
     with Cache(repo, settings.spiral) as cache:
         reader = ChangeReader(repo, settings.spiral, cache)
         survival = Survival(commits, tips)
         merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
         trails = []
         for done, commit in enumerate(reader.fill(commits), 1):
-            trails += [each for each in detector.feed(commit) if each.episode]
+            if commit.id in watched_ids:
+                trails += [each for each in detector.feed(commit) if each.episode]
             survival.feed(commit, next(merges) if commit.is_merge else None)
             if progress:
                 progress(done, len(commits))
@@ -138,7 +143,8 @@ def read_history(
     def counted(some: list[Commit]) -> list[Commit]:
         return [c for c in some if is_chosen(c.author) and not c.is_merge and c.id not in copies]
 
-    spirals = gather(trails, now, settings.spiral)
+    originals = (trail for trail in trails if trail.last.attempt.commit not in copies)
+    spirals = gather(originals, now, settings.spiral)
     if not selection.is_range:
         spirals = with_warned(spirals, Journal.of(repo), now, in_hook=selection.in_hook)
     boundary = repo.shallow_boundary()
@@ -146,7 +152,7 @@ def read_history(
         now,
         counted(commits),
         counted(_with_baseline(repo, selection, listed)),
-        [s for s in spirals if is_chosen(s.author) and s.last_attempt.commit not in copies],
+        [spiral for spiral in spirals if is_chosen(spiral.author)],
         survival.writings(),
         max((commit.time for commit in listed if commit.id in boundary), default=None),
     )
@@ -154,28 +160,39 @@ def read_history(
 
 
 def _as_of(commits: list[Commit], main: str, now: float) -> tuple[list[Commit], list[str]]:
-    """The history as it stood at `now`, and its tips, that of the main line first."""
+    """The history as it stood at `now`, and its tips, that of the main line first.
+
+    A commit that was rebased after `now` counts, but not the later work that it was put on.
+    """
     by_id = {commit.id: commit for commit in commits}
-    past = ancestors((commit.id for commit in commits if commit.time <= now), by_id)
+    past = ancestors((commit.id for commit in commits if commit.last_dated <= now), by_id)
+    past.update(commit.id for commit in commits if commit.time <= now)
     if commits and main not in by_id:
         main = commits[-1].id
-    while main in by_id and main not in past and by_id[main].parents:
-        main = by_id[main].parents[0]
+    oldest_first = reversed(list(first_parent_line(main, by_id)))
+    main_line = [main, *takewhile(past.__contains__, oldest_first)]
     kept = [commit for commit in commits if commit.id in past]
-    return kept, [main, *(commit.id for commit in reversed(kept))]
+    return kept, [main_line[-1], *(commit.id for commit in reversed(kept))]
 
 
 def _copies(commits: Sequence[Commit], tips: Sequence[str]) -> set[str]:
-    """The commits of which an earlier tip has a rebased or picked copy."""
-    by_id = {commit.id: commit for commit in commits}
-    first_seen_at: dict[tuple[object, ...], str] = {}
+    """The commits of which an earlier tip's own line has a rebased or picked copy."""
+    unseen = {commit.id: commit for commit in commits}
+    originals: dict[tuple[object, ...], tuple[str, Commit]] = {}
     copies = set()
-    for tip, ids in lines_of_work(tips, by_id):
-        for commit in map(by_id.__getitem__, ids):
+    for tip in tips:
+        for commit in map(unseen.pop, list(first_parent_line(tip, unseen))):
             work = (commit.author, commit.time, commit.subject, *(c.path for c in commit.changes))
-            if first_seen_at.setdefault(work, tip) != tip:
+            its_tip, original = originals.setdefault(work, (tip, commit))
+            if its_tip != tip and _is_remade(original, commit):
                 copies.add(commit.id)
     return copies
+
+
+def _is_remade(one: Commit, other: Commit) -> bool:
+    """A script may make two commits in one second, which are alike but for their lines."""
+    lines = [[hunk.added for c in each.changes for hunk in c.hunks or ()] for each in (one, other)]
+    return one.committed != other.committed or lines[0] == lines[1]
 
 
 def _with_baseline(repo: Repository, selection: Selection, listed: list[Commit]) -> list[Commit]:

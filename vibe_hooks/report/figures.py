@@ -58,7 +58,7 @@ class Report:
 
     @property
     def smoothness(self) -> float | None:
-        if not self.stretches:
+        if not self.commits:
             return None
         attempts = sum(spiral.count for spiral in self.spirals if spiral.last_attempt.commit)
         share = spiral_share(attempts, self.commits, self.spiral_minutes, self.active_minutes)

@@ -1,10 +1,11 @@
 """Reads what a report needs from one repository: its history, and what its journal adds."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from vibe_hooks.clock import MINUTE
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
@@ -20,11 +21,15 @@ from vibe_hooks.report.signs import Symptom, signs
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.settings import Settings
+from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.renames import Renames
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.stretches import stretches
 from vibe_hooks.signals.survival import Writing
 from vibe_hooks.store.journal import Journal
+
+#: Gives the spirals that agents were, or would have been, warned of between two times.
+AgentSpirals = Callable[[Repository, float, float], list[Spiral]]
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,10 @@ class Material:
 
 
 def read_material(
-    repo: Repository, settings: Settings, scope: Scope, progress: Progress | None = None
+    repo: Repository, settings: Settings, scope: Scope, of_agents: AgentSpirals, progress: Progress
 ) -> Material:
     history = _read_history(repo, settings, scope, progress)
+    history.spirals.extend(_between_commits(repo, settings, scope, of_agents))
     followed = {c.id for c in history.commits if (scope.lines_since or 0) <= c.time <= scope.now}
     with ThreadPoolExecutor(1) as pool:
         reading_marks = pool.submit(read_marks, repo, followed)
@@ -83,7 +89,7 @@ def read_material(
 
 
 def _read_history(
-    repo: Repository, settings: Settings, scope: Scope, progress: Progress | None
+    repo: Repository, settings: Settings, scope: Scope, progress: Progress
 ) -> History:
     """A period is read together with the earlier ones that it is compared with."""
     since = scope.lines_since
@@ -93,15 +99,32 @@ def _read_history(
     revisions = scope.revisions
     if not scope.range:
         revisions = tuple(tips_of_work(repo, scope.author or repo.own_email(), since))
-    selection = Selection(
-        revisions, since, None, scope.now, scope.author, scope.paths, len(revisions) > 1
-    )
+    selection = Selection(revisions, since, None, scope.now, scope.author, scope.paths)
+    selection = replace(selection, copies_once=not scope.range, spirals_since=scope.spirals_since)
     try:
         return read_history(repo, settings, selection, progress)
     except VibeError as error:
         if not (scope.range and repo.shallow_boundary()):
             raise
         raise VibeError(f"{error} This is a shallow clone, so try: {UNSHALLOW}") from None
+
+
+def _between_commits(
+    repo: Repository, settings: Settings, scope: Scope, of_agents: AgentSpirals
+) -> Iterator[Spiral]:
+    """The spirals of the user's agents, as they stood at the report's end. No range holds them."""
+    if scope.is_excerpt or (scope.author and not scope.own):
+        return
+    author, is_chosen = repo.own_email() or "", matcher(scope.paths)
+    for spiral in of_agents(repo, scope.spirals_since or 0, scope.now):
+        past = [attempt for attempt in spiral.attempts if attempt.time <= scope.now]
+        if not past or (scope.paths and not any(map(is_chosen, spiral.paths))):
+            continue
+        later = len(spiral.attempts) - len(past)
+        is_recent = scope.now - past[-1].time < settings.spiral.window_minutes * MINUTE
+        spiral.author, spiral.attempts, spiral.count = author, past, spiral.count - later
+        spiral.is_open = is_recent and (spiral.is_open or later > 0)
+        yield spiral
 
 
 def _before_range(
@@ -123,8 +146,11 @@ def _spirals(
     mutes, renames = Mutes(Journal.of(repo)), Renames(commits)
     real: list[Spiral] = []
     wrong: list[Spiral] = []
+    end = scope.now
+    if scope.is_excerpt:  # the journal also holds the spirals of later work
+        end = min(end, max((commit.last_dated for commit in commits), default=0))
     for spiral in history.spirals:
-        if spiral.warned_at <= scope.now and spiral.last_attempt.time >= (scope.since or 0):
+        if spiral.warned_at <= end and spiral.last_attempt.time >= (scope.since or 0):
             (wrong if mutes.is_wrong(spiral) else real).append(spiral)
             names = (renames.latest(path, spiral.attempts[0].time) for path in spiral.paths)
             spiral.paths = list(dict.fromkeys(names))

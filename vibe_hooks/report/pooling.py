@@ -8,7 +8,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import History, Progress
 from vibe_hooks.installation import own_command
-from vibe_hooks.report.material import Material, read_material
+from vibe_hooks.report.material import AgentSpirals, Material, read_material
 from vibe_hooks.report.notices import Notice
 from vibe_hooks.report.scope import Scope
 from vibe_hooks.report.signs import Symptom, signs
@@ -16,13 +16,16 @@ from vibe_hooks.settings import load_settings
 from vibe_hooks.text import shell_word
 
 
-def read_pooled(repos: Sequence[Repository], scope: Scope, progress: Progress | None) -> Material:
+def read_pooled(
+    repos: Sequence[Repository], scope: Scope, of_agents: AgentSpirals, progress: Progress
+) -> Material:
     """A repository that cannot be read is named, and the others still count."""
     history = History(scope.now)
     pooled = Material(history, history, signs=signs([], [], [], [], own=scope.own))
     for repo, name in zip(repos, _names(repos), strict=True):
         try:
-            material = read_material(repo, load_settings(repo.root), _in(repo, scope), progress)
+            settings = load_settings(repo.root)
+            material = read_material(repo, settings, _in(repo, scope), of_agents, progress)
         except (VibeError, OSError):
             message = "Left out, as it cannot be read. To see why, run:"
             command = f"{own_command()} -C {shell_word(repo.root)} report"

@@ -36,6 +36,16 @@ class Scope:
         return min(self.since, self.now - _FOLLOWED)
 
     @property
+    def spirals_since(self) -> float | None:
+        """When a spiral may have begun that reaches into the period."""
+        return None if self.since is None else self.since - DAY
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether it is of named commits, rather than of all the work that led to HEAD."""
+        return self.range not in (None, "HEAD")
+
+    @property
     def revisions(self) -> tuple[str, ...]:
         return (self.range or "HEAD",)
 

@@ -1,4 +1,4 @@
-"""Four signs of trouble between a person and their assistant. No commit's words are judged."""
+"""Four signs of trouble between a person and their assistant. Words alone raise none."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -137,7 +137,9 @@ def _amnesia(run: Run) -> Iterator[Sighting]:
             if len(back) >= _FEWEST_LINES_BACK and change.new_blob not in versions:
                 ((earlier, count),) = Counter(back).most_common(1)
                 waited = commit.time - run[earlier].time
-                if count >= _FEWEST_LINES_BACK and number - earlier > 1 and waited < HOUR:
+                is_meant = "revert" in f"{run[earlier].subject} {commit.subject}".lower()
+                is_apart = number - earlier > 1 and waited < HOUR
+                if count >= _FEWEST_LINES_BACK and is_apart and not is_meant:
                     fact = (
                         f"{count} lines were deleted, and written again {duration(waited)} later."
                     )

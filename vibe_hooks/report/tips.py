@@ -14,6 +14,7 @@ from vibe_hooks.report.activity import (
     worked,
 )
 from vibe_hooks.signals.languages import is_source
+from vibe_hooks.signals.roles import ADVICE, RUN_ELSEWHERE
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import SETTLING, Writing
 from vibe_hooks.text import counted
@@ -26,6 +27,7 @@ _LATE_HOURS = (22, 23, 0, 1, 2, 3, 4)
 _LONG_STRETCH = 3 * HOUR
 _FEWEST_TO_COMPARE = 10
 _FEWEST_LINES = 30
+_AGENT_ADVICE = "When a failure survives two changes, ask the agent for its cause, not a third."
 _MOST_LINES = 1000  # more in one file at once were generated or brought in, not asked for
 
 
@@ -67,19 +69,14 @@ def _costliest(spiral: Spiral) -> Tip:
     fact = f"{spiral.count} attempts at one problem took {worked(spiral.minutes)}"
     past = spiral.last_attempt.time - spiral.warned_at
     if spiral.ending == "went-back":
-        fact += " and ended back at an earlier version."
-        advice = "Try such changes before you commit them, and keep what failed in the prompt."
+        fact += " and ended back at an earlier version"
     elif spiral.is_open:
-        fact += " so far."
-        advice = "Before the next one, reproduce the fault in a test and read the code around it."
+        fact += " so far"
     elif past >= 60:
-        fact += f", {worked(past / 60)} of it after a warning was due."
-        advice = "At the warning, stop patching: reproduce the fault in a test, then start afresh."
-    else:
-        fact += "."
-        advice = "When a second attempt fails, pin the fault down in a test before the third."
+        fact += f", {worked(past / 60)} of it after a warning was due"
+    advice = ADVICE.get(spiral.kind, _AGENT_ADVICE)
     commits = _ids(attempt.commit for attempt in spiral.attempts)
-    return Tip("costliest-spiral", spiral.path or None, fact, advice, commits)
+    return Tip("costliest-spiral", spiral.path or None, f"{fact}.", advice, commits)
 
 
 def _recurring(spirals: Sequence[Spiral]) -> Tip | None:
@@ -92,11 +89,14 @@ def _recurring(spirals: Sequence[Spiral]) -> Tip | None:
     own = max(apart, key=spiral_minutes, default=None)
     if own is None:
         return None
+    advice = "Give it a quick test or split it, and plan changes here before they are written."
+    if own[-1].kind in RUN_ELSEWHERE:
+        advice = "Set up one command that tries a change to it on your own machine."
     return Tip(
         "recurring-file",
         own[0].path,
         f"{len(own)} spirals in this one file took {worked(spiral_minutes(own))}.",
-        "Give it a quick test or split it, and plan changes here before they are written.",
+        advice,
         _ids(spiral.last_attempt.commit for spiral in own),
     )
 

@@ -48,6 +48,13 @@ def lines_of_work(
             yield tip, own
 
 
+def first_parent_line(tip: str, commits: Mapping[str, Commit]) -> Iterator[str]:
+    """The tip, its first parent and so on, as far as `commits` reaches."""
+    while tip in commits:
+        yield tip
+        tip = next(iter(commits[tip].parents), "")
+
+
 def ancestors(tips: Iterable[str], commits: Mapping[str, Commit]) -> set[str]:
     """The tips and all that they descend from, as far as `commits` reaches."""
     return {id for _, ids in lines_of_work(tips, commits) for id in ids}

@@ -24,7 +24,7 @@ from vibe_hooks.report.tips import STEADY
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.text import counted
 
-_ENDINGS = {"open": "still open", "kept": "new version", "went-back": "went back"}
+_ENDINGS = {"open": "still open", "kept": "last try kept", "went-back": "went back"}
 _SIGNS = {
     signs.FALSE_SUCCESS: ("False success", "Have the checks run, and read them, before a commit."),
     signs.AMNESIA: ("Context amnesia", "Start a fresh session, and tell it what must stay."),
@@ -73,18 +73,21 @@ def _period(report: Report) -> str:
 
 
 def key_figures(report: Report) -> list[KeyFigure]:
+    if not report.commits:  # then nothing is known of the work around the spirals
+        spirals = f"in {counted(len(report.spirals), 'spiral')}."
+        return [KeyFigure("Time lost", worked(report.spiral_minutes), spirals)]
     meaning = "on a scale where 1 is no spiral and every line kept."
     score = KeyFigure("Smoothness", figure(report.smoothness), meaning)
-    return [time_lost(report), _lines_kept(report), score]
+    return [_time_lost(report), _lines_kept(report), score]
 
 
-def time_lost(report: Report) -> KeyFigure:
+def _time_lost(report: Report) -> KeyFigure:
     work = f"{worked(report.active_minutes)} of work ({counted(report.commits, 'commit')})."
     if report.wrong:
         work += f" {counted(len(report.wrong), 'warning')} muted as wrong."
     if not report.spirals:
         return KeyFigure("Time lost", "none", f"to spirals, in {work}")
-    share = percent(report.spiral_minutes / report.active_minutes if report.active_minutes else 1)
+    share = percent(report.spiral_minutes / report.active_minutes)
     rest = f"in {counted(len(report.spirals), 'spiral')}, {share} of {work}"
     return KeyFigure("Time lost", worked(report.spiral_minutes), rest)
 
@@ -101,8 +104,8 @@ def _lines_kept(report: Report) -> KeyFigure:
 
 
 def first_panels(report: Report, rows: int) -> list[Panel]:
-    panels = (assistants(report, rows), repositories(report), spirals(report, rows), advice(report))
-    return [panel for panel in panels if panel]
+    tables = (assistants(report, rows), repositories(report), spirals(report, rows))
+    return [panel for panel in (*tables, advice(report, rows + 1)) if panel]
 
 
 def assistants(report: Report, most: int) -> Panel | None:
@@ -123,11 +126,11 @@ def assistants(report: Report, most: int) -> Panel | None:
         replaced = (percent(shares[number]) for shares in spans.values())
         rows.append(GridRow([name, f"{row.commits:,}", f"{row.lines:,}", *replaced]))
     since = report.scope.lines_since
-    lead = "Lines written" if since is None else f"Lines written since {day(since)}"
+    lead = "Lines written or moved" + ("" if since is None else f" since {day(since)}")
     caveat = "Unmarked need not mean human, and the tasks differ."
     return Panel(
         "Rework by assistant",
-        f"{lead}, and the share replaced within each span." if spans else f"{lead}.",
+        f"{lead}, and the share replaced in each span." if spans else f"{lead}.",
         Grid({"Assistant": CODE, **dict.fromkeys(("Commits", "Lines", *spans), NUMBER)}, rows),
         footnote=f"{some_of(most, len(marked), 'largest')} {caveat}".strip(),
     )
@@ -164,14 +167,15 @@ def _spiral(report: Report, spiral: Spiral) -> GridRow:
         when += " (before the period)"
     cells = [place, str(spiral.count), worked(spiral.minutes)]
     if not last.commit:
+        ending = _ENDINGS["open"] if spiral.is_open else "-"
         evidence = [sign.text for sign in spiral.evidence[:1]]
-        return GridRow([*cells, "-"], f"{when}, in an agent's session", evidence)
+        return GridRow([*cells, ending], f"{when}, in an agent's session,", evidence)
     note = f"{when}, {'latest' if spiral.is_open else 'ended by'}"
     return GridRow([*cells, _ENDINGS[spiral.ending]], note, [f"{last.commit[:7]} {last.subject}"])
 
 
-def advice(report: Report) -> Panel | None:
-    """The tips, and the latest sighting of each sign that was seen."""
+def advice(report: Report, most: int) -> Panel | None:
+    """The tips, and the latest sighting of each sign that was seen. Praise comes last."""
     items = [Statement(t.path, t.fact, t.advice, t.commits, t.kind == STEADY) for t in report.tips]
     for sign in (sign for sign in report.signs if sign.sightings):
         name, remedy = _SIGNS[sign.kind]
@@ -179,4 +183,5 @@ def advice(report: Report) -> Panel | None:
         if len(sign.sightings) > 1:
             name += f" ({len(sign.sightings):,} times, the latest here)"
         items.append(Statement(latest.path, f"{name}: {latest.fact}", remedy, latest.commits))
-    return Panel("What to take from it", items=items) if items else None
+    items.sort(key=lambda item: item.praise)
+    return Panel("What to take from it", items=items[:most]) if items else None

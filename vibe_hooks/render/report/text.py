@@ -1,10 +1,11 @@
 """The report in a terminal. Colour only repeats what the words say."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from click import style, unstyle
 from rich.cells import cell_len
+from rich.style import Style
 
 from vibe_hooks.render.report import details, summary
 from vibe_hooks.render.report.blocks import (
@@ -22,17 +23,19 @@ from vibe_hooks.text import printable
 _WIDTH = 80
 _NAME_WIDTH = 12
 _INDENT = "  "
+_UNBROKEN = re.compile(r"(?<=\d) (?=h\b|min\b)|(?<=\d h) (?=\d)|(?<=\(\.\.\.) ")
+_bold = Style(bold=True).render
+_dim = Style(dim=True).render
 
 
-def report_text(report: Report, *, colour: bool = False, detailed: bool = False) -> str:
-    """Safe to print as it is."""
-    text = "\n".join(_lines(report, detailed))
-    return text if colour else unstyle(text)
+def report_text(report: Report, *, detailed: bool) -> str:
+    """Safe to print as it is: its only escape codes are those of its own styles."""
+    return "\n".join(_lines(report, detailed))
 
 
 def _lines(report: Report, detailed: bool) -> Iterator[str]:
     head = summary.headline(report)
-    yield f"{style(head.title, bold=True)}, {head.period}"
+    yield f"{_bold(head.title)}, {head.period}"
     yield from _wrapped(", ".join(head.subject), "")
     for notice in report.notices:
         yield ""
@@ -46,7 +49,7 @@ def _lines(report: Report, detailed: bool) -> Iterator[str]:
     for key in summary.key_figures(report):
         first, *rest = _wrapped(f"{key.value} {key.rest}", " " * _NAME_WIDTH)
         after_value = first[_NAME_WIDTH + len(key.value) :]
-        yield f"{key.name:{_NAME_WIDTH}}{style(key.value, bold=True)}{after_value}"
+        yield f"{key.name:{_NAME_WIDTH}}{_bold(key.value)}{after_value}"
         yield from rest
     for panel in summary.first_panels(report, 10 if detailed else 3):
         yield from _section(panel)
@@ -56,26 +59,25 @@ def _lines(report: Report, detailed: bool) -> Iterator[str]:
     elif report.score.value is not None:
         yield ""
         score = f"Vibe Score {figure(report.score.value)} {report.score.band}"
-        yield style(f"More with --details: stretches, files, and the pace ({score}).", dim=True)
+        yield _dim(f"More with --details: stretches, files, and the pace ({score}).")
 
 
 def _wrapped(sentence: str, indent: str = _INDENT) -> list[str]:
     text = printable(sentence)
     width = _WIDTH if cell_len(text) == len(text) else _WIDTH // 2  # wide characters take two
-    return textwrap.wrap(
-        text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-    )
+    lines = textwrap.wrap(_UNBROKEN.sub("\0", text), width - len(indent), break_on_hyphens=False)
+    return [indent + line.replace("\0", " ") for line in lines]
 
 
 def _section(section: Panel) -> Iterator[str]:
     yield ""
-    yield style(section.title, bold=True)
+    yield _bold(section.title)
     yield from _wrapped(section.lead)
     if section.table:
         yield from _table(section.table)
     for item in section.items:
         yield from _item(item)
-    yield from (style(line, dim=True) for line in _wrapped(section.footnote))
+    yield from (_dim(line) for line in _wrapped(section.footnote))
 
 
 def _item(item: Statement) -> Iterator[str]:
@@ -111,7 +113,7 @@ def _table(table: Grid) -> Iterator[str]:
             parts.append(padding + text if kind == NUMBER else text + padding)
         return (_INDENT + _INDENT.join(parts)).rstrip()
 
-    yield style(line(grid[0]), dim=True)
+    yield _dim(line(grid[0]))
     for row in table.rows:
         yield line(row.cells)
         yield from _below(row)
