@@ -3,12 +3,13 @@
 Commands do this when they read the sessions, so no hook pays for it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.commits import Commit
+from vibe_hooks.history.measure import History
 from vibe_hooks.levels.formula import first_advice
 from vibe_hooks.levels.inference import answers_in, infer
 from vibe_hooks.sessions import records
@@ -17,12 +18,13 @@ from vibe_hooks.sessions.scoring import measure_only, next_weights, settle, work
 from vibe_hooks.sessions.settling import settled_sessions, settles_at
 from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.sessions.turns import AgentTurn, agent_runs, with_turns
+from vibe_hooks.signals.score import WEIGHTS
 from vibe_hooks.signals.stretches import GAP, LEAD_IN, stretches
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.registry import remember
 
-_FEWEST_COMMITS = 2  # a lone commit shows nothing of how the work went
+FEWEST_COMMITS = 2  # a lone commit shows nothing of how the work went
 
 
 class _Bout(NamedTuple):
@@ -60,22 +62,32 @@ def _gather(terrain: Terrain, known: Sequence[Session]) -> Iterator[Session]:
     bouts = sorted(_bouts(terrain, author, known), key=lambda bout: bout.started)
     weights = next_weights(known) if bouts else {}
     for bout in bouts:
-        session = Session(records.random_id(), bout.started, COMPLETED, bout.ended, automatic=True)
-        session.author, session.developer, session.features = author, developer, {}
-        work = Work()
-        if bout.commits:
-            found = measure_only(terrain.history, bout.commits)
-            session.work, session.result = work_and_result(found, weights)
-            work, due = session.work, settles_at(session)
-            if session.result and due and due <= terrain.now:
-                session.result = settle(session.result, found, due)
-            session.feature = bout.commits[0].subject[:200]
+        session = session_of(bout.commits, terrain.history, weights)
+        session.started, session.ended = bout.started, bout.ended
+        session.author, session.developer = author, developer
         if bout.turns:
             session.agent, session.agent_session = bout.turns[0].agent, bout.turns[0].agent_session
-        session.work = with_turns(work, bout.turns)
+        session.work = with_turns(session.work or Work(), bout.turns)
         answers = answers_in(infer("", terrain.ground(session.work.changes, before=bout.started)))
         session.answers, session.level = answers._asdict(), first_advice(answers)
         yield session
+
+
+def session_of(
+    commits: Sequence[Commit], history: History, weights: Mapping[str, float] = WEIGHTS
+) -> Session:
+    """These commits of a history as a session, which is settled if they are old enough."""
+    session = Session(records.random_id(), history.now, COMPLETED, automatic=True, features={})
+    if not commits:
+        return session
+    session.started, session.ended = commits[0].time, commits[-1].time
+    session.feature = commits[0].subject[:200]
+    found = measure_only(history, commits)
+    session.work, session.result = work_and_result(found, weights)
+    due = settles_at(session)
+    if session.result and due and due <= history.now:
+        session.result = settle(session.result, found, due)
+    return session
 
 
 def _bouts(terrain: Terrain, author: str | None, known: Sequence[Session]) -> Iterator[_Bout]:
@@ -102,5 +114,5 @@ def _bouts(terrain: Terrain, author: str | None, known: Sequence[Session]) -> It
         if run[-1].ended or terrain.now - ended > GAP:
             yield _Bout(started, ended, commits, run)
     for stretch in stretches(free):
-        if len(stretch) >= _FEWEST_COMMITS and terrain.now - stretch[-1].time > GAP:
+        if len(stretch) >= FEWEST_COMMITS and terrain.now - stretch[-1].time > GAP:
             yield _Bout(stretch[0].time, stretch[-1].time, stretch)
