@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks import learning
+from benchmarks.paced_work import PacedWork
 from benchmarks.simulated_users import FITS, USERS, WORLDS
 from tests.levels.made_up import EVERY_TASK, PLAIN, sample, shifted
 from vibe_hooks.levels.advice import capped, caps, forecast, recommend
@@ -131,10 +132,13 @@ def test_the_formula_arm_and_sessions_without_answers_teach_nothing():
 
 
 def test_a_small_simulation_meets_the_targets():
+    work = PacedWork(20)
+
     def figures(kind):
         randoms = map(np.random.default_rng, range(4))
         world = WORLDS["noisy sessions"]
-        return learning.mean_of([learning.simulate(world, USERS[kind](r), r) for r in randoms])
+        rows = [learning.simulate(world, USERS[kind](r), work, r) for r in randoms]
+        return learning.mean_of(rows)
 
     differs, fits = figures("one question dominates"), figures(FITS)
     assert learning.closed(differs, 30) >= 0.5

@@ -125,3 +125,18 @@ def test_a_score_shown_as_070_is_in_the_band_of_070(user):
     user.run("session", "import", "../one.jsonl")
     assert "Vibe Score 0.70" in user.run("session", "history", "--id", 1).stdout
     assert user.history()[0]["band"] == "high"
+
+
+def test_smooth_work_raises_the_advice_less_where_a_spiral_could_hide_between_commits(user):
+    def after_smooth_days(worker, minutes):
+        worker.repo.write({".vibe-check/config.toml": "[learnings]\nacross_repositories = false\n"})
+        for day in range(3):
+            worker.run("session", "start", AVERAGE)
+            worker.clean_work(f"day{day}", commits=2, after=minutes)
+            worker.run("session", "end")
+            worker.wait(days=2)
+        return worker.json("recommend", AVERAGE)["probabilities"][4]
+
+    slow = user.at(Repo.create(user.repo.path.with_name("slow")))
+    unlearned = user.json("recommend", AVERAGE)["probabilities"][4]
+    assert unlearned < after_smooth_days(slow, 60) < after_smooth_days(user, 2)

@@ -36,6 +36,7 @@ class Sample:
     ratings: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # by rater, then item
     unrated: float | None = None  # its smoothness before ratings; None if that is the same
     had_spiral: bool = False
+    unseen: float = 0  # the share of the work that a spiral could have taken without showing
     presumed: bool = False  # nobody chose the level, so it says nothing about calibration
     elsewhere: bool = False  # from another of the user's repositories
 

@@ -6,11 +6,13 @@ from vibe_hooks.clock import MINUTE
 from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, mean_rating
 from vibe_hooks.levels.formula import LEVELS, outcome
 from vibe_hooks.sessions.model import Session, Work
+from vibe_hooks.settings import SpiralSettings
 from vibe_hooks.signals.smoothness import Course, spiral_share
 from vibe_hooks.signals.stretches import LEAD_IN
 
 # The items that say how the work went, and not how hard or absorbing it was.
 _VERDICTS = ("frustration", "code_stickiness", "spiral_severity", "code_quality")
+_CLOSE = 10 * MINUTE  # commits so close leave no room for a spiral between them
 
 
 def course_of(session: Session) -> Course | None:
@@ -76,6 +78,17 @@ def _felt(session: Session) -> float | None:
 def had_spiral(session: Session) -> bool:
     course = course_of(session)
     return course is not None and course.spiral_share > 0
+
+
+def unseen_share(session: Session) -> float:
+    """How much of the work a spiral could have taken between its commits, without showing."""
+    work = session.work
+    if not work or not work.commits or work.agent_turns or _felt(session) is not None:
+        return 0.0
+    seconds = (session.ended or session.last_activity) - session.started
+    if seconds / len(work.commits) <= _CLOSE or mean_rating(session.ratings, "level") is not None:
+        return 0.0
+    return min(1.0, SpiralSettings.attempts / len(work.commits))
 
 
 def outcome_of(session: Session) -> str | None:

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from vibe_hooks.levels.formula import Answers, first_advice
 from vibe_hooks.levels.samples import Metrics, Sample
 from vibe_hooks.sessions.model import Session
-from vibe_hooks.sessions.outcomes import had_spiral, observed_smoothness, smoothness_of
+from vibe_hooks.sessions.outcomes import (
+    had_spiral,
+    observed_smoothness,
+    smoothness_of,
+    unseen_share,
+)
 
 
 def as_samples(sessions: Sequence[Session]) -> list[Sample]:
@@ -41,6 +46,7 @@ def as_samples(sessions: Sequence[Session]) -> list[Sample]:
                     ratings=session.ratings,
                     unrated=observed_smoothness(session),
                     had_spiral=had_spiral(session),
+                    unseen=unseen_share(session),
                     presumed=session.automatic or session.level is None,
                 )
             )
