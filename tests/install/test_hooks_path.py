@@ -1,3 +1,5 @@
+import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -43,14 +45,16 @@ def test_a_global_folder_is_unchanged_and_other_repositories_run_nothing(repo, s
 
 
 @old_git
-def test_a_moved_repository_falls_back_on_the_global_hooks(repo, shared, tmp_path):
+@pytest.mark.parametrize("carry", [shutil.move, partial(shutil.copytree, symlinks=True)])
+def test_a_moved_or_copied_repository_keeps_both_its_hooks_and_ours(repo, shared, tmp_path, carry):
     repo.vibe("install")
-    moved = Repo(repo.path.rename(tmp_path / "moved [1]"))
+    moved = Repo(carry(repo.path, tmp_path / "moved [1]"))
     assert moved.commit().stderr == f"ran {shared}/post-commit\n"
-    assert "moved" in problems(moved)["post-commit"]["message"]
-    moved.vibe("install")
+    assert problems(moved) == {}
     assert_warns_once(moved)
     assert str(repo.path) + "/" not in (moved.path / ".git/config").read_text()
+    moved.vibe("uninstall")
+    assert "vibe-hooks" not in (moved.path / ".git/config").read_text()
 
 
 def test_a_hooks_path_that_changes_later_is_followed(repo, shared):
@@ -64,6 +68,9 @@ def test_a_hooks_path_that_changes_later_is_followed(repo, shared):
     repo.git("config", "--global", "--unset", "core.hooksPath")
     script(repo.path / ".git/hooks/commit-msg", "echo default")
     assert repo.commit().stderr == "default\n"
+    repo.git("config", "core.hooksPath", "")
+    assert repo.commit().stderr == ""
+    repo.git("config", "--unset", "core.hooksPath")
     repo.vibe("install")
     assert repo.git("config", "core.hooksPath", check=False).stdout == ""
     assert_warns_once(repo)
@@ -130,8 +137,9 @@ def test_a_committed_link_cannot_lead_the_hooks_out_of_the_repository(repo, tmp_
 
 
 @old_git
-def test_hooks_that_were_turned_off_stay_off(repo):
-    repo.git("config", "core.hooksPath", "/dev/null")
+@pytest.mark.parametrize("nowhere", ["/dev/null", ""])
+def test_hooks_that_were_turned_off_stay_off(repo, nowhere):
+    repo.git("config", "core.hooksPath", nowhere)
     done = repo.vibe("install", check=False)
     assert (done.returncode, "git runs no hooks" in done.stderr) == (2, True)
     assert list(problems(repo)) == ["hooks-path"]

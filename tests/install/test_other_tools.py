@@ -15,6 +15,7 @@ from tests.install.scenes import (
     snippets,
     tool,
 )
+from tests.sandbox import Repo
 
 
 def link_husky(repo):
@@ -102,6 +103,24 @@ def test_git_lfs_that_comes_later_uploads_its_files(repo, way, hooks_see_the_com
     if done.returncode:
         assert "push again" in done.stdout
         repo.git("push", "origin", "main")
+    assert [path.read_text() for path in remote.path.glob("lfs/objects/*/*/*")] == ["large"]
+
+
+def test_git_lfs_uploads_for_a_colleague_who_has_our_entries_but_not_us(repo, tmp_path):
+    tool("git-lfs")
+    remote = add_remote(repo)
+    repo.vibe("install", "--pre-commit")
+    repo.commit()
+    repo.git("push", "origin", "main")
+    repo.git("clone", "-q", remote.path, tmp_path / "colleague")
+    colleague = Repo(tmp_path / "colleague")
+    programs = ("git", "git-lfs", "sh", "bash", "dirname", "grep", "pre-commit")
+    env = path_with_only(tmp_path / "bin", *programs)
+    colleague.run("pre-commit", "install", env=env)
+    colleague.git("lfs", "install", "--skip-repo")
+    colleague.git("lfs", "track", "*.bin")
+    colleague.commit({"data.bin": "large"}, env=env)
+    colleague.git("push", env=env)
     assert [path.read_text() for path in remote.path.glob("lfs/objects/*/*/*")] == ["large"]
 
 

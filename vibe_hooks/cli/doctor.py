@@ -46,7 +46,8 @@ def command(everywhere: bool, output_format: str) -> int:
         )
     else:
         lines = [f"vibe-hooks {__version__}, git {git_version()}", ""]
-        lines += [line for check in checks for line in _check_lines(check, root)]
+        once = {check.message: check for check in checks}  # one cause may silence all three hooks
+        lines += [line for check in once.values() for line in _check_lines(check, root)]
         if settings:
             lines += ["", "Settings in force, besides the defaults:"]
             lines += [f"  {line}" for line in tomli_w.dumps(settings).splitlines() if line]

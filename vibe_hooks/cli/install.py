@@ -13,9 +13,9 @@ from vibe_hooks.install.checks import Diagnosis, install_command
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks, is_set_up
 from vibe_hooks.install.origin import Origin
 from vibe_hooks.install.precommit_config import CONFIG
+from vibe_hooks.install.receipts import setup_lock
 from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.store import registry
-from vibe_hooks.store.journal import Journal
 
 AGENTS = click.Choice(agents.NAMES, case_sensitive=False)
 
@@ -54,7 +54,9 @@ def command(
     if bool(url) != bool(rev) or (url and not pre_commit):
         raise click.UsageError("--repo and --rev go together, and with --pre-commit.")
     if shared + everywhere + bool(pre_commit or agent) > 1:
-        raise click.UsageError("--global and --shared are each for native hooks; give it alone.")
+        raise click.UsageError("--global and --shared each go with no other way of installing.")
+    if url and os.path.isdir(url):
+        url = os.path.abspath(url)
     if everywhere:
         changes, steps = config_hooks.install_globally(), []
         failures = _failures(check_global_hooks())
@@ -62,22 +64,20 @@ def command(
         repo = repository()
         if repo.bare:
             raise click.UsageError("a bare repository has no commits of its own. Use a work tree.")
-        if mend:
-            with Journal.of(repo).lock:
+        with_git_hooks, changes = pre_commit or not agent, []
+        with setup_lock(repo):
+            if mend:
                 native.mend(repo)
-            return
-        if url and os.path.isdir(url):
-            url = os.path.abspath(url)
-        origin = Origin(url, rev) if url and rev else None
-        changes = precommit.install(repo, origin) if pre_commit else []
-        with_git_hooks = pre_commit or not agent
-        if with_git_hooks:
-            changes += native.install(repo, shared=shared) + launcher.refresh(repo)
-        if agent:
-            changes += agents.install(repo, agent)
+                return
+            if pre_commit:
+                changes += precommit.install(repo, Origin(url, rev) if url and rev else None)
+            if with_git_hooks:
+                changes += native.install(repo, shared=shared) + launcher.refresh(repo)
+            if agent:
+                changes += agents.install(repo, agent)
+            failures = from_root(repo, _failures(check_hooks(repo))) if with_git_hooks else []
         registry.remember(repo)
         changes, steps = from_root(repo, changes), _next_steps(repo, pre_commit, agent)
-        failures = from_root(repo, _failures(check_hooks(repo))) if with_git_hooks else []
     if_none = "Nothing changed." if failures else "Already installed; nothing changed."
     show_changes(changes, failures + steps, output_format, if_none)
     ctx.exit(1 if failures else 0)

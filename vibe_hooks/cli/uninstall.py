@@ -6,11 +6,13 @@ from vibe_hooks.cli.common import format_option, repository, subcommand
 from vibe_hooks.cli.install import AGENTS, from_root, show_changes, staging_step
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.sparse import refuse_hidden
 from vibe_hooks.install import config_hooks, launcher, native, precommit, storage
 from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.hook_checks import is_set_up
 from vibe_hooks.install.precommit_checks import read_config
 from vibe_hooks.install.precommit_config import CONFIG
+from vibe_hooks.install.receipts import Receipts, setup_lock
 from vibe_hooks.installation import own_command
 
 
@@ -40,21 +42,30 @@ def command(
     steps = []
     if everywhere:
         changes = config_hooks.uninstall_globally()
-    elif agent:
-        repo = repository()
-        changes = from_root(repo, agents.uninstall(repo, agent))
     else:
         repo = repository()
-        with native.making_way_for_lfs(repo):
-            changes = native.uninstall(repo, shared=shared)
-            changes += precommit.uninstall(repo, whoever_added=pre_commit)
-        changes += agents.uninstall(repo, None)
-        launcher.uninstall(repo)
+        with setup_lock(repo):
+            if agent:
+                changes = agents.uninstall(repo, agent)
+            else:
+                changes = _remove_all(repo, shared, pre_commit)
+        if not agent or not is_set_up(repo):
+            storage.forget_if_unused(repo)
         if purge:
             changes += storage.purge(repo)
-        storage.forget_if_unused(repo)
-        changes, steps = from_root(repo, changes), staging_step(repo) + _still_running(repo)
+        changes = from_root(repo, changes)
+        steps = [] if agent else staging_step(repo) + _still_running(repo)
     show_changes(changes, steps, output_format, "Nothing to remove.")
+
+
+def _remove_all(repo: Repository, shared: bool, pre_commit: bool) -> list[str]:
+    refuse_hidden(repo, filter(None, map(repo.relative, Receipts(repo).files())))
+    with native.making_way_for_lfs(repo):
+        changes = native.uninstall(repo, shared=shared)
+        changes += precommit.uninstall(repo, whoever_added=pre_commit)
+    changes += agents.uninstall(repo, None)
+    launcher.uninstall(repo)
+    return changes
 
 
 def _still_running(repo: Repository) -> list[str]:

@@ -100,26 +100,35 @@ def active_folder(repo: Repository) -> Path:
 
 
 def hooks_paths(repo: Repository) -> list[str]:
-    """Every value of `core.hooksPath`; the last one counts."""
+    """Every value of `core.hooksPath`; the last one counts. An empty one turns hooks off."""
     values = repo.ask("config", "-z", "--type=path", "--get-all", "core.hooksPath") or ""
-    return values.split("\0")[:-1]
+    return [value or os.devnull for value in values.split("\0")[:-1]]
 
 
 def point_hooks_path(repo: Repository, folder: Path, included: str) -> None:
-    """Set `core.hooksPath` in the file `included`, for as long as the repository stays in place."""
-    file = os.path.join(repo.common_dir, included)
-    repo.run("config", "--file", file, "core.hooksPath", folder.as_posix())
+    """Set `core.hooksPath` to a folder in the git directory, through files named after `included`.
+
+    The full path serves every work tree and every hook, while the repository stays in place.
+    After a move a relative one takes over, which serves the main work tree.
+    """
     git_dir = re.sub(r"[][*?\\]", r"\\\g<0>", Path(repo.common_dir).as_posix())
-    for pattern in (git_dir, f"{git_dir}/worktrees/"):
-        repo.run("config", "--local", f"includeIf.gitdir:{pattern}.path", included)
+    relative = Path(".git", folder.relative_to(repo.common_dir))
+    for pattern, file, path in (
+        ("**/.git", f"{included}-moved", relative),
+        (git_dir, included, folder),
+        (f"{git_dir}/worktrees/", included, folder),
+    ):
+        place = os.path.join(repo.common_dir, file)
+        repo.run("config", "--file", place, "core.hooksPath", path.as_posix())
+        repo.run("config", "--local", f"includeIf.gitdir:{pattern}.path", file)
 
 
 def remove_includes(repo: Repository, included: str) -> None:
     entries = repo.ask("config", "--local", "-z", "--get-regexp", r"^includeif\..*\.path$") or ""
     for entry in entries.split("\0"):
         key, _, value = entry.rpartition("\n")
-        if value == included:
-            unset(repo, key, included)
+        if value.startswith(included):
+            unset(repo, key, value)
 
 
 def work_trees(repo: Repository) -> list[Path]:

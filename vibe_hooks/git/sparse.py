@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import os
 
+from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.text import shell_word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 
 def may_be_sparse(root: str) -> bool:
@@ -27,6 +33,17 @@ def hidden_files(repo: Repository, *paths: str) -> set[str]:
     rows = decode(repo.run("ls-files", "-z", "-t", "--", *paths)).split("\0")
     skipped = (row[2:] for row in rows if row.startswith("S "))
     return {path for path in skipped if not os.path.lexists(os.path.join(repo.root, path))}
+
+
+def refuse_hidden(repo: Repository, paths: Iterable[str]) -> None:
+    """Call it before changing these files, or a hidden one would be taken for absent."""
+    if hidden := hidden_files(repo).intersection(paths):
+        raise not_on_disk(min(hidden))
+
+
+def not_on_disk(path: str) -> VibeError:
+    fix = f"git sparse-checkout add {shell_word(os.path.dirname(path) or path)}"
+    return VibeError(f"{path} is outside your sparse checkout. Run: {fix}")
 
 
 def hidden_content(root: str, path: str) -> bytes | None:

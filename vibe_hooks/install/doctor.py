@@ -7,6 +7,7 @@ from pathlib import Path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.hook_setup import is_ignored
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.sparse import hidden_files
 from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.checks import Diagnosis
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks
@@ -66,7 +67,7 @@ def _check_repository(repo: Repository) -> Iterator[Diagnosis]:
 
 
 def _check_settings(repo: Repository) -> Iterator[Diagnosis]:
-    name = settings_file(repo.root)
+    name = CONFIG_FILE if hidden_files(repo, CONFIG_FILE) else settings_file(repo.root)
     try:
         problems = read_settings(repo.root)[1]
     except VibeError as error:

@@ -1,13 +1,12 @@
 """Hooks on an old git, for a repository whose hooks folder is not ours to change.
 
 Git is pointed at a folder of ours, whose scripts run that folder's hooks. The pointer is a
-conditional include: the user's `core.hooksPath` stays as written, and is in force again if the
-repository is moved or our folder is deleted.
+conditional include: the user's `core.hooksPath` stays as written, and is in force again if our
+folder is deleted.
 """
 
 import os
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -16,10 +15,10 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import hook_text
 from vibe_hooks.install.hook_folder import append_lines, can_take_ours
 from vibe_hooks.install.kept_hooks import link_neighbours
-from vibe_hooks.install.scripts import fill, text_of, write_script
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.install.scripts import fill, find_in_git_dir, text_of, write_script
 
-_INCLUDED = "vibe-hooks/hooks/gitconfig"
+_FOLDER = "vibe-hooks/hooks"
+_INCLUDED = f"{_FOLDER}/gitconfig"
 _ALWAYS = (
     "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg "
     "commit-msg post-commit pre-rebase post-checkout post-merge post-rewrite pre-push pre-auto-gc "
@@ -32,12 +31,12 @@ _CALL = re.compile(r"^.* # vibe-hooks: forward\n", re.MULTILINE)
 
 
 def folder_of(repo: Repository) -> Path:
-    return Path(state_dir(repo), "hooks")
+    return Path(repo.common_dir, _FOLDER)
 
 
 def users_hooks_path(repo: Repository) -> str:
     """What git would use without us. A relative path starts at the work tree."""
-    theirs = [path for path in hook_setup.hooks_paths(repo) if path != folder_of(repo).as_posix()]
+    theirs = [path for path in hook_setup.hooks_paths(repo) if not path.endswith(f"/{_FOLDER}")]
     return theirs[-1] if theirs else os.path.join(repo.common_dir, "hooks")
 
 
@@ -61,7 +60,8 @@ def install(repo: Repository) -> bool:
         if link.name not in _ALWAYS:
             link.unlink()
     link_neighbours(folder, theirs, _IF_PRESENT)
-    if is_active(repo):
+    pointers = hook_setup.hooks_paths(repo)
+    if pointers[-1:] == [folder.as_posix()] and (folder / "gitconfig-moved").exists():
         return changed
     hook_setup.remove_includes(repo, _INCLUDED)
     hook_setup.point_hooks_path(repo, folder, _INCLUDED)
@@ -71,8 +71,8 @@ def install(repo: Repository) -> bool:
 def _write_call(folder: Path, name: str) -> bool:
     """A tool that asked git for the hooks folder may have added to the script, or replaced it."""
     path = folder / name
-    script = shlex.quote((folder / "forward").as_posix())
-    call = f'/bin/sh {script} {name} "$@" || exit # vibe-hooks: forward\n'
+    find = find_in_git_dir(f"{_FOLDER}/forward")
+    call = f'{find}; /bin/sh "$vibe_hooks" {name} "$@" || exit # vibe-hooks: forward\n'
     text = text_of(path)
     if _CALL.search(text):
         return write_script(path, _CALL.sub(lambda _: call, text))
@@ -91,7 +91,7 @@ def uninstall(repo: Repository) -> list[str]:
         return []
     done = [f"Removed {folder}."]
     for path in sorted(folder.iterdir()):
-        if path.name in ("forward", "gitconfig") or _is_our_link(path):
+        if path.name in ("forward", "gitconfig", "gitconfig-moved") or _is_our_link(path):
             continue
         text = text_of(path)
         if hook_text.ours_in(text) or _CALL.search(text):

@@ -24,7 +24,7 @@ def check_hooks(repo: Repository) -> list[Diagnosis]:
     ways = _Ways(repo, config)
     found = {hook: ways.check(hook) for hook in HOOK_IDS}
     if not any(found.values()):
-        return [*checks, _nothing_runs(ways.folders[0].path)]
+        return [*checks, _nothing_runs(ways.folders[-1].path)]
     for hook, own in found.items():
         # One of the three may have been left out on purpose.
         missing = Diagnosis(hook, "warning", f"Nothing runs the {hook} check.", install_command())

@@ -12,10 +12,10 @@ from vibe_hooks.install.scripts import can_start_us, starter_script, write_scrip
 from vibe_hooks.store.journal import state_dir
 
 
-def shell_command(arguments: str) -> str:
+def shell_command(arguments: str, otherwise: str = "exit 0") -> str:
     return (
         'at=$(git rev-parse --git-common-dir)/vibe-hooks/bin/; test -d "$at" || at=; '
-        f'command -v "$at"vibe-hooks >/dev/null || exit 0; "$at"vibe-hooks {arguments}'
+        f'command -v "$at"vibe-hooks >/dev/null || {otherwise}; "$at"vibe-hooks {arguments}'
     )
 
 

@@ -14,6 +14,14 @@ CONFIG = ".pre-commit-config.yaml"
 INSTALL_TYPES = "default_install_hook_types"
 DEFAULT_STAGES = "default_stages"
 _STAGES = {hook_id: hook for hook, hook_id in HOOK_IDS.items()} | {"vibe-report": "manual"}
+# Our entry has a colleague's pre-commit take the pre-push file. Git LFS then adds no hook, and
+# without vibe-hooks nothing else would upload its files.
+_UPLOAD_FOR_LFS = (
+    "{ at=$(git rev-parse --git-common-dir); "
+    'test ! -d "$at"/lfs || ! command -v git-lfs >/dev/null || '
+    'grep -qs "lfs pre-push" "$at"/hooks/pre-push* || '
+    'git lfs push "$PRE_COMMIT_REMOTE_NAME" "$PRE_COMMIT_LOCAL_BRANCH"; exit; }'
+)
 
 
 class ListedHook(NamedTuple):
@@ -189,10 +197,11 @@ def _local_hook(hook_id: str) -> dict[str, Any]:
         "pre-push": "hook pre-push",
         "manual": "report",
     }[stage]
+    otherwise = _UPLOAD_FOR_LFS if stage == "pre-push" else "exit 0"
     return {
         "id": hook_id,
         "name": hook_id.replace("vibe-", "vibe-hooks "),
-        "entry": f"sh -c '{launcher.shell_command(arguments)}' --",
+        "entry": f"sh -c '{launcher.shell_command(arguments, otherwise)}' --",
         "language": "system",
         "stages": [stage],
         "always_run": True,

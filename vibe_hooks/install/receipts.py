@@ -8,6 +8,14 @@ from typing import Any
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.lock import FileLock
+
+LOCK = "install.lock"
+
+
+def setup_lock(repo: Repository) -> FileLock:
+    """Whoever changes the repository's set-up holds it."""
+    return FileLock(os.path.join(state_dir(repo), LOCK), patience=30)
 
 
 def content_of(path: Path) -> bytes | None:
@@ -70,6 +78,10 @@ class Receipts:
 
     def knows(self, path: Path) -> bool:
         return self._key(path) in self._entries
+
+    def files(self) -> list[str]:
+        keys = (key.removeprefix("file:") for key in self._entries if key.startswith("file:"))
+        return [os.path.normpath(os.path.join(self._base, key)) for key in keys]
 
     def is_as_we_left_it(self, path: Path) -> bool:
         entry = self._entries.get(self._key(path))

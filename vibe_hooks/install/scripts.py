@@ -10,11 +10,15 @@ from vibe_hooks.disk import write_atomically
 
 #: The script that every native hook starts, whether from git's config or from a hook file.
 RUNNER = "vibe-hooks.sh"
-#: Sets a variable to the repository's own runner: wherever it is moved, and mostly with no git.
-FIND_OWN_RUNNER = (
-    f'vibe_hooks=.git/{RUNNER}; [ -f "$vibe_hooks" ] || '
-    f"vibe_hooks=$(git rev-parse --git-common-dir)/{RUNNER}"
-)
+
+
+def find_in_git_dir(name: str) -> str:
+    """Shell code that sets `vibe_hooks` to that file: after a move too, and mostly with no git."""
+    asked = f"vibe_hooks=$(git rev-parse --git-common-dir)/{name}"
+    return f'vibe_hooks=.git/{name}; [ -f "$vibe_hooks" ] || {asked}'
+
+
+FIND_OWN_RUNNER = find_in_git_dir(RUNNER)
 
 
 def find_runner_at(path: Path) -> str:

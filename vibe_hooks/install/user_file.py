@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.sparse import hidden_content
+from vibe_hooks.git.sparse import hidden_content, not_on_disk
 from vibe_hooks.inputs.text import MEGABYTE, SavedText, read_bytes
 
 
@@ -17,7 +17,7 @@ class UserFile(SavedText):
         self.path = Path(inside(root, name))
         self.exists = os.path.lexists(self.path)
         if not self.exists and hidden_content(root, name) is not None:
-            raise VibeError(f"{name} is outside your sparse checkout. Add it to that first.")
+            raise not_on_disk(name)
         content = read_bytes(str(self.path), name, 4 * MEGABYTE) if self.exists else b""
         super().__init__(content, name)
 

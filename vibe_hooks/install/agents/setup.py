@@ -8,6 +8,7 @@ from pathlib import Path
 from vibe_hooks.agent.adapters.catalog import AGENTS, setup_of
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.sparse import refuse_hidden
 from vibe_hooks.install import launcher
 from vibe_hooks.install.agents import section, templates
 from vibe_hooks.install.agents.hook_files import Hooks, take_out
@@ -26,6 +27,7 @@ def install(repo: Repository, agent: str) -> list[str]:
         return section.install(repo)
     files, passed_over = _read(repo, agent)
     shipped = templates.templates_of(repo, agent)
+    refuse_hidden(repo, [each.name for each in shipped])
     done = [f"Added the hooks to {path}." for path, hooks in files.items() if hooks.install()]
     done += templates.write(repo, shipped) + launcher.install(repo)
     return done + templates.kept(repo, shipped) + passed_over if done else []
@@ -69,6 +71,8 @@ def uninstall(repo: Repository, agent: str | None) -> list[str]:
     for name in AGENTS:
         if agent not in (name, None):
             continue
+        if is_named:
+            refuse_hidden(repo, [file.path for file in setup_of(name).files])
         with contextlib.suppress(VibeError):  # behind a link, we have written nothing
             shipped = templates.templates_of(repo, name)
             done += templates.remove(repo, shipped, whoever_added=is_named)
