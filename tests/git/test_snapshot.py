@@ -4,7 +4,8 @@ import pytest
 
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import CommitTree, Index, WorkTree
+from vibe_hooks.git.snapshot import CommitTree, Index
+from vibe_hooks.git.work_tree import WorkTree
 
 
 def snapshots(repo):

@@ -1,6 +1,6 @@
 """Small ledgers and research folders for tests."""
 
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.check import check_project
 

@@ -2,7 +2,7 @@
 
 import json
 
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 

@@ -5,7 +5,8 @@ import pytest
 
 from tests.sandbox import Repo
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import CommitTree, WorkTree
+from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.research.files.spine import design_changes, latest_entries, read_spine
 from vibe_hooks.research.files.spine_log import append_entries, format_entry

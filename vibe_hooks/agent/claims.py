@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from vibe_hooks.agent.scene import Scene
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import CommitTree, WorkTree
+from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.installation import load_libraries, own_command
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.project import Project, find_projects

@@ -8,7 +8,7 @@ from vibe_hooks.agent.shell_writes import in_folders
 from vibe_hooks.errors import GitError, cause_of
 from vibe_hooks.git.push_plan import planned_push
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.render.push import ruling_text
 from vibe_hooks.research.gates.pushed import rule_on_push
 from vibe_hooks.research.layout import FOLDER

@@ -101,7 +101,7 @@ class Scene:
             found, visited = memory.session.get("projects"), list(memory.session.get("ledgers", ()))
         if found == [] and not (visited or self.project):
             return []
-        from vibe_hooks.git.snapshot import WorkTree
+        from vibe_hooks.git.work_tree import WorkTree
         from vibe_hooks.research.project import Project, find_projects, projects_near
 
         tree = WorkTree(self.top, self.repo)

@@ -7,7 +7,7 @@ import click
 
 from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.cli.session.task import answer_options, given_answers, judge_task, task_files
-from vibe_hooks.git.tracked import uncommitted_paths
+from vibe_hooks.git.listings import uncommitted_paths
 from vibe_hooks.levels.advice import Recommendation
 from vibe_hooks.levels.formula import LEVELS, QUESTIONS
 from vibe_hooks.levels.inference import answers_in

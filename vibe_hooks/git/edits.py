@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from vibe_hooks.git.patches import BULK_BYTES, split_files
-from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.git.repository import Repository
 
 _HUNK = re.compile(rb"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _CHANGES = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
 class Edit(NamedTuple):
-    """`lines` are the first and last line of each changed stretch in a modified file."""
+    """A changed file. If it is modified, `lines` are the ends of each changed stretch."""
 
     path: str
     change: str
@@ -20,8 +20,8 @@ class Edit(NamedTuple):
 
 def edits_since(repo: Repository, commit: str | None) -> list[Edit]:
     """Untracked files included. With no commit, every file is new."""
-    listing = ("ls-files", "-z", "--others", "--exclude-standard", *([] if commit else ["-c"]))
-    edits = [Edit(path, "added", []) for path in decode(repo.run(*listing)).split("\0")[:-1]]
+    new = repo.rows("ls-files", "--others", "--exclude-standard", *([] if commit else ["-c"]))
+    edits = [Edit(path, "added", []) for path in new]
     if commit:
         limit = ("-c", f"core.bigFileThreshold={BULK_BYTES}")
         options = ("-p", "-U0", "-M", "--ignore-submodules=all")

@@ -1,8 +1,6 @@
 """The commits that a version is compared with: forks, merges, and a file's changes."""
 
-import os
-
-from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.repository import Repository, ids_in, literally
 
 _MOST_CHANGES = 20
 
@@ -18,11 +16,7 @@ def head_of(repo: Repository) -> str | None:
 
 def merge_heads(repo: Repository) -> list[str]:
     """What is being merged into HEAD."""
-    try:
-        with open(os.path.join(repo.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
-            return file.read().split()
-    except FileNotFoundError:
-        return []
+    return ids_in(repo.git_dir, "MERGE_HEAD")
 
 
 def last_commit_time(repo: Repository) -> int:
@@ -40,5 +34,5 @@ def commits_before_changes(repo: Repository, base: str, tip: str, path: str) -> 
 
 
 def _log(repo: Repository, path: str, *options: str) -> list[str]:
-    found = repo.ask("log", "--no-renames", "--no-follow", *options, "--", f":(top,literal){path}")
+    found = repo.ask("log", "--no-renames", "--no-follow", *options, *literally(path))
     return (found or "").split()

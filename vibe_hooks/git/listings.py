@@ -1,12 +1,12 @@
 """Git's lists of files: in a commit, in the index, and on disk."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.git.repository import Repository, decode, literally
 
-LINK, SUBMODULE = "120000", "160000"
+LINK, EXECUTABLE, SUBMODULE = "120000", "100755", "160000"
 
 
 class TreeEntry(NamedTuple):
@@ -18,13 +18,9 @@ class TreeEntry(NamedTuple):
     is_watched: bool = True
 
 
-def _rows(repo: Repository, *args: str) -> list[str]:
-    return decode(repo.run(args[0], "-z", *args[1:])).split("\0")[:-1]
-
-
-def committed(repo: Repository, commit: str) -> dict[str, TreeEntry]:
+def committed(repo: Repository, commit: str, *paths: str) -> dict[str, TreeEntry]:
     found = {}
-    for row in _rows(repo, "ls-tree", "-r", "--full-tree", commit):
+    for row in repo.rows("ls-tree", "-r", "--full-tree", commit, *literally(*paths)):
         about, _, path = row.partition("\t")
         mode, _kind, blob = about.split()
         found[path] = TreeEntry(mode, blob)
@@ -33,7 +29,7 @@ def committed(repo: Repository, commit: str) -> dict[str, TreeEntry]:
 
 def staged(repo: Repository) -> dict[str, TreeEntry]:
     found = {}
-    for row in _rows(repo, "ls-files", "-v", "--stage"):
+    for row in repo.rows("ls-files", "-v", "--stage"):
         about, _, path = row.partition("\t")
         tag, mode, blob, _stage = about.split()
         found[path] = TreeEntry(mode, blob, tag == "H")
@@ -42,7 +38,7 @@ def staged(repo: Repository) -> dict[str, TreeEntry]:
 
 def unmodified(repo: Repository) -> dict[str, str]:
     """The blob id of each plain file that is on disk as it was staged."""
-    modified = set(_rows(repo, "ls-files", "--modified"))
+    modified = set(repo.rows("ls-files", "--modified"))
     return {
         path: entry.id
         for path, entry in staged(repo).items()
@@ -53,8 +49,8 @@ def unmodified(repo: Repository) -> dict[str, str]:
 def leads_to(repo: Repository, folder: str) -> list[str]:
     """Paths among which is every folder of that name, without a walk through ignored trees."""
     listing = ("ls-files", "--others", "--exclude-standard")
-    within = _rows(repo, *listing, "--cached", "--", f":(icase,glob)**/{folder}/**")
-    return within + _rows(repo, *listing, "--ignored", "--directory") + os.listdir(repo.root)
+    within = repo.rows(*listing, "--cached", "--", f":(icase,glob)**/{folder}/**")
+    return within + repo.rows(*listing, "--ignored", "--directory") + os.listdir(repo.root)
 
 
 def ignored(repo: Repository, paths: Iterable[str]) -> list[str]:
@@ -63,3 +59,20 @@ def ignored(repo: Repository, paths: Iterable[str]) -> list[str]:
     found = decode(process.stdout.read()).split("\0")[:-1]
     process.close()  # its exit status is 1 when nothing is ignored
     return [path.removeprefix("./") for path in found]
+
+
+def tracked_files(repo: Repository) -> list[str]:
+    return repo.rows("ls-files")
+
+
+def uncommitted_paths(repo: Repository) -> list[str]:
+    rows = (repo.ask("status", "--porcelain", "-z", "--no-renames") or "").split("\0")[:-1]
+    return [row[3:] for row in rows]
+
+
+def lines_matching(repo: Repository, pattern: str) -> Iterator[tuple[str, str]]:
+    """The path and the text of each tracked line that an extended regular expression finds."""
+    plain = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
+    for row in (repo.ask("grep", "-IzE", *plain, "-e", pattern) or "").split("\n"):
+        path, _, line = row.partition("\0")
+        yield path, line

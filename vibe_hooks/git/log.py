@@ -81,12 +81,3 @@ def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
 def is_pushed(repo: Repository, commit: str) -> bool:
     """Whether a remote-tracking branch holds the commit."""
     return repo.ask("rev-list", "-1", commit, "--not", "--remotes", "--") == ""
-
-
-def oldest_touch(repo: Repository, path: str, limit: int) -> int | None:
-    """The date of the oldest of a file's latest commits, through renames; None if it has none."""
-    args = ("log", f"-{limit}", "--root", "--format=%at")
-    pathspec = ("--", f":(literal){path}")
-    # Following compares contents, which a partial clone may lack.
-    dates = repo.ask(*args, "--follow", *pathspec) or repo.ask(*args, "--no-follow", *pathspec)
-    return min(map(int, dates.split())) if dates else None

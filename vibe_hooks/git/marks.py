@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from vibe_hooks.git.blobs import read_blobs
-from vibe_hooks.git.repository import Repository
+from vibe_hooks.git.repository import Repository, as_lines
 
 MAX_NOTE_BYTES = 16 << 20  # a note can hold a whole conversation
 
@@ -27,8 +27,7 @@ def read_signatures(repo: Repository, ids: Collection[str]) -> dict[str, Signatu
     if not ids:
         return {}
     listing = ("rev-list", "--no-walk=unsorted", "--stdin", "--encoding=UTF-8")
-    lines = "".join(f"{id}\n" for id in ids).encode()
-    output = repo.run(*listing, "--format=%x00%H%x00%an <%ae>%x00%b%x00", stdin=lines)
+    output = repo.run(*listing, "--format=%x00%H%x00%an <%ae>%x00%b%x00", stdin=as_lines(ids))
     fields = output.decode("utf-8", "replace").split("\0")
     return {
         id: Signature(author, tuple((k.lower(), v.strip()) for k, v in _TRAILER.findall(body)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.errors import GitError
-from vibe_hooks.git.repository import decode
+from vibe_hooks.git.repository import as_lines, decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def read_patches(
     done = failures = 0
     while done < len(ids):
         try:
-            for patch in _entries(repo.start(*command, "--stdin", stdin=_lines(ids[done:]))):
+            for patch in _entries(repo.start(*command, "--stdin", stdin=as_lines(ids[done:]))):
                 yield patch
                 done, failures = done + 1, 0
             return
@@ -83,10 +83,6 @@ def read_patches(
         stride = max(0, min(failures // 8 * failures**2 // 8, len(ids) - done - _PATIENCE))
         yield from [None] * stride
         done += stride
-
-
-def _lines(items: Sequence[str]) -> bytes:
-    return "".join(f"{item}\n" for item in items).encode()
 
 
 def _entries(process: Process) -> Iterator[bytes]:

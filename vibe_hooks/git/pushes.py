@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks.errors import GitError, VibeError
-from vibe_hooks.git.repository import Repository, decode
+from vibe_hooks.git.repository import Repository, as_lines, decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,8 +77,7 @@ class Push:
         self._independent: dict[frozenset[str], list[str]] = {}
 
     def _resolved(self, updates: Sequence[Update]) -> list[Update]:
-        names = [f"{name}^{{}}\n" for u in updates for name in (u.new, u.old or u.new)]
-        asked = "".join(names).encode("utf-8", "surrogateescape")
+        asked = as_lines(f"{name}^{{}}" for u in updates for name in (u.new, u.old or u.new))
         answers = decode(self.repo.run("cat-file", "--batch-check", stdin=asked)).splitlines()
         resolved = []
         for update, new, old in zip(updates, answers[::2], answers[1::2], strict=True):
@@ -101,7 +100,7 @@ class Push:
         tips = [update.new for update in self.updates]
         if not known or not tips:
             return dict.fromkeys(tips, frozenset())
-        asked = "\n".join([*tips, *(f"^{commit}" for commit in known), ""]).encode()
+        asked = as_lines([*tips, *(f"^{commit}" for commit in known)])
         walk = ("rev-list", "--stdin", "--parents", "--topo-order", "--reverse")
         edges: dict[str, frozenset[str]] = {}
         for line in decode(self.repo.run(*walk, stdin=asked)).splitlines():
@@ -152,8 +151,8 @@ class Push:
             return {}
         diff = ("diff-tree", "-r", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
         first = self.repo.start(*diff, empty_tree(commits[0]), commits[0], "--", *paths)
-        pairs = "".join(f"{commits[at]} {commits[at - 1]}\n" for at in range(1, len(commits)))
-        rest = self.repo.run(*diff, "--stdin", "--always", "--", *paths, stdin=pairs.encode())
+        pairs = as_lines(f"{commits[at]} {commits[at - 1]}" for at in range(1, len(commits)))
+        rest = self.repo.run(*diff, "--stdin", "--always", "--", *paths, stdin=pairs)
         fields = iter([commits[0], *decode(first.output() + rest).split("\0")[:-1]])
         found: dict[str, int] = {}
         commit, fingerprint = commits[0], 0

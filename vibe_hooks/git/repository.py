@@ -8,12 +8,35 @@ from vibe_hooks.disk import real_path
 from vibe_hooks.errors import GitError
 from vibe_hooks.git.process import Process, environment
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _NAMING = ("GIT_DIR", "GIT_WORK_TREE")
 
 
 def decode(raw: bytes) -> str:
     """Git's bytes as text. Paths that are not UTF-8 survive the way back."""
     return raw.decode("utf-8", "surrogateescape")
+
+
+def as_lines(names: Iterable[str]) -> bytes:
+    """For git's `--stdin`."""
+    return "".join(f"{name}\n" for name in names).encode("utf-8", "surrogateescape")
+
+
+def literally(*paths: str) -> list[str]:
+    """The end of a command that is about these files, whatever characters their names hold."""
+    return ["--", *(f":(top,literal){path}" for path in paths)]
+
+
+def ids_in(folder: str, name: str) -> list[str]:
+    """The commits in one of git's own files; none if it is missing."""
+    try:
+        with open(os.path.join(folder, name), encoding="ascii") as file:
+            return file.read().split()
+    except FileNotFoundError:
+        return []
 
 
 class Repository:
@@ -92,6 +115,10 @@ class Repository:
         """Git's output; `GitError` if it fails."""
         return self.start(*args, stdin=stdin).output()
 
+    def rows(self, command: str, *args: str, stdin: bytes = b"") -> list[str]:
+        """The entries of a listing that takes `-z`."""
+        return decode(self.run(command, "-z", *args, stdin=stdin)).split("\0")[:-1]
+
     def ask(self, *args: str) -> str | None:
         """Git's answer without the last line break; None if it has none."""
         process = self.start(*args)
@@ -122,11 +149,7 @@ class Repository:
 
     def shallow_boundary(self) -> frozenset[str]:
         """The commits whose parents a shallow clone lacks; empty if history is whole."""
-        try:
-            with open(os.path.join(self.common_dir, "shallow"), encoding="ascii") as file:
-                return frozenset(file.read().split())
-        except FileNotFoundError:
-            return frozenset()
+        return frozenset(ids_in(self.common_dir, "shallow"))
 
     def is_rebasing(self) -> bool:
         folders = ("rebase-merge", "rebase-apply")

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from vibe_hooks.disk import inside
 from vibe_hooks.errors import GitError, VibeError
+from vibe_hooks.git.blobs import FileContent, versions_at
 from vibe_hooks.git.commits import Commit
+from vibe_hooks.git.file_history import commits_touching
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.versions import FileContent, commits_touching, versions_at
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.store.kept_files import REWIND, UNDO, KeptFiles, read_version, write_version
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from vibe_hooks.git.commits import Change, Commit
-from vibe_hooks.git.log import oldest_touch
+from vibe_hooks.git.file_history import oldest_touch
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import LEAD, commits_since

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.history.open_spiral import open_spiral
 from vibe_hooks.installation import own_command
 from vibe_hooks.learnings.from_journal import REVIEW_WEAKNESS

@@ -8,7 +8,7 @@ from typing import Any
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.learnings import from_journal, shelf
 from vibe_hooks.learnings.from_agents import agent_evidence
 from vibe_hooks.learnings.from_history import spiral_evidence

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import CommitTree, WorkTree
+from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.history.window import latest_before
 from vibe_hooks.report.attempts import ShownAttempt, read_attempts
 from vibe_hooks.report.figures import Report

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from vibe_hooks.clock import MINUTE
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.branches import tips_of_work
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.unmerged import tips_of_work
 from vibe_hooks.history.assistants import read_marks
 from vibe_hooks.history.git_ai import Assistant
 from vibe_hooks.history.measure import History, Progress, Selection, read_history

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from vibe_hooks import clock
+from vibe_hooks.git.branches import tips_of_work
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.unmerged import tips_of_work
 from vibe_hooks.history.measure import History
 from vibe_hooks.history.window import commits_since, latest_before
 from vibe_hooks.installation import own_command

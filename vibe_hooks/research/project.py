@@ -9,7 +9,8 @@ from functools import cached_property
 from vibe_hooks.disk import real_path, write_atomically
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import Snapshot, WorkTree
+from vibe_hooks.git.snapshot import Snapshot
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook
 from vibe_hooks.research.layout import FOLDER, loosely
 

@@ -8,8 +8,8 @@ from typing import Any
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.branches import reflog_length
+from vibe_hooks.git.listings import tracked_files, uncommitted_paths
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.tracked import tracked_files, uncommitted_paths
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.levels.inference import answers_in, infer
 from vibe_hooks.sessions.model import ACTIVE, Plan, Session

@@ -8,9 +8,9 @@ from functools import cached_property
 from vibe_hooks import clock
 from vibe_hooks.git.branches import branch_tips
 from vibe_hooks.git.commits import GENERATED, Commit
+from vibe_hooks.git.listings import lines_matching, tracked_files
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.tracked import lines_matching, tracked_files
 from vibe_hooks.history.assistants import Marks, read_marks
 from vibe_hooks.history.measure import History, Selection, read_history
 from vibe_hooks.levels.inference import Ground, TrackRecord

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from vibe_hooks.disk import write_atomically
+from vibe_hooks.git.blobs import FileContent
+from vibe_hooks.git.listings import EXECUTABLE, LINK
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.versions import EXECUTABLE, LINK, FileContent
 from vibe_hooks.store.lock import FileLock
 
 REWIND, UNDO = "rewind", "undo"

@@ -10,7 +10,7 @@ from vibe_hooks.cli.common import format_option, json_document, show, subcommand
 from vibe_hooks.cli.research.common import open_notebook, project_options
 from vibe_hooks.disk import inside, write_atomically
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.render.handoff import handoff_markdown
 from vibe_hooks.research.steering.handoff import Handoff, gather, recent_edits
 from vibe_hooks.settings import load_settings

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from vibe_hooks.disk import inside
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.install.receipts import Receipts
 from vibe_hooks.installation import templates_dir
 from vibe_hooks.research.layout import FOLDER

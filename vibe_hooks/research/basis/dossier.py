@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research import layout
 from vibe_hooks.research.basis import figures as levels
 from vibe_hooks.research.basis.figures import LevelEffect

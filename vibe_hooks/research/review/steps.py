@@ -9,7 +9,7 @@ from typing import Any
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.research.basis.pins import pins_name
 from vibe_hooks.research.basis.reports import read_reports

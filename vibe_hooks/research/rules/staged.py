@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 
 from vibe_hooks.git.lineage import fork_of, head_of, last_commit_time, merge_heads
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.git.snapshot import CommitTree, Index, WorkTree
+from vibe_hooks.git.snapshot import CommitTree, Index
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, changed_projects, find_projects

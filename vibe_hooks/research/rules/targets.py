@@ -7,7 +7,8 @@ from typing import NamedTuple
 from vibe_hooks.disk import real_path
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.lineage import fork_of
-from vibe_hooks.git.snapshot import CommitTree, Index, Snapshot, WorkTree
+from vibe_hooks.git.snapshot import CommitTree, Index, Snapshot
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.ledger.reader import is_ledger_name, ledger_files
 from vibe_hooks.research.notebook import Notebook

@@ -13,7 +13,7 @@ from vibe_hooks import clock
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.edits import edits_since
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.data.sync import numbers_in

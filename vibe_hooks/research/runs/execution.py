@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO, NamedTuple
 
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.layout import FOLDER
 
