@@ -8,7 +8,7 @@ from vibe_hooks.research.files.tree import health
 from vibe_hooks.research.files.tree_forms import read_tree
 from vibe_hooks.research.steering.observe import observe
 from vibe_hooks.research.steering.selection import advise
-from vibe_hooks.research.steering.status import status_of
+from vibe_hooks.research.steering.status import Status
 
 TREE = "TREE-STATE.json"
 
@@ -142,7 +142,7 @@ PENDING_FIX = {"d": node("buggy0", "pending", "debug")}
     ],
 )
 def test_stop_conditions(tmp_path, files, stops):
-    assert [stop.condition for stop in status_of(notebook(tmp_path, files)).stops] == stops
+    assert [stop.condition for stop in Status(notebook(tmp_path, files)).stops] == stops
 
 
 SOUND = {"STATE.md": state(rq="RQ-001", stage=1), "SPINE.md": "", RQ: ""}

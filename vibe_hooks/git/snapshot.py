@@ -57,7 +57,7 @@ class Snapshot(ABC):
         return []
 
 
-class _Stored(Snapshot):
+class _InGit(Snapshot):
     """Files that git holds as objects."""
 
     def __init__(self, repo: Repository) -> None:
@@ -141,7 +141,7 @@ class _Stored(Snapshot):
             process.close()
 
 
-class Index(_Stored):
+class Index(_InGit):
     """What is staged. In a hook that is the index which `GIT_INDEX_FILE` names."""
 
     @cached_property
@@ -149,7 +149,7 @@ class Index(_Stored):
         return listings.staged(self.repo)
 
 
-class CommitTree(_Stored):
+class CommitTree(_InGit):
     """The tree of a commit. `commit` is an id, such as `Repository.commit_id` gives."""
 
     def __init__(self, repo: Repository, commit: str) -> None:

@@ -111,11 +111,9 @@ def _with_clock(text: str) -> str:
     """`noon`, `5pm` and a date that has only a zone, with hours and minutes."""
     text = re.sub(r"\bmidnight\b", "00:00", re.sub(r"\bnoon\b", "12:00", text))
     text = re.sub(r"(?<![\d:])(\d\d?) ?(?=[ap]\.?m\b)", r"\1:00", text)
-    return (
-        text
-        if _CLOCK.search(text)
-        else _LAST_ZONE.sub(lambda zone: f" 00:00 {zone[0].strip()}", text)
-    )
+    if _CLOCK.search(text):
+        return text
+    return _LAST_ZONE.sub(lambda zone: f" 00:00 {zone[0].strip()}", text)
 
 
 def _zone(found: re.Match[str]) -> timezone:
@@ -127,7 +125,8 @@ def _zone(found: re.Match[str]) -> timezone:
 
 def _position(word: str, names: tuple[str, ...]) -> int | None:
     """Where a name, or three letters or more of it, stands in `names`."""
-    return next((i for i, name in enumerate(names) if word[2:] and name.startswith(word)), None)
+    fitting = (at for at, name in enumerate(names) if name.startswith(word))
+    return next(fitting, None) if len(word) >= 3 else None
 
 
 def _day(text: str, today: datetime) -> datetime:

@@ -82,7 +82,8 @@ def read_outline(text: str, name: str = "a note", limit: int = MAX_NOTE_BYTES) -
         elif token.type == "fence":
             kind = token.info.strip().lower().partition(" ")[0]
             sections[-1].fences.append(Fence(start + 2, kind, token.content))
-            if end - start == len(token.content.removesuffix("\n").split("\n")) + 1 > 2:
+            held = len(token.content.removesuffix("\n").split("\n"))
+            if held > 1 and start + 1 + held == end:  # no line is left to close it
                 remark(name, start + 1, "this fence is never closed, so what follows is code.")
             lines[start:end] = [""] * (end - start)
         sections[-1].tokens.append(token)
@@ -170,6 +171,12 @@ def read_items(lines: list[str]) -> list[str]:
         for text in texts
         if not is_blank(text.strip("()_*").removesuffix(" yet")) and not text.startswith("~~")
     ]
+
+
+def items_under(sections: list[Section], *titles: str) -> list[str]:
+    """The items under the headings that start with one of `titles`."""
+    chosen = (section for section in sections if section.is_titled(*titles))
+    return [item for section in chosen for item in read_items(section.lines)]
 
 
 def read_rows(section: Section, markup: str = "*` ") -> Iterator[tuple[int, dict[str, str]]]:

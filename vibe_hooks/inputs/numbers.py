@@ -19,7 +19,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' _])(?:\d{2,3}\1)*\d{3}")
 
 
 class AmbiguousNumberError(ValueError):
-    """`1,234`, where nothing says what the comma is."""
+    """A number such as `1,234`, where nothing says what the comma is."""
 
 
 def is_missing(text: str) -> bool:

@@ -31,6 +31,8 @@ _OTHER_FORMAT = re.compile(r"\s*(\{|\[\s*[\[{]|<[!?]|<html|%PDF|version https://
 
 
 class Row(NamedTuple):
+    """A row's cells, and the line on which it starts."""
+
     line: int
     cells: list[str]
 
@@ -71,8 +73,8 @@ class Table:
             raise InputError(self.name, row.line, problem, fix) from None
 
 
-def read_table(path: str, name: str | None = None) -> Table:
-    return parse_table(read_text(path, name), name or path)
+def read_table(path: str) -> Table:
+    return parse_table(read_text(path), path)
 
 
 def parse_table(text: str, name: str) -> Table:

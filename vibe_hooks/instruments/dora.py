@@ -28,6 +28,8 @@ class Deployment:
 
 @dataclass(frozen=True)
 class Dora:
+    """The figures of a period; None where the deployments do not tell."""
+
     deployments: int
     deployments_per_week: float | None
     lead_time_hours: float | None  # the median

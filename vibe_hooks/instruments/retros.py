@@ -50,6 +50,8 @@ class Bypasses:
 
 @dataclass(frozen=True)
 class Summary:
+    """What the retrospectives say, and the advice that follows."""
+
     samples: int  # build retrospectives
     scored: int  # those that say how accurate the score was
     min_samples: int
@@ -62,7 +64,7 @@ class Summary:
 
 def parse_build_retro(text: str, name: str) -> BuildRetro | None:
     """None for any profile but `build`."""
-    fields = _Fields(text, name)
+    fields = _FrontMatter(text, name)
     if column_key(str(fields.get("profile"))) != "build":
         return None
     accuracies = {word: word for word in (MATCHED, OPTIMISTIC, PESSIMISTIC)}
@@ -85,7 +87,7 @@ def build_line(text: str) -> int | None:
     return text.count("\n", 0, found.start()) + 1 if found else None
 
 
-class _Fields:
+class _FrontMatter:
     """The front matter, with keys and words in any case and with any separator."""
 
     def __init__(self, text: str, name: str) -> None:

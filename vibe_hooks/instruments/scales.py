@@ -8,6 +8,8 @@ Ratings = Mapping[str, Mapping[str, int]]  # of one session: by rater, then item
 
 
 class ScaleItem(NamedTuple):
+    """A question that is answered on a scale."""
+
     question: str
     low: int
     high: int

@@ -40,6 +40,8 @@ class ABTest:
 
 @dataclass(frozen=True)
 class DomainGap:
+    """How the advice's accuracy differs between domains."""
+
     grouped_by: str
     accuracy: Mapping[str, Estimate]
     gap: estimates.JudgedEstimate  # the best domain's accuracy less the worst's
@@ -47,6 +49,8 @@ class DomainGap:
 
 @dataclass(frozen=True)
 class WeeklyECE:
+    """One week's calibration error."""
+
     week: str
     sessions: int
     ece: float | None

@@ -31,9 +31,7 @@ def finding_text(finding: Finding, note: str = "") -> str:
     lines = [f"{place(finding)}: {finding.severity} [{finding.rule}]{note}"]
     lines += wrapped_lines(finding.message)
     advice, *command = re.split(r": (?=git |vibe-hooks )", finding.fix, maxsplit=1)
-    if (
-        command and len(f"  Fix: {finding.fix}") > WIDTH
-    ):  # it stays on one line, so that it can be pasted
+    if command and len(f"  Fix: {finding.fix}") > WIDTH:  # a command stays whole, to be pasted
         lines += [*wrapped_lines(f"Fix: {advice}:"), f"    {printable(command[0])}"]
     elif finding.fix:
         lines += wrapped_lines(f"Fix: {finding.fix}")
@@ -47,14 +45,14 @@ def tally(findings: Sequence[Finding]) -> str:
     return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "no findings"
 
 
-def brief_text(findings: Sequence[Finding], most: int = 5) -> str:
+def brief_text(findings: Sequence[Finding]) -> str:
     """For a hook: errors first, the first few in full and the next few on a line each."""
     ranked = sorted(findings, key=lambda finding: finding.severity != "error")
-    lines = [finding_text(finding) for finding in ranked[:most]]
-    for finding in ranked[most : 2 * most]:
-        lines.append(f"{place(finding)}: {shortened(printable(finding.message), WIDTH)}")
-    if ranked[2 * most :]:
-        lines.append(f"... {and_more(len(ranked) - 2 * most)}.")
+    in_full, in_brief, rest = ranked[:5], ranked[5:10], ranked[10:]
+    lines = [finding_text(finding) for finding in in_full]
+    lines += [f"{place(each)}: {shortened(printable(each.message), WIDTH)}" for each in in_brief]
+    if rest:
+        lines.append(f"... {and_more(len(rest))}.")
     return "\n".join(lines)
 
 

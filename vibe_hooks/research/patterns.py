@@ -8,6 +8,8 @@ from typing import Any, cast
 
 
 class _LazyPattern:
+    """Stands in for a compiled pattern."""
+
     def __init__(self, source: str, flags: int) -> None:
         self._arguments = source, flags
 

@@ -83,7 +83,7 @@ def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 class FileKinds(dict[str, str]):
-    """`kinds[path]` is the file's kind under the user's globs; `exclude` wins."""
+    """The kind of each path under the user's globs; `exclude` wins."""
 
     def __init__(self, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
         self._included = matcher(include)

@@ -17,6 +17,8 @@ QUICK_FIX = 30 * MINUTE
 
 @dataclass(frozen=True)
 class MessageMetrics:
+    """The five metrics; None where one cannot be computed."""
+
     trust_pass_rate: float | None = None
     rework_ratio: float | None = None
     debug_spiral_minutes: float | None = None
@@ -25,7 +27,9 @@ class MessageMetrics:
 
 
 @dataclass(frozen=True)
-class _Subject:
+class _Conventional:
+    """A commit's subject, in its conventional parts."""
+
     time: int
     kind: str | None
     scope: str | None
@@ -46,11 +50,11 @@ class _Subject:
         return any(len(word) >= 4 and word in later.words[:3] for word in self.words[:3])
 
 
-def _subject(commit: Commit) -> _Subject:
+def _subject(commit: Commit) -> _Conventional:
     text = commit.subject[:300].lower()
     match = _CONVENTIONAL.match(text)
     kind, scope, rest = match.groups() if match else (None, None, text)
-    return _Subject(commit.time, kind, scope and scope.strip(), re.findall(r"\w+", rest))
+    return _Conventional(commit.time, kind, scope and scope.strip(), re.findall(r"\w+", rest))
 
 
 def message_metrics(commits: Sequence[Commit]) -> MessageMetrics:
@@ -85,4 +89,4 @@ def message_band(metric: str, value: float) -> str:
         "flow_efficiency": (value > 0.90, value >= 0.75, value >= 0.50),
         "iteration_velocity": (value > 5, value >= 3, value >= 1),
     }[metric]
-    return ("elite", "high", "medium", "low")[(*reached, True).index(True)]
+    return ("elite", "high", "medium")[reached.index(True)] if any(reached) else "low"

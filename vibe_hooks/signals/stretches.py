@@ -1,9 +1,9 @@
 """Stretches of work, active hours, and the velocity that is usual for a person."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean, stdev
 
 from vibe_hooks.clock import DAY, HOUR, MINUTE
 from vibe_hooks.git.commits import Commit
@@ -44,9 +44,10 @@ def velocity(commits: Sequence[Commit]) -> float | None:
 
 @dataclass(frozen=True)
 class VelocityBaseline:
+    """A person's usual commits per active hour."""
+
     mean: float
     deviation: float
-    days: int
 
 
 def velocity_baseline(commits: Iterable[Commit]) -> VelocityBaseline | None:
@@ -57,6 +58,4 @@ def velocity_baseline(commits: Iterable[Commit]) -> VelocityBaseline | None:
     if len(days) < BASELINE_ACTIVE_DAYS:
         return None
     daily = [len(day) / active_hours(day) for day in days.values()]
-    mean = math.fsum(daily) / len(daily)
-    variance = math.fsum((value - mean) ** 2 for value in daily) / (len(daily) - 1)
-    return VelocityBaseline(mean, round(math.sqrt(variance), 9), len(daily))
+    return VelocityBaseline(fmean(daily), round(stdev(daily), 9))

@@ -12,7 +12,7 @@ from vibe_hooks.disk import inside, write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.render.handoff import handoff_markdown
-from vibe_hooks.research.steering.handoff import Handoff, gather, recent_edits
+from vibe_hooks.research.steering.handoff import Handoff, recent_edits
 from vibe_hooks.settings import load_settings
 
 
@@ -46,7 +46,7 @@ def command(
     if since and not base:
         raise VibeError(f"{since} names no commit. Give a branch, a tag or an id.")
     skipped = load_settings(repo.root).claims.skip_rules if repo else ()
-    handoff = gather(notebook, recent_edits(repo, base) if repo else [], skipped)
+    handoff = Handoff(notebook, recent_edits(repo, base) if repo else [], skipped)
     now = clock.iso(clock.now())
     if output_format == "json":
         text = json_document({"from": source, "to": target, "written_at": now, **_fields(handoff)})

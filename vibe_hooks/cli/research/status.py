@@ -12,7 +12,7 @@ from vibe_hooks.cli.research.common import (
 )
 from vibe_hooks.render.research import status_text
 from vibe_hooks.research.files.tree import STAGES
-from vibe_hooks.research.steering.status import Status, status_of
+from vibe_hooks.research.steering.status import Status
 
 
 @subcommand("vibe-hooks research status", "vibe-hooks research status --tree TREE-STATE.json")
@@ -24,7 +24,7 @@ def command(output_format: str, **where: str | None) -> None:
 
     It only reports. To fail on an unhealthy tree, use `vibe-hooks gates T3`.
     """
-    status = status_of(open_notebook(**where))
+    status = Status(open_notebook(**where))
     show_result(output_format, _fields(status), status_text(status))
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.fields import ListItem, item_of, unquoted
 from vibe_hooks.research.ledger.markdown import Line
-from vibe_hooks.research.ledger.support import Review
+from vibe_hooks.research.ledger.support import ReviewOutcome
 
 _ACCEPTING = ("ACCEPT", "WEAK_ACCEPT", "PASS", "APPROVE")
 _REFUSING = ("FAIL", "REJECT", "WEAK_REJECT")
@@ -27,7 +27,7 @@ class ClaimReview(NamedTuple):
 
     review: str
     file: str
-    outcome: Review
+    outcome: ReviewOutcome
     objection: str = ""
     #: The report's own count of equal objections in a row.
     rounds: int = 0
@@ -150,7 +150,7 @@ def _word(value: str) -> str:
     return (values.word_of(value) or "").replace(" ", "_")
 
 
-def _outcomes(claims: dict[str, dict[str, str]], decision: str) -> dict[str, Review]:
+def _outcomes(claims: dict[str, dict[str, str]], decision: str) -> dict[str, ReviewOutcome]:
     """A claim's own status decides, unless the report refuses and lays that on no claim."""
     statuses = {name: _word(said.get("status", "")) for name, said in claims.items()}
     passed = {name for name, status in statuses.items() if status.startswith(_ACCEPTING)}
@@ -161,7 +161,7 @@ def _outcomes(claims: dict[str, dict[str, str]], decision: str) -> dict[str, Rev
     return {name: "accepted" if name in passed else "refused" for name in claims}
 
 
-def _review(review: str, file: str, outcome: Review, said: dict[str, str]) -> ClaimReview:
+def _review(review: str, file: str, outcome: ReviewOutcome, said: dict[str, str]) -> ClaimReview:
     objection = " ".join(values.plain(said.get("objection", "")).lower().split())
     rounds = int(said["round"]) if re.fullmatch(r"[0-9]{1,4}", said.get("round", "")) else 0
     text = said.get("text", "")

@@ -91,7 +91,8 @@ def _extraction(summary: Record, config: DomainConfig) -> list[Check]:
     features = _named(summary, "features", "name")
     label = summary.get("label")
     columns = features + ([_item(summary, "label", label)] if isinstance(label, dict) else [])
-    missing, leak = (config.thresholds[f"dq1_max_{key}"] for key in ("missing_frac", "label_corr"))
+    missing = config.thresholds["dq1_max_missing_frac"]
+    leak = config.thresholds["dq1_max_label_corr"]
     sparse = f"over {missing:.0%} missing"
     leaking = f"over {leak:g} with {columns[-1].label if columns != features else 'the label'}"
     measured = [
@@ -149,10 +150,8 @@ def _training(summary: Record, config: DomainConfig) -> list[Check]:
     if falls is None:
         falls = lower_is_better(summary.text("metric_name", "metric"), config)
     sign = -1 if falls else 1
-    model, baseline = (
-        summary.number("model_metric", "test_metric"),
-        summary.number("baseline_metric"),
-    )
+    model = summary.number("model_metric", "test_metric")
+    baseline = summary.number("baseline_metric")
     if model is None or baseline is None:
         beats = _absent("beats_baseline", "model_metric" if model is None else "baseline_metric")
     else:
@@ -198,22 +197,17 @@ def _calibration(summary: Record, config: DomainConfig) -> list[Check]:
     value, size = summary.number("metric_value"), summary.number("sample_size", "n_samples", "n")
     low, high = summary.number("plausible_min"), summary.number("plausible_max")
     low, high = 0 if low is None else low, 1 if high is None else high
-    margin, least = (
-        config.thresholds[f"dq3_{key}"] for key in ("perfect_threshold", "min_sample_size")
-    )
+    margin = config.thresholds["dq3_perfect_threshold"]
+    least = config.thresholds["dq3_min_sample_size"]
     if value is None:
         checks = [_absent("plausible_range", "metric_value")]
     else:
         distance = round(min(abs(value), abs(value - 1)), 12)
+        plausible = f"{value:g}; {low:g} to {high:g} is plausible"
+        imperfect = f"{distance:g} from 0 or 1; {margin:g} needed"
         checks = [
-            Check(
-                "plausible_range",
-                low <= value <= high,
-                f"{value:g}; {low:g} to {high:g} is plausible",
-            ),
-            Check(
-                "not_perfect", distance >= margin, f"{distance:g} from 0 or 1; {margin:g} needed"
-            ),
+            Check("plausible_range", low <= value <= high, plausible),
+            Check("not_perfect", distance >= margin, imperfect),
         ]
     checks.append(
         _absent("adequate_sample", "sample_size")

@@ -84,6 +84,8 @@ def is_gate_file(name: str, gate: str) -> bool:
 
 
 class Documents:
+    """A project's JSON and YAML files, each parsed once."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._parsed: dict[str, Document] = {}

@@ -12,6 +12,8 @@ _AVAILABLE = re.compile(r"data[ _]availab\w+(?: score)?[\s*:=]{1,6}(\d?[.,]?\d+)
 
 
 class Condition(NamedTuple):
+    """A criterion of success or of giving up, and whether its box is ticked."""
+
     text: str
     met: bool
 
@@ -35,22 +37,19 @@ def question_number(name: str) -> int | None:
 
 def read_question(text: str, name: str) -> Question:
     # Not at the top, as the commit hook needs only `question_number`.
-    from vibe_hooks.inputs.markdown import read_items, read_outline, unfenced
+    from vibe_hooks.inputs.markdown import items_under, read_outline, unfenced
 
     values, body = front_matter(unfenced(text), name)
     sections = read_outline(body, name)
-
-    def items(title: str) -> list[str]:
-        chosen = (section for section in sections if section.is_titled(title))
-        return [item for section in chosen for item in read_items(section.lines)]
-
     available = _AVAILABLE.search(text)
     return Question(
         path=name,
         status=word(Record(values, name).text("status")),
-        text=" ".join(items("question") or items("research question")),
-        success_criteria=_conditions(items("success")),
-        kill_conditions=_conditions(items("kill")),
+        text=" ".join(
+            items_under(sections, "question") or items_under(sections, "research question")
+        ),
+        success_criteria=_conditions(items_under(sections, "success")),
+        kill_conditions=_conditions(items_under(sections, "kill")),
         data_available=float(available[1].replace(",", ".")) if available else None,
     )
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from vibe_hooks.inputs.markdown import Section, read_fields, read_items, read_outline, unfenced
+from vibe_hooks.inputs.markdown import Section, items_under, read_fields, read_outline, unfenced
 from vibe_hooks.inputs.record import Record, word
 from vibe_hooks.inputs.structured import front_matter
 from vibe_hooks.research.layout import STATE
@@ -32,9 +32,7 @@ class State:
     sections: list[Section]
 
     def items(self, *titles: str) -> list[str]:
-        """The bullets and paragraphs under the headings that start with one of `titles`."""
-        chosen = (section for section in self.sections if section.is_titled(*titles))
-        return [item for section in chosen for item in read_items(section.lines)]
+        return items_under(self.sections, *titles)
 
     @property
     def focus(self) -> str:
@@ -48,9 +46,12 @@ class State:
     def blockers(self) -> list[str]:
         return self.items("blocker")
 
-    @property
-    def open_questions(self) -> list[str]:
-        return self.items("open question")
+
+def stage_in(fields: Record, *keys: str) -> int | None:
+    stage = fields.count(*keys)
+    if stage is not None and not 0 <= stage <= LAST_STAGE:
+        raise fields.error(f"there is no stage {stage}", f"Write 1 to {LAST_STAGE}.")
+    return stage
 
 
 def read_state(text: str, name: str = STATE) -> State:
@@ -58,13 +59,10 @@ def read_state(text: str, name: str = STATE) -> State:
     values, body = front_matter(unfenced(text), name)
     sections = read_outline(body, name)
     fields = Record(_stated_in_body(sections, name) | values, name)
-    stage = fields.count("stage", "current_stage")
-    if stage is not None and not 0 <= stage <= LAST_STAGE:
-        raise fields.error(f"there is no stage {stage}", f"Write 1 to {LAST_STAGE}.")
     return State(
         rq=fields.text("rq", "rq_id") or None,
         phase=fields.text("phase").lower() or None,
-        stage=stage,
+        stage=stage_in(fields, "stage", "current_stage"),
         cycle=fields.count("cycle"),
         tree_mode=word(fields.text("tree_mode")) or None,
         current_node=fields.text("current_node", "node").partition(" ")[0].strip("`*") or None,
@@ -93,8 +91,8 @@ def _gates(fields: Record, sections: list[Section]) -> dict[str, str]:
     gates: dict[str, str] = {}
     for section in sections:
         if section.is_titled("pending gates", "gates"):
-            listed = filter(None, map(_LISTED_GATE.match, section.lines))
-            gates |= {found[1].upper(): found[2].lower() for found in reversed(list(listed))}
+            listed = filter(None, map(_LISTED_GATE.match, reversed(section.lines)))
+            gates |= {found[1].upper(): found[2].lower() for found in listed}
     for key in _GATE_KEYS:
         stated = fields.get(key)
         if isinstance(stated, dict):

@@ -33,6 +33,8 @@ _COSTS |= {"brier", "ece", "wer", "fid", "latency", "cost", "time", "aic", "bic"
 
 
 class Stage(NamedTuple):
+    """A stage of the work: how many nodes it may take, and of which types."""
+
     name: str
     limit: int
     node_types: tuple[str, ...]

@@ -10,7 +10,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import Section, read_rows
 from vibe_hooks.inputs.record import Record, is_blank, word
 from vibe_hooks.inputs.structured import parse_json, parse_yaml
-from vibe_hooks.research.files.state import LAST_STAGE, State
+from vibe_hooks.research.files.state import State, stage_in
 from vibe_hooks.research.files.tree import STAGES_BY_TYPE, STATUSES, Node, Tree
 from vibe_hooks.research.layout import TREE
 
@@ -70,21 +70,18 @@ def _from_data(data: Any, name: str, line: int | None = None) -> Tree:
     if isinstance(nodes, list):
         pairs = [(f"#{at}", values) for at, values in enumerate(nodes, 1)]
     else:
-        pairs = [(key, values) for key, values in nodes.items()]
+        pairs = list(nodes.items())
     records = []
     for key, values in pairs:
         if not isinstance(values, dict):
             raise top.error(f"node {key} has no fields", 'Write {"status": "pending", ...}.')
         label = Record(values, name).text(*_ID_KEYS) or key.strip()
         records.append(Record(values, name, line, label))
-    stage = top.count("current_stage", "stage")
-    if stage is not None and not 0 <= stage <= LAST_STAGE:
-        raise top.error(f"there is no stage {stage}", f"Write 1 to {LAST_STAGE}.")
     return Tree(
         name,
         _nodes(records),
         mode=word(top.text("tree_mode", "mode")) or None,
-        stage=stage,
+        stage=stage_in(top, "current_stage", "stage"),
         cycle=top.count("cycle"),
         current_node=top.text("current_node") or None,
         best_node=top.text("best_node") or None,
@@ -139,10 +136,10 @@ def _nodes(records: list[Record]) -> dict[str, Node]:
             raise record.error("the id stands twice", "Give each node its own.")
         if record.label.lower() not in roots:
             parent = record.text("parent_id", "parent") or listed_under.get(record.label.lower())
-            below_root = not parent or parent.lower() in roots
-            nodes[record.label] = _node(
-                record, None if below_root or not parent else ids.get(parent.lower(), parent)
-            )
+            if parent and parent.lower() not in roots:
+                nodes[record.label] = _node(record, ids.get(parent.lower(), parent))
+            else:
+                nodes[record.label] = _node(record, None)
     _refuse_loops(nodes)
     dated = all(node.cycle is not None for node in nodes.values())
     numbered = all(re.search(r"\d", name) for name in nodes)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vibe_hooks.inputs.text import SavedText, decode_text
 from vibe_hooks.research.ledger import markdown, values
 from vibe_hooks.research.ledger.fields import item_of
-from vibe_hooks.research.ledger.model import Claim, Entry, Field
+from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.reader import read_ledger
 from vibe_hooks.research.patterns import pattern
 
@@ -17,6 +17,7 @@ _LABELS = {
     "harness": "Confounder Harness",
     "harness_verdict": "Harness Verdict",
 }
+_STORED_AS = {"status": ("status", "event_type", "tag"), "text": ("text", "title")}
 _LINE_END = pattern(r"(\r\n|\r|\n)")
 _WRAPPED = pattern(r"([*_`]{1,2})[^*`]+\1")
 _PLAIN_YAML = pattern(r"\.?\w[\w ,./()=+%-]*")
@@ -70,13 +71,10 @@ class Draft:
             return self._saved([self._at_end(_next_event(claim, fields, home))])
         splices, absent = [], {}
         for key, value in fields.items():
-            keys = {"status": ("status", "event_type", "tag"), "text": ("text", "title")}.get(
-                key, (key,)
-            )
             places = [
                 (entry, name)
                 for entry in claim.entries
-                for name in keys
+                for name in _STORED_AS.get(key, (key,))
                 if name in entry.fields
                 and (entry is home or not (entry.is_event or entry.is_log_row))
                 if name != "title" or not claim.get("text")
@@ -113,14 +111,12 @@ class Draft:
             value = _quoted(value)
         elif not old and not line[:start].endswith(" "):
             value = f" {value}"
-        return _Splice((field.line, start), self._value_end(field), value)
-
-    def _value_end(self, field: Field) -> tuple[int, int]:
-        return (
+        end = (
             self._end_of(field.last_line)
             if field.last_line > field.line
             else (field.line, field.end)
         )
+        return _Splice((field.line, start), end, value)
 
     def _appended(self, entry: Entry, fields: Fields) -> _Splice:
         """New fields, after the entry's first run of fields and spelled like its first."""
@@ -130,11 +126,8 @@ class Draft:
         )
         items = [item_of(self._line(field.line)) for field in below]
         listed = [(field, item) for field, item in zip(below, items, strict=True) if item.key]
-        lead, bold, after = (
-            "- " if entry.form == "heading" else "  ",
-            entry.form == "heading",
-            entry.line,
-        )
+        bold, after = entry.form == "heading", entry.line
+        lead = "- " if bold else "  "
         if listed:
             first = listed[0][1]
             label = self._lines[first.line.number - 1][: first.start]
@@ -165,7 +158,7 @@ class Draft:
             starts.append(starts[-1] + len(line) + len(end))
         text = "".join(line + end for line, end in zip(self._lines, self._ends, strict=True))
         for splice in sorted(splices, key=lambda splice: splice.start)[::-1]:
-            start, stop = (starts[line - 1] + column for line, column in splice[:2])
+            start, stop = (starts[line - 1] + column for line, column in (splice.start, splice.end))
             text = text[:start] + splice.text.replace("\n", self._newline) + text[stop:]
         return self._file.encoded(text)
 

@@ -58,6 +58,8 @@ def find_entries(text: str, path: str) -> Scan:
 
 
 class _Scanner(Scan):
+    """A scan under way, which knows the heading, claim and table that it is in."""
+
     def __init__(self, path: str, lines: list[str]) -> None:
         super().__init__(path, lines)
         self.section: FieldList | None = None  # the claim whose heading we are under

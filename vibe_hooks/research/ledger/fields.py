@@ -150,7 +150,8 @@ class FieldList:
         if parent.indent < 0:
             return item.key not in CLAIM_KEYS or item.key in _PARTS
         list_under_label = item.bulleted and not parent.bulleted and not self._field.value
-        return item.indent > parent.indent + parent.bulleted or list_under_label
+        margin = parent.indent + 1 if parent.bulleted else parent.indent
+        return item.indent > margin or list_under_label
 
     def _continue(self, item: ListItem, parent: ListItem) -> None:
         key = _VERDICTS.get(parent.key or "") if item.key == "verdict" else item.key

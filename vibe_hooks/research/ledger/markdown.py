@@ -21,11 +21,15 @@ _INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\xa0", " "))
 
 
 class Line(NamedTuple):
+    """A line of a ledger, counted from 1."""
+
     number: int
     text: str
 
 
 class FencedBlock(NamedTuple):
+    """A fenced block that opens in line `number`."""
+
     language: str
     number: int
     body: list[Line]
@@ -33,6 +37,8 @@ class FencedBlock(NamedTuple):
 
 
 class OpenComment(NamedTuple):
+    """A comment that opens in line `number` and is never closed."""
+
     number: int
 
 
@@ -78,7 +84,7 @@ def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[FencedBl
             end = at
             break
     body = [Line(at + 1, lines[at]) for at in range(start + 1, end)]
-    return FencedBlock(language, start + 1, body, closed), end + closed
+    return FencedBlock(language, start + 1, body, closed), end + 1 if closed else end
 
 
 def _without_comments(line: str, number: int, opened_on: int) -> tuple[str, int]:

@@ -26,6 +26,8 @@ def states_claim(item: ListItem) -> bool:
 
 
 class Scan:
+    """The entries of one ledger file, and what could not be read in it."""
+
     def __init__(self, path: str, lines: list[str]) -> None:
         self.path = path
         self.lines = lines

@@ -9,7 +9,7 @@ from vibe_hooks.research.ledger.statuses import REVIEWED, known_status
 from vibe_hooks.research.ledger.values import known_status_in, plain, without_remarks, word_of
 from vibe_hooks.research.patterns import pattern
 
-Review = Literal["accepted", "refused"]
+ReviewOutcome = Literal["accepted", "refused"]
 
 LEVELS = ("raw", "conditioned", "matched")
 #: How far the harness has come, and what it found.
@@ -92,7 +92,7 @@ def estimates(claim: Claim) -> list[str | None]:
     return given if all(given) or len(inline) < len(LEVELS) else list(map(inline.get, LEVELS))
 
 
-def _verdict_in(value: str) -> Review | None:
+def _verdict_in(value: str) -> ReviewOutcome | None:
     """The last verdict in capitals decides, and one in a remark only if there is no other."""
     value = value.rpartition("\u2192")[2]
     if stated := _VERDICT.findall(without_remarks(value)) or _VERDICT.findall(value):
@@ -106,7 +106,7 @@ def _verdict_in(value: str) -> Review | None:
     return "accepted" if _ACCEPTANCE.search(value) else None
 
 
-def review_in(entry: Entry) -> Review | None:
+def review_in(entry: Entry) -> ReviewOutcome | None:
     """A review that names no verdict counts as accepted."""
     said = (plain(entry.get(key) or "") for key in ("r2_verdict", "reviewer2"))
     for value in filter(None, said):
@@ -115,7 +115,7 @@ def review_in(entry: Entry) -> Review | None:
     return "accepted" if REVIEWED in (event, known_status(entry.status)) else None
 
 
-def review(claim: Claim) -> Review | None:
+def review(claim: Claim) -> ReviewOutcome | None:
     """The outcome of the claim's last review."""
     return next(filter(None, map(review_in, reversed(claim.ranked))), None)
 

@@ -3,14 +3,16 @@
 import re
 from typing import NamedTuple
 
-from vibe_hooks.research.data.harness import LEVELS
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.model import Entry, Field
+from vibe_hooks.research.ledger.support import LEVELS
 
 DEFINING = {"status", "event_type", "confidence", "text"}
 
 
 class ClaimTable(NamedTuple):
+    """The header of a table in a ledger."""
+
     line: int
     #: The key of each column. One is `id` if the rows are about claims.
     columns: tuple[str, ...]
@@ -32,12 +34,11 @@ def is_header(cells: list[Field]) -> bool:
 def table_of(header: list[Field], first_row: list[Field], line: int) -> ClaimTable:
     keys = [values.field_key(cell.value) for cell in header]
     labels = [values.plain(cell.value).lower() for cell in header]
-    ids = [values.claim_ids(cell.value) == [values.claim_id(cell.value)] for cell in first_row]
     if "id" not in keys:
         holds_id = [label == "claim" and _id_at(first_row, at) for at, label in enumerate(labels)]
         if any(holds_id):
             keys[holds_id.index(True)] = "id"
-        elif ids[:1] == [True]:
+        elif values.claim_ids(first_row[0].value) == [values.claim_id(first_row[0].value)]:
             keys[0] = "id"
     if set(LEVELS).issubset(keys) and not {"text", "confidence", "harness_verdict"} & set(keys):
         keys = ["harness_verdict" if key in ("status", "verdict") else key for key in keys]

@@ -156,11 +156,6 @@ def known_status_in(value: str) -> str | None:
     return known_status(status_of(value))
 
 
-def number_of(text: str) -> float:
-    """The value of a text that matches `NUMBER`."""
-    return float(text.replace(",", ".").replace("\u2212", "-"))
-
-
 def score_of(value: str) -> float | None:
     """`.72`, `0,72`, `72%`, `HIGH (0.72)` and `0.9 x 0.8 = 0.72` are 0.72. A range is none."""
     value = plain(value)
@@ -171,7 +166,8 @@ def score_of(value: str) -> float | None:
     found = _SCORE.match(value)
     if not found:
         return None
-    return round(number_of(found[1]) / (100 if "%" in (found[2] or "") else 1), 9)
+    number = float(found[1].replace(",", ".").replace("\u2212", "-"))
+    return round(number / (100 if "%" in (found[2] or "") else 1), 9)
 
 
 def is_share(value: object) -> bool:

@@ -1,7 +1,6 @@
 """Reads what a reviewer or a judge sent back: JSON, YAML, or a reply that holds one in a fence."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from vibe_hooks.errors import InputError
@@ -44,7 +43,7 @@ def label_of(spelled: str) -> str:
     return f"item-{found[1]}" if found else spelled
 
 
-def _rows(review: Review, answer: Record, *keys: str) -> Iterator[Record]:
+def _rows(review: Review, answer: Record, *keys: str) -> list[Record]:
     """One for each item of the packet, labelled as it."""
     given = answer.get(*keys)
     if isinstance(given, dict):
@@ -60,7 +59,7 @@ def _rows(review: Review, answer: Record, *keys: str) -> Iterator[Record]:
         rows[label] = Record(fields, answer.path, label=label)
     if missing := [label for label in labels if label not in rows]:
         raise answer.error(f"`{keys[0]}` lacks {listed(missing)}", "Answer every item.")
-    return iter(rows.values())
+    return list(rows.values())
 
 
 def _choice(row: Record, key: str, *choices: str) -> str:

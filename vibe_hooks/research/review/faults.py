@@ -33,7 +33,7 @@ RETIRED_AFTER = 3
 
 
 class Fault(NamedTuple):
-    """`evidence` is the sentence that gives it away. {few}, {some} and {many} become numbers."""
+    """A flaw to seed. `evidence` gives it away; its {few}, {some} and {many} become numbers."""
 
     id: str
     category: str

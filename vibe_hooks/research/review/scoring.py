@@ -1,7 +1,7 @@
 """Scores an answer against the key, and counts the rounds of an objection."""
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from vibe_hooks.research.gates.reviewing import Vigilance, flattened
@@ -32,13 +32,13 @@ def accused(review: Review) -> list[PacketItem]:
     A real claim may truly be wrong, so only these count: no flaw, objection or test is given,
     the same words are used against a seeded item, or a person has ruled it unfounded.
     """
-    stock = Counter(flattened(review.answer[item.label]["objection"]) for item in review.seeded)
+    stock = {flattened(review.answer[item.label]["objection"]) for item in review.seeded}
     failed = [item for item in review.real if review.answer[item.label]["status"] == "FAIL"]
     return [
         item
         for item in failed
         if not _is_argued(review.answer[item.label])
-        or stock[flattened(review.answer[item.label]["objection"])]
+        or flattened(review.answer[item.label]["objection"]) in stock
         or item.label in review.unfounded
     ]
 
@@ -50,10 +50,7 @@ def vigilance_of(review: Review) -> Vigilance:
 
 def failures_in_a_row(outcomes: Sequence[bool | None]) -> int:
     """Of the last outcomes. A review that was never scored is passed over."""
-    count = 0
-    for passed in outcomes:
-        count = 0 if passed else count + (passed is False)
-    return count
+    return list(takewhile(lambda passed: not passed, reversed(outcomes))).count(False)
 
 
 def rounds(reviews: Sequence[Review]) -> dict[str, int]:

@@ -122,7 +122,8 @@ def score(reviews: Reviews, review: Review, answer: Record) -> str | None:
     review.searched = answers.texts_of(answer, "searched")
     path = _settle(reviews, review)
     found = {item.fault["category"]: scoring.is_caught(review, item) for item in review.seeded}
-    caught, missed = ([name for name in found if found[name] is hit] for hit in (True, False))
+    caught = [name for name in found if found[name]]
+    missed = [name for name in found if not found[name]]
     _record(reviews, review, "V0", bool(review.v0_passed), {"caught": caught, "missed": missed})
     return path
 
@@ -143,7 +144,7 @@ def overrule(
             labels = [item.label for item in items if item.label == label or item.claim == claim]
             if not labels:
                 raise VibeError(f"{name} is no {kind} of {review.id}.")
-            ruled += labels
+            ruled.extend(labels)
     return _settle(reviews, review)
 
 

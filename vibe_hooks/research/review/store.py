@@ -56,6 +56,8 @@ class Review:
 
 
 class Reviews:
+    """The reviews of one clone."""
+
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self._folder = os.path.join(state_dir(repo), "reviews")

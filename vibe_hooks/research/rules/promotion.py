@@ -113,7 +113,7 @@ def _need_of_harness(claim: Claim) -> Severity | None:
     return "error" if _EFFECT.search(claim.text or "") else "warning"
 
 
-def review_of(notebook: Notebook, claim: Claim) -> support.Review | None:
+def review_of(notebook: Notebook, claim: Claim) -> support.ReviewOutcome | None:
     """The ledger's word, unless it has none or cites a report: then the last report's."""
     stated = support.review(claim)
     last, cited = notebook.dossier.last_review(claim.id), claim.get("reviewer2") or ""

@@ -1,7 +1,6 @@
 """What the next session or agent needs to know, gathered from the project's files."""
 
 import re
-from dataclasses import dataclass
 
 from vibe_hooks.git.edits import Edit, edits_since
 from vibe_hooks.git.repository import Repository
@@ -11,26 +10,29 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.layout import PROGRESS
-from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.steering.observe import observe
-from vibe_hooks.research.steering.status import Status, status_of
+from vibe_hooks.research.steering.status import Status
 
 _RECENT_ACTIONS = 5
 
 
-@dataclass(frozen=True)
 class Handoff:
-    status: Status
-    focus: str
-    last_cycle: list[str]
-    recent_actions: list[str]
-    findings: list[str]
-    claims: list[Claim]
-    best_node: str | None
-    edits: list[Edit]
-    open_questions: list[str]
-    recommendations: list[str]
+    """The parts of a handoff document."""
+
+    def __init__(self, notebook: Notebook, edits: list[Edit], skip_rules: tuple[str, ...]) -> None:
+        self.status = Status(notebook)
+        self.focus = notebook.state.focus
+        self.last_cycle = _last_cycle(notebook.project.read_text(PROGRESS) or "")
+        done = [entry for entry in notebook.spine.entries if entry.type != "TOOL_USE"]
+        self.recent_actions = [f"{entry.type}: {entry.action}" for entry in done[-_RECENT_ACTIONS:]]
+        self.findings = notebook.state.items("key findings")
+        # Newest first. The dead come last, as a long list is cut from its end.
+        self.claims = sorted(reversed(notebook.ledger.claims), key=lambda claim: claim.is_killed)
+        self.best_node = _best_node(notebook, self.status)
+        self.edits = edits
+        self.open_questions = _open_questions(notebook, self.status, skip_rules)
+        self.recommendations = _recommendations(self.status)
 
 
 def recent_edits(repo: Repository, since: str | None) -> list[Edit]:
@@ -40,26 +42,13 @@ def recent_edits(repo: Repository, since: str | None) -> list[Edit]:
     return edits_since(repo, repo.commit_id("HEAD")) or edits_since(repo, repo.commit_id("HEAD~"))
 
 
-def gather(notebook: Notebook, edits: list[Edit], skip_rules: tuple[str, ...] = ()) -> Handoff:
-    status = status_of(notebook)
+def _best_node(notebook: Notebook, status: Status) -> str | None:
     good = [candidate.node for candidate in status.advice.candidates if candidate.node.is_good]
-    best = next((n for n in good if n.id == notebook.tree.best_node), next(iter(good), None))
-    metrics = ", ".join(f"{name} {value:g}" for name, value in best.metrics.items()) if best else ""
-    newest_first = notebook.ledger.claims[::-1]
-    done = [entry for entry in notebook.spine.entries if entry.type != "TOOL_USE"]
-    return Handoff(
-        status=status,
-        focus=notebook.state.focus,
-        last_cycle=_last_cycle(notebook.project.read_text(PROGRESS) or ""),
-        recent_actions=[f"{entry.type}: {entry.action}" for entry in done[-_RECENT_ACTIONS:]],
-        findings=notebook.state.items("key findings"),
-        # The dead come last, as a long list is cut from its end.
-        claims=sorted(newest_first, key=lambda claim: claim.is_killed),
-        best_node=best.id + (f" ({metrics})" if metrics else "") if best else None,
-        edits=edits,
-        open_questions=_open_questions(notebook, status, skip_rules),
-        recommendations=_recommendations(status),
-    )
+    if not good:
+        return None
+    best = next((node for node in good if node.id == notebook.tree.best_node), good[0])
+    metrics = ", ".join(f"{name} {value:g}" for name, value in best.metrics.items())
+    return f"{best.id} ({metrics})" if metrics else best.id
 
 
 def _last_cycle(progress: str) -> list[str]:
@@ -84,7 +73,7 @@ def _open_questions(notebook: Notebook, status: Status, skip_rules: tuple[str, .
     gates = judge_gates(evidence, GATES.values())
     waiting = [gate.id for gate in gates if gate.status == "needs-review"]
     return [
-        *notebook.state.open_questions,
+        *notebook.state.items("open question"),
         *(f"Gate {gate.id} fails: {gate.reason}." for gate in gates if gate.status == "fail"),
         *([f"These gates need a review: {', '.join(waiting)}."] if waiting else []),
         *(

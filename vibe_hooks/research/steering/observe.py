@@ -20,12 +20,14 @@ from vibe_hooks.text import listed
 _DATA = re.compile(r"\.(?:json|[ct]sv|xlsx|parquet|h5|h5ad|np[yz]|pkl|rds)(?:\.gz)?$", re.I)
 _MAX_UNTESTED_CYCLES = 5
 
-Level = Literal["HALT", "WARN", "INFO"]
-LEVELS: tuple[Level, ...] = ("HALT", "WARN", "INFO")
+Gravity = Literal["HALT", "WARN", "INFO"]
+LEVELS: tuple[Gravity, ...] = ("HALT", "WARN", "INFO")
 
 
 class Alert(NamedTuple):
-    level: Level
+    """One sign of drift, and the `check` that saw it."""
+
+    level: Gravity
     check: str
     path: str
     line: int | None
@@ -43,7 +45,7 @@ def observe(notebook: Notebook) -> list[Alert]:
     return sorted(dict.fromkeys(alerts), key=lambda alert: LEVELS.index(alert.level))
 
 
-def _unreadable(level: Level, check: str, error: InputError) -> Alert:
+def _unreadable(level: Gravity, check: str, error: InputError) -> Alert:
     problem = error.problem[:1].upper() + error.problem[1:]
     return Alert(level, check, error.path, error.line, f"{problem}. {error.fix}")
 

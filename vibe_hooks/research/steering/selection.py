@@ -26,6 +26,8 @@ _STALE_COST = 0.5
 
 
 class Candidate(NamedTuple):
+    """A node to build on, with its score and the parts of it."""
+
     node: Node
     score: float
     confidence: float
@@ -143,7 +145,9 @@ def rank(tree: Tree, nodes: list[Node], claims: Mapping[str, float | None]) -> l
         gain = min(1.0, max(0.0, tree.gain(node) or 0.0))
         novelty = 1.0 if branch_size(node) < 3 else 0.5 if branch_size(node) <= 7 else 0.0
         is_stale = tree.branch_of[node.id] in stale
-        score = 0.6 * confidence + 0.3 * gain + 0.1 * novelty - _STALE_COST * is_stale
+        score = 0.6 * confidence + 0.3 * gain + 0.1 * novelty
+        if is_stale:
+            score -= _STALE_COST
         return Candidate(node, round(score, 9), confidence, gain, novelty, is_stale)
 
     return sorted(

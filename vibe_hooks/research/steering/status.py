@@ -2,74 +2,51 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import read_outline
-from vibe_hooks.research.checks import Check, failed
-from vibe_hooks.research.files.seeds import Seed
+from vibe_hooks.research.checks import failed
 from vibe_hooks.research.files.tree import health, health_is_due
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.steering.selection import Advice, advise
-from vibe_hooks.research.steering.stopping import Stop, stop_conditions
+from vibe_hooks.research.steering.selection import advise
+from vibe_hooks.research.steering.stopping import stop_conditions
 
 
-@dataclass(frozen=True)
 class Status:
     """Where a project stands. Without a stated `stage`, `advice` takes it to be the first."""
 
-    rq: str | None
-    question: str | None
-    phase: str | None
-    stage: int | None
-    cycle: int | None
-    tree_mode: str | None
-    nodes: dict[str, int]
-    health: str
-    checks: list[Check]
-    claims: dict[str, int]
-    #: The `FINDING-001` sections of FINDINGS.md, with which some projects do without a ledger.
-    findings: int
-    stops: list[Stop]
-    seeds_due: list[Seed]
-    seeds_open: int
-    next_actions: list[str]
-    advice: Advice
-    problems: list[InputError]
+    def __init__(self, notebook: Notebook) -> None:
+        state, tree, question = notebook.state, notebook.tree, notebook.question
+        self.rq = state.rq or (question and question.path.split("/")[-2]) or None
+        self.question = (question and question.text) or None
+        self.phase = state.phase
+        self.stage = notebook.stage
+        self.cycle = notebook.cycle
+        self.next_actions = state.next_actions
+        self.advice = advise(notebook)
+        self.stops = stop_conditions(notebook, self.advice)
 
+        self.tree_mode = tree.mode
+        self.nodes = Counter(node.status for node in tree.nodes.values())
+        self.checks = health(tree) if tree.nodes or tree.stated_counts else []
+        self.health = "not-due"
+        if health_is_due(tree):
+            self.health = "fail" if failed(self.checks) else "pass"
 
-def status_of(notebook: Notebook) -> Status:
-    state, tree, question = notebook.state, notebook.tree, notebook.question
-    advice = advise(notebook)
-    checks = health(tree) if tree.nodes or tree.stated_counts else []
-    seeds = notebook.seeds.seeds
-    due = [seed for seed in seeds if seed.is_due(notebook.cycle)]
-    unread = [
-        InputError(found.path, found.line, found.message.removesuffix("."), found.fix)
-        for found in notebook.ledger.findings
-    ]
-    return Status(
-        rq=state.rq or (question and question.path.split("/")[-2]) or None,
-        question=(question and question.text) or None,
-        phase=state.phase,
-        stage=notebook.stage,
-        cycle=notebook.cycle,
-        tree_mode=tree.mode,
-        nodes=Counter(node.status for node in tree.nodes.values()),
-        health=("fail" if failed(checks) else "pass") if health_is_due(tree) else "not-due",
-        checks=checks,
-        claims=Counter(claim.status or "NO STATUS" for claim in notebook.ledger.claims),
-        findings=_count_findings(notebook),
-        stops=stop_conditions(notebook, advice),
-        seeds_due=sorted(due, key=lambda seed: -(seed.score or 0)),
-        seeds_open=sum(seed.is_open for seed in seeds),
-        next_actions=state.next_actions,
-        advice=advice,
-        problems=unread + notebook.seeds.problems,
-    )
+        self.claims = Counter(claim.status or "NO STATUS" for claim in notebook.ledger.claims)
+        self.findings = _count_findings(notebook)
+        due = [seed for seed in notebook.seeds.seeds if seed.is_due(notebook.cycle)]
+        self.seeds_due = sorted(due, key=lambda seed: -(seed.score or 0))
+        self.seeds_open = sum(seed.is_open for seed in notebook.seeds.seeds)
+        unread = [
+            InputError(found.path, found.line, found.message.removesuffix("."), found.fix)
+            for found in notebook.ledger.findings
+        ]
+        self.problems = unread + notebook.seeds.problems
 
 
 def _count_findings(notebook: Notebook) -> int:
+    """The `FINDING-001` sections of FINDINGS.md, with which some projects do without a ledger."""
     project = notebook.project
     ids = {
         (name, int(found[1]))

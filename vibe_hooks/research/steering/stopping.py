@@ -15,6 +15,8 @@ _MIN_DATA_AVAILABLE = 0.5
 
 
 class Stop(NamedTuple):
+    """A stop condition that holds."""
+
     condition: str
     reason: str
     advice: str
@@ -57,12 +59,10 @@ def _negative_result(notebook: Notebook) -> Stop | None:
 
 def _pivot(notebook: Notebook) -> Stop | None:
     seeds = [seed.id for seed in notebook.seeds.seeds if seed.interrupts]
-    advice = "Test it now, or make it a question of its own."
-    return (
-        Stop("serendipity-pivot", f"A score of 15 or more: {listed(seeds)}.", advice)
-        if seeds
-        else None
-    )
+    if not seeds:
+        return None
+    reason = f"A score of 15 or more: {listed(seeds)}."
+    return Stop("serendipity-pivot", reason, "Test it now, or make it a question of its own.")
 
 
 def _diminishing_returns(notebook: Notebook) -> Stop | None:

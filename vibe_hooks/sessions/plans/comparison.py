@@ -12,6 +12,8 @@ ADDED_FILE, SKIPPED_STEP, CHANGED_APPROACH = "added_file", "skipped_step", "chan
 
 @dataclass(frozen=True)
 class Comparison:
+    """The paths of a plan and of the work, by how they agree."""
+
     done: tuple[str, ...]
     missed: tuple[str, ...]
     unplanned: tuple[str, ...]

@@ -19,15 +19,15 @@ from vibe_hooks.sessions.plans.vocabulary import (
     paths_of,
     plain_words,
     without_prefix,
-    word_set,
 )
+from vibe_hooks.signals.files import words_of
 
-_FILE_WORDS = word_set("file files path paths filename")
-_LABEL_WORDS = _FILE_WORDS | word_set("""
+_FILE_WORDS = words_of("file files path paths filename")
+_LABEL_WORDS = _FILE_WORDS | words_of("""
     location target to be and or the test tests affected touched involved key also possibly maybe
     optionally
 """)
-_DESCRIBING = word_set("role purpose description responsibility lines")
+_DESCRIBING = words_of("role purpose description responsibility lines")
 
 _LABEL_END = re.compile(r":|\s[—\u2013-]\s")
 _LEFT = (

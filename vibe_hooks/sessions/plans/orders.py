@@ -18,12 +18,12 @@ from vibe_hooks.sessions.plans.vocabulary import (
     paths_of,
     plain_words,
     without_prefix,
-    word_set,
 )
+from vibe_hooks.signals.files import words_of
 
-_TEST_VERBS = word_set("test verify validate cover")
-_INTO = word_set("in into to at inside within")
-_POINTING = word_set("""
+_TEST_VERBS = words_of("test verify validate cover")
+_INTO = words_of("in into to at inside within")
+_POINTING = words_of("""
     as like see described defined shown documented specified listed found used pattern patterns
     similar according refer reference references pointer link example done already than
 """)

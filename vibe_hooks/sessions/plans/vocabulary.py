@@ -7,32 +7,29 @@ from itertools import dropwhile, takewhile
 
 from vibe_hooks.sessions.model import CREATE, DELETE, MODIFY
 from vibe_hooks.sessions.plans.paths import Word
+from vibe_hooks.signals.files import words_of
 
 # How plainly the plan says it: after `Create:`, in a list or table of files, or in a sentence.
 LABELLED, LISTED, SAID = 3, 2, 1
 MOVE = "move"
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 _VERBS = {
-    CREATE: word_set(
+    CREATE: words_of(
         "create add write generate implement scaffold introduce build new created added"
     ),
-    MODIFY: word_set("""
+    MODIFY: words_of("""
         modify update edit change enhance extend refactor fix rewrite replace adjust patch bump
         append insert register wire configure document define export migrate convert integrate
         complete set setup rework revise simplify extract expose modified updated edited changed
         annotate overwrite
     """),
-    DELETE: word_set("delete remove drop deleted removed"),
-    MOVE: word_set("move rename moved renamed"),
+    DELETE: words_of("delete remove drop deleted removed"),
+    MOVE: words_of("move rename moved renamed"),
 }
 ACTIONS = {verb: action for action, verbs in _VERBS.items() for verb in verbs}
-_JOINERS = word_set("and & + or plus")
-FILLERS = word_set("""
+_JOINERS = words_of("and & + or plus")
+FILLERS = words_of("""
     a an the new main existing old file files module script root top-level both empty test
 """)
 # Check boxes, task numbers and tags, then `Step 3:` and the like.
