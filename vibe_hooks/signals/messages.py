@@ -42,7 +42,7 @@ class _Conventional:
             return None
         return self.scope or next((word for word in self.words if len(word) >= 3), None)
 
-    def is_fixed_by(self, later: "_Subject") -> bool:
+    def is_fixed_by(self, later: "_Conventional") -> bool:
         if later.kind != "fix" or later.time - self.time >= QUICK_FIX:
             return False
         if self.scope and later.scope:

@@ -1,14 +1,14 @@
 """`claims add` and `claims set`."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.cli.common import examples, format_option, show, show_json, warn
+from vibe_hooks.cli.common import format_option, option_set, show, show_json, subcommand, warn
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.text import decode_text
@@ -25,8 +25,6 @@ from vibe_hooks.research.project import Project, work_tree_at
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.targets import NoLedgerError, find_target
 from vibe_hooks.settings import load_settings
-
-_Command = Callable[..., Any]
 
 _FIELDS = {
     "text": "What is claimed.",
@@ -48,16 +46,12 @@ file_option = click.option(
 )
 
 
-def _editing_options(function: _Command) -> _Command:
-    options = [
-        *(click.option(f"--{name}", multiple=True, help=text) for name, text in _FIELDS.items()),
-        click.option("--force", is_flag=True, help="Write even a change that a rule forbids."),
-        file_option,
-        format_option(),
-    ]
-    for option in reversed(options):
-        function = option(function)
-    return function
+_editing_options = option_set(
+    *(click.option(f"--{name}", multiple=True, help=text) for name, text in _FIELDS.items()),
+    click.option("--force", is_flag=True, help="Write even a change that a rule forbids."),
+    file_option,
+    format_option(),
+)
 
 
 def named_claim(ledger: Ledger, name: str, *, once: bool = False) -> Claim:
@@ -69,11 +63,9 @@ def named_claim(ledger: Ledger, name: str, *, once: bool = False) -> Claim:
     return claim
 
 
-@click.command(
-    epilog=examples(
-        'vibe-hooks claims add "Mulch keeps soil moist" --type DATA --confidence 0.4',
-        'vibe-hooks claims add "It pays off" --components E=.8,R=.6,C=.6,K=.4,D=1',
-    )
+@subcommand(
+    'vibe-hooks claims add "Mulch keeps soil moist" --type DATA --confidence 0.4',
+    'vibe-hooks claims add "It pays off" --components E=.8,R=.6,C=.6,K=.4,D=1',
 )
 @click.argument("words", metavar="TEXT [FIELD=VALUE]...", nargs=-1)
 @click.option("--id", "name", help="Default: the next free one.")
@@ -117,13 +109,11 @@ def with_new_claim(
     return ledger, content, claim
 
 
-@click.command(
-    "set",
-    epilog=examples(
-        "vibe-hooks claims set C-001 raw=results.json#slope.raw",
-        "vibe-hooks claims set C-002 --status KILLED --kill-reason LOGICALLY_FALSE",
-        "vibe-hooks claims set C-003 --confidence 0.55 updated=today",
-    ),
+@subcommand(
+    "vibe-hooks claims set C-001 raw=results.json#slope.raw",
+    "vibe-hooks claims set C-002 --status KILLED --kill-reason LOGICALLY_FALSE",
+    "vibe-hooks claims set C-003 --confidence 0.55 updated=today",
+    name="set",
 )
 @click.argument("name", metavar="ID")
 @click.argument("words", metavar="[FIELD=VALUE]...", nargs=-1)

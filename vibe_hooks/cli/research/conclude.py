@@ -2,7 +2,14 @@
 
 import click
 
-from vibe_hooks.cli.common import examples, format_option, is_interactive, show, show_json
+from vibe_hooks.cli.common import (
+    format_option,
+    is_interactive,
+    show,
+    show_json,
+    show_result,
+    subcommand,
+)
 from vibe_hooks.render import conclusion as render
 from vibe_hooks.research.basis.case import halves
 from vibe_hooks.research.closing.plan import Closing, Conclusion, draft, plan
@@ -27,12 +34,9 @@ def _by_gate(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
     return reasons
 
 
-@click.command(
-    "conclude",
-    epilog=examples(
-        "vibe-hooks research conclude",
-        'vibe-hooks research conclude --draft --answer "Mulch does not keep the soil moist."',
-    ),
+@subcommand(
+    "vibe-hooks research conclude",
+    'vibe-hooks research conclude --draft --answer "Mulch does not keep the soil moist."',
 )
 @click.option("--answer", default="", help="The answer to the question, in a sentence or two.")
 @click.option("--accepted-by", metavar="NAME", default="", help="The reviewer who accepts it.")
@@ -74,10 +78,7 @@ def command(
     if only_draft:
         with research_lock():
             written = draft(current_project(), work_tree_at()[0], said).save()
-        if output_format == "json":
-            show_json({"written": written})
-        else:
-            show(render.written_text(written))
+        show_result(output_format, {"written": written}, render.written_text(written))
         return
     if is_interactive() and output_format == "text":
         said = _asked(_planned(said), said)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from vibe_hooks.cli.claims.edit import opened, with_new_claim
-from vibe_hooks.cli.common import examples, format_option, json_document, show, show_json, warn
+from vibe_hooks.cli.common import format_option, json_document, show_result, subcommand, warn
 from vibe_hooks.cli.research.common import nearest_project, question_folder
 from vibe_hooks.disk import real_path, write_atomically
 from vibe_hooks.errors import VibeError
@@ -33,15 +33,12 @@ from vibe_hooks.text import shell_word
 _LONGEST_NAME = 80
 
 
-@click.command(
-    "harness",
+@subcommand(
+    "vibe-hooks research harness --data trial.csv --exposure dose --outcome pain --adjust age",
+    "vibe-hooks research harness 0.42 0.35 -0.08",
+    "vibe-hooks research harness --ratio --raw 2.3 --conditioned 1.9 --matched 1.8",
+    "vibe-hooks research harness C-001",
     context_settings={"ignore_unknown_options": True},  # so that -0.2 is a number
-    epilog=examples(
-        "vibe-hooks research harness --data trial.csv --exposure dose --outcome pain --adjust age",
-        "vibe-hooks research harness 0.42 0.35 -0.08",
-        "vibe-hooks research harness --ratio --raw 2.3 --conditioned 1.9 --matched 1.8",
-        "vibe-hooks research harness C-001",
-    ),
 )
 @click.argument("given", metavar="[RAW CONDITIONED MATCHED | FILE | CLAIM]", nargs=-1)
 @click.option("--data", metavar="FILE", help="Estimate the effects from this CSV.")
@@ -55,10 +52,7 @@ _LONGEST_NAME = 80
 @click.option("--matched", metavar="EFFECT", help="In matched groups.")
 @click.option("--ratio", is_flag=True, help="They are odds, risk or hazard ratios: 1 is no effect.")
 @format_option()
-@click.pass_context
 def command(
-    ctx: click.Context,
-    /,
     given: tuple[str, ...],
     data: str | None,
     exposure: str | None,
@@ -69,7 +63,7 @@ def command(
     ratio: bool,
     output_format: str,
     **named: str | None,
-) -> None:
+) -> int:
     """Test whether an effect survives its confounders.
 
     With --data it estimates the raw, conditioned and matched effect, and saves
@@ -98,11 +92,8 @@ def command(
             text += f'\nNext: vibe-hooks claims add "TEXT" --evidence {shell_word(fields["saved"])}'
     else:
         fields, text = _judged(list(given), [named[level] for level in LEVELS], ratio)
-    if output_format == "json":
-        show_json(fields)
-    else:
-        show(text)
-    ctx.exit(0 if fields["verdict"] == "ROBUST" else 1)
+    show_result(output_format, fields, text)
+    return 0 if fields["verdict"] == "ROBUST" else 1
 
 
 def _computed(

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from vibe_hooks.disk import write_atomically
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, SavedText
 from vibe_hooks.research.project import Project
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.snapshot import WorkTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research import layout
 from vibe_hooks.research.closing import artefacts, notes
 from vibe_hooks.research.closing.artefacts import FinalReview

@@ -27,8 +27,9 @@ class Handoff:
         done = [entry for entry in notebook.spine.entries if entry.type != "TOOL_USE"]
         self.recent_actions = [f"{entry.type}: {entry.action}" for entry in done[-_RECENT_ACTIONS:]]
         self.findings = notebook.state.items("key findings")
-        # Newest first. The dead come last, as a long list is cut from its end.
-        self.claims = sorted(reversed(notebook.ledger.claims), key=lambda claim: claim.is_killed)
+        newest_first = notebook.ledger.claims[::-1]
+        # The dead come last, as a long list is cut from its end.
+        self.claims = sorted(newest_first, key=lambda claim: claim.is_killed)
         self.best_node = _best_node(notebook, self.status)
         self.edits = edits
         self.open_questions = _open_questions(notebook, self.status, skip_rules)
