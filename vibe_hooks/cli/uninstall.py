@@ -42,19 +42,17 @@ def command(
     steps = []
     if everywhere:
         changes = config_hooks.uninstall_globally()
+    elif agent:
+        repo = repository()
+        with setup_lock(repo):
+            changes = from_root(repo, agents.uninstall(repo, agent))
     else:
         repo = repository()
         with setup_lock(repo):
-            if agent:
-                changes = agents.uninstall(repo, agent)
-            else:
-                changes = _remove_all(repo, shared, pre_commit)
-        if not agent or not is_set_up(repo):
+            changes = _remove_all(repo, shared, pre_commit)
+            changes += storage.purge(repo) if purge else []
             storage.forget_if_unused(repo)
-        if purge:
-            changes += storage.purge(repo)
-        changes = from_root(repo, changes)
-        steps = [] if agent else staging_step(repo) + _still_running(repo)
+        changes, steps = from_root(repo, changes), staging_step(repo) + _still_running(repo)
     show_changes(changes, steps, output_format, "Nothing to remove.")
 
 

@@ -8,14 +8,12 @@ from typing import Any
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.store.journal import state_dir
-from vibe_hooks.store.lock import FileLock
-
-LOCK = "install.lock"
+from vibe_hooks.store.lock import TracelessLock
 
 
-def setup_lock(repo: Repository) -> FileLock:
+def setup_lock(repo: Repository) -> TracelessLock:
     """Whoever changes the repository's set-up holds it."""
-    return FileLock(os.path.join(state_dir(repo), LOCK), patience=30)
+    return TracelessLock(os.path.join(repo.common_dir, "vibe-hooks.lock"), patience=30)
 
 
 def content_of(path: Path) -> bytes | None:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from vibe_hooks.git.hook_setup import work_trees
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install.receipts import LOCK
 from vibe_hooks.learnings import shelf
 from vibe_hooks.research.review.store import PACKETS
 from vibe_hooks.sessions.records import read_sessions
@@ -28,7 +27,7 @@ class Stored(NamedTuple):
 def stored(repo: Repository) -> list[Stored]:
     places = _own_places(repo)
     if shared := registry.home_folder():
-        holds = "Your repositories' paths, the learnings that they share, and any global hooks."
+        holds = "Your repositories' paths and shared learnings, and any global hooks."
         places.append(("learnings", Path(shared), holds))
     return [Stored(name, str(path), holds, _size(path)) for name, path, holds in places]
 
@@ -57,7 +56,7 @@ def _size(path: Path) -> int | None:
 def forget_if_unused(repo: Repository) -> None:
     """A repository in which nothing has been stored needs no entry in the registry."""
     state = Path(state_dir(repo))
-    held = {path.name for path in state.glob("*")} - {"repository-id", "journal.jsonl.lock", LOCK}
+    held = {path.name for path in state.glob("*")} - {"repository-id", "journal.jsonl.lock"}
     if not held and not any((root / cache.FOLDER).exists() for root in work_trees(repo)):
         registry.forget(repo)
         shutil.rmtree(state, ignore_errors=True)

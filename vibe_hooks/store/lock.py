@@ -34,6 +34,30 @@ class FileLock:
             os.close(self._file)
 
 
+class TracelessLock(FileLock):
+    """A lock whose file is there only while it is held. It is not re-entrant."""
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        while not os.fstat(self._file).st_nlink:  # the holder that we waited for has deleted it
+            super().__exit__()
+            super().__enter__()
+
+    def __exit__(self, *_exception: object) -> None:
+        if sys.platform == "win32":  # it deletes no open file, so neither one that is waited for
+            super().__exit__()
+            self._delete()
+        else:
+            self._delete()
+            super().__exit__()
+
+    def _delete(self) -> None:
+        try:
+            os.unlink(self.path)
+        except OSError:
+            return
+
+
 def _take(file: int) -> bool:
     try:
         if sys.platform == "win32":
