@@ -11,7 +11,7 @@ from vibe_hooks.cli.main import command as main
 
 FOLDER = PROJECT / "templates/claude"
 PAGES = [
-    *sorted(FOLDER.glob("commands/*.md")),
+    *sorted(FOLDER.glob("**/commands/*.md")),
     FOLDER.with_name("AGENTS.md"),
     PROJECT / "docs/agents.md",
 ]
@@ -56,3 +56,14 @@ def test_the_commands_take_a_plan_through_a_session(repo):
     (session,) = repo.json("session", "history")["sessions"]
     assert session["state"] == "completed"
     assert len(session["planned_files"]) == 3
+
+
+def test_a_study_gets_its_commands_and_the_scanners_seed_can_be_read(repo):
+    repo.vibe("install", "--agent", "claude")
+    assert not (repo.path / ".claude/commands/study.md").exists()
+    repo.vibe("research", "init")
+    assert "claims add" in (repo.path / ".claude/commands/study.md").read_text()
+    scanner = (repo.path / ".claude/agents/vibe-serendipity.md").read_text()
+    seed = re.search(r"```markdown\n(.*?)```", scanner, re.DOTALL)[1]
+    repo.write({".vibe-science/SERENDIPITY.md": seed})
+    assert repo.json("research", "status")["seeds_open"] == 1

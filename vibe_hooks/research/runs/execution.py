@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import threading
 import time
@@ -9,12 +10,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO, NamedTuple
 
+from vibe_hooks.disk import real_path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.layout import FOLDER
 
 _INTERRUPTED = 130
+_BUNDLE = re.compile(rf"(?:.*/)?{re.escape(FOLDER)}/(?:[^/]+/)?06-runs/run-\d+(?=/)", re.I)
 
 
 class Terminal(NamedTuple):
@@ -69,8 +72,15 @@ def execute(
             errors.join(timeout=5)
             exit_code = _INTERRUPTED
     seconds = time.monotonic() - start
-    written = [path for path, stamp in _stamps(root).items() if before.get(path) != stamp]
+    changed = (path for path, stamp in _stamps(root).items() if before.get(path) != stamp)
+    written = [path for path in changed if not _is_another_runs(root, path, told["VIBE_RUN_DIR"])]
     return Execution(exit_code, seconds, printed.decode(errors="replace"), written)
+
+
+def _is_another_runs(root: str, path: str, bundle: str) -> bool:
+    """Runs that overlap in time each write their own bundle."""
+    folder = _BUNDLE.match(path)
+    return folder is not None and real_path(os.path.join(root, folder[0])) != real_path(bundle)
 
 
 def _copy(source: IO[bytes] | None, log: IO[bytes], shown: IO[bytes], kept: bytearray) -> None:
