@@ -121,7 +121,7 @@ def test_other_agents_get_a_marked_section(repo):
     agents = repo.path / "AGENTS.md"
     agents.write_bytes(b"# Rules\r\n")
     repo.vibe("install", "--agent", "other")
-    assert (TEMPLATES / "AGENTS.md").read_text().strip() in agents.read_text()
+    assert (TEMPLATES.parent / "AGENTS.md").read_text().strip() in agents.read_text()
     assert repo.json("install", "--agent", "other")["changes"] == []
     agents.write_bytes(agents.read_bytes() + b"More.\r\n")
     repo.vibe("uninstall")

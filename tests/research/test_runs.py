@@ -157,3 +157,10 @@ def test_the_tables_that_a_run_read_count_wherever_they_lie(lab):
     lab.write({"data/train.csv": "x,y\n1,2\n3,4\n", "data/test.csv": "x,y\n3,4\n"})
     run(lab, "pass", "--input", "data")
     assert gates(lab, "G1") == {"G1": "fail"}
+
+
+def test_what_another_run_writes_meanwhile_is_no_output(lab):
+    other = HOME.replace("run-001", "run-077")
+    code = f"import os; os.makedirs('{other}'); open('{other}/metrics.json', 'w').write('[7]')"
+    run(lab, code)
+    assert json.loads((lab.path / HOME / "manifest.json").read_text())["outputs"] == {}

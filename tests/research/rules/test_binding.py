@@ -291,3 +291,18 @@ def test_an_artefact_may_cite_the_studys_own_data_and_all_its_fields_are_named_a
     assert "10.5555" not in study.read(f"{RQ}/gates/D1-C-001.json")
     study.repo.write({f"{RQ}/gates/D1-C-001.json": "{}"})
     assert "balance_check_passed" in study.vibe("gates D1")[1]
+
+
+def test_a_refusal_without_pins_that_was_rewritten_within_one_push_shows_by_history(study):
+    study.take({REPORT: report(status="FAIL", decision="REJECT")})
+    study.take(*BY_HAND)
+    assert "now says otherwise" in study.stops("HEAD~2")["promotion-stale"]
+
+
+def test_a_computed_effect_may_be_small_and_may_grow(study):
+    rows = (f"{x + 20 * g},{(x - 10 * g + x % 3) / 1e5},g{g}" for g in (0, 1) for x in range(40))
+    study.take({"trial.csv": "\n".join(["dose,pain,ward", *rows])})
+    harness = "research harness --data trial.csv --exposure dose --outcome pain --adjust ward"
+    review = "research review verdict C-003 pass --by Dev --reason 'It holds in each ward'"
+    study.take(f"{harness} --claim 'Dose raises pain'", review, f"claims promote C-003 {JUDGMENTS}")
+    assert (study.stops(), study.gate("D1")) == ({}, "pass")

@@ -23,10 +23,14 @@ def since_its_pins(notebook: Notebook) -> Iterator[Finding]:
     for claim in bound_claims(notebook):
         review, pins = notebook.dossier.last_review(claim.id), notebook.dossier.pins(claim.id)
         if review and pins and pins.outcome != review.outcome:
-            problem = f"was {pins.outcome} by {review.review}, whose report now says otherwise"
-            yield finding(claim, "reviewer2", problem, "Restore it, and ask for a new review.")
+            yield _overturned(claim, review.review, pins.outcome)
         elif changed := _changed_pins(notebook, claim):
             yield _stale(notebook, claim, changed)
+
+
+def _overturned(claim: Claim, review: str, outcome: str) -> Finding:
+    problem = f"was {outcome} by {review}, whose report now says otherwise"
+    return finding(claim, "reviewer2", problem, "Restore it, and ask for a new review.")
 
 
 def _changed_pins(notebook: Notebook, claim: Claim) -> list[str]:
@@ -55,6 +59,9 @@ def since_earlier(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Ite
             reviewed = earlier
         elif review and review.outcome == "accepted" and not notebook.dossier.pins(claim.id):
             reviewed = version_with(review.file)
+            as_filed = reviewed.dossier.last_review(claim.id) if reviewed else None
+            if as_filed and (as_filed.review, as_filed.outcome) == (review.review, "refused"):
+                yield _overturned(claim, review.review, "refused")
         then = reviewed.ledger.by_id.get(claim.id) if reviewed else None
         if reviewed and then and not _changed_pins(notebook, claim):
             changed = list(changes(reviewed.dossier.basis(then), notebook.dossier.basis(claim)))

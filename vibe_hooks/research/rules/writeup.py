@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from vibe_hooks.inputs.comments import without_comments
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.values import claim_ids
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.patterns import pattern
@@ -16,6 +17,7 @@ WRITE_UPS = [
     for kind in ("md", "markdown", "qmd", "rmd", "tex", "txt", "rst")
 ]
 
+_FALLEN = statuses.KILLED | {"CONFOUNDED"}
 #: `C3` and `C-14` are likelier to be a plant and an isotope than claims that the ledger lacks.
 _FULL_ID = pattern(r"\b(?:C|CLM)[-\u2010-\u2013]?\d{3,}\b|\bCLAIM-\d+", re.I)
 _ID = pattern(r"\b(?:C|CLM|CLAIM)(?:[-\u2010-\u2013]\d+|\d{3,})[a-z]?\b", re.I)
@@ -43,9 +45,9 @@ def write_up_claim(notebook: Notebook) -> Iterator[Finding]:
                 claim = notebook.ledger.by_id.get(found)
                 if claim is None and _FULL_ID.match(spelled):
                     problem, fix = "is not in the ledger", "Correct the id, or add the claim."
-                elif claim and claim.is_killed and not _is_disowned(context):
+                elif claim and claim.standing in _FALLEN and not _is_disowned(context):
                     problem = f"is {claim.standing} in the ledger"
-                    fix = "Remove it, or say there that it was killed."
+                    fix = "Remove it, or say there that it did not hold."
                 else:
                     continue
                 message = f"The write-up rests on {found}, which {problem}."
