@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.report.work import code, spiral
+from tests.report.work import code, spiral, steady_days
 
 DRAFT = "".join(f"def step_{n}():\n    return run({n})\n\n" for n in range(20))
 PROSE = "".join(f"Sentence {n}.\n" for n in range(60))
@@ -29,8 +29,9 @@ def after(user, *commits):
         [{"out.html": code("<p>", 60)}, {"out.html": None}],
         [{"paper.pdf": "%PDF-1.4\n" + code("obj", 60)}, {"paper.pdf": None}],
         [{"output": code("row", 60)}, {"output": None}],
+        [{"events.jsonl": code("old", 60)}, {"events.jsonl": code("new", 60)}],
     ],
-    ids="copied cut restored emptied merged-into prose stray pdf no-suffix".split(),
+    ids="copied cut restored emptied merged-into prose stray pdf no-suffix data".split(),
 )
 def test_moved_restored_and_stray_lines_are_no_rework(user, commits):
     assert after(user, *commits) == (0, False)
@@ -43,6 +44,8 @@ def test_moved_restored_and_stray_lines_are_no_rework(user, commits):
         ([{"a.py": DRAFT}, {"a.py": None}, {"a.py": DRAFT}, {"a.py": None}], (60, True)),
         ([{"a.py": DRAFT}, {"b.py": DRAFT[:200]}, {"a.py": code("new", 3)}], (60, True)),
         ([{"a.py": DRAFT}, {"b.py": DRAFT.replace("run(7)", "go()")}, {"a.py": None}], (1, False)),
+        ([{"a.py": DRAFT}, {"b.py": DRAFT.replace("run(1", "go(")}, {"a.py": None}], (11, False)),
+        ([{"a.py": "a = 1\n" + "  \n" * 60}, {"a.py": "a = 1\n"}], (60, False)),
         ([{"out.html": code("<p>", 60)}, {"out.html": code("<b>", 60)}], (60, False)),
     ],
 )
@@ -57,6 +60,16 @@ def test_advice_on_a_workflow_is_not_to_write_a_test(user):
     costliest, recurring = (each["advice"] for each in user.json("report")["findings"])
     assert "CI job locally" in costliest
     assert "your own machine" in recurring
+
+
+def test_one_long_spiral_at_night_is_no_pattern(user):
+    steady_days(user, 4)
+    user.wait(13 * 60)
+    spiral(user, attempts=12)
+    assert [each["kind"] for each in user.json("report")["findings"]][:2] == [
+        "costliest-spiral",
+        "steady-stretch",
+    ]
 
 
 def test_lines_are_followed_through_a_merge_with_a_conflict_and_a_rename(user):

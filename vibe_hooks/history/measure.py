@@ -51,7 +51,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Measurement:
-    """`commits` are the chosen ones, without merges, parents first."""
+    """A period's figures. `commits` are the chosen ones, without merges, parents first."""
 
     now: float
     commits: list[Commit]
@@ -98,14 +98,9 @@ class History:
         return Measurement(self.now, commits, score, messages, spirals, files, writings, usual)
 
 
-def measure(
-    repo: Repository,
-    settings: Settings,
-    selection: Selection,
-    weights: Mapping[str, float] = WEIGHTS,
-) -> Measurement:
+def measure(repo: Repository, settings: Settings, selection: Selection) -> Measurement:
     history = read_history(repo, settings, selection)
-    return history.measure(selection.since, selection.until, weights)
+    return history.measure(selection.since, selection.until)
 
 
 def read_history(

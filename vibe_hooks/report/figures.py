@@ -77,6 +77,7 @@ def compute(material: Material, scope: Scope) -> Report:
     spirals = [spiral for place in material.workplaces for spiral in place.spirals]
     spirals.sort(key=lambda spiral: (-spiral.minutes, -spiral.count))
     stretches = activity.work_stretches(found.commits, spirals)
+    writings = [writing for _, writing in material.written]
     is_partial = any(notice.spoils_score for notice in material.notices)
     return Report(
         scope=scope,
@@ -86,8 +87,8 @@ def compute(material: Material, scope: Scope) -> Report:
         spirals=spirals,
         wrong=material.wrong,
         stretches=stretches,
-        kept=kept_lines(found.writings),
-        lifetimes=lifetimes((writing for _, writing in material.written), scope.now),
+        kept=kept_lines(each for each in writings if scope.covers(each.commit.time)),
+        lifetimes=lifetimes(writings, scope.now),
         assistants=rework_by_assistant(material.written, scope.now),
         tips=tips(spirals, stretches, found.writings, scope.now),
         signs=material.signs,

@@ -22,6 +22,7 @@ from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.files import matcher
+from vibe_hooks.signals.languages import is_data
 from vibe_hooks.signals.renames import Renames
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.stretches import stretches
@@ -75,6 +76,7 @@ def read_material(
     notices = list(gaps_in_clone(repo, scope, history, commits))
     if not commits and not scope.all_repos:
         notices.append(why_empty(repo, scope))
+    written = (w for w in history.writings if w.commit.id in followed and not is_data(w.path))
     name = os.path.basename(repo.root).removesuffix(".git")
     return Material(
         history,
@@ -82,7 +84,7 @@ def read_material(
         [Workplace(name, repo, commits, spirals)],
         notices,
         wrong,
-        [(marks.of(each), each) for each in history.writings if each.commit.id in followed],
+        [(marks.of(writing), writing) for writing in written],
         sessions,
         symptoms,
     )

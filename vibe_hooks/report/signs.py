@@ -25,7 +25,7 @@ _FEWEST_LINES_BACK = 5
 _FEWEST_UNPLANNED = 3
 _FEWEST_LOGGING = 3
 
-Run = Sequence[Commit]  # one author's stretch of work
+Commits = Sequence[Commit]  # one author's stretch of work
 
 
 class Failure(NamedTuple):
@@ -53,7 +53,7 @@ class Symptom:
 
 
 def signs(
-    runs: Sequence[Run],
+    runs: Sequence[Commits],
     writings: Sequence[Writing],
     sessions: Sequence[Session],
     failures: Sequence[Failure],
@@ -62,7 +62,7 @@ def signs(
 ) -> list[Symptom]:
     """`sessions` and `failures` are those of the period, and known only for one's `own` work."""
 
-    def in_runs(look: Callable[[Run], Iterable[Sighting]]) -> list[Sighting]:
+    def in_runs(look: Callable[[Commits], Iterable[Sighting]]) -> list[Sighting]:
         return [sighting for run in runs if len(run) > 2 for sighting in look(run)]
 
     planned = [session for session in sessions if session.planned_files]
@@ -88,7 +88,7 @@ def _code(commit: Commit) -> list[Change]:
 
 
 def _still_failing(
-    runs: Sequence[Run], writings: Sequence[Writing], failures: Sequence[Failure]
+    runs: Sequence[Commits], writings: Sequence[Writing], failures: Sequence[Failure]
 ) -> Iterator[Sighting]:
     """A commit, a failure soon after it, and a next commit that rewrites its lines."""
     if not failures:
@@ -122,7 +122,7 @@ def _ended_red(sessions: Sequence[Session]) -> Iterator[Sighting]:
                 yield Sighting(error.time, error.file, fact, session.work.commits[-1:])
 
 
-def _amnesia(run: Run) -> Iterator[Sighting]:
+def _amnesia(run: Commits) -> Iterator[Sighting]:
     """Code is deleted, other work follows, and then that code is written again."""
     deleted: dict[str, dict[int, int]] = defaultdict(dict)  # by path and line: which commit
     versions: set[str] = set()
@@ -186,7 +186,7 @@ def _is_test(path: str) -> bool:
     return not {"test", "tests", "spec", "conftest"}.isdisjoint(words)
 
 
-def _logging_loops(run: Run) -> Iterator[Sighting]:
+def _logging_loops(run: Commits) -> Iterator[Sighting]:
     """Commit after commit adds little but debug output."""
     loops: list[list[tuple[Commit, Counter[str]]]] = []
     for commit in run:

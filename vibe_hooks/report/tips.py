@@ -26,6 +26,7 @@ _MOST_COMMITS = 50
 _LATE_HOURS = (22, 23, 0, 1, 2, 3, 4)
 _LONG_STRETCH = 3 * HOUR
 _FEWEST_TO_COMPARE = 10
+_FEWEST_ATTEMPTS = 6
 _FEWEST_LINES = 30
 _AGENT_ADVICE = "When a failure survives two changes, ask the agent for its cause, not a third."
 _MOST_LINES = 1000  # more in one file at once were generated or brought in, not asked for
@@ -47,15 +48,14 @@ def tips(
 ) -> list[Tip]:
     """`spirals` come costliest first."""
     commits = [commit for run in runs for commit in run.commits]
-    attempts = attempt_ids(spirals)
     late = [commit for commit in commits if hour_of(commit) in _LATE_HOURS]
     tired = [c for run in runs for c in run.commits if c.time - run.started > _LONG_STRETCH]
     found = (
         _costliest(spirals[0]) if spirals else None,
         _recurring(spirals),
-        _worse("late-hours", late, commits, attempts),
-        _worse("long-stretches", tired, commits, attempts),
-        _short_lived(writings, attempts),
+        _worse("late-hours", late, commits, spirals),
+        _worse("long-stretches", tired, commits, spirals),
+        _short_lived(writings, attempt_ids(spirals)),
         _steady([run for run in runs if now - run.ended > SETTLING], writings),
     )
     return [finding for finding in found if finding][:_MOST]
@@ -108,13 +108,16 @@ _WORSE = {
 
 
 def _worse(
-    kind: str, some: Sequence[Commit], every: Sequence[Commit], attempts: set[str]
+    kind: str, some: Sequence[Commit], every: Sequence[Commit], spirals: Sequence[Spiral]
 ) -> Tip | None:
     """These commits were part of a spiral at least twice as often as the others."""
+    attempts = attempt_ids(spirals)
     hits = [commit.id for commit in some if commit.id in attempts]
     others = len(every) - len(some)
-    if min(len(some), others) < _FEWEST_TO_COMPARE or len(hits) < 6:  # one spiral is no pattern
+    if min(len(some), others) < _FEWEST_TO_COMPARE or len(hits) < _FEWEST_ATTEMPTS:
         return None
+    if any(attempt_ids([spiral]).issuperset(hits) for spiral in spirals):
+        return None  # one spiral is no pattern
     share = len(hits) / len(some)
     usual = (sum(commit.id in attempts for commit in every) - len(hits)) / others
     if share < 2 * usual:
@@ -133,7 +136,7 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Tip | None:
         for each in writings
         if _FEWEST_LINES <= each.added <= _MOST_LINES and gone(each) >= 0.75 * each.added
         if each.kind == CODE and is_source(each.path) and each.commit.id not in attempts
-        if not each.commit.bulk
+        if _is_new_code(each)
     )
     worst = max(large, key=gone, default=None)
     if worst is None:
@@ -146,6 +149,14 @@ def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Tip | None:
         "Agree on the approach first, and ask for a change of this size in smaller steps.",
         (worst.commit.id,),
     )
+
+
+def _is_new_code(writing: Writing) -> bool:
+    """Rather than blank lines and a new layout. A bulk commit has no fingerprints to show it."""
+    hunks = [h for c in writing.commit.changes if c.path == writing.path for h in c.hunks or ()]
+    new = {line for hunk in hunks for line in hunk.added}
+    new.difference_update([0], *(hunk.removed for hunk in hunks))
+    return len(new) * 4 >= writing.added
 
 
 def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Tip | None:

@@ -7,6 +7,12 @@ _SOURCE = frozenset(
     "kts scala groovy swift m mm dart zig nim rb php pl lua r jl f90 hs ml elm ex exs erl clj cljs "
     "el lisp scm fs sol sql sh bash zsh fish ps1 tf nix gd".split()
 )
+_DATA = ("csv", "tsv", "jsonl", "ndjson", "geojson", "dat")
+
+
+def is_data(path: str) -> bool:
+    """Its lines are records that a program wrote, so to replace them is no rework."""
+    return extension(path) in _DATA
 
 
 def is_source(path: str) -> bool:

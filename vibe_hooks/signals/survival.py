@@ -20,7 +20,7 @@ STABILITY_SPAN = 7 * DAY
 
 # A block was moved, or brought back, if this much of its text lives on.
 _FEWEST_IN_BLOCK = 3
-_SHARE_LIVING_ON = 0.75
+_SHARE_LIVING_ON = 0.5
 
 
 @dataclass
