@@ -114,8 +114,8 @@ def test_an_agents_turns_within_an_opened_session_belong_to_it(user):
 
 @pytest.mark.parametrize("private", [None, "old", "new"])
 def test_one_repository_is_the_prior_of_the_next_unless_either_declines(user, private):
+    user.run("install")
     rough_days(user, 6)
-    user.history()
     users = {"old": user, "new": user.at(Repo.create(user.repo.path.with_name("new")))}
     if private:
         setting = "[learnings]\nacross_repositories = false\n"

@@ -43,6 +43,10 @@ def answers(user, *args, **options):
         ("Tidy up", "db/", [-2, -2, -1, 0, 0], "db/migrations/0002_split.py points to"),
         ("Tidy up", "shop.db", [-1, 0, -1, 0, 0], "git cannot restore shop.db"),
         ("Delete old customer records", "src/cart.py", [-2, -2, 1, 0, 0], "stored data"),
+        ("Drop the users table", "tests", [-2, -2, 1, 0, 0], "stored data"),
+        ("Add tests for the refunds", "tests", [1, 1, 1, 0, 0], "only documents and tests"),
+        ("Allow ports", "src/url/spec.py", [0, 0, -1, 0, 0], "no test was found"),
+        ("Add a route", "api_spec.yaml", [0, 0, -1, 0, 0], "no test was found"),
         ("Add OAuth login", "src/cart.py", [0, 0, 0, -1, 0], "security"),
     ],
 )
@@ -64,7 +68,10 @@ def test_answers_come_from_the_task_and_its_files_with_reasons(user, task, path,
         ("rotate the API keys", True),
         ("force-push the cleaned history", True),
         ("issue refunds", True),
+        ("reset the database", True),
         ("add a drop shadow to the product card", False),
+        ("add a dropdown to pick users", False),
+        ("remove a dead data attribute", False),
         ("remove an unused import", False),
         ("make the table sortable", False),
         ("show the author's name", False),
@@ -88,6 +95,17 @@ def test_files_are_found_in_the_task_from_a_folder_and_among_the_uncommitted(use
     user.repo.write({"src/lone.py": "alone = 2\n"})
     assert user.json("recommend")["paths"] == ["src/lone.py"]
     assert "outside" in user.run("recommend", "--path", "../x.py", status=2).stderr
+
+
+@pytest.mark.parametrize("task", ["Build what the README says", "Make test_shop.py pass"])
+def test_a_file_that_a_task_only_goes_by_does_not_make_it_safe(user, task):
+    advice = user.json("recommend", task)
+    assert (advice["paths"], advice["level"]) == ([], 1)
+
+
+def test_a_path_that_is_not_there_is_named(user):
+    assert "src/crat.py is not there" in user.run("recommend", "--path", "src/crat.py").stderr
+    assert user.run("recommend", "--path", "src/cart.py").stderr == ""
 
 
 def test_an_answer_can_be_overruled(user):

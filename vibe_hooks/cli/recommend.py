@@ -1,11 +1,12 @@
 """`recommend`: how far to trust the assistant on the next task."""
 
+import os
 from dataclasses import asdict
 from typing import Any
 
 import click
 
-from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
+from vibe_hooks.cli.common import format_option, repository, show_result, subcommand, warn
 from vibe_hooks.cli.session.task import answer_options, given_answers, judge_task, task_files
 from vibe_hooks.git.listings import uncommitted_paths
 from vibe_hooks.levels.advice import Recommendation
@@ -16,6 +17,7 @@ from vibe_hooks.sessions.advice import advise
 from vibe_hooks.sessions.scoring import current_features
 from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.settings import load_settings
+from vibe_hooks.text import printable
 
 
 @subcommand(
@@ -38,6 +40,9 @@ def command(task: str, paths: tuple[str, ...], output_format: str, **options: An
     files = task_files(terrain, task, paths)
     if not task and not files and len(given) < len(QUESTIONS):
         files = terrain.files_under([path.rstrip("/") for path in uncommitted_paths(repo)])
+    for path in files:
+        if paths and not os.path.lexists(os.path.join(repo.root, path)):
+            warn(f"{printable(path)} is not there, so it is taken for a new file.")
     reasoned = judge_task(terrain, task, files, given)
     advice = advise(terrain, answers_in(reasoned), current_features(repo, terrain.settings))
     reasons = {name: answer.reason for name, answer in reasoned.items()}

@@ -13,15 +13,21 @@ class Hazard(NamedTuple):
     limits: Mapping[str, int]
 
 
-_DESTROY = r"(drop|truncat|delet|purg|wip|eras|remov|destroy|overwrit|backfill|migrat)[a-z]{0,4}"
+_DESTROY = (
+    "(drop|truncat|delet|purg|wip|eras|remov|destroy|overwrit|backfill|migrat)"
+    "(e|e?s|p?ed|[pt]?ing|ion|al)?"
+)
 _STORED = (
     "tables?|columns?|databases?|db|schemas?|rows|records|data|datasets?|accounts|users|customers|"
     "buckets?|backups?|volumes?"
 )
+# These make a piece of code of the word before them, as in "data attribute".
+_CODE = "(attribute|class|type|structure|param|argument|variable|import|button|component)"
 HAZARDS = (
     Hazard(
         "stored data",
-        rf"{_DESTROY}( \w+){{0,4}} ({_STORED})|migrations?|alembic|rm rf",
+        rf"{_DESTROY}( \w+){{0,4}} ({_STORED})(?! {_CODE})|migrations?|alembic|rm rf"
+        "|reset( the)? (database|db)",
         {"reversibility": -2, "blast_radius": -2},
     ),
     Hazard(
@@ -33,7 +39,7 @@ HAZARDS = (
     ),
     Hazard(
         "money",
-        "payments?|billing|refunds?|payouts?|stripe",
+        r"payments?|billing|refunds?|payouts?|stripe|charg\w+( \w+){0,2} (cards?|customers?)",
         {"reversibility": -1, "blast_radius": -2, "domain_complexity": -1},
     ),
     Hazard(
@@ -44,7 +50,8 @@ HAZARDS = (
     ),
     Hazard(
         "something that others will rely on",
-        "publish|release|public api|breaking change|schema|sql$|proto$|openapi",
+        r"publish|release(?!( \w+){0,2} (locks?|memory|handles?))"
+        "|public api|breaking change|schema|sql$|proto$|openapi",
         {"reversibility": -1, "blast_radius": -1},
     ),
     Hazard(
@@ -55,7 +62,7 @@ HAZARDS = (
     Hazard(
         "security",
         r"auth[nz]?|authenticat\w+|authori[sz]\w+|oauth2?|jwt|login|passwords?|secrets?"
-        r"|permissions?|crypto\w*|(en|de)crypt\w*|security|tls",
+        r"|permissions?|crypto\w*|(en|de)crypt\w*|security|tls|xss|csrf|injection|saniti[sz]\w+",
         {"verification_cost": 0, "domain_complexity": -1},
     ),
     Hazard(
@@ -66,6 +73,12 @@ HAZARDS = (
     ),
 )
 ROUTINE = "typos?|spelling|docstrings?|boilerplate|reformat"
+# Words which say that a task is to write documents or tests, and not what they describe.
+WRITING = (
+    "document|explain|describe|mention|proofread|translate|typos?|spelling|wording|paragraph"
+    r"|^test|(add|write|more)( \w+){0,3} (tests?|docs|guide|notes?|section)"
+    r"|(update|edit|fix|write|rewrite|improve|shorten|to)( the)? (readme|changelog|docs|\w+ md)"
+)
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z][A-Z0-9]*(?![a-z])")
 
 

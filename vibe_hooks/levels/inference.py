@@ -9,7 +9,7 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from vibe_hooks.levels.formula import QUESTIONS, Answers
-from vibe_hooks.levels.hazards import ROUTINE, found_in, hazards_in
+from vibe_hooks.levels.hazards import ROUTINE, WRITING, found_in, hazards_in
 from vibe_hooks.signals.smoothness import Course, spiral_share
 from vibe_hooks.text import counted, listed
 
@@ -70,7 +70,7 @@ def infer(task: str, ground: Ground, given: Mapping[str, int] = {}) -> dict[str,
     """By question, in order. An answer that was `given` stands."""
     signs = {name: list(_SIGNS[name](task, ground)) for name in QUESTIONS}
     # To write about a migration, or to test one, is not to run it.
-    if ground.running or not ground.files:
+    if ground.running or not ground.files or not found_in(task, WRITING):
         for hazard, reason in hazards_in(task, ground.running):
             for name, limit in hazard.limits.items():
                 signs[name].insert(0, Reasoned(limit, reason))
@@ -102,7 +102,7 @@ def _blast_radius(_task: str, ground: Ground) -> Iterator[Reasoned]:
     if ground.importers >= _MANY_IMPORTERS:
         yield Reasoned(-1, f"{ground.importers:,} other files import it")
     if ground.running:
-        importers = counted(ground.importers, "other file")
+        importers = counted(ground.importers, "other file") if ground.importers else "no other file"
         yield Reasoned(0, f"it lies in one folder, and is imported by {importers}")
     yield Reasoned(1, "only documents and tests change")
 

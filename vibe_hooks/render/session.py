@@ -94,13 +94,18 @@ def _level(session: Session) -> Iterator[Row]:
         yield "Level", level.verify
 
 
+def _verdict(session: Session) -> str | None:
+    """Nobody worked at a gathered session's level, so it was neither right nor wrong."""
+    return None if session.automatic else outcome_of(session)
+
+
 def _outcome(session: Session) -> Iterator[Row]:
     smoothness, course, due = smoothness_of(session), course_of(session), settles_at(session)
     if smoothness is None:
         if session.state not in (ACTIVE, ABANDONED):
             yield "Outcome", "none: a session without commits teaches the advice nothing"
         return
-    judged = outcome_of(session)
+    judged = _verdict(session)
     if judged and session.state != ACTIVE:
         is_held = judged == "correct" and had_spiral(session)
         yield "Outcome", "the level stands, with a spiral" if is_held else _OUTCOMES[judged]
@@ -207,7 +212,7 @@ def history_text(newest_first: Sequence[Session], total: int) -> str:
         line = (
             f"{number:>3} {clock.minute(session.started)} "
             f"{'imported' if session.imported else state:<9} {'-' if level is None else level:>5} "
-            f"{shown:>6} {(outcome_of(session) or '-').replace('_', ' '):<8} "
+            f"{shown:>6} {(_verdict(session) or '-').replace('_', ' '):<8} "
             f"{len(work.spirals):>7} {printable(session.feature or '')}"
         )
         lines.append(shortened(line.rstrip(), 80))

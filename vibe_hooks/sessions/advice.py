@@ -1,10 +1,12 @@
 """The level to recommend in a repository now, from its sessions and the user's others."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from vibe_hooks import __version__
+from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.levels.advice import Recommendation, recommend
 from vibe_hooks.levels.experiment import assign_arm
@@ -18,7 +20,8 @@ from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.settings import read_settings
 from vibe_hooks.store.registry import repositories
 
-_MOST_ELSEWHERE = 1000
+_MOST_ELSEWHERE = 1000  # sessions
+_MOST_GATHERED = 5  # repositories
 
 
 def advise(terrain: Terrain, answers: Answers, features: Figures) -> Recommendation:
@@ -34,17 +37,26 @@ def advise(terrain: Terrain, answers: Answers, features: Figures) -> Recommendat
 
 
 def _samples_elsewhere(repo: Repository, own: Sequence[Sample]) -> list[Sample]:
-    """As recorded: nothing is settled, gathered or written in another repository."""
+    """Those last worked in are first brought up to date, as nobody may have asked there."""
     found: list[Sample] = []
     seen = set(map(_identity, own))
-    for other in repositories():
-        shares = read_settings(other.root)[0].learnings.across_repositories
-        if shares and other.common_dir != repo.common_dir:
-            with suppress(OSError):
-                new = [s for s in as_samples(read_sessions(other)) if _identity(s) not in seen]
-                seen.update(map(_identity, new))
-                found += (replace(sample, elsewhere=True) for sample in new)
+    others = [other for other in repositories() if other.common_dir != repo.common_dir]
+    for number, other in enumerate(sorted(others, key=_last_used, reverse=True)):
+        settings = read_settings(other.root)[0]
+        if not settings.learnings.across_repositories:
+            continue
+        with suppress(OSError, VibeError):
+            is_recent = number < _MOST_GATHERED
+            sessions = all_sessions(Terrain(other, settings)) if is_recent else read_sessions(other)
+            new = [sample for sample in as_samples(sessions) if _identity(sample) not in seen]
+            seen.update(map(_identity, new))
+            found += (replace(sample, elsewhere=True) for sample in new)
     return sorted(found, key=lambda sample: sample.time)[-_MOST_ELSEWHERE:]
+
+
+def _last_used(repo: Repository) -> float:
+    """A commit replaces the index, which dates the folder that holds it."""
+    return os.path.getmtime(repo.git_dir)
 
 
 def _identity(sample: Sample) -> tuple[float, float]:

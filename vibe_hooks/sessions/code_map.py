@@ -24,7 +24,18 @@ def is_document(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return not _TEST_WORDS.isdisjoint(words_of(path)) and not is_document(path)
+    """A test, or a file in a folder of tests. `url/spec.py` is neither."""
+    folders = path.split("/")[:-1]
+    is_among_tests = any(words_of(folder)[-1:] in (["test"], ["tests"]) for folder in folders)
+    is_among_tests = is_among_tests or folders[:1] in (["spec"], ["e2e"])
+    return (is_among_tests or is_named_as_test(path)) and not is_document(path)
+
+
+def is_named_as_test(path: str) -> bool:
+    words = words_of(path.rpartition("/")[2].rpartition(".")[0])
+    opens = words[:1] in (["test"], ["tests"], ["conftest"])
+    closes = len(words) > 1 and words[-1] in _TEST_WORDS
+    return is_source(path) and (opens or closes)
 
 
 def _stem(path: str) -> str:
@@ -51,6 +62,12 @@ class CodeMap:
 
     def users_of(self, path: str) -> set[str]:
         return self._naming.get(_module(path), set()) - {path} if is_source(path) else set()
+
+
+def telling_first(tests: Iterable[str], paths: Iterable[str]) -> list[str]:
+    """Tests that are named after one of the `paths` come first, and fixtures last."""
+    modules = set(map(_module, paths))
+    return sorted(tests, key=lambda t: (not is_named_as_test(t), _module(t) not in modules, t))
 
 
 def _module(path: str) -> str:

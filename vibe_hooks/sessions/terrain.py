@@ -13,8 +13,9 @@ from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.assistants import Marks, read_marks
 from vibe_hooks.history.measure import History, Selection, read_history
+from vibe_hooks.levels.hazards import WRITING, found_in
 from vibe_hooks.levels.inference import Ground, TrackRecord
-from vibe_hooks.sessions.code_map import IMPORT_LINE, CodeMap, is_document, is_test
+from vibe_hooks.sessions.code_map import IMPORT_LINE, CodeMap, is_document, is_test, telling_first
 from vibe_hooks.sessions.turns import AgentTurn, read_turns, spirals_in
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.files import default_kind, matcher
@@ -23,6 +24,10 @@ _LOOK_BACK = 90 * clock.DAY
 _MOST_COMMITS = 500
 _MOST_BRANCHES = 20
 _REWORK_SPAN = 7 * clock.DAY
+
+
+def _runs(path: str) -> bool:
+    return not is_document(path) and not is_test(path)
 
 
 class Terrain:
@@ -77,7 +82,10 @@ class Terrain:
         return sorted(files)
 
     def files_named_in(self, task: str) -> list[str]:
-        """By their path or name, or in capitals without its ending, as in README."""
+        """By their path or name, or in capitals without its ending, as in README.
+
+        Documents and tests alone are mostly what a task goes by, as in "implement PLAN.md".
+        """
         words = {word.rstrip(".") for word in re.findall(r"[\w./-]+", task)}
 
         def is_named(path: str) -> bool:
@@ -87,17 +95,18 @@ class Terrain:
                 spellings.add(path.partition(".")[0])
             return not words.isdisjoint(spellings)
 
-        return sorted(filter(is_named, self._tracked))
+        named = sorted(filter(is_named, self._tracked))
+        return named if any(map(_runs, named)) or found_in(task, WRITING) else []
 
     def ground(self, paths: Collection[str], before: float | None = None) -> Ground:
         """Only work from `before` counts as their history."""
         files = [path for path in paths if default_kind(path) != GENERATED] or list(paths)
         if not files:
             return Ground()
-        running = [path for path in files if not is_document(path) and not is_test(path)]
+        running = list(filter(_runs, files))
         users = {path: self._map.users_of(path) for path in running}
         everyone = set(files).union(*users.values())
-        tests = sorted(filter(is_test, everyone))
+        tests = telling_first(filter(is_test, everyone), running)
         until = self.now + 1 if before is None else before
         return Ground(
             files=files,
