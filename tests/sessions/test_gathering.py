@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.agent.player import Agent
 from tests.sandbox import Repo, dated
 from vibe_hooks import clock
 from vibe_hooks.store.journal import Journal
@@ -103,6 +104,22 @@ def test_an_agents_session_is_one_at_its_end_with_its_spirals_and_commits(user):
     user.wait(days=2)
     assert [each["smoothness"] == 1 for each in user.history()] == [True, False]
     assert user.json("recommend", AVERAGE)["sessions_used"] == 2
+
+
+def test_an_agents_hooks_make_a_session_without_any_commit(user):
+    user.calendar.now = int(clock.now()) + 60
+    agent = Agent(user.repo.path)
+    agent.send("UserPromptSubmit", prompt="Make the fit pass")
+    for number in range(4):
+        agent.write("app.py", f"slope = {number}\n")
+        agent.fails()
+    agent.stops()
+    agent.send("SessionEnd", reason="exit")
+    [session] = user.history()
+    assert (session["agent"], session["changed_files"]) == ("claude", ["app.py"])
+    assert session["course"]["spiral_share"] > 0
+    assert session["course"]["left_failing"]
+    assert user.json("recommend", AVERAGE)["sessions_used"] == 1
 
 
 def test_an_agents_turns_within_an_opened_session_belong_to_it(user):

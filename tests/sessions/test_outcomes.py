@@ -120,6 +120,31 @@ def test_a_session_stored_by_the_first_release_is_judged_anew(user):
     assert user.json("recommend", AVERAGE)["sessions_used"] == 1
 
 
+def test_an_export_of_the_first_release_is_judged_by_its_metrics_and_not_its_pace(user):
+    def exported(number, level, score, flow, time_spiral):
+        return record(
+            number,
+            actualLevelUsed=level,
+            recommendedLevel=level,
+            modelVersion="0.1.0",
+            vibeScore=score,
+            scoreWeights=[0.3, 0.25, 0.2, 0.25],
+            semanticMetrics={"flowEfficiency": flow},
+            gitMetrics={
+                "fileChurnScore": 1,
+                "timeSpiralScore": time_spiral,
+                "codeStabilityScore": 1,
+            },
+        )
+
+    spiral, quick = exported(1, 3, 1, flow=75, time_spiral=1), exported(2, 5, 0.6875, 100, 0)
+    scored_otherwise = exported(3, 5, 0.3, 100, 0)
+    user.repo.write({"../old.jsonl": json_lines(spiral, quick, scored_otherwise)})
+    user.run("session", "import", "../old.jsonl")
+    judged = [(each["smoothness"], each["outcome"]) for each in reversed(user.history())]
+    assert judged == [(0.7, "correct"), (1, "correct"), (0.3, "too_high")]
+
+
 def test_a_score_shown_as_070_is_in_the_band_of_070(user):
     user.repo.write({"../one.jsonl": json_lines(record(1, vibeScore=0.696))})
     user.run("session", "import", "../one.jsonl")

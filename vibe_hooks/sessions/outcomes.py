@@ -1,5 +1,6 @@
 """How a session went, and whether its level was right."""
 
+from math import isclose
 from statistics import fmean
 
 from vibe_hooks.clock import MINUTE
@@ -7,6 +8,7 @@ from vibe_hooks.instruments.scales import RATING_ITEMS, SURVEY_ITEMS, mean_ratin
 from vibe_hooks.levels.formula import LEVELS, outcome
 from vibe_hooks.sessions.model import Session, Work
 from vibe_hooks.settings import SpiralSettings
+from vibe_hooks.signals.score import combine
 from vibe_hooks.signals.smoothness import Course, spiral_share
 from vibe_hooks.signals.stretches import LEAD_IN
 
@@ -19,11 +21,23 @@ def course_of(session: Session) -> Course | None:
     """None if it did no work, or is an import that holds only a score."""
     work, result = session.work, session.result
     if work is None or not (result or work.agent_turns):
-        return session.imported_course
+        return session.imported_course or _course_in_metrics(session)
     kept = result.lines_kept if result else None
     if result and kept is None:  # as recorded by 0.1.0
         kept = result.metrics.get("code_stability")
     return Course(_spiral_share(session, work), kept, _left_failing(session, work))
+
+
+def _course_in_metrics(session: Session) -> Course | None:
+    """Release 0.1.0 exported no course, but the metrics behind its score hold most of one."""
+    result, advice = session.result, session.advice
+    if not (result and result.weights and advice and advice.version == "0.1.0"):
+        return None
+    remade = combine(result.metrics, result.weights).value
+    if remade is None or not isclose(remade, result.score, abs_tol=1e-6):
+        return None
+    flow = result.messages.get("flow_efficiency")
+    return Course(0.0 if flow is None else 1 - flow, result.metrics.get("code_stability"))
 
 
 def _spiral_share(session: Session, work: Work) -> float:
