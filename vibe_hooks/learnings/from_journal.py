@@ -10,13 +10,11 @@ from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.wording import one_line
 from vibe_hooks.store import kinds
 
-Record = Mapping[str, Any]
-
 REVIEW_WEAKNESS = "review-weakness"
 _WEAK_SCORE = 1  # of the judge's 0 to 3
 
 
-def journal_evidence(records: Iterable[Record]) -> list[Occurrence]:
+def journal_evidence(records: Iterable[Mapping[str, Any]]) -> list[Occurrence]:
     found: list[Occurrence] = []
     for record in records:
         with suppress(LookupError, TypeError, ValueError, AttributeError):
@@ -35,14 +33,14 @@ def gate_topic(gate: str) -> Topic:
     return Topic("gate-failure", gate, "research", f"Gate {gate} keeps failing", (advice,))
 
 
-def _gate(record: Record, time: float) -> Iterator[Occurrence]:
+def _gate(record: Mapping[str, Any], time: float) -> Iterator[Occurrence]:
     topic, commit = gate_topic(one_line(record["gate"], 20)), record.get("commit")
     yield Occurrence(
         topic, time, one_line(record.get("reason") or ""), commit=commit and str(commit)
     )
 
 
-def _command(record: Record, time: float) -> Iterator[Occurrence]:
+def _command(record: Mapping[str, Any], time: float) -> Iterator[Occurrence]:
     command, occasion = one_line(record["command"], 60), record.get("agent_session")
     advice = "Run it once before changing anything, to tell old failures from new ones."
     said = f"`{command}` fails in session after session"
@@ -56,7 +54,7 @@ def _weakness(name: str, said: str, advice: str) -> Topic:
     return Topic(REVIEW_WEAKNESS, said.format(words), "research", said.format(words), prevention, 1)
 
 
-def _review(record: Record, time: float) -> Iterator[Occurrence]:
+def _review(record: Mapping[str, Any], time: float) -> Iterator[Occurrence]:
     review = f"review {record.get('review') or time}"
     for outcome in ("missed", "caught"):
         for fault in record.get(outcome) or ():

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from vibe_hooks.git.repository import Repository
     from vibe_hooks.settings import Settings
 
+_MOST = 3
 
-def recalled(repo: Repository, settings: Settings, prompt: str, limit: int = 3) -> dict[str, str]:
+
+def recalled(repo: Repository, settings: Settings, prompt: str) -> dict[str, str]:
     """By id, a line for each, the best first. The prompt is only searched with."""
     columns = read_ready(repo)
     if columns is None and os.path.exists(Journal.of(repo).path):  # an older release wrote none
@@ -29,5 +31,5 @@ def recalled(repo: Repository, settings: Settings, prompt: str, limit: int = 3) 
     from vibe_hooks.learnings.search import matches
 
     scores = matches(prompt, columns["titles"], columns["bodies"])
-    best = sorted(scores, key=lambda at: -scores[at] * columns["confidences"][at])[:limit]
+    best = sorted(scores, key=lambda at: -scores[at] * columns["confidences"][at])[:_MOST]
     return {columns["ids"][at]: columns["lines"][at] for at in best}

@@ -12,6 +12,7 @@ from scipy import stats
 from vibe_hooks.levels.logit import Floats
 
 ALPHA = 0.05
+_POWER = 0.8
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
 Rows = NDArray[np.bool_]
 
@@ -149,7 +150,7 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> Estimat
     return Estimate(rho, (1 - rho**2) * spread, (low, high), count)
 
 
-def sessions_for_power(effect: float, groups: int, power: float = 0.8) -> int | None:
+def sessions_for_power(effect: float, groups: int) -> int | None:
     """How many a group needs for a t-test to find Cohen's d of `effect`; 1 group means pairs.
 
     None past 10,000.
@@ -158,5 +159,5 @@ def sessions_for_power(effect: float, groups: int, power: float = 0.8) -> int | 
     freedom = groups * (sizes - 1)
     needed = stats.t.isf(ALPHA / 2, freedom)
     missed = stats.nct.cdf(needed, freedom, abs(effect) * np.sqrt(sizes / groups))
-    enough = sizes[missed <= 1 - power]
+    enough = sizes[missed <= 1 - _POWER]
     return int(enough[0]) if len(enough) else None

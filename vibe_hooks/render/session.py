@@ -19,7 +19,7 @@ from vibe_hooks.sessions.settling import settles_at
 from vibe_hooks.sessions.totals import Totals
 from vibe_hooks.text import and_more, counted, duration, printable, shortened
 
-Row = tuple[str, str]
+LabelledText = tuple[str, str]
 
 _OUTCOMES = {
     "correct": "the level was right",
@@ -35,7 +35,7 @@ _RETRO = {
 _MOST_LISTED = 10
 
 
-def labelled(rows: Iterable[Row]) -> str:
+def labelled(rows: Iterable[LabelledText]) -> str:
     """Two columns within 80. A label that repeats is shown once."""
     lines, last = [], ""
     for label, text in rows:
@@ -81,7 +81,7 @@ def _state(session: Session, now: float) -> str:
     return f"{session.state} after {length}; started {start}"
 
 
-def _level(session: Session) -> Iterator[Row]:
+def _level(session: Session) -> Iterator[LabelledText]:
     if session.level is None:
         return
     level, advice = LEVELS[session.level], session.advice
@@ -99,7 +99,7 @@ def _verdict(session: Session) -> str | None:
     return None if session.automatic else outcome_of(session)
 
 
-def _outcome(session: Session) -> Iterator[Row]:
+def _outcome(session: Session) -> Iterator[LabelledText]:
     smoothness, course, due = smoothness_of(session), course_of(session), settles_at(session)
     if smoothness is None:
         if session.state not in (ACTIVE, ABANDONED):
@@ -123,7 +123,7 @@ def _outcome(session: Session) -> Iterator[Row]:
     yield "Smoothness", ", ".join(cause for cause in causes if cause)
 
 
-def _score(session: Session) -> Iterator[Row]:
+def _score(session: Session) -> Iterator[LabelledText]:
     if result := session.result:
         known = ", ".join(f"{n} {v:.2f}" for n, v in result.metrics.items() if v is not None)
         yield (
@@ -132,7 +132,7 @@ def _score(session: Session) -> Iterator[Row]:
         )
 
 
-def _work(session: Session) -> Iterator[Row]:
+def _work(session: Session) -> Iterator[LabelledText]:
     work = session.work
     if work is None:
         return
@@ -150,13 +150,13 @@ def _work(session: Session) -> Iterator[Row]:
     yield from _listed("Spirals", spirals)
 
 
-def _listed(label: str, paths: Sequence[str]) -> Iterator[Row]:
+def _listed(label: str, paths: Sequence[str]) -> Iterator[LabelledText]:
     yield from ((label, path) for path in paths[:_MOST_LISTED])
     if len(paths) > _MOST_LISTED:
         yield label, f"{and_more(len(paths) - _MOST_LISTED)} (--format json lists all)"
 
 
-def _plan(session: Session) -> Iterator[Row]:
+def _plan(session: Session) -> Iterator[LabelledText]:
     plan = session.plan
     if plan is None:
         return
@@ -178,7 +178,7 @@ def _answers(table: Mapping[str, int]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in table.items())
 
 
-def _notes(session: Session) -> Iterator[Row]:
+def _notes(session: Session) -> Iterator[LabelledText]:
     for deviation in session.deviations:
         if deviation.path is None:
             reason = f" ({deviation.reason})" if deviation.reason else ""

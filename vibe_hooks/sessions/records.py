@@ -16,8 +16,6 @@ from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.quick_json import spell
 
-Record = Mapping[str, Any]
-
 _WHO = ("author", "developer", "work_tree", "base", "reflog_length")
 START_FIELDS = (*_WHO, "feature", "domain", "answers", "level", "advice", "features", "plan")
 END_FIELDS = ("ended", "work", "result", "plan", "deviations", "retro", "tests_passing", "answers")
@@ -68,7 +66,7 @@ def developer_id(sessions: Sequence[Session], author: str | None) -> str:
     return next(known, None) or random_id()
 
 
-def as_record(session: Session, *names: str) -> Record:
+def as_record(session: Session, *names: str) -> Mapping[str, Any]:
     """These fields of a session, as the journal keeps them."""
     fields = asdict(session)
     fields |= {"started": iso(session.started), "ended": session.ended and iso(session.ended)}
@@ -77,7 +75,7 @@ def as_record(session: Session, *names: str) -> Record:
     return {"session": session.id} | {name: fields[name] for name in names}
 
 
-def fold(records: Iterable[Record]) -> list[Session]:
+def fold(records: Iterable[Mapping[str, Any]]) -> list[Session]:
     """A record that is damaged, or whose session is unknown, is left out."""
     sessions: dict[str, Session] = {}
     for record in records:
@@ -90,7 +88,7 @@ def fold(records: Iterable[Record]) -> list[Session]:
     return sorted(sessions.values(), key=lambda session: session.started)
 
 
-def _parts(record: Record, **more: Any) -> Session:
+def _parts(record: Mapping[str, Any], **more: Any) -> Session:
     """A record's fields bear the names of a session's. Its times are spelled out."""
     fields = {"id": record["session"], **record, **more}
     fields["started"] = from_iso(record.get("started", record["at"]))
@@ -105,15 +103,15 @@ def _parts(record: Record, **more: Any) -> Session:
     return session
 
 
-def _imported(record: Record) -> Session:
+def _imported(record: Mapping[str, Any]) -> Session:
     return _parts(record, state=COMPLETED, imported=True, result=record["result"])
 
 
-def _gathered(record: Record) -> Session:
+def _gathered(record: Mapping[str, Any]) -> Session:
     return _parts(record, state=COMPLETED, automatic=True)
 
 
-def _end(session: Session, record: Record) -> None:
+def _end(session: Session, record: Mapping[str, Any]) -> None:
     # All is read before anything is set, so that a damaged record changes nothing.
     end = _parts(record)
     session.state, session.ended = COMPLETED, from_iso(record["ended"])
@@ -123,19 +121,19 @@ def _end(session: Session, record: Record) -> None:
     session.retro = end.retro or None
 
 
-def _settle(session: Session, record: Record) -> None:
+def _settle(session: Session, record: Mapping[str, Any]) -> None:
     session.result = _parts(record).result or session.result
 
 
-def _abandon(session: Session, record: Record) -> None:
+def _abandon(session: Session, record: Mapping[str, Any]) -> None:
     session.ended, session.state = from_iso(record["at"]), ABANDONED
 
 
-def _error(session: Session, record: Record) -> None:
+def _error(session: Session, record: Mapping[str, Any]) -> None:
     session.errors.append(read_as(Friction, {**record, "time": from_iso(record["at"])}))
 
 
-def _resolve(session: Session, record: Record) -> None:
+def _resolve(session: Session, record: Mapping[str, Any]) -> None:
     session.errors[record["error"]] = replace(
         session.errors[record["error"]],
         resolution=str(record["resolution"]),
@@ -143,15 +141,15 @@ def _resolve(session: Session, record: Record) -> None:
     )
 
 
-def _deviate(session: Session, record: Record) -> None:
+def _deviate(session: Session, record: Mapping[str, Any]) -> None:
     session.deviations.append(read_as(Deviation, record))
 
 
-def _survey(session: Session, record: Record) -> None:
+def _survey(session: Session, record: Mapping[str, Any]) -> None:
     session.survey = {**(session.survey or {}), **read_as(dict[str, int], record["survey"])}
 
 
-def _rate(session: Session, record: Record) -> None:
+def _rate(session: Session, record: Mapping[str, Any]) -> None:
     rater, rating = str(record["rater"]), read_as(dict[str, int], record["rating"])
     session.ratings[rater] = {**session.ratings.get(rater, {}), **rating}
 
