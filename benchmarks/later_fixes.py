@@ -4,7 +4,18 @@
 
 Both are taken a day after the stretch, when its session settles. The stretch is "fixed later" if,
 in the 14 days after that, a commit whose subject says "fix" replaces any of its lines.
-docs/score.md explains the figures.
+docs/score.md has the figures for these GitHub repositories, most of them written with agents:
+
+    Aider-AI/aider@5dc9490, AutoMaker-Org/automaker@299b838, badlogic/pi-mono@83378aa,
+    BaptTF/vps-infra@e2250ce, BIDEquity/outbid-dirigent@d532951,
+    Dicklesworthstone/mcp_agent_mail@b3e2c9f, eitatech/gatomia-vscode@acad551,
+    EmilStenstrom/justhtml@13ab469, entireio/cli@f446dcf, EntityProcess/agentv@58f316c,
+    git-ai-project/git-ai@55a1d72, haxllo/nex@303d79e, hutusi/amytis@34829e4,
+    raman325/lock_code_manager@0420a65, Safecast/safecast-new-map@d2bbede, samcat116/strato@2545d6c,
+    shaheislam/dotfiles@1a88ce3, steipete/CodexBar@27c7f33, steveyegge/gastown@a8bd79b,
+    thedotmack/claude-mem@e2d1df5
+
+Six more were tried, and had too few fixed or unfixed stretches to count.
 """
 
 import os
