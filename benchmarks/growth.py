@@ -12,10 +12,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from benchmarks.timing import Verdicts, clean_installation, megabytes, ratio, run, seconds
+from vibe_hooks.git.hook_setup import configured_hooks
+from vibe_hooks.git.repository import Repository
 
 RECORDS = ENTRIES = 100_000
 OTHERS = 100
@@ -125,11 +128,15 @@ class Bench:
         return elapsed
 
     def commit_hooks(self) -> Callable[[], float]:
-        """Install them, and time them through the script that git starts."""
+        """Install them, and time them as git starts them: from its config, or else from a file."""
         self.vibe("install")
+        hooks = configured_hooks(Repository.at(str(self.root)))
+        configured = {hook.event: hook.command for hook in hooks}
 
-        def start(*args: str) -> float:
-            return seconds(["sh", ".git/vibe-hooks.sh", "0 benchmark", *args], self.root)
+        def start(hook: str, *args: str) -> float:
+            if hook in configured:
+                return seconds(["sh", "-c", f'{configured[hook]} "$@"', hook, *args], self.root)
+            return seconds([f".git/hooks/{hook}", *args], self.root)
 
         def both() -> float:
             os.environ["VIBE_HOOKS"] = "0"
@@ -195,29 +202,30 @@ def pile_up(bench: Bench) -> None:
 
 
 def main(words: list[str]) -> None:
+    def is_wanted(what: str) -> bool:
+        return not words or any(word in what for word in words)
+
     verdicts = Verdicts()
     with clean_installation() as (folder, python):
         new, old = Bench(folder / "new", python), Bench(folder / "old", python)
         pile_up(old)
         for bench in (new, old):
             bench.vibe("session", "start", "--level", "3")
-        for what, act in ACTS.items():
-            if words and not any(word in what for word in words):
-                continue
-            slowing = ratio(lambda act=act: old.wait(act), lambda act=act: new.wait(act), 9)
+        for what in filter(is_wanted, ACTS):
+            act = ACTS[what]
+            slowing = ratio(partial(old.wait, act), partial(new.wait, act), 9)
             verdicts.at_most(f"{what}: old / new", slowing, 1.5)
             verdicts.at_most(f"{what}: MB", old.memory(act), 40)
-        if words:
-            verdicts.exit()
-        tagged = ratio(
-            lambda: old.wait(lambda bench: bench.push_of_a_claim(TAGS)),
-            lambda: old.wait(Bench.push_of_a_claim),
-            5,
-        )
-        verdicts.at_most(f"pre-push with {TAGS} tags on new commits / without", tagged, 1.5)
-        (old.root / ".vibe-check/config.toml").unlink()
-        both = ratio(old.commit_hooks(), lambda: seconds([python, "-c", "pass"]))
-        verdicts.at_most("the two commit hooks as installed, old / python -c pass", both, 4.5)
+        what = f"pre-push with {TAGS} tags on new commits / without"
+        if is_wanted(what):
+            tagged = partial(Bench.push_of_a_claim, tags=TAGS)
+            slowing = ratio(partial(old.wait, tagged), partial(old.wait, Bench.push_of_a_claim), 5)
+            verdicts.at_most(what, slowing, 1.5)
+        what = "the two commit hooks as installed, old / python -c pass"
+        if is_wanted(what):
+            (old.root / ".vibe-check/config.toml").unlink()
+            both = ratio(old.commit_hooks(), partial(seconds, [python, "-c", "pass"]))
+            verdicts.at_most(what, both, 4.5)
     verdicts.exit()
 
 

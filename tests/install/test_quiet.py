@@ -86,6 +86,23 @@ def test_a_warning_is_seen_once_and_reads_as_no_failure(repo, framework, stream)
     assert "Failed" not in "".join(said)
 
 
+@pytest.mark.parametrize("framework", ["pre-commit", "prek"])
+def test_a_warning_is_still_on_the_screen_when_the_commit_is_done(repo, framework):
+    tmux = (tool("tmux"), "-S", "../socket", "-f", os.devnull)
+    by_hand(repo, tool(framework))
+    repo.write(BAD_LEDGER)
+    repo.git("add", "-A")
+    commit = "git commit -m claim; tmux -S ../socket wait-for -S done; read line"
+    repo.run(*tmux, "new-session", "-d", "-y", "60", "sh", "-c", commit)
+    try:
+        repo.run(*tmux, "wait-for", "done")
+        screen = repo.run(*tmux, "capture-pane", "-pJ").stdout
+    finally:
+        repo.run(*tmux, "kill-server")
+    assert "this commit brings in" in screen
+    assert "To see all findings" in screen
+
+
 def test_what_could_not_be_said_comes_with_the_next_commit_and_no_relay_stays(repo):
     by_hand(repo)
     listener = Listener(repo.path, "socket")

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _TERMINAL = "CONOUT$" if sys.platform == "win32" else "/dev/tty"
 _FRAMEWORKS = (b"pre_commit", b"pre-commit", b"prek")
+# On a terminal prek erases the last lines to redraw its progress, a line for each hook so far.
+_ROOM_FOR_PREK = "\n" * 4
 # It serves one commit, so it cannot outlast our entry in the config, which writes it again.
 _RELAY = """\
 #!/usr/bin/env sh
@@ -92,7 +94,8 @@ def _write(place: str | int, text: str) -> bool:
     named = isinstance(place, str)
     try:
         with open(place, "a", encoding="utf-8", errors="replace", closefd=named) as file:
-            file.write(text)
+            redrawn = "PREK_HOOK_STAGE" in os.environ and file.isatty()
+            file.write(text + _ROOM_FOR_PREK if redrawn else text)
     except OSError:
         return False
     return True
