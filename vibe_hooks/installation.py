@@ -14,6 +14,10 @@ HOOK_IDS = {
 }
 
 
+def is_switched_off() -> bool:
+    return os.environ.get("VIBE_HOOKS", "").lower() in ("0", "false", "off", "no")
+
+
 def templates_dir() -> str:
     """The wheel carries the templates inside the package; a checkout has them beside it."""
     packaged = os.path.join(PACKAGE_DIR, "templates")

@@ -19,7 +19,8 @@ from tests.install.scenes import (
 )
 from tests.sandbox import PROJECT, Repo
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import kept_hooks, native
+from vibe_hooks.install.native import kept_hooks
+from vibe_hooks.install.native import setup as native
 from vibe_hooks.learnings import shelf
 
 

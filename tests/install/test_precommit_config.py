@@ -10,8 +10,8 @@ from pre_commit.clientlib import load_config, load_manifest
 from tests.install.scenes import CONFIG, HOOKS
 from tests.sandbox import PROJECT
 from vibe_hooks.errors import InputError
-from vibe_hooks.install.origin import Origin, of_this_copy
-from vibe_hooks.install.precommit_config import Config
+from vibe_hooks.install.precommit.config import Config
+from vibe_hooks.install.precommit.origin import Origin, of_this_copy
 from vibe_hooks.install.sections import with_section, without_section
 from vibe_hooks.install.user_file import UserFile
 

@@ -9,7 +9,7 @@ import tomli_w
 from vibe_hooks import __version__
 from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
 from vibe_hooks.git.hook_setup import git_version
-from vibe_hooks.install.checks import Diagnosis
+from vibe_hooks.install.diagnosis import Diagnosis
 from vibe_hooks.install.doctor import diagnose, diagnose_globally
 from vibe_hooks.install.storage import Stored, stored
 from vibe_hooks.settings import read_settings

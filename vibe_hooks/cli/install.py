@@ -7,12 +7,15 @@ import click
 from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import config_hooks, launcher, native, precommit
+from vibe_hooks.install import launcher
 from vibe_hooks.install.agents import setup as agents
-from vibe_hooks.install.checks import Diagnosis, install_command
+from vibe_hooks.install.diagnosis import Diagnosis, install_command
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks, is_set_up
-from vibe_hooks.install.origin import Origin
-from vibe_hooks.install.precommit_config import CONFIG
+from vibe_hooks.install.native import config_hooks
+from vibe_hooks.install.native import setup as native
+from vibe_hooks.install.precommit import setup as precommit
+from vibe_hooks.install.precommit.config import CONFIG
+from vibe_hooks.install.precommit.origin import Origin
 from vibe_hooks.install.receipts import setup_lock
 from vibe_hooks.installation import HOOK_IDS
 from vibe_hooks.store import registry

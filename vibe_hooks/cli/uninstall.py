@@ -7,11 +7,14 @@ from vibe_hooks.cli.install import AGENTS, from_root, show_changes, staging_step
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.sparse import refuse_hidden
-from vibe_hooks.install import config_hooks, launcher, native, precommit, storage
+from vibe_hooks.install import launcher, storage
 from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.hook_checks import is_set_up
-from vibe_hooks.install.precommit_checks import read_config
-from vibe_hooks.install.precommit_config import CONFIG
+from vibe_hooks.install.native import config_hooks
+from vibe_hooks.install.native import setup as native
+from vibe_hooks.install.precommit import setup as precommit
+from vibe_hooks.install.precommit.checks import read_config
+from vibe_hooks.install.precommit.config import CONFIG
 from vibe_hooks.install.receipts import Receipts, setup_lock
 from vibe_hooks.installation import own_command
 

@@ -5,6 +5,7 @@ import sys
 
 from vibe_hooks.errors import cause_of
 from vibe_hooks.hooks.turns import take_turn
+from vibe_hooks.installation import is_switched_off
 from vibe_hooks.text import printable, printable_lines
 
 # Each is a module here with `run(args) -> int`, and has this exit status if it breaks.
@@ -41,7 +42,7 @@ def run(args: list[str], folder: str | None = None) -> int:
     if name not in HOOKS and name not in names():
         say(f"vibe-hooks: no hook is called {name!r}. The hooks are {', '.join(names())}.")
         return 2
-    if os.environ.get("VIBE_HOOKS", "").lower() in ("0", "false", "off", "no"):
+    if is_switched_off():
         return 0
     try:
         if folder:

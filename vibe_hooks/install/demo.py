@@ -12,7 +12,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git import scratch
 from vibe_hooks.git.process import environment
 from vibe_hooks.git.repository import decode
-from vibe_hooks.install import native
+from vibe_hooks.install.native import setup as native
 
 _FOREIGN = ("GIT_", "VIBE_", "XDG_", "PRE_COMMIT", "SKIP")
 _CONFIG = """\

@@ -9,9 +9,9 @@ from vibe_hooks.git.hook_setup import is_ignored
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.sparse import hidden_files
 from vibe_hooks.install.agents import setup as agents
-from vibe_hooks.install.checks import Diagnosis
+from vibe_hooks.install.diagnosis import Diagnosis
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks
-from vibe_hooks.installation import HOOK_IDS
+from vibe_hooks.installation import HOOK_IDS, is_switched_off
 from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
 from vibe_hooks.store import cache
 from vibe_hooks.store.journal import state_dir
@@ -45,9 +45,8 @@ def diagnose_globally() -> list[Diagnosis]:
 
 
 def _check_environment() -> Iterator[Diagnosis]:
-    switch = os.environ.get("VIBE_HOOKS", "")
-    if switch.lower() in ("0", "false", "off", "no"):
-        message = f"VIBE_HOOKS={switch} turns every hook off."
+    if is_switched_off():
+        message = f"VIBE_HOOKS={os.environ['VIBE_HOOKS']} turns every hook off."
         yield Diagnosis("switched-off", "error", message, "unset VIBE_HOOKS")
     skipped = {name.strip() for name in os.environ.get("SKIP", "").split(",")}
     if ours := sorted(skipped & set(HOOK_IDS.values())):

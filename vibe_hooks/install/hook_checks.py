@@ -1,6 +1,5 @@
 """For each git hook: what runs our check, or why nothing does."""
 
-import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -9,14 +8,15 @@ from pathlib import Path
 from vibe_hooks.git import hook_setup, user_config
 from vibe_hooks.git.hook_setup import ConfiguredHook
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import config_hooks, forwarding, lefthook, native, precommit_checks
-from vibe_hooks.install.checks import Diagnosis, install_command
-from vibe_hooks.install.hook_folder import HookFolder, holds_us
-from vibe_hooks.install.hook_text import ours_in, without_ours
-from vibe_hooks.install.precommit_config import Config
+from vibe_hooks.install.diagnosis import Diagnosis, check_scripts, install_command
+from vibe_hooks.install.native import config_hooks, forwarding, lefthook
+from vibe_hooks.install.native import setup as native
+from vibe_hooks.install.native.hook_folder import HookFolder, holds_us
+from vibe_hooks.install.native.hook_text import ours_in, without_ours
+from vibe_hooks.install.precommit import checks as precommit_checks
+from vibe_hooks.install.precommit.config import Config
 from vibe_hooks.install.scripts import RUNNER, can_start_us, text_of
 from vibe_hooks.installation import HOOK_IDS
-from vibe_hooks.text import shell_word
 
 
 def check_hooks(repo: Repository) -> list[Diagnosis]:
@@ -97,12 +97,12 @@ class _Ways:
             holder = folder.holder(hook)
             lines = ours_in(text_of(holder)) if holder else ""
             if holder and "\npython=" in lines:  # as 0.1.0 wrote it, with no runner
-                yield _check_files(hook, holder, script) or _check_runner(hook, holder, holder)
+                yield check_scripts(hook, holder, script) or _check_runner(hook, holder, holder)
             elif holder and RUNNER in lines:
-                stuck = _check_files(hook, holder, script)
+                stuck = check_scripts(hook, holder, script)
                 yield stuck or _check_runner(hook, folder.runner, holder)
             elif lefthook.runs_us(self.repo, script):
-                yield _check_files(hook, script) or _check_runner(hook, own_runner, script)
+                yield check_scripts(hook, script) or _check_runner(hook, own_runner, script)
 
     def _calls(self, hook: str) -> Iterator[Diagnosis]:
         """The lines that the user wrote: in git's config, a hook file, husky's or lefthook's."""
@@ -126,7 +126,7 @@ class _Ways:
                     hook, "error", f"{path} calls vibe-hooks, but git does not run it.", fix
                 )
             elif _calls_us(text, hook):
-                yield _check_files(hook, script) or _check_call(hook, str(path), text)
+                yield check_scripts(hook, script) or _check_call(hook, str(path), text)
 
     def _remains(self, hook: str) -> Iterator[Diagnosis]:
         """A hook that was installed once, and that git no longer reaches."""
@@ -160,17 +160,6 @@ def _check_switch(hook: ConfiguredHook) -> Diagnosis | None:
         return None
     message = f"{hook.switch} turns the {hook.event} hook off."
     return Diagnosis(hook.event, "error", message, f"git config {hook.switch} true")
-
-
-def _check_files(hook: str, *paths: Path) -> Diagnosis | None:
-    for path in paths:
-        if not os.access(path, os.X_OK):
-            message = f"Git ignores {path}, as it is not executable."
-            return Diagnosis(hook, "error", message, f"chmod +x {shell_word(str(path))}")
-        if os.name != "nt" and re.match(r"#!.*\r\n", text_of(path)):
-            message = f"{path} cannot start, as its lines end in CRLF."
-            return Diagnosis(hook, "error", message, "Save it with LF.")
-    return None
 
 
 def _check_runner(hook: str, runner: Path | None, place: Path | str, flags: str = "") -> Diagnosis:

@@ -12,7 +12,7 @@ from vibe_hooks.git.sparse import refuse_hidden
 from vibe_hooks.install import launcher
 from vibe_hooks.install.agents import section, templates
 from vibe_hooks.install.agents.hook_files import Hooks, take_out
-from vibe_hooks.install.checks import Diagnosis
+from vibe_hooks.install.diagnosis import Diagnosis
 from vibe_hooks.install.user_file import mentions_us
 from vibe_hooks.installation import own_command
 from vibe_hooks.text import listed

@@ -12,11 +12,12 @@ from vibe_hooks.git import hook_setup
 from vibe_hooks.git.process import LOCATION_VARIABLES
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import decode_text
-from vibe_hooks.install import launcher, native
-from vibe_hooks.install.forwarding import users_folder
-from vibe_hooks.install.hook_text import is_pre_commits
-from vibe_hooks.install.origin import Origin, of_this_copy
-from vibe_hooks.install.precommit_config import CONFIG, Config
+from vibe_hooks.install import launcher
+from vibe_hooks.install.native import setup as native
+from vibe_hooks.install.native.forwarding import users_folder
+from vibe_hooks.install.native.hook_text import is_pre_commits
+from vibe_hooks.install.precommit.config import CONFIG, Config
+from vibe_hooks.install.precommit.origin import Origin, of_this_copy
 from vibe_hooks.install.receipts import Receipts, content_of, put
 from vibe_hooks.install.scripts import text_of
 from vibe_hooks.install.user_file import UserFile, mentions_us

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vibe_hooks.disk import write_atomically
-from vibe_hooks.install import hook_text, kept_hooks
-from vibe_hooks.install.hook_text import is_pre_commits, theirs_in
+from vibe_hooks.install.native import hook_text, kept_hooks
+from vibe_hooks.install.native.hook_text import is_pre_commits, theirs_in
 from vibe_hooks.install.scripts import (
     FIND_OWN_RUNNER,
     RUNNER,

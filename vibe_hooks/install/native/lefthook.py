@@ -10,7 +10,7 @@ from pathlib import Path
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import excludes
-from vibe_hooks.install.hook_text import without_ours
+from vibe_hooks.install.native.hook_text import without_ours
 from vibe_hooks.install.receipts import put
 from vibe_hooks.install.scripts import FIND_OWN_RUNNER, runner_command, text_of
 from vibe_hooks.install.sections import with_section, without_section

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import hook_text
-from vibe_hooks.install.hook_folder import append_lines, can_take_ours
-from vibe_hooks.install.kept_hooks import link_neighbours
+from vibe_hooks.install.native import hook_text
+from vibe_hooks.install.native.hook_folder import append_lines, can_take_ours
+from vibe_hooks.install.native.kept_hooks import link_neighbours
 from vibe_hooks.install.scripts import fill, find_in_git_dir, text_of, write_script
 
 _FOLDER = "vibe-hooks/hooks"

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import line_of, parse_yaml
-from vibe_hooks.install import launcher, yaml_edits
-from vibe_hooks.install.origin import Origin
+from vibe_hooks.install import launcher
+from vibe_hooks.install.precommit import yaml_edits
+from vibe_hooks.install.precommit.origin import Origin
 from vibe_hooks.installation import HOOK_IDS
 
 CONFIG = ".pre-commit-config.yaml"

@@ -13,9 +13,10 @@ from pathlib import Path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git import hook_setup, lfs
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import config_hooks, excludes, forwarding, lefthook
-from vibe_hooks.install.forwarding import users_folder
-from vibe_hooks.install.hook_folder import HookFolder, is_ours_alone
+from vibe_hooks.install import excludes
+from vibe_hooks.install.native import config_hooks, forwarding, lefthook
+from vibe_hooks.install.native.forwarding import users_folder
+from vibe_hooks.install.native.hook_folder import HookFolder, is_ours_alone
 from vibe_hooks.install.receipts import Receipts
 from vibe_hooks.install.scripts import RUNNER, runner_script, write_script
 from vibe_hooks.installation import HOOK_IDS

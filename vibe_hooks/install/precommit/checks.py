@@ -9,10 +9,11 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import line_of
-from vibe_hooks.install import launcher, precommit
-from vibe_hooks.install.checks import Diagnosis, install_command
-from vibe_hooks.install.forwarding import users_folder
-from vibe_hooks.install.precommit_config import (
+from vibe_hooks.install import launcher
+from vibe_hooks.install.diagnosis import Diagnosis, check_scripts, install_command
+from vibe_hooks.install.native.forwarding import users_folder
+from vibe_hooks.install.precommit import setup as precommit
+from vibe_hooks.install.precommit.config import (
     CONFIG,
     DEFAULT_STAGES,
     INSTALL_TYPES,
@@ -21,7 +22,6 @@ from vibe_hooks.install.precommit_config import (
 )
 from vibe_hooks.install.user_file import UserFile, mentions_us
 from vibe_hooks.installation import HOOK_IDS
-from vibe_hooks.text import shell_word
 
 
 def read_config(repo: Repository) -> tuple[Config, list[Diagnosis]]:
@@ -60,9 +60,8 @@ def check_stage(repo: Repository, config: Config, hook: str) -> list[Diagnosis]:
 def _check_start(repo: Repository, hook: str) -> Iterator[Diagnosis]:
     path = users_folder(repo) / hook
     if hook in precommit.installed_stages(repo):
-        if path.exists() and not os.access(path, os.X_OK):
-            message = f"Git ignores {path}, as it is not executable."
-            yield Diagnosis(hook, "error", message, f"chmod +x {shell_word(str(path))}")
+        if path.exists() and (stuck := check_scripts(hook, path)):
+            yield stuck
     elif repo.config("core.hooksPath"):
         message = f"pre-commit cannot install its {hook} stage, as core.hooksPath is set."
         yield Diagnosis(hook, "error", message, install_command())
