@@ -7,7 +7,6 @@ MUTE = "mute"
 SPIRAL = "spiral"
 
 # Agents
-AGENT_SESSION = "agent-session"
 AGENT_SPIRAL = "agent-spiral"
 AGENT_TURN = "agent-turn"
 COMMAND_FAILURE = "command-failure"
