@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.sandbox import Repo, sealed_environment
+from vibe_hooks.inputs import remarks
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +26,12 @@ def no_surprises(monkeypatch):
         raise error
 
     monkeypatch.setattr("vibe_hooks.cli.main._explain_surprise", reraise)
+
+
+@pytest.fixture(autouse=True)
+def no_old_remarks():
+    """A command run in this process would print what an earlier test's reader remarked."""
+    remarks.take()
 
 
 @pytest.fixture

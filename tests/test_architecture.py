@@ -3,7 +3,9 @@
 import ast
 import graphlib
 import re
+import sys
 import tomllib
+from collections import Counter
 
 from tests.sandbox import PROJECT
 
@@ -24,6 +26,11 @@ def imports(module):
             assert not node.level, f"{module} has a relative import"
             named = [f"{node.module}.{alias.name}" for alias in node.names]
             yield from (name if name in MODULES else node.module for name in named)
+
+
+def nodes(kind):
+    for module, tree in MODULES.items():
+        yield from ((module, node) for node in ast.walk(tree) if isinstance(node, kind))
 
 
 def layer(module):
@@ -68,9 +75,40 @@ def test_only_the_lookup_of_citations_opens_a_connection():
         assert not network & (names | {name.partition(".")[0] for name in names}), module
 
 
-def test_every_dependency_is_used():
-    declared = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
-    renamed = {"gitpython": "git", "markdown-it-py": "markdown_it"}
-    names = [re.match(r"[\w-]+", requirement)[0].lower() for requirement in declared]
+def test_dependencies_are_declared_and_used():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    declared = project["dependencies"] + project["optional-dependencies"]["recall"]
+    names = {re.match(r"[\w-]+", requirement)[0].lower() for requirement in declared}
     used = {name.partition(".")[0] for module in MODULES for name in imports(module)}
-    assert {renamed.get(name, name.replace("-", "_")) for name in names} <= used
+    assert {name.removesuffix("-py").replace("-", "_") for name in names} == (
+        used - sys.stdlib_module_names - {"vibe_hooks"}
+    )
+
+
+def test_a_class_name_has_one_meaning():
+    counts = Counter(node.name for _, node in nodes(ast.ClassDef))
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_a_class_says_what_it_is():
+    assert [node.name for _, node in nodes(ast.ClassDef) if not ast.get_docstring(node)] == []
+
+
+def test_git_commands_stay_in_their_folder():
+    outside = [
+        (module, node.lineno)
+        for module, node in nodes(ast.Call)
+        if re.search(r"(^Process|repo\.(ask|run|rows|start))$", ast.unparse(node.func))
+        and not module.startswith("vibe_hooks.git.")
+    ]
+    assert outside == []
+
+
+def test_no_journal_kind_is_spelled_at_its_use():
+    spelled = [
+        (module, node.lineno)
+        for module, node in nodes(ast.Call)
+        if re.search(r"(?i)journal.*\.(append|extend|read|recent)$", ast.unparse(node.func))
+        and any(isinstance(argument, ast.Constant) for argument in node.args)
+    ]
+    assert spelled == []

@@ -19,6 +19,8 @@ CONFIG_FILE = ".vibe-check/config.toml"
 
 
 class SpiralSettings:
+    """`[spiral]`: when attempts make a spiral, and in which files."""
+
     attempts: int = 3
     window_minutes: int = 60
     min_share: float = 0.25
@@ -27,6 +29,8 @@ class SpiralSettings:
 
 
 class PushSettings:
+    """`[push]`: what stops a push."""
+
     strict: bool = False
     skip_gates: tuple[str, ...] = ()
     stop_on_spiral: bool = False
@@ -38,19 +42,27 @@ class PushSettings:
 
 
 class ClaimSettings:
+    """`[claims]`: the ledger's rules."""
+
     skip_rules: tuple[str, ...] = ()
 
 
 class SessionSettings:
+    """`[session]`: the level's trailer, and the A/B test."""
+
     trailer: bool = False
     ab_test: bool = False
 
 
 class LearningSettings:
+    """`[learnings]`: where they come from."""
+
     across_repositories: bool = True
 
 
 class Settings:
+    """Every section, with its defaults."""
+
     def __init__(self) -> None:
         self.spiral = SpiralSettings()
         self.push = PushSettings()

@@ -11,7 +11,7 @@ Sections = Mapping[str, Mapping[str, tuple[str, str]]]
 
 
 class LazyGroup(click.Group):
-    """Each module has a `command`. The summaries stand here, so `--help` imports none."""
+    """A group of modules, each with a `command`. It has their summaries: `--help` loads none."""
 
     def __init__(self, *args: Any, sections: Sections, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class ChangeReader:
+    """A source of commits' changes, each with its kind, role and fingerprints."""
+
     def __init__(self, repo: Repository, rule: SpiralSettings, cache: Cache | None = None) -> None:
         self._repo = repo
         self._kinds = FileKinds(rule.include, rule.exclude)

@@ -29,6 +29,8 @@ class Touch:
 
 @dataclass(frozen=True)
 class Timeline:
+    """The latest touches of a file, and the spirals that they are part of."""
+
     path: str
     touches: list[Touch] = field(default_factory=list)
     spirals: list[Spiral] = field(default_factory=list)

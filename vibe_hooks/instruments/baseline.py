@@ -16,7 +16,7 @@ _PULL = 0.01  # of the weights, back to where they started
 
 
 class GradientStep:
-    """Before its first step it is the formula, with probabilities."""
+    """An adviser that starts as the formula, and takes a step after each session."""
 
     def __init__(self) -> None:
         self._parameters = _START

@@ -18,6 +18,8 @@ _COVERAGE = 0.95
 
 
 class Forecast(NamedTuple):
+    """The model's view of which level is right."""
+
     level: int  # the most probable one
     confidence: float  # its probability
     probabilities: tuple[float, ...]
@@ -35,6 +37,8 @@ class FeatureEffect(NamedTuple):
 
 @dataclass(frozen=True)
 class Recommendation:
+    """The advised level for a task, with all that led to it."""
+
     answers: Answers
     level: int
     confidence: float

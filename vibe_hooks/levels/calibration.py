@@ -35,6 +35,8 @@ class LevelBin:
 
 @dataclass(frozen=True)
 class Calibration:
+    """How sessions' smoothness has matched their levels, and the score's weights."""
+
     sessions: int
     ece: float | None  # of the sessions' smoothness
     levels: tuple[LevelBin, ...]  # all six

@@ -19,6 +19,8 @@ Rows = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Estimate:
+    """A statistic of `count` values, with its uncertainty."""
+
     value: float | None = None
     standard_error: float | None = None
     interval: tuple[float, float] | None = None  # 95%
@@ -27,6 +29,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Difference(Estimate):
+    """An estimate of a difference, with its test and its effect size."""
+
     p_value: float | None = None
     cohens_d: float | None = None
 

@@ -25,6 +25,8 @@ class Answers(NamedTuple):
 
 
 class RiskQuestion(NamedTuple):
+    """One of the five questions on a task's risk."""
+
     text: str
     choices: tuple[str, str, str, str]  # what -2, -1, 0 and 1 mean
 

@@ -18,6 +18,8 @@ _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
 
 class Gaussian(NamedTuple):
+    """A normal distribution of the model's parameters."""
+
     mean: Floats
     covariance: Floats
 

@@ -58,12 +58,16 @@ _CHANGE = 0.02  # the share of belief in each
 
 
 class _Belief(NamedTuple):
+    """The posterior under one prior, and the logarithm of its share in the mixture."""
+
     log_share: float
     parameters: Gaussian
 
 
 @dataclass(frozen=True)
 class Model:
+    """The fitted model of the right level, and how many sessions taught it."""
+
     beliefs: Sequence[_Belief]
     usual: Floats
     own_sessions: int

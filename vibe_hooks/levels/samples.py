@@ -22,6 +22,8 @@ METRICS = (
 
 @dataclass(frozen=True)
 class Sample:
+    """A settled session, as the model and the instruments see it."""
+
     id: str
     time: float  # of the start
     answers: Answers | None  # without them it counts for calibration, but teaches no advice

@@ -37,6 +37,8 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Sighting:
+    """One place in history where a sign shows."""
+
     time: float
     path: str | None
     fact: str

@@ -43,6 +43,8 @@ class Trend:
 
 @dataclass(frozen=True)
 class Period:
+    """A span of time, and what was measured in it."""
+
     since: float
     until: float
     found: Measurement

@@ -8,6 +8,7 @@ TREE = "TREE-STATE.json"
 PROGRESS = "PROGRESS.md"
 SEEDS = "SERENDIPITY.md"
 SPINE = "SPINE.md"
+MAX_ACTION_LENGTH = 500  # of an entry in the spine
 REGISTER = "ASSUMPTION-REGISTER.md"
 DOMAIN_CONFIGS = ("domain-config.yaml", "domain-config.yml", "domain-config.json")
 

@@ -24,6 +24,8 @@ class PlannedFile:
 
 @dataclass(frozen=True)
 class Plan:
+    """What a Markdown plan sets out to do."""
+
     path: str
     title: str | None
     files: tuple[PlannedFile, ...]
@@ -62,6 +64,8 @@ class Friction:
 
 @dataclass(frozen=True)
 class Deviation:
+    """A departure from the plan."""
+
     type: str
     description: str
     path: str | None = None
@@ -108,6 +112,8 @@ class Result:
 
 @dataclass
 class Session:
+    """A span of work, with its level, its result and its notes."""
+
     id: str
     started: float
     state: str = ACTIVE

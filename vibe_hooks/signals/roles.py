@@ -85,7 +85,7 @@ def _elsewhere(folders: list[str], name: str, stem: str, ending: str, *, is_code
 
 
 class FileRoles(dict[str, str]):
-    """`roles[path]` is the file's role under the user's globs; `exclude` wins."""
+    """The role of each path under the user's globs; `exclude` wins."""
 
     def __init__(self, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
         self._included = matcher(include)

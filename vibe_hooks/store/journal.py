@@ -33,6 +33,8 @@ def state_dir(repo: Repository) -> str:
 
 
 class Journal:
+    """The append-only record of what git's history does not hold."""
+
     def __init__(self, path: str) -> None:
         self.path = path
         #: Hold it (`with journal.lock:`) around a read and the append that depends on it.

@@ -8,7 +8,7 @@ from vibe_hooks.errors import VibeError
 
 
 class FileLock:
-    """Re-entrant. Waits `patience` seconds at most."""
+    """A re-entrant lock between processes. It waits `patience` seconds at most."""
 
     def __init__(self, path: str, patience: float = 10.0) -> None:
         self.path = path

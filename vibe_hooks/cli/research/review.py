@@ -24,6 +24,8 @@ _COMMAND = "vibe-hooks research review"
 
 
 class _PreparesByDefault(click.Group):
+    """A group that runs `prepare` unless another command is named."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else "--"
         is_claim_or_option = first.startswith("-") or any(map(str.isdigit, first))

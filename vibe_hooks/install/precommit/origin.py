@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 
 class Origin(NamedTuple):
+    """A git URL and a revision from which this package can be installed."""
+
     url: str
     revision: str
 

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.text import SavedText, read_bytes
-from vibe_hooks.research.files.spine_steps import MAX_ACTION_LENGTH
-from vibe_hooks.research.layout import SPINE
+from vibe_hooks.research.layout import MAX_ACTION_LENGTH, SPINE
 from vibe_hooks.research.project import Project
 from vibe_hooks.text import printable
 

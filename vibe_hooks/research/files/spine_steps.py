@@ -6,6 +6,7 @@ import os
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
+from vibe_hooks.research.layout import MAX_ACTION_LENGTH
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.text import shortened
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from vibe_hooks.git.repository import Repository
-
-MAX_ACTION_LENGTH = 500
 
 
 def record_step(

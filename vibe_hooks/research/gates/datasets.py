@@ -46,6 +46,8 @@ class Dataset(NamedTuple):
 
 
 class Column(NamedTuple):
+    """A column as a data dictionary describes it."""
+
     type: str
     meaning: str
 

@@ -46,6 +46,8 @@ _DIRECTION = re.compile(r"\bL-1\b|prior (?:art|work)|literature", re.I)
 
 
 class Search(NamedTuple):
+    """A logged search of the literature."""
+
     query: str
     databases: frozenset[str]
     strategy: str

@@ -24,6 +24,8 @@ _OUTCOMES = {
 
 
 class Passed(NamedTuple):
+    """What a check could settle by itself."""
+
     note: str
 
 

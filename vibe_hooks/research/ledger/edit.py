@@ -25,7 +25,7 @@ _LEADING_NUMBER = pattern(rf"{values.NUMBER}(?: ?%)?")
 
 
 class _Splice(NamedTuple):
-    """Put `text` in place of what lies between two (line, column) positions."""
+    """A `text` to put in place of what lies between two (line, column) positions."""
 
     start: tuple[int, int]
     end: tuple[int, int]

@@ -19,6 +19,8 @@ _MOST_COMPARED = 100
 
 
 class _Line(NamedTuple):
+    """A line of the log."""
+
     text: str
     #: The heading that it stands under, or the line itself in a log without headings.
     entry: str

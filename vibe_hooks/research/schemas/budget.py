@@ -9,7 +9,7 @@ _SECONDS_A_USE = 0.01
 
 
 class OutOfTime(BaseException):
-    """Not an `Exception`, so that no library swallows it."""
+    """The end of a budget. Not an `Exception`, so that no library swallows it."""
 
 
 def can_interrupt() -> bool:

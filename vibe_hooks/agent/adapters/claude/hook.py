@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from vibe_hooks.agent.events import AgentEvent, Reply
 
     class Guest(HookAdapter, Protocol):
+        """The adapter of a client that also runs Claude Code's hooks."""
+
         FILE: str
 
 

@@ -25,7 +25,7 @@ _NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<teammate-", "[Request 
 
 
 class ClaudeLog(LogReader):
-    """Subagents have logs of their own, or in older releases lie within `progress` records."""
+    """Claude Code's log. Subagents have their own, or once lay within `progress` records."""
 
     agent = "claude"
 

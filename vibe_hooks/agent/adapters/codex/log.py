@@ -25,7 +25,7 @@ from vibe_hooks.agent.apply_patch import replacements_in
 
 
 class CodexLog(LogReader):
-    """A forked session repeats its parent's records, and counts as the parent."""
+    """Codex's log. A forked session repeats its parent's records, and counts as the parent."""
 
     agent = "codex"
 

@@ -12,7 +12,7 @@ from vibe_hooks.agent.adapters.payloads import fields_in, text_in
 
 
 class CopilotLog(LogReader):
-    """A tool's start has its arguments, and its end has the result."""
+    """Copilot CLI's log. A tool's start has its arguments, and its end has the result."""
 
     agent = "copilot"
 

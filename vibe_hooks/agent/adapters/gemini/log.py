@@ -24,7 +24,7 @@ from vibe_hooks.store.quick_json import parse_object
 
 
 class GeminiLog(LogReader):
-    """A message is written again as it grows, and a call counts once it has its result."""
+    """Gemini CLI's log. It repeats a message as it grows; a call counts once it has a result."""
 
     agent = "gemini"
     names_its_folder = False

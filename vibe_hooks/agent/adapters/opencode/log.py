@@ -16,7 +16,7 @@ from vibe_hooks.agent.adapters.payloads import fields_in, status_in, text_in
 
 
 class OpencodeLog(LogReader):
-    """A record is an export or a slice of one: the session's `info`, and `messages`."""
+    """opencode's log. A record is an export or a slice of one, with `info` and `messages`."""
 
     agent = "opencode"
 
