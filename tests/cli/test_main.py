@@ -37,7 +37,7 @@ def test_wrong_usage_is_one_message_and_exit_2(repo, tmp_path):
 
 def test_help_groups_the_commands_with_the_everyday_ones_first(repo):
     lines = repo.vibe("--help").stdout.splitlines()
-    headings = ["History:", "Sessions and levels:", "Research projects:", "Setting up:"]
+    headings = ["Every day:", "Looking back:", "Research projects:", "Setting up:"]
     assert [line for line in lines if line in headings] == headings
     assert max(map(len, lines)) <= 80
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_SESSIONS = 16
 MAX_DAYS = 7
+_MOST_REMEMBERED = 12
 MAX_TOLD = 20_000
 
 _VERSION = 2
@@ -68,10 +69,10 @@ class Memory:
         finally:
             self._lock.__exit__()
 
-    def remember(self, key: str, value: object, most: int = 12) -> None:
+    def remember(self, key: str, value: object) -> None:
         """Make `value` the last of a list in the record."""
         others = [each for each in self.session.get(key, ()) if each != value]
-        self.session[key] = [*others, value][-most:]
+        self.session[key] = [*others, value][-_MOST_REMEMBERED:]
 
     def is_news(self, *key: object) -> bool:
         """Whether the key is seen for the first time. From now on it is not."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vibe_hooks.git.log import head_moves, list_commits
+from vibe_hooks.git.log import HeadMove, head_moves, list_commits
 from vibe_hooks.git.patches import SmallPatch
 
 TYPE_CHECKING = False
@@ -19,11 +19,11 @@ class Head:
         self._header = list_commits(repo, ["HEAD"], 1)
         self._moves = head_moves(repo, 8)
 
-    def read(self) -> tuple[Commit, bytes | None, list[tuple[str, str]]]:
+    def read(self) -> tuple[Commit, bytes | None, list[HeadMove]]:
         """The commit, its patch, and HEAD's latest moves."""
         patch = self._patch.read()
         (commit,) = self._header
         moves = list(self._moves)
-        if moves[:1] and moves[0][0] != commit.id:
+        if moves and moves[0].commit != commit.id:
             moves = []  # the reflog has been switched off since
         return commit, patch, moves

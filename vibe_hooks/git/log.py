@@ -64,16 +64,22 @@ def parents_first(newest_first: Iterable[Commit]) -> list[Commit]:
     return ordered
 
 
-def head_moves(repo: Repository, limit: int) -> Iterator[tuple[str, str]]:
-    """HEAD's latest positions and why it went there; none if the reflog is off."""
-    process = repo.start("log", "-g", f"-{limit}", "--format=%H %gs")
+class HeadMove:
+    """An entry of a reflog: where HEAD went and why, with that commit's date and subject."""
 
-    def moves() -> Iterator[tuple[str, str]]:
+    def __init__(self, line: str) -> None:
+        self.commit, time, self.reason, self.subject = line.split("\0", 3)
+        self.time = int(time or 0)
+
+
+def head_moves(repo: Repository, limit: int, head: str = "HEAD") -> Iterator[HeadMove]:
+    """The latest first; none if the reflog is off. Git starts at once."""
+    process = repo.start("log", "-g", f"-{limit}", "--format=%H%x00%at%x00%gs%x00%s", head, "--")
+
+    def moves() -> Iterator[HeadMove]:
         lines = process.stdout.read().decode("utf-8", "replace").split("\n")
         process.close()
-        for line in filter(None, lines):
-            id, _, reason = line.partition(" ")
-            yield id, reason
+        yield from (HeadMove(line) for line in lines if line)
 
     return moves()
 

@@ -19,8 +19,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.git.commits import Commit
     from vibe_hooks.git.head import Head
+    from vibe_hooks.git.log import HeadMove
     from vibe_hooks.git.repository import Repository
-    from vibe_hooks.history.replaced import Moves, Seen
+    from vibe_hooks.history.replaced import Seen
     from vibe_hooks.settings import SpiralSettings
     from vibe_hooks.signals.trails import Trail
     from vibe_hooks.store.journal import Record
@@ -62,7 +63,7 @@ class NewCommit:
 
         return None if Mutes(self._journal, recent=True).is_muted(trail.spiral()) else trail
 
-    def _read(self) -> tuple[Commit, Moves]:
+    def _read(self) -> tuple[Commit, list[HeadMove]]:
         commit, patch, moves = self._head.read()
         if patch is not None and is_bulk(patch):
             commit.bulk = True
@@ -70,9 +71,9 @@ class NewCommit:
             self._reader.take(commit, patch)
         return commit, moves
 
-    def _news(self, commit: Commit, moves: Moves, seen: Seen) -> Trail | None:
+    def _news(self, commit: Commit, moves: list[HeadMove], seen: Seen) -> Trail | None:
         made = footprint(commit)
-        if made is None or (moves and moves[0][1].startswith(_COPIED)):
+        if made is None or (moves and moves[0].reason.startswith(_COPIED)):
             self._catch_up.after(commit)
             return None
         old = replaced_by(self._repo, commit, moves, seen)

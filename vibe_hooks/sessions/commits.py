@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from vibe_hooks.git.branches import HeadMove, branch_tips, moves_after
+from vibe_hooks.git.branches import branch_tips, moves_after
 from vibe_hooks.git.commits import Commit
-from vibe_hooks.git.log import list_commits, parents_first
+from vibe_hooks.git.log import HeadMove, list_commits, parents_first
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.model import ACTIVE, Session
 

@@ -10,7 +10,7 @@ from vibe_hooks.agent.failures.changes import script_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.events import AgentEvent
-    from vibe_hooks.agent.failures.output import Diagnosis
+    from vibe_hooks.agent.failures.output import ReadOutput
     from vibe_hooks.agent.shell import Command
 
 # Their exit status is an answer, or says nothing about the work.
@@ -81,9 +81,9 @@ def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
     if status == 0 and all(each in deciding for each in suspects) and not _ends_badly(event, named):
         return RunResult(suspects or named, failed=False)
 
-    from vibe_hooks.agent.failures.output import Diagnosis
+    from vibe_hooks.agent.failures.output import ReadOutput
 
-    said = Diagnosis(event.output)
+    said = ReadOutput(event.output)
     blamed = [command for command in named if status and command in deciding]
     if said.reports_failure and suspects:
         return _failure(suspects, commands, said)
@@ -102,12 +102,12 @@ def _ends_badly(event: AgentEvent, named: list[Command]) -> bool:
     ending = event.output[-_SUMMARY_LENGTH:]
     if not any(map(is_check, named)) or not ("fail" in ending.lower() or "error" in ending):
         return False
-    from vibe_hooks.agent.failures.output import Diagnosis
+    from vibe_hooks.agent.failures.output import ReadOutput
 
-    return Diagnosis(ending).has_verdict
+    return ReadOutput(ending).has_verdict
 
 
-def _failure(suspects: list[Command], commands: list[Command], said: Diagnosis) -> RunResult:
+def _failure(suspects: list[Command], commands: list[Command], said: ReadOutput) -> RunResult:
     """Of several that could have failed, the last; if tests did, the last that runs tests."""
     runners = [each for each in suspects if said.names_tests and "test" in (name_of(each) or "")]
     culprit = (runners or suspects)[-1]

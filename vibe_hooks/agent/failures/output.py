@@ -97,7 +97,7 @@ _FAILING = r"(\d{1,9}) (?:fail|error|issue|previous error)"
 _PASSING = r"(\d{1,9}) pass"
 
 
-class Diagnosis:
+class ReadOutput:
     """What one run's output says."""
 
     def __init__(self, output: str) -> None:
