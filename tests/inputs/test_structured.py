@@ -49,6 +49,7 @@ def test_both_formats_give_the_same_value():
         (parse_yaml, "a: 1\nb: 2\na: 3", 3, "stands twice"),
         (parse_yaml, "a: 1\nb: c: d", 2, "not valid YAML"),
         (parse_yaml, "a:\n  b:\u00a02", 2, "no-break space"),
+        (parse_yaml, "a:\u00a01\nb: 2", 1, "no-break space"),
         (parse_yaml, "a: 1\n---\nb: 2", 3, "second"),
         (parse_yaml, "a: !!python/object/apply:os.getcwd []", 1, "tag"),
         (parse_yaml, "a: &a [*a]", 1, "nested"),

@@ -239,3 +239,8 @@ def test_fuzz_notes(read, samples):
             read("".join(text), "note.md")
             readable += 1
     assert readable
+
+
+@pytest.mark.parametrize(("typed", "count"), [("1,200", 1200), ("12,0", 12), ("7 so far", 7)])
+def test_a_count_keeps_its_thousands(typed, count):
+    assert read_state(state(claims_total=typed)).claims_total == count

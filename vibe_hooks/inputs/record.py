@@ -81,7 +81,7 @@ class Record:
             raise self._not_a("number", key, value, "0.75") from None
 
     def count(self, *keys: str) -> int | None:
-        """The whole number in `3`, `Stage 2 (tuning)` or `12/20`."""
+        """The whole number in `3`, `1,200`, `Stage 2 (tuning)` or `12/20`."""
         value = self.get(*keys)
         if value is None:
             return None
@@ -90,7 +90,8 @@ class Record:
         found = _LEADING_NUMBER.match(unicodedata.normalize("NFKC", str(value)).strip("*`_ "))
         if not found:
             raise self._not_a("whole number", keys[0], value, "3")
-        return int(float(found[1].replace(",", ".")))
+        is_grouped = re.fullmatch(r"[1-9]\d{0,2},\d{3}", found[1])
+        return int(float(found[1].replace(",", "" if is_grouped else ".")))
 
     def flag(self, *keys: str) -> bool | None:
         value = self.get(*keys)

@@ -24,6 +24,7 @@ _LONGEST_INTEGER = 300  # digits; a longer one overflows as a float
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?(\s*+:)?|[\[\]{}]', re.DOTALL)
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = ("map", "seq", "str", "int", "float", "bool", "null", "merge")
+_NO_BREAK_KEY = re.compile(r"^[ -]*+[\w-]++:\u00a0", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
 
 
@@ -135,6 +136,9 @@ def _yaml_errors(text: str, name: str, first_line: int) -> Iterator[None]:
         fix = "Indent with spaces, and quote text that holds ': '."
         if text.lstrip().startswith("```"):
             cause, fix = "a Markdown fence stands around it", "Remove the lines with ```."
+        elif pasted := _NO_BREAK_KEY.search(text):
+            line = text.count("\n", 0, pasted.start())
+            cause, fix = "a no-break space after a key", "Type a plain space."
         raise InputError(name, first_line + line, f"not valid YAML ({cause})", fix) from None
 
 
@@ -169,7 +173,7 @@ def _keep_plain(node: Any, name: str, first_line: int) -> None:
         node.tag = _TAG + "str"
     elif kind not in _PLAIN_TAGS:
         raise InputError(name, line, f"a YAML tag ({node.tag})", "Write a plain value.")
-    if node.id == "scalar" and not node.style and re.match(r"[\w-]+:\u00a0", node.value):
+    if node.id == "scalar" and not node.style and _NO_BREAK_KEY.match(node.value):
         raise InputError(name, line, "a no-break space after a key", "Type a plain space.")
     seen = set()
     for key, _ in node.value if node.id == "mapping" else ():

@@ -210,6 +210,7 @@ def test_a_fault_goes_into_a_claim_outside_the_packet_which_stays_innocent(desk)
 def test_an_answer_may_be_a_whole_reply_saved_by_windows_or_piped(desk):
     form = desk.prepare().partition("## Your answer")[2]
     assert "assessment is empty" in desk.step("reveal", form)[1]
+    assert "JSON has no comments" in desk.step("reveal", "// mine\n{}")[1]
     filled = form.replace("assessment:", "assessment: Suspicious").replace("[]", "[The oven]")
     filled = "Here it is: " + filled.replace("test:", "test: Pair them")
     filled += "To repeat my search:\n```\ngrep oven notes.md\n```\n"

@@ -34,7 +34,7 @@ def read_lock(project: Project) -> dict[str, Lookup] | None:
     for reference, entry in entries.items():
         if not isinstance(entry, dict) or entry.get("status") not in (FOUND, NOT_FOUND, RETRACTED):
             line = line_of(text, ["citations", reference])
-            raise InputError(path, line, f"{reference} has no status", fix)
+            raise InputError(path, line, f"{reference} has no known status", fix)
         lock[reference] = Lookup(*(str(entry.get(key, "")) for key in Lookup._fields))
     return lock
 

@@ -31,7 +31,8 @@ def _parse(text: str, name: str) -> Record:
     labelled = [fence for fence in fences if fence.kind in ("yaml", "yml", "json")]
     fences = labelled or [fence for fence in fences if not fence.kind]
     body, line = (fences[-1].text, fences[-1].line) if fences else (text, 1)
-    values = (parse_json if body.lstrip().startswith("{") else parse_yaml)(body, name, line)
+    is_json = body.lstrip().startswith(("{", "//", "/*"))  # a comment is refused as JSON's
+    values = parse_json(body, name, line) if is_json else parse_yaml(body, name, line)
     if not isinstance(values, dict):
         raise InputError(name, line, "not an answer", "Fill in the form at the end of the packet.")
     return Record(values, name)
