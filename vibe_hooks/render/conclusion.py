@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vibe_hooks.render.findings import finding_fields, finding_text, wrapped_lines
+from vibe_hooks.render.findings import finding_fields, finding_text, indented
 from vibe_hooks.research.closing.plan import Conclusion
 from vibe_hooks.research.gates.literature import MAY_BE_LEFT_OUT
 from vibe_hooks.text import printable
@@ -38,7 +38,7 @@ def conclusion_text(conclusion: Conclusion, written: Sequence[str]) -> str:
     parts = [f"{head}\n{written_text(written)}"]
     if conclusion.waiting:
         gates = ", ".join(result.id for result in conclusion.waiting)
-        lines = wrapped_lines(f"{gates}. See: vibe-hooks gates")
+        lines = [indented(f"{gates}. See: vibe-hooks gates")]
         parts.append("\n".join(["These need a review, which only push.strict demands:", *lines]))
     return "\n\n".join(parts)
 

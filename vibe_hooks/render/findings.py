@@ -16,10 +16,11 @@ def place(finding: Finding) -> str:
     return printable(finding.path + ("" if finding.line is None else f":{finding.line}"))
 
 
-def wrapped_lines(text: str, first: str = "  ", indent: int = 2) -> list[str]:
-    return textwrap.wrap(
+def filled(text: str, first: str = "", indent: int = 0, width: int = WIDTH) -> str:
+    """Wrapped after `first`, and then indented. A path or an option is never broken."""
+    return textwrap.fill(
         printable(text),
-        WIDTH,
+        width,
         initial_indent=first,
         subsequent_indent=" " * indent,
         break_long_words=False,
@@ -27,14 +28,18 @@ def wrapped_lines(text: str, first: str = "  ", indent: int = 2) -> list[str]:
     )
 
 
-def finding_text(finding: Finding, note: str = "") -> str:
-    lines = [f"{place(finding)}: {finding.severity} [{finding.rule}]{note}"]
-    lines += wrapped_lines(finding.message)
+def indented(text: str) -> str:
+    return filled(text, "  ", 2)
+
+
+def finding_text(finding: Finding) -> str:
+    title = f"{place(finding)}: {finding.severity} [{finding.rule}]"
+    lines = [title, indented(finding.message)]
     advice, *command = re.split(r": (?=git |vibe-hooks )", finding.fix, maxsplit=1)
     if command and len(f"  Fix: {finding.fix}") > WIDTH:  # a command stays whole, to be pasted
-        lines += [*wrapped_lines(f"Fix: {advice}:"), f"    {printable(command[0])}"]
+        lines += [indented(f"Fix: {advice}:"), f"    {printable(command[0])}"]
     elif finding.fix:
-        lines += wrapped_lines(f"Fix: {finding.fix}")
+        lines.append(indented(f"Fix: {finding.fix}"))
     return "\n".join(lines)
 
 

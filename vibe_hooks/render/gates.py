@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from vibe_hooks.render.findings import finding_fields, finding_text, wrapped_lines
+from vibe_hooks.render.findings import filled, finding_fields, finding_text
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.results import GateResult
 
 _REASON_COLUMN = 19
-
-
-def _wrapped(text: str, first: str = "", indent: int = 0) -> str:
-    return "\n".join(wrapped_lines(text, first, indent))
 
 
 def distinct(findings: Sequence[Finding]) -> list[Finding]:
@@ -24,7 +20,7 @@ def distinct(findings: Sequence[Finding]) -> list[Finding]:
 def gates_text(results: Sequence[GateResult], *, in_full: bool) -> str:
     """Unless `in_full`, the gates that are not due share one line."""
     rows = [
-        _wrapped(
+        filled(
             f"{result.name}: {result.reason}", f"{result.id:<5}{result.status:<14}", _REASON_COLUMN
         )
         for result in results
@@ -32,7 +28,7 @@ def gates_text(results: Sequence[GateResult], *, in_full: bool) -> str:
     ]
     later = [result.id for result in results if result.status == "not-due"]
     if later and not in_full:
-        rows.append(_wrapped(" ".join(later), f"{'':<5}{'not-due':<14}", _REASON_COLUMN))
+        rows.append(filled(" ".join(later), f"{'':<5}{'not-due':<14}", _REASON_COLUMN))
     faults = distinct([finding for result in results for finding in result.faults])
     counts: Counter[str] = Counter(result.status for result in results)
     order = ("fail", "needs-review", "pass", "not-due")

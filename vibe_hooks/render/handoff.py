@@ -7,7 +7,7 @@ from vibe_hooks.git.edits import Edit
 from vibe_hooks.render.research import stage_line
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.steering.handoff import Handoff
-from vibe_hooks.text import listed, printable, shortened
+from vibe_hooks.text import and_more, listed, printable, shortened
 
 # The reader has a context window to keep, so each list is cut and says so.
 _MOST_ITEMS = 20
@@ -25,16 +25,15 @@ def handoff_markdown(handoff: Handoff, source: str, target: str, written_at: str
         "Last cycle": " ".join(handoff.last_cycle),
         "Written": written_at,
     }
+    about = _bullets([f"{key}: {value}" for key, value in context.items() if value])
+    if handoff.recent_actions:
+        about += ["- Recent actions:", *(f"  {line}" for line in _bullets(handoff.recent_actions))]
+    findings, table = _bullets(handoff.findings), _table(handoff.claims)
+    edits = [_edit(edit) for edit in handoff.edits if not edit.path.endswith(".gitkeep")]
     parts = {
-        "Context": _bullets([f"{key}: {value}" for key, value in context.items() if value])
-        + ["- Recent actions:"] * bool(handoff.recent_actions)
-        + [f"  {line}" for line in _bullets(handoff.recent_actions)],
-        "Findings": _bullets(handoff.findings)
-        + [""] * bool(handoff.findings and handoff.claims)
-        + _table(handoff.claims),
-        "Files Modified": _bullets(
-            [_edit(edit) for edit in handoff.edits if not edit.path.endswith(".gitkeep")]
-        ),
+        "Context": about,
+        "Findings": [*findings, "", *table] if findings and table else findings + table,
+        "Files Modified": _bullets(edits),
         "Open Questions": _bullets(handoff.open_questions),
         "Recommendations": _bullets(handoff.recommendations),
     }
@@ -50,12 +49,10 @@ def _text(text: str) -> str:
     return re.sub(r"[\\|]|<(?=[\w/!?])|\](?=\()|^[#>]|^[`~](?=[`~]{2})", r"\\\g<0>", line)
 
 
-def _rest(items: Sequence[object]) -> str:
-    return f"and {len(items) - _MOST_ITEMS:,} more"
-
-
 def _bullets(items: Sequence[str]) -> list[str]:
-    shown = [*map(_text, items[:_MOST_ITEMS])] + [_rest(items)] * (len(items) > _MOST_ITEMS)
+    shown = [_text(item) for item in items[:_MOST_ITEMS]]
+    if len(items) > _MOST_ITEMS:
+        shown.append(and_more(len(items) - _MOST_ITEMS))
     return [f"- {item}" for item in shown]
 
 
@@ -66,7 +63,7 @@ def _table(claims: Sequence[Claim]) -> list[str]:
         cells = (claim.id, claim.status or "", confidence, claim.text or "")
         lines.append(f"| {' | '.join(map(_text, cells))} |")
     if len(claims) > _MOST_ITEMS:
-        lines += ["", f"... {_rest(claims)}: `vibe-hooks claims list`"]
+        lines += ["", f"... {and_more(len(claims) - _MOST_ITEMS)}: `vibe-hooks claims list`"]
     return lines
 
 

@@ -42,7 +42,7 @@ def stops_text(judgement: Judgement) -> str:
 
 
 def _faults(judgement: Judgement) -> list[str]:
-    from vibe_hooks.render.findings import brief_text, wrapped_lines
+    from vibe_hooks.render.findings import brief_text, filled
     from vibe_hooks.render.gates import distinct
 
     shown, paragraphs = distinct(judgement.findings), []
@@ -58,13 +58,13 @@ def _faults(judgement: Judgement) -> list[str]:
         advice.append(f"  {own_command()} claims check{since}")
     paragraphs.append("\n".join(advice))
     if judgement.is_blind:
-        paragraphs.append("\n".join(wrapped_lines(_BLIND, "", 0)))
+        paragraphs.append(filled(_BLIND))
     return paragraphs
 
 
 def unsettled_text(judgement: Judgement) -> str:
     """What does not stop the push, but is not settled either; empty if all is."""
-    from vibe_hooks.render.findings import wrapped_lines
+    from vibe_hooks.render.findings import filled
 
     groups = {"needs-review": judgement.waiting, "failing as on the remote": judgement.inherited}
     said = [
@@ -75,4 +75,4 @@ def unsettled_text(judgement: Judgement) -> str:
     if not said:
         return ""
     details = f"  To see why: {own_command()} gates --rev {judgement.update.new[:12]}"
-    return "\n".join([*wrapped_lines("; ".join(said), "vibe-hooks: "), details])
+    return "\n".join([filled("; ".join(said), "vibe-hooks: "), details])

@@ -1,9 +1,9 @@
 """The results of the `research` commands as terminal text."""
 
-import textwrap
-import time
 from collections.abc import Iterable, Mapping, Sequence
 
+from vibe_hooks import clock
+from vibe_hooks.render.findings import filled
 from vibe_hooks.research.checks import Check
 from vibe_hooks.research.data.sync import Mismatch
 from vibe_hooks.research.files.seeds import Seed
@@ -23,14 +23,8 @@ _HEALTH = {"pass": "healthy", "fail": "UNHEALTHY", "not-due": "judged from 5 fin
 
 def _row(label: str, text: str, indent: int = _LABEL) -> str:
     """Wrapped beside its label, on lines that the text itself cannot break."""
-    return textwrap.fill(
-        printable(shortened(text, 600)) or "-",
-        _WIDTH,
-        initial_indent=printable(label).ljust(indent - 1) + " " * bool(indent),
-        subsequent_indent=" " * indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    head = printable(label).ljust(indent - 1) + " "
+    return filled(shortened(text, 600) or "-", head, indent, _WIDTH)
 
 
 def _rows(label: str, texts: Iterable[str]) -> list[str]:
@@ -137,11 +131,7 @@ def alerts_text(alerts: Sequence[Alert]) -> str:
 def spine_text(entries: Sequence[SpineEntry]) -> str:
     lines = []
     for entry in entries:
-        when = (
-            "?"
-            if entry.time is None
-            else time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time))
-        )
+        when = "?" if entry.time is None else clock.minute(entry.time)
         lines += [f"{when}  {printable(entry.type)}", _row("", entry.action, 2)]
         details = {key: getattr(entry, key) for key in DETAILS}
         lines += [_row(f"  {key}:", value, 11) for key, value in details.items() if value]

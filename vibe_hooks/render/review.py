@@ -1,10 +1,9 @@
 """A review's progress and result, as JSON and as text with the next step."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vibe_hooks.render.findings import WIDTH
+from vibe_hooks.render.findings import filled
 from vibe_hooks.research.gates.reviewing import FULL_TOTAL, rubric_shortfall
 from vibe_hooks.research.review import records, scoring
 from vibe_hooks.research.review.store import Review
@@ -12,10 +11,6 @@ from vibe_hooks.text import counted, printable, shell_word
 
 _COMMAND = "vibe-hooks research review"
 _ESCALATE = "That is {} failures in a row. Ask a person to look at the reviewer."
-
-
-def _prose(text: str) -> str:
-    return textwrap.fill(printable(text), WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def review_fields(review: Review) -> dict[str, Any]:
@@ -72,7 +67,7 @@ def score_text(review: Review, fields: Mapping[str, Any]) -> str:
         if review.v0_passed
         else f"fail: the reviewer {fields['reason']}"
     )
-    lines = [_prose(f"V0 {outcome} (RMS {fields['rms']:.2f}, FAR {fields['far']:.2f}).")]
+    lines = [filled(f"V0 {outcome} (RMS {fields['rms']:.2f}, FAR {fields['far']:.2f}).")]
     for fault in fields["faults"]:
         found = "caught" if fault["caught"] else "missed"
         found = "ruled out" if fault["item"] in review.equivalent else found
@@ -108,7 +103,7 @@ def judge_fields(review: Review, scores: Mapping[str, int], failures: int) -> di
 
 def judge_text(review: Review, scores: Mapping[str, int], failures: int) -> str:
     if shortfall := rubric_shortfall(scores):
-        lines = [_prose(f"J0 fail: the review {shortfall}.")]
+        lines = [filled(f"J0 fail: the review {shortfall}.")]
         if failures >= scoring.MAX_J0_FAILURES:
             return f"{lines[0]}\n{_ESCALATE.format(failures)}"
         return f"{lines[0]}\nStart another, and pass on the judge's feedback:\n  {_COMMAND} prepare"

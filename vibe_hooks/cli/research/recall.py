@@ -7,7 +7,7 @@ import click
 
 from vibe_hooks.cli.common import format_option, show_result, subcommand
 from vibe_hooks.learnings.meaning import load_encoder, ranked
-from vibe_hooks.render.findings import wrapped_lines
+from vibe_hooks.render.findings import indented
 from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.ledger.support import kill_reason
 from vibe_hooks.research.notebook import Notebook
@@ -62,4 +62,4 @@ def _entries(notebook: Notebook) -> Iterator[Recollection]:
 
 def _text(found: Recollection) -> str:
     said = f"{found.text} ({found.detail})" if found.detail else found.text
-    return "\n".join([printable(f"{found.path}:{found.line}: {found.label}"), *wrapped_lines(said)])
+    return "\n".join([printable(f"{found.path}:{found.line}: {found.label}"), indented(said)])

@@ -82,7 +82,7 @@ def command(
     The list exits with 1 if an entry cannot be read.
     """
     verb = words[0] if words and words[0] in ("add", "sync", *_READING) else None
-    rest = list(words[bool(verb) :])
+    rest = list(words[1:] if verb else words)
     if verb == "sync":
         if rest or path or action or validate_only:
             raise click.UsageError("sync takes no entry and no file.")

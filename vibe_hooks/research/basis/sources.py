@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
-from vibe_hooks.research.files.keys import KeyedValue, key_in, locate, look_up
+from vibe_hooks.research.files.keys import KeyedValue, key_in, locate, look_up, paths_meant
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.support import FILE_IN_PROSE
 from vibe_hooks.research.patterns import pattern
@@ -91,7 +91,7 @@ def sources_of(project: Project, claim: Claim, writers: Mapping[str, list[str]])
     inputs = []
     for record in dict.fromkeys(own + others):
         for name in _inputs(project, record):
-            path = next(filter(project.snapshot.exists, candidates(name, record)), None)
+            path = next(filter(project.snapshot.exists, paths_meant(name, record)), None)
             path = path or locate(project, name, near)
             if path and path not in files:
                 inputs.append(path)
@@ -100,21 +100,13 @@ def sources_of(project: Project, claim: Claim, writers: Mapping[str, list[str]])
     return Sources([*dict.fromkeys(files)], keyed, [*dict.fromkeys(inputs)], missing, results)
 
 
-def candidates(reference: str, named_in: str) -> list[str]:
-    """Where a reference may lead: from each folder above the file that names it."""
-    folders = named_in.split("/")[:-1]
-    wanted = reference.replace("\\", "/").partition("#")[0]
-    paths = (posixpath.join(*folders[:depth], wanted) for depth in range(len(folders), -1, -1))
-    return [path for path in map(posixpath.normpath, paths) if not path.startswith(("..", "/"))]
-
-
 def _files_at(project: Project, reference: str, near: str) -> list[str]:
     """One file, or those of a folder."""
     if path := locate(project, reference, near):
         return [path]
     if _FILE_ALONE.fullmatch(reference):
         return []
-    for folder in candidates(reference, project.path(near)):
+    for folder in paths_meant(reference, project.path(near)):
         with suppress(VibeError):  # a link that leads out
             if folder != "." and (files := project.snapshot.files(folder)):
                 return files
@@ -147,7 +139,7 @@ def _inputs(project: Project, record: str) -> Iterator[str]:
     """A script of which the run kept a copy is left out: work on it goes on."""
     for name in _hashed(project, record, "inputs"):
         copy = posixpath.join(posixpath.dirname(record), "scripts", posixpath.basename(name))
-        is_here = candidates(name, record) and not _ELSEWHERE.search(name)
+        is_here = paths_meant(name, record) and not _ELSEWHERE.search(name)
         if is_here and not project.snapshot.exists(copy):
             yield name
 

@@ -45,14 +45,19 @@ def locate(project: Project, reference: str, near: str) -> str | None:
     return next(iter(_candidates(project, reference, near)), None)
 
 
+def paths_meant(reference: str, named_in: str) -> list[str]:
+    """Where a reference may lead: from each folder above the file that names it."""
+    folders = named_in.split("/")[:-1]
+    wanted = reference.replace("\\", "/").partition("#")[0]
+    paths = (posixpath.join(*folders[:depth], wanted) for depth in range(len(folders), -1, -1))
+    return [path for path in map(posixpath.normpath, paths) if not path.startswith(("..", "/"))]
+
+
 def _candidates(project: Project, reference: str, near: str) -> list[str]:
     """Sought from each folder above `near`, and then by its ending within the project."""
     wanted = reference.strip("`[] ").replace("\\", "/").partition("#")[0]
-    folder = project.path(near)
-    while folder:
-        folder = posixpath.dirname(folder)
-        path = posixpath.normpath(posixpath.join(folder, wanted))
-        if not path.startswith(("../", "/")) and project.snapshot.exists(path):
+    for path in paths_meant(wanted, project.path(near)):
+        if project.snapshot.exists(path):
             return [path]
     ending = "/" + wanted.lower().removeprefix("./")
     return [project.path(name) for name in project.files if f"/{name}".lower().endswith(ending)]

@@ -9,12 +9,12 @@ from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.reported import reported_failures, unfounded_pass
 from vibe_hooks.research.gates.results import (
     GateResult,
+    GateStatus,
     NotDue,
     Observation,
     Observations,
     Open,
     Passed,
-    Status,
     fault,
     unreadable,
 )
@@ -111,7 +111,7 @@ def _summary(
     faults: Sequence[Finding],
     waiting: Sequence[Open],
     verdicts: Sequence[GateVerdict],
-) -> tuple[Status, str]:
+) -> tuple[GateStatus, str]:
     if faults:
         said = f"{posixpath.basename(faults[0].path)}: {faults[0].message.removesuffix('.')}"
         return "fail", _and_more(said, len(faults))

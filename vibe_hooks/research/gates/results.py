@@ -15,7 +15,7 @@ from vibe_hooks.inputs.record import word
 from vibe_hooks.research.files.documents import Document
 from vibe_hooks.research.findings import Finding
 
-Status = Literal["pass", "fail", "not-due", "needs-review"]
+GateStatus = Literal["pass", "fail", "not-due", "needs-review"]
 
 _OUTCOMES = {
     **dict.fromkeys(("PASS", "PASSED", "ACCEPT", "WEAK_ACCEPT"), True),
@@ -96,7 +96,7 @@ class GateResult:
 
     id: str
     name: str
-    status: Status
+    status: GateStatus
     reason: str
     project: str
     #: The file to which an annotation of the whole gate is pinned.

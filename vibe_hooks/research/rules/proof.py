@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vibe_hooks.research.basis import figures as levels
 from vibe_hooks.research.basis.dossier import wording
 from vibe_hooks.research.basis.reports import ReviewReport
-from vibe_hooks.research.basis.sources import candidates
+from vibe_hooks.research.files.keys import paths_meant
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import support, values
 from vibe_hooks.research.ledger.model import Claim
@@ -86,7 +86,7 @@ def _file_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
         is_own = named_in == claim.place("evidence")[0]
         named = f"cites {reference}" if is_own else f"rests on {reference} (by {named_in})"
         fix = "Restore it, commit it, or correct the path."
-        is_ignored = was_reviewed and dossier.ignored(candidates(reference, named_in))
+        is_ignored = was_reviewed and dossier.ignored(paths_meant(reference, named_in))
         if is_ignored:
             fix = f"Git ignores it. Pin it from disk: vibe-hooks claims promote {claim.id}"
         found = finding(claim, "evidence", f"{named}, which is not there", fix)
