@@ -215,6 +215,15 @@ def test_a_research_project(user, open_report):
     assert past.locator("#claims-1 td.number").first.inner_text() == "0.30"
 
 
+def test_a_confidence_out_of_range_is_not_drawn_over_the_page(user, open_report):
+    for values in ((7, 0.2), (0.5, 7)):
+        ledger = claim("C-001", confidence=values[0]) + claim("C-002", confidence=values[1])
+        user.commit(in_folder({"CLAIM-LEDGER.md": ledger}))
+    page = open_report()
+    assert page.locator("#claims-1 td.number").all_inner_texts() == ["0.50", "-"]
+    assert page.locator("#tree-1").count() == 0
+
+
 def test_a_broken_tree_is_named_and_the_rest_is_shown(user, open_report):
     user.commit(in_folder({"CLAIM-LEDGER.md": claim("C-001"), "TREE-STATE.json": "{"}))
     page = open_report()

@@ -98,7 +98,7 @@ def _versions(repo: Repository, project: Project, tip: str) -> Iterator[tuple[in
 
 def _course(claim: Claim, committed: Confidences, now: float) -> Confidences:
     """Events that carry their own times know better than the commits that hold them."""
-    if claim.confidence is None:
+    if claim.confidence is None or not 0 <= claim.confidence <= 1:
         return []
     dated: Confidences = []
     for entry in claim.entries:
@@ -108,7 +108,8 @@ def _course(claim: Claim, committed: Confidences, now: float) -> Confidences:
                 dated.append((parse_time(stamp, now), entry.confidence))
     points = sorted(dated if dated[1:] else committed, key=lambda point: point[0])
     points.append((max([now, *(time for time, _ in points)]), claim.confidence))
-    return [next(same) for _, same in groupby(points, key=lambda point: point[1])]
+    usable = (point for point in points if 0 <= point[1] <= 1)
+    return [next(same) for _, same in groupby(usable, key=lambda point: point[1])]
 
 
 def _outline(tree: Tree) -> Iterator[tuple[int, Node]]:

@@ -80,7 +80,7 @@ def survival(report: Report) -> Panel | None:
         lead += f" 14-day churn: {percent(churn)}."
     if lasted.half_life is not None:
         lead += f" Half-life: {age(lasted.half_life)}."
-    else:
+    elif lasted.watched >= DAY:
         lead += f" Half-life: not reached in {age(lasted.watched)}."
     return Panel("Line survival", lead)
 

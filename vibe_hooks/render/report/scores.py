@@ -14,6 +14,7 @@ from vibe_hooks.render.report.blocks import (
 )
 from vibe_hooks.report.figures import Report
 from vibe_hooks.signals.messages import message_band
+from vibe_hooks.signals.score import Score
 
 _DECIMALS = {"debug_spiral_minutes": 0, "iteration_velocity": 1}
 
@@ -37,10 +38,12 @@ def vibe_score(report: Report, most_files: int = 5) -> Panel | None:
         footnote += f" It rests on {len(rows)} of its {len(report.drivers)} metrics."
     if report.calibration and report.calibration.weights_adjusted:
         footnote += " The weights are calibrated on your sessions."
-    title = f"Vibe Score {figure(score.value)} {score.band}"
-    if score.provisional:
-        title += " (provisional)"
-    return Panel(title, _trend(report), Grid(columns, rows), footnote=footnote)
+    return Panel(title(score), _trend(report), Grid(columns, rows), footnote=footnote)
+
+
+def title(score: Score) -> str:
+    caveat = " (provisional)" if score.provisional else ""
+    return f"Vibe Score {figure(score.value)} {score.band}{caveat}"
 
 
 def _trend(report: Report) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.style import Style
 
-from vibe_hooks.render.report import details, summary
+from vibe_hooks.render.report import details, scores, summary
 from vibe_hooks.render.report.blocks import (
     CODE,
     NUMBER,
@@ -15,7 +15,6 @@ from vibe_hooks.render.report.blocks import (
     GridRow,
     Panel,
     Statement,
-    figure,
 )
 from vibe_hooks.report.figures import Report
 from vibe_hooks.text import printable
@@ -58,8 +57,7 @@ def _lines(report: Report, detailed: bool) -> Iterator[str]:
             yield from _section(panel)
     elif report.score.value is not None:
         yield ""
-        score = f"Vibe Score {figure(report.score.value)} {report.score.band}"
-        yield _dim(f"More with --details: stretches, files, and the pace ({score}).")
+        yield _dim(f"--details adds stretches, files and pace: {scores.title(report.score)}.")
 
 
 def _wrapped(sentence: str, indent: str = _INDENT) -> list[str]:
