@@ -1,8 +1,9 @@
 """Small ledgers and research folders for tests."""
 
 from vibe_hooks.git.work_tree import WorkTree
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.rules.check import check_project
+from vibe_hooks.research.rules.check import check_notebook
 
 LEDGER = ".vibe-science/CLAIM-LEDGER.md"
 SOUND = {
@@ -54,7 +55,7 @@ def project_in(folder, files):
 
 
 def findings_of(folder, files, earlier=None, adjacent=True):
-    before = None if earlier is None else project_in(folder / "earlier", earlier)
+    before = [] if earlier is None else [Notebook(project_in(folder / "earlier", earlier))]
     now = project_in(folder / "now", files)
     # These ledgers name files that no test writes; test_binding.py has a study that is whole.
-    return check_project(now, before, adjacent=adjacent, skip=["promotion-proof"])
+    return check_notebook(Notebook(now), before, adjacent=adjacent, skip=["promotion-proof"])

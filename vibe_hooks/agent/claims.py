@@ -29,11 +29,13 @@ def committed_findings(scene: Scene, repo: Repository, head: str) -> str | None:
 
 def _since(scene: Scene, project: Project, revision: str) -> list[Finding]:
     load_libraries()
-    from vibe_hooks.research.rules.check import check_project
+    from vibe_hooks.research.notebook import Notebook
+    from vibe_hooks.research.rules.check import check_notebook
 
     commit = scene.repo and scene.repo.commit_id(revision)
     earlier = project.version_in(CommitTree(scene.repo, commit)) if scene.repo and commit else None
-    checked = check_project(project, earlier, skip=scene.settings.claims.skip_rules)
+    parents = [Notebook(earlier)] if earlier else []
+    checked = check_notebook(Notebook(project), parents, skip=scene.settings.claims.skip_rules)
     return [finding for finding in checked if finding.new]
 
 

@@ -13,7 +13,8 @@ from vibe_hooks.research.findings import errors
 from vibe_hooks.research.promote import Promotion, file_artefacts, plan
 
 
-def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+def pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    """For an option whose values are `THIS: THAT`."""
     if not all(all(halves(entry)) for entry in given):
         raise click.BadParameter(f"write it as {option.metavar}")
     return given
@@ -34,14 +35,14 @@ def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...])
     "--searched",
     metavar='"WHERE: QUERY"',
     multiple=True,
-    callback=_pairs,
+    callback=pairs,
     help="A search for counter-evidence. May be repeated.",
 )
 @click.option(
     "--tested",
     metavar='"WHAT: RESULT"',
     multiple=True,
-    callback=_pairs,
+    callback=pairs,
     help="An attempt to falsify it, which it survived. May be repeated.",
 )
 @click.option(

@@ -2,6 +2,7 @@
 
 import click
 
+from vibe_hooks.cli.claims.promote import pairs
 from vibe_hooks.cli.common import (
     format_option,
     is_interactive,
@@ -20,15 +21,9 @@ from vibe_hooks.research.review.store import Reviews
 from vibe_hooks.settings import load_settings
 
 
-def _pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all(all(halves(entry)) for entry in given):
-        raise click.BadParameter(f"write it as {option.metavar}")
-    return dict(map(halves, given))
-
-
 def _by_gate(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = _pairs(ctx, option, given).items()
-    reasons = {gate.strip().upper(): why for gates, why in pairs for gate in gates.split(",")}
+    entries = map(halves, pairs(ctx, option, given))
+    reasons = {gate.strip().upper(): why for gates, why in entries for gate in gates.split(",")}
     if not set(reasons) <= set(MAY_BE_LEFT_OUT):
         raise click.BadParameter(f"only {', '.join(MAY_BE_LEFT_OUT)} may be left out")
     return reasons
@@ -52,7 +47,7 @@ def _by_gate(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]
     "--provided",
     metavar='"REVIEW: FILE"',
     multiple=True,
-    callback=_pairs,
+    callback=pairs,
     help="The evidence that a review demanded.",
 )
 @click.option("--draft", "only_draft", is_flag=True, help="Only draft the write-up.")
@@ -64,7 +59,7 @@ def command(
     accepted_by: str,
     reason: str,
     left_out: dict[str, str],
-    provided: dict[str, str],
+    provided: tuple[str, ...],
     only_draft: bool,
     output_format: str,
 ) -> None:
@@ -74,7 +69,8 @@ def command(
     runs and updates the knowledge base. If anything stands in the way, all of
     it is listed, and nothing is written (exit 1).
     """
-    said = Closing(_line(answer), _line(accepted_by), _line(reason), left_out, provided)
+    files = dict(map(halves, provided))
+    said = Closing(_line(answer), _line(accepted_by), _line(reason), left_out, files)
     if only_draft:
         with research_lock():
             written = draft(current_project(), work_tree_at()[0], said).save()

@@ -18,7 +18,7 @@ from vibe_hooks.research.gates.conclusion import claims_of_question, standing_an
 from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.results import GateResult, fault
-from vibe_hooks.research.gates.runs import every_run
+from vibe_hooks.research.gates.runs import Run, every_run
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.project import Project
@@ -64,7 +64,7 @@ def draft(project: Project, tree: WorkTree, said: Closing) -> Changes:
     """The write-up alone."""
     evidence, changes = _evidence(project, ()), Changes(project, tree)
     claims, left_out = claims_of_question(evidence), {**evidence.left_out, **said.left_out}
-    runs = [run for run in every_run(evidence) if evidence.is_current(question_number(run.folder))]
+    runs = _runs(evidence)
     ours = [project.find(evidence.home + name) for name in (_PAPER, _RUNS)]
     others = [name for name in project.glob(*WRITE_UPS) if name.startswith(evidence.home)]
     if ours[0] or set(others) <= set(ours):
@@ -73,6 +73,10 @@ def draft(project: Project, tree: WorkTree, said: Closing) -> Changes:
     if runs:
         changes.draft(evidence.home + _RUNS, notes.comparison(runs))
     return changes
+
+
+def _runs(evidence: Evidence) -> list[Run]:
+    return [run for run in every_run(evidence) if evidence.is_current(question_number(run.folder))]
 
 
 def _evidence(project: Project, skip_rules: Sequence[str]) -> Evidence:
@@ -178,8 +182,9 @@ def _on_top(log: str, entry: str) -> str:
 def _remember(evidence: Evidence, changes: Changes, claims: Sequence[Claim], answer: str) -> None:
     """Update the knowledge base."""
     notebook, question = evidence.notebook, evidence.question_id
-    runs = [run for run in every_run(evidence) if evidence.is_current(question_number(run.folder))]
-    changes.draft(f"KNOWLEDGE/{question}.md", notes.knowledge(evidence, claims, runs, answer))
+    changes.draft(
+        f"KNOWLEDGE/{question}.md", notes.knowledge(evidence, claims, _runs(evidence), answer)
+    )
     known = evidence.project.read_text(_DEAD_ENDS) or ""
     killed = [c for c in claims if c.is_killed and f"{question}, {c.id} " not in known]
     if added := "".join(f"- {question}, {notes.dead_end(notebook, c)}\n" for c in killed):

@@ -6,24 +6,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding, mark_known
 from vibe_hooks.research.ledger.reader import unreadable_file
 from vibe_hooks.research.notebook import Notebook
-from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.table import LOSSES, RULES, Rule
-
-
-def check_project(
-    project: Project,
-    earlier: Project | None = None,
-    *,
-    skip: Collection[str] = (),
-    adjacent: bool = False,
-) -> list[Finding]:
-    """Every finding, in order of place; `new` is False on those that `earlier` had too.
-
-    `earlier` is usually `project.version_in(CommitTree(...))`. Pass `adjacent` if no version lies
-    between the two, so that a status may have taken one step only.
-    """
-    parents = [Notebook(earlier)] if earlier else []
-    return check_notebook(Notebook(project), parents, skip=skip, adjacent=adjacent)
 
 
 def check_notebook(
@@ -34,7 +17,11 @@ def check_notebook(
     skip: Collection[str] = (),
     adjacent: bool = False,
 ) -> list[Finding]:
-    """Like `check_project`. A merge has several `parents`, and their common ancestor as `base`."""
+    """Every finding, in order of place; `new` is False on those that a parent had too.
+
+    A merge has several `parents`, and their common ancestor as `base`. Pass `adjacent` if no
+    version lies between it and its parents, so that a status may have taken one step only.
+    """
     rules = [rule for rule in RULES.values() if rule.id not in skip]
     findings = _state(notebook, rules)
     broken = {finding.rule for finding in findings}
