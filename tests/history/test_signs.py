@@ -67,6 +67,8 @@ NO_SPIRALS = {
         (subject, {**files, "CHANGELOG.md": "- fixed\n" * (n + 1)})
         for n, (subject, files) in enumerate(same_line("app.py", "fix: a", "fix: b", "fix: c"))
     ],
+    "guards": same_line("app.py", "fix: guard size", "fix: validate names", "fix: prevent gaps"),
+    "a fix of finished work": same_line("app.py", "Cap it (#4)", "fix: sign", "fix: rounding (#5)"),
     "separate fixes": [
         (f"fix: {name}", {f"{name}.py": source(line5="go()")}) for name in ("users", "cart", "mail")
     ],
@@ -107,6 +109,18 @@ def test_a_body_that_admits_failure_is_quoted(repo):
     (warning,) = play(repo, same_line("app.py", "Set the limit", "fix: the limit", body))
     assert warning["paths"] == ["app.py"]
     assert warning["evidence"][0] == {"sign": "said", "text": 'you wrote "previous fix"'}
+
+
+@pytest.mark.parametrize(
+    ("body", "warnings"), [("", 0), ("\n\nAn upload of large avatars stalls on the proxy.", 1)]
+)
+def test_a_body_that_takes_up_the_last_subject_is_a_sign(repo, body, warnings):
+    subjects = ("fix: large avatars stall", f"fix: slow proxy upload{body}", f"fix: cap{body}")
+    commits = [
+        (subject, {"app.py": source(line5="\n".join(f"go({k})" for k in range(n + 1)))})
+        for n, subject in enumerate(subjects)
+    ]
+    assert len(play(repo, commits)) == warnings
 
 
 def test_a_raised_min_share_asks_for_rewritten_lines(repo):

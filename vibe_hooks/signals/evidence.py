@@ -24,6 +24,7 @@ SIGNS = {
     "replaced": (1, "most of an attempt was replaced by the next"),
     "rewritten": (2, "freshly written lines were rewritten"),
     "topic": (1, "the subjects repeat {}"),
+    "restated": (1, "a message takes up the problem of the one before"),
     "followed": (1, "the problem moved to another file"),
     "fix": (2, "an attempt was followed by a fix"),
     "switched": (1, "the approach changed"),
@@ -33,6 +34,8 @@ SIGNS = {
     "large": (-1, "it is a large change"),
     "tested": (-1, "it comes with a new test"),
     "lint": (-1, "it tidies up"),
+    "guard": (-1, "it guards against a further case"),
+    "settled": (-1, "the commit before it looks finished"),
     "planned": (-2, "it reads as planned work"),
     "taste": (-2, "it adjusts looks or wording"),
     "review": (-2, "it answers a review or an issue"),
@@ -40,7 +43,8 @@ SIGNS = {
 }
 
 _SMALL_LINES, _SMALL_PLACES = 30, 3
-_LARGE_LINES, _LARGE_PLACES = 100, 8
+_LARGE_LINES = 100
+_RESTATED_WORDS = 3
 _NEAR_LINES = 5
 _MOST_PLACES = 30  # of one file, that are compared
 
@@ -72,8 +76,9 @@ def own_signs(later: Footprint) -> dict[str, str]:
         "debug": min(later.wrote, default=0) < 0 <= min(later.removed, default=0),
         "elsewhere": watched <= roles.RUN_ELSEWHERE or watched == {roles.TEST},
         "small": later.added <= _SMALL_LINES and later.places <= _SMALL_PLACES,
-        "large": later.added > _LARGE_LINES or later.places > _LARGE_PLACES,
-        "tested": len(watched) > 1 and _only_adds_tests(later),
+        "large": later.added > _LARGE_LINES,
+        "tested": _brings_a_test(later),
+        "guard": speaks and subject.is_guard,
         "lint": subject.is_lint,
         "planned": speaks and subject.is_planned,
         "taste": subject.is_taste or (watched == {roles.LOOKS} and not fixes),
@@ -86,10 +91,23 @@ def own_signs(later: Footprint) -> dict[str, str]:
     return signs
 
 
-def _only_adds_tests(later: Footprint) -> bool:
+def _brings_a_test(attempt: Footprint) -> bool:
     """A new test marks a fix that is done; a changed one may be part of the struggle."""
-    tests = [path for path in later.hunks if later.roles[path] == roles.TEST]
-    return bool(tests) and not any(hunk.old_count for path in tests for hunk in later.hunks[path])
+    tests = [own for path, own in attempt.hunks.items() if attempt.roles[path] == roles.TEST]
+    is_beside_code = 0 < len(tests) < len(attempt.hunks)
+    return is_beside_code and not any(hunk.old_count for own in tests for hunk in own)
+
+
+def _looks_finished(attempt: Footprint) -> bool:
+    is_announced = roles.CHANGELOG in attempt.roles.values()
+    return is_announced or attempt.subject.is_review or _brings_a_test(attempt)
+
+
+def _restates(earlier: Footprint, later: Footprint) -> bool:
+    if "body" not in later.seen or len(earlier.subject.topics) < _RESTATED_WORDS:
+        return False
+    told = later.subject.topics.keys() | stems(later.seen["body"]).keys()
+    return len(told & earlier.subject.topics.keys()) >= _RESTATED_WORDS
 
 
 def link_signs(earlier: Footprint, later: Footprint, own: Signs, min_share: float) -> Signs | None:
@@ -104,8 +122,12 @@ def link_signs(earlier: Footprint, later: Footprint, own: Signs, min_share: floa
     taken_back = len(earlier.wrote & later.removed)
     if taken_back or _is_near(earlier, later):
         signs["same-place"] = ""
+        if _restates(earlier, later):
+            signs["restated"] = ""
     else:
         signs.pop("switched", None)  # another approach to something else
+    if _looks_finished(earlier):
+        signs["settled"] = ""
     if taken_back and 2 * taken_back >= len(earlier.wrote):
         signs["replaced"] = ""
     # Where the subject tells nothing, a small rewrite of fresh lines stands for the word "fix".

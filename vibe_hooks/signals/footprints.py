@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Of a larger commit only the first lines are compared.
 _MOST_LINES = 2000
+_BODY_OPENING = 400  # characters, in which a message names its problem
 
 
 class Footprint:
@@ -35,7 +36,7 @@ class Footprint:
         self.author = author
         self.roles = roles_by_path  # of its watched files, and of a changelog
         self.hunks = hunks
-        self.seen = seen  # signs from outside its diff and subject, each with a detail
+        self.seen = seen  # what is known beside its diff and subject, each with a detail
         self.subject = Subject(attempt.subject)
         come: set[int] = set()
         gone: set[int] = set()
@@ -86,7 +87,8 @@ def footprint(commit: Commit, changes: Sequence[Change] | None = None) -> Footpr
     paths = [*hunks, *(change.old_path for change in watched if change.status == "R")]
     parent = commit.parents[0] if commit.parents else None
     attempt = Attempt(commit.time, paths, commit.subject, commit.id, parent)
-    seen = {"said": phrase} if (phrase := admission(commit.body)) else {}
+    told = {"said": admission(commit.body), "body": commit.body[:_BODY_OPENING].strip()}
+    seen = {name: text for name, text in told.items() if text}
     found = Footprint(attempt, commit.author, by_path, _first_lines(hunks, _MOST_LINES), seen)
     # In a workflow or a manifest, an indent or a version number is often the whole fix.
     is_literal = not roles.RUN_ELSEWHERE.isdisjoint(by_path.values())

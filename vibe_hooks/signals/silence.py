@@ -34,7 +34,8 @@ def why_silent(
 
 
 def _by_signs(trail: Trail, rule: SpiralSettings) -> str:
-    doubts = " and ".join(sign.text for sign in evidence.worded(trail.link, against=True)[-2:])
+    weightiest = evidence.worded(trail.link, against=True)[-2:]
+    doubts = " and ".join(sign.text for sign in reversed(weightiest))
     if trail.count == 1:
         score = f"{max(trail.points, 0)} of {LINK_POINTS} points"
         return f"{doubts or 'too little shows that the last attempt failed'} ({score})"

@@ -28,6 +28,7 @@ _TASTE = words_of(
     "tweak tune adjust refine polish tighten soften redesign padding margin margins spacing color "
     "colors colour colours font align alignment layout wording smaller larger style styling"
 )
+_GUARD = words_of("harden guard preserve prevent avoid keep validate")
 _REVIEW = words_of("review reviews reviewer feedback coderabbit nit nits address addressed pr")
 _LINT = words_of(
     "lint linter linting lints clippy fmt rustfmt format formatting prettier typo typos unused "
@@ -102,6 +103,7 @@ class Subject:
         is_english = any(w in _ENGLISH or w.endswith("ing") for w in _words(rest or text))
         self.is_telling = (is_english or text.startswith(_LABELS)) and len(self.topics) > 1
         self.is_taste = not _TASTE.isdisjoint(words)
+        self.is_guard = not _GUARD.isdisjoint(openings)
         self.is_lint = not _LINT.isdisjoint(words)
         has_number = text.rpartition("#")[2][:1].isdigit() and "#" in text
         self.is_review = has_number or not _REVIEW.isdisjoint(words)
