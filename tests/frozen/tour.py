@@ -2,7 +2,10 @@
 of record. The commits come out the same each time."""
 
 import json
+import re
+import sys
 
+from tests.agent import transcripts
 from tests.research.gates.study import HASTY_CLAIM, OPEN_CLAIM, TOP, on_disk, study
 from tests.sandbox import Repo, dated
 from tests.sessions.user import User, json_lines, record
@@ -40,6 +43,39 @@ INPUTS = {
 }
 
 
+def paperwork(repo):
+    """The outputs of a second study, in which the commands write the artefacts."""
+    outputs = {}
+
+    def ask(name, *args):
+        outputs[name] = repo.json(*name.split(), *args)
+
+    repo.vibe("research", "init", "Does warmth raise loaves?", "--slug", "warmth")
+    question = repo.path / ".vibe-science/RQ-001-warmth/RQ.md"
+    question.write_text(re.sub(r"\[A statement that.*", "It does.", question.read_text()))
+    rows = "".join(f"{n % 9},{n % 9 + n * 7 % 5 / 4},{n % 2}\n" for n in range(60))
+    repo.commit({"loaves.csv": f"warmth,rise,flour\n{rows}", "n.py": "print('{\"n\": 60}')\n"})
+    ran = repo.vibe(
+        "research", "run", "--deterministic", "--format=json", "--", sys.executable, "n.py"
+    )
+    outputs["research run"] = json.loads(ran.stdout)
+    ask("research rerun")
+    ask("research cite")
+    columns = ["--exposure=warmth", "--outcome=rise", "--adjust=flour"]
+    ask("research harness --data", "loaves.csv", *columns, "--claim=Warm loaves rise more")
+    repo.vibe("research", "review", "verdict", "C-001", "pass", "--by=Dev", "--reason=It holds")
+    judged = ["--components=E=.9,R=.8,C=.7,K=.7,D=1", "--searched=Books: cold loaves"]
+    ask("claims promote", "C-001", *judged)
+    ask("research recall", "warm loaves")
+    ending = [
+        "--left-out=B0,L-1,L1: an exercise",
+        "--answer=Warmth raises them, with either flour.",
+        "--accepted-by=Dev",
+    ]
+    ask("research conclude", *ending, "--reason=It says no more than the result")
+    return outputs
+
+
 class Tour(User):
     def __init__(self, repo):
         super().__init__(repo)
@@ -66,6 +102,7 @@ class Tour(User):
         self.ask("doctor")
         self.ask("demo")
         self.ask("uninstall")
+        self.outputs |= paperwork(Repo.create(self.repo.path.with_name("study")))
         return self
 
     def sessions(self):
@@ -102,6 +139,7 @@ class Tour(User):
         self.commit({"retry.py": "delay = 1\n"}, "feat: retry")
         for delay in (2, 3):
             self.commit({"retry.py": f"delay = {delay}\n"}, "feat: retry", "--amend")
+        self.ask("status")
         self.ask("mute", "retry.py", "--wrong")
         self.ask("timeline", "retry.py")
         self.ask("replay")
@@ -116,6 +154,9 @@ class Tour(User):
             "error": "Exit code 1",
         }
         self.repo.vibe("hook", "claude", stdin=json.dumps(failure))
+        log = self.repo.path.with_name("session.jsonl")
+        log.write_text(transcripts.claude("/app"))
+        self.ask("replay --logs", log)
 
     def research(self):
         self.ask("research init", "Does cold proofing raise loaves?", "--slug", "proofing")
