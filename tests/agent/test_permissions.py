@@ -35,6 +35,7 @@ BUILDER = {LEDGER, IDEAS, SEEDS, STATE} | CODE
         ("vibe-reviewer", {REVIEW, SEEDS}),
         ("plugin:vibe-judge", {SCORES}),
         ("vibe-brainstorm", {IDEAS, SEEDS}),
+        ("vibe-serendipity", {SEEDS}),
         ("R2_DEEP", {REVIEW, SEEDS} | CODE),
     ],
 )

@@ -5,10 +5,12 @@ from __future__ import annotations
 from vibe_hooks.agent import places
 
 REVIEWER, JUDGE, BRAINSTORM = "vibe-reviewer", "vibe-judge", "vibe-brainstorm"
+SCANNER = "vibe-serendipity"
 MAY_WRITE = {
     REVIEWER: "its review, in 05-reviewer2/, and seeds, in SERENDIPITY.md",
     JUDGE: "its scores, in 05-reviewer2/judge-reports/",
     BRAINSTORM: "00-brainstorm/, RQ.md and SERENDIPITY.md",
+    SCANNER: "seeds, in SERENDIPITY.md",
 }
 # The names that other research set-ups give these roles.
 _ALIASES = {
@@ -38,4 +40,6 @@ def may_write(role: str | None, parts: list[str]) -> bool:
         return is_score
     if role == BRAINSTORM:
         return "00-brainstorm" in parts or parts[-1:] in (["rq.md"], ["serendipity.md"])
+    if role == SCANNER:
+        return parts == ["serendipity.md"]
     return not is_review
