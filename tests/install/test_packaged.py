@@ -85,7 +85,7 @@ def test_installed_outside_the_checkout(repo, source, tmp_path, kind):
     assert_warns_once(repo)
     assert "app.py" in repo.run(command, "report").stdout
     repo.run(command, "install", "--pre-commit", "--agent", "claude")
-    assert list(repo.path.glob(".claude/agents/*.md"))
+    assert list(repo.path.glob(".claude/commands/*.md"))
     assert_warns_once(repo, "second.py")
 
     shutil.rmtree(target)

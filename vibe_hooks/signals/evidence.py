@@ -135,6 +135,10 @@ def link_signs(earlier: Footprint, later: Footprint, own: Signs, min_share: floa
     is_rewrite = share > 0 and share >= min_share and later.added <= _SMALL_LINES
     if is_rewrite and not is_telling and "fix" not in own and "planned" not in own:
         signs["rewritten"] = ""
+    # Some call every commit "wip", also the one that only clears an attempt away.
+    only_clears = taken_back and share == 0 and "fix" not in own
+    if later.attempt.subject == earlier.attempt.subject and not only_clears:
+        signs.setdefault("topic", "themselves")
     if later.seen:
         live = _live_signs_that_count(signs, later)
         signs.update({name: later.seen[name] for name in live if name in later.seen})
@@ -164,8 +168,6 @@ def _by_subjects(
     if words:
         named = dict.fromkeys(word for stem, word in later.subject.topics.items() if stem in words)
         yield "topic", " and ".join(f'"{word}"' for word in list(named)[:2])
-    elif earlier.attempt.subject == later.attempt.subject:
-        yield "topic", "themselves"
     if len(words) > 1 and not shares_file and later.added <= _SMALL_LINES:
         yield "followed", ""
 
