@@ -45,6 +45,8 @@ class Twin(Repo):
         self.rounds += 1
         self.log.write_text("")
         at, side = START + 60 * self.rounds, f"side{self.rounds}"
+        # Git 2.31 cannot rebase a commit that takes a file out of LFS, so that goes in first.
+        self.commit({"data.bin": f"before round {self.rounds}"}, "set up", at=at)
         self.commit({"data.bin": f"round {self.rounds}"}, at=at)
         self.commit({}, "amended", "--amend", at=at)
         self.git("rebase", "-qf", "--committer-date-is-author-date", "HEAD~")
@@ -94,8 +96,8 @@ def test_a_neighbour_does_what_it_would_do_without_us(tmp_path, name, first):
         step(twin)
 
     def compare():
-        outcome = ours.work()
-        assert outcome == twin.work()
+        outcome = twin.work()  # first, so that a fault of git's own shows there
+        assert ours.work() == outcome
         return outcome
 
     def we_still_work(after):
