@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from vibe_hooks.agent import events
-from vibe_hooks.agent.events import AgentEvent
-from vibe_hooks.agent.logs.reading import Log
+from vibe_hooks.history.agent_logs.reading import Log
+from vibe_hooks.signals import events
+from vibe_hooks.signals.events import AgentEvent
 
 CHECK = re.compile(
     r"(?:^|[\s;&|(/])((?:pytest|vitest|jest|mocha|tsc|eslint|biome|mypy|pyright|golangci-lint"

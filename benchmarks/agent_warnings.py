@@ -15,9 +15,9 @@ from pathlib import Path
 from benchmarks.agent_rounds import STUCK_FROM, CheckRun, Course, course_of, shows_status
 from benchmarks.entire import COMMITS
 from benchmarks.timing import Verdicts, run
-from vibe_hooks.agent.failures.checks import result_of
-from vibe_hooks.agent.shell import split_commands
 from vibe_hooks.clock import from_iso
+from vibe_hooks.signals.failures.checks import result_of
+from vibe_hooks.signals.shell import split_commands
 
 SET_ASIDE = list(COMMITS)[3::4]
 RULES = {"chance: any failure": 1, "a check's third failing round": 3, "its fourth": 4}

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from vibe_hooks.errors import VibeError
 
+_MAX_PATH = 4096
 _WINDOWS_PATIENCE = 3.0  # seconds
 
 
@@ -108,3 +109,15 @@ def read_checked(path: str) -> bytes | None:
     except OSError:
         return None
     return content if content and check == crc32(content).to_bytes(4) else None
+
+
+def usable(path: str) -> str:
+    """The path, if the system could take it for one; otherwise an empty text."""
+    try:
+        return path if b"\0" not in os.fsencode(path) and len(path) <= _MAX_PATH else ""
+    except UnicodeError:
+        return ""
+
+
+def is_below(path: str, top: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(top, ""))

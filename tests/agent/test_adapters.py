@@ -13,8 +13,8 @@ from tests.agent.dialects import (
     send,
 )
 from tests.agent.player import FAILURE, LEDGER, PROJECT, claim_event, journal
-from vibe_hooks.agent import events
-from vibe_hooks.agent.adapters.catalog import AGENTS, hook_of
+from vibe_hooks.adapters.catalog import AGENTS, hook_of
+from vibe_hooks.signals import events
 
 OUTPUT = f"{FAILURE}\n1 failed in 0.1s"
 

@@ -4,11 +4,11 @@ import random
 import pytest
 
 from tests.agent.player import Agent, journal
-from vibe_hooks.agent.events import RUN, AgentEvent
-from vibe_hooks.agent.failures import live
-from vibe_hooks.agent.failures.checks import result_of
-from vibe_hooks.agent.shell import MAX_LENGTH, split_commands
-from vibe_hooks.agent.shell_writes import written_paths
+from vibe_hooks.signals.events import RUN, AgentEvent
+from vibe_hooks.signals.failures import live
+from vibe_hooks.signals.failures.checks import result_of
+from vibe_hooks.signals.shell import MAX_LENGTH, split_commands
+from vibe_hooks.signals.shell_writes import written_paths
 from vibe_hooks.store.kinds import COMMAND_FAILURE
 
 

@@ -6,9 +6,9 @@ import random
 
 import pytest
 
-from vibe_hooks.agent.events import RUN, AgentEvent
-from vibe_hooks.agent.failures.checks import result_of
-from vibe_hooks.agent.shell import split_commands
+from vibe_hooks.signals.events import RUN, AgentEvent
+from vibe_hooks.signals.failures.checks import result_of
+from vibe_hooks.signals.shell import split_commands
 
 
 def result(line, output, status=0, **fields):

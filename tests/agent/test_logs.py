@@ -9,11 +9,11 @@ from tests.agent import transcripts
 from tests.agent.player import Agent
 from tests.agent.transcripts import FORMATS, STEPS, TOKENS, claude, claude_records, lines
 from vibe_hooks import clock
-from vibe_hooks.agent.logs import reading, survey
-from vibe_hooks.agent.logs.finding import logs_at
-from vibe_hooks.agent.logs.listing import survey_fields, survey_text
-from vibe_hooks.agent.logs.spirals import agent_spirals
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.agent_logs import reading, survey
+from vibe_hooks.history.agent_logs.finding import logs_at
+from vibe_hooks.history.agent_logs.spirals import agent_spirals
+from vibe_hooks.render.agent_logs import survey_fields, survey_text
 from vibe_hooks.settings import SpiralSettings
 
 by_format = pytest.mark.parametrize("written", FORMATS, ids=lambda each: each.__name__)

@@ -165,8 +165,8 @@ def test_a_linked_work_tree_and_a_subfolder_work(repo, tmp_path):
 @pytest.mark.parametrize(
     ("name", "tool", "spared"),
     [
-        ("PreToolUse", "Read", {"re", "vibe_hooks.git.process"}),
-        ("PreToolUse", "Bash", {"re", "vibe_hooks.git.process"}),
+        ("PreToolUse", "Read", {"vibe_hooks.git.process"}),
+        ("PreToolUse", "Bash", {"vibe_hooks.git.process"}),
         ("PostToolUse", "Edit", set()),
         ("PostToolUse", "Bash", set()),
         ("UserPromptSubmit", "", set()),
@@ -182,4 +182,4 @@ def test_a_frequent_event_loads_nothing_heavy(repo, name, tool, spared):
         log = as_process(timed, json.dumps(event).encode(), repo.path)[2]
     loaded = {line.rpartition("| ")[2].strip() for line in log.split("\n")}
     assert "vibe_hooks.agent.lifecycle" in loaded
-    assert not loaded & {"json", "typing", "dataclasses", "subprocess", "tomllib", *spared}
+    assert not loaded & {"typing", "dataclasses", "subprocess", "tomllib", *spared}

@@ -6,7 +6,7 @@ import pytest
 
 from tests.install.scenes import files_in, path_with_only, problems, script
 from tests.sandbox import PROJECT, Repo
-from vibe_hooks.agent.adapters.catalog import AGENTS
+from vibe_hooks.adapters.catalog import AGENTS
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.receipts import Receipts
 

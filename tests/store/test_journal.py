@@ -3,8 +3,8 @@ import json
 import pytest
 
 from vibe_hooks import clock
+from vibe_hooks.inputs.json_object import parse_object, spell
 from vibe_hooks.store.journal import Journal
-from vibe_hooks.store.quick_json import parse_object, spell
 
 
 @pytest.fixture

@@ -74,8 +74,8 @@ def _research(project: Project) -> Iterator[str]:
 
 def restored(scene: Scene) -> str | None:
     """After a compaction: the snapshot, and what the session had come to."""
-    from vibe_hooks.agent.failures.live import detector_of
-    from vibe_hooks.agent.failures.wording import headline
+    from vibe_hooks.agent.failures import detector_of
+    from vibe_hooks.render.agent_warning import headline
 
     detector = detector_of(scene)
     with scene.memory as memory:

@@ -12,8 +12,8 @@ from vibe_hooks.text import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.events import Replacement
     from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.signals.events import Replacement
 
 # An event is a fenced block, or names its type. The ledger's reader is slow to load.
 _SIGNS_OF_EVENTS = ("```", "~~~", "event")

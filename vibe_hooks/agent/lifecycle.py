@@ -5,20 +5,20 @@ from __future__ import annotations
 import os
 
 from vibe_hooks import clock
-from vibe_hooks.agent import events, places
-from vibe_hooks.agent.events import Reply
-from vibe_hooks.agent.places import usable
+from vibe_hooks.agent import places
 from vibe_hooks.agent.turns import note_step, record_turn
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import real_path, usable
 from vibe_hooks.installation import load_libraries
+from vibe_hooks.signals import events
+from vibe_hooks.signals.events import Reply
 from vibe_hooks.text import printable_lines, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from vibe_hooks.agent.events import AgentEvent
     from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.signals.events import AgentEvent
 
     Handler = Callable[[Scene], str | None]
 
@@ -115,7 +115,7 @@ def _note_head(scene: Scene) -> None:
 
 
 def _follow_failures(scene: Scene) -> str | None:
-    from vibe_hooks.agent.failures.live import follow
+    from vibe_hooks.agent.failures import follow
 
     return follow(scene)
 

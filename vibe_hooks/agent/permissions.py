@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.agent import places, roles
-from vibe_hooks.agent.places import usable
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import is_below, real_path, usable
 from vibe_hooks.installation import PACKAGE_DIR, load_libraries
 from vibe_hooks.store.journal import state_dir
 
@@ -57,7 +56,7 @@ def _names_key(scene: Scene, named: list[str]) -> bool:
     if any(".git" in name or "rev-parse" in name for name in named):
         return True
     state = scene.repo and real_path(state_dir(scene.repo))
-    return any(state and places.is_below(real_path(usable(path)), state) for path in paths)
+    return any(state and is_below(real_path(usable(path)), state) for path in paths)
 
 
 def is_blind(scene: Scene) -> bool:
@@ -89,9 +88,7 @@ def _own_command(scene: Scene, role: str | None) -> str | None:
 def _protected(path: str) -> str | None:
     spelled, parts = _spelled(path), places.in_project(path) or []
     shipped = os.path.join(PACKAGE_DIR, "research", "schemas")
-    if places.is_standard(path) or (
-        "/site-packages/" in spelled and places.is_below(path, shipped)
-    ):
+    if places.is_standard(path) or ("/site-packages/" in spelled and is_below(path, shipped)):
         return (
             f"{path} decides what the research checks accept, so it is read-only for agents. "
             "If it is wrong, the user can change it."
@@ -110,7 +107,7 @@ def _beyond_role(scene: Scene, role: str | None, path: str) -> str | None:
     elif not roles.is_confined(scene.event.role):
         is_free = True
     else:  # an answer beside its packet, a variable that may stand for any place, or a scratch file
-        is_free = _PACKETS in _spelled(path) or "$" in path or not places.is_below(path, scene.top)
+        is_free = _PACKETS in _spelled(path) or "$" in path or not is_below(path, scene.top)
     if is_free:
         return None
     if role:

@@ -4,19 +4,11 @@ from __future__ import annotations
 
 import os
 
+from vibe_hooks.disk import is_below
 from vibe_hooks.research import layout
 from vibe_hooks.research.layout import LEDGER_NAMES, loosely
 
 REVIEWS_FOLDER = "05-reviewer2"
-_MAX_PATH = 4096
-
-
-def usable(path: str) -> str:
-    """The path, if the system could take it for one; otherwise an empty text."""
-    try:
-        return path if b"\0" not in os.fsencode(path) and len(path) <= _MAX_PATH else ""
-    except UnicodeError:
-        return ""
 
 
 def parts_of(path: str) -> list[str]:
@@ -68,7 +60,3 @@ def nearest_project(folder: str, top: str) -> str | None:
             break
         folder = os.path.dirname(folder)
     return None
-
-
-def is_below(path: str, top: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(top, ""))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from vibe_hooks.agent.shell_writes import in_folders
 from vibe_hooks.errors import GitError, cause_of
 from vibe_hooks.git.push_plan import planned_push
 from vibe_hooks.git.repository import Repository
@@ -12,12 +11,13 @@ from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.render.push import ruling_text
 from vibe_hooks.research.gates.pushed import rule_on_push
 from vibe_hooks.research.layout import FOLDER
+from vibe_hooks.signals.shell_writes import in_folders
 from vibe_hooks.store.parsed_settings import hook_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.scene import Scene
-    from vibe_hooks.agent.shell import Command
+    from vibe_hooks.signals.shell import Command
 
 _MOVING = "am branch checkout cherry-pick commit merge pull rebase reset revert switch tag".split()
 

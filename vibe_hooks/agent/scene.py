@@ -6,17 +6,17 @@ import os
 from functools import cached_property
 
 from vibe_hooks.agent import places
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import is_below, real_path
 from vibe_hooks.errors import GitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.events import AgentEvent
     from vibe_hooks.agent.memory import Memory
-    from vibe_hooks.agent.shell import Command
     from vibe_hooks.git.repository import Repository
     from vibe_hooks.research.project import Project
     from vibe_hooks.settings import Settings
+    from vibe_hooks.signals.events import AgentEvent
+    from vibe_hooks.signals.shell import Command
 
 
 class Scene:
@@ -64,7 +64,7 @@ class Scene:
     def commands(self) -> list[Command]:
         if not self.event.command:
             return []
-        from vibe_hooks.agent.shell import split_commands
+        from vibe_hooks.signals.shell import split_commands
 
         return split_commands(self.event.command, powershell=self.event.powershell)
 
@@ -77,7 +77,7 @@ class Scene:
     def written(self) -> list[str]:
         """The paths that the tool writes to, as far as its arguments show. Links are unresolved."""
         if self.commands:
-            from vibe_hooks.agent.shell_writes import written_paths
+            from vibe_hooks.signals.shell_writes import written_paths
 
             return written_paths(self.commands, self.cwd)
         return [os.path.normpath(os.path.join(self.cwd, path)) for path in self.event.paths]
@@ -116,7 +116,7 @@ class Scene:
 
     def relative(self, path: str) -> str | None:
         """Git's name for a real path; None if it is outside the work tree."""
-        if not places.is_below(path, self.top):
+        if not is_below(path, self.top):
             return None
         name = os.path.relpath(path, self.top).replace(os.sep, "/")
         return None if ".git" in name.split("/") else name

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from vibe_hooks.agent import events, places
+from vibe_hooks.agent import places
 from vibe_hooks.research.files.spine_steps import record_step
+from vibe_hooks.signals import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def log_step(scene: Scene) -> None:
 
 
 def _log_command(scene: Scene) -> None:
-    from vibe_hooks.agent.failures.checks import name_of, result_of
+    from vibe_hooks.signals.failures.checks import name_of, result_of
 
     names = dict.fromkeys(filter(None, map(name_of, scene.commands)))
     ran = [name for name in names if not name.startswith(("vibe-hooks", "git "))]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks import clock
-from vibe_hooks.agent import events
+from vibe_hooks.signals import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ def note_step(scene: Scene) -> None:
     """A prompt, an edit or a command's end."""
     has_worked = bool(scene.files)
     if scene.commands:
-        from vibe_hooks.agent.failures.checks import name_of
+        from vibe_hooks.signals.failures.checks import name_of
 
         has_worked = any(map(name_of, scene.commands))
     with scene.memory as memory:
@@ -41,7 +41,7 @@ def record_turn(scene: Scene) -> None:
         memory.session["has_turns"] = not is_last and (is_due or memory.session.get("has_turns"))
     if not is_due:
         return
-    from vibe_hooks.agent.failures.live import detector_of
+    from vibe_hooks.agent.failures import detector_of
     from vibe_hooks.store.journal import Journal
     from vibe_hooks.store.kinds import AGENT_TURN
 

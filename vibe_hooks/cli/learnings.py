@@ -3,8 +3,8 @@
 import click
 
 from vibe_hooks import clock
-from vibe_hooks.agent.logs.spirals import agent_spirals
 from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
+from vibe_hooks.history.agent_logs.spirals import agent_spirals
 from vibe_hooks.learnings import gather
 from vibe_hooks.learnings.from_agents import keep_logged
 from vibe_hooks.learnings.from_history import LOOK_BACK

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from vibe_hooks.agent.logs.finding import LogFiles, logs_at, logs_kept
-from vibe_hooks.agent.logs.listing import survey_fields, survey_text, unread_text
-from vibe_hooks.agent.logs.replay import LogReplay
-from vibe_hooks.agent.logs.survey import LogSurvey, replay_all, survey_of
 from vibe_hooks.cli.common import repository, show, show_json, warn
 from vibe_hooks.cli.progress import counter
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.hook_setup import work_trees
+from vibe_hooks.history.agent_logs.finding import LogFiles, logs_at, logs_kept
+from vibe_hooks.history.agent_logs.replay import LogReplay
+from vibe_hooks.history.agent_logs.survey import LogSurvey, replay_all, survey_of
+from vibe_hooks.render.agent_logs import survey_fields, survey_text, unread_text
 from vibe_hooks.settings import SpiralSettings, load_settings
 
 _CLIENTS = "Claude Code, Codex, Gemini CLI, Copilot CLI or opencode"

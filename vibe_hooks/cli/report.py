@@ -12,7 +12,6 @@ import click
 from click.core import ParameterSource
 
 from vibe_hooks import clock
-from vibe_hooks.agent.logs.spirals import agent_spirals
 from vibe_hooks.cli.common import (
     format_option,
     json_document,
@@ -26,6 +25,7 @@ from vibe_hooks.cli.progress import counter
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.agent_logs.spirals import agent_spirals
 from vibe_hooks.history.measure import Progress
 from vibe_hooks.report.figures import Report, compute
 from vibe_hooks.report.material import read_material

@@ -3,10 +3,10 @@
 import os
 import sys
 
-from vibe_hooks.agent.adapters.catalog import hook_of
+from vibe_hooks.adapters.catalog import hook_of
 from vibe_hooks.agent.lifecycle import answer
 from vibe_hooks.hooks.dispatch import complain, say
-from vibe_hooks.store.quick_json import parse_object, spell
+from vibe_hooks.inputs.json_object import parse_object, spell
 
 MAX_EVENT_BYTES = 32 << 20
 

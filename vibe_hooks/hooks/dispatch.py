@@ -32,7 +32,7 @@ def complain(what: str, error: BaseException, way_out: str = "") -> None:
 
 def names() -> list[str]:
     """Git's hooks, then the agents'."""
-    from vibe_hooks.agent.adapters.catalog import AGENTS
+    from vibe_hooks.adapters.catalog import AGENTS
 
     return [*HOOKS, *AGENTS]
 

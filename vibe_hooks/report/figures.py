@@ -13,7 +13,7 @@ from vibe_hooks.report.lifetimes import KeptLines, Lifetimes, kept_lines, lifeti
 from vibe_hooks.report.material import Material, Workplace
 from vibe_hooks.report.notices import Notice
 from vibe_hooks.report.scope import WEEK, Scope
-from vibe_hooks.report.signs import Symptom
+from vibe_hooks.report.symptoms import Symptom
 from vibe_hooks.report.tips import Tip, tips
 from vibe_hooks.signals.messages import MessageMetrics
 from vibe_hooks.signals.score import Score

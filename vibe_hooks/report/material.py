@@ -17,7 +17,7 @@ from vibe_hooks.history.mutes import Mutes
 from vibe_hooks.report import recorded, trend
 from vibe_hooks.report.notices import UNSHALLOW, Notice, gaps_in_clone, why_empty
 from vibe_hooks.report.scope import Scope
-from vibe_hooks.report.signs import Symptom, signs
+from vibe_hooks.report.symptoms import Symptom, signs
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.settings import Settings

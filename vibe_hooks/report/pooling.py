@@ -11,7 +11,7 @@ from vibe_hooks.installation import own_command
 from vibe_hooks.report.material import AgentSpirals, Material, read_material
 from vibe_hooks.report.notices import Notice
 from vibe_hooks.report.scope import Scope
-from vibe_hooks.report.signs import Symptom, signs
+from vibe_hooks.report.symptoms import Symptom, signs
 from vibe_hooks.settings import load_settings
 from vibe_hooks.text import shell_word
 

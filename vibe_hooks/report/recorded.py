@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from vibe_hooks.clock import HOUR, from_iso
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.report.signs import Failure
+from vibe_hooks.report.symptoms import Failure
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.signals.score import WEIGHTS
 from vibe_hooks.store.journal import Journal

@@ -9,12 +9,12 @@ from typing import Any
 from vibe_hooks.clock import from_iso, iso
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.json_object import spell
 from vibe_hooks.levels.formula import LEVELS, QUESTIONS, to_answers
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, COMPLETED, Deviation, Friction, Session
-from vibe_hooks.sessions.typed import DAMAGE, read_as
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
-from vibe_hooks.store.quick_json import spell
+from vibe_hooks.store.records import DAMAGE, read_as
 
 _WHO = ("author", "developer", "work_tree", "base", "reflog_length")
 START_FIELDS = (*_WHO, "feature", "domain", "answers", "level", "advice", "features", "plan")

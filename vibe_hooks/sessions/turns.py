@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from vibe_hooks.clock import from_iso
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.sessions.model import MODIFY, RecordedSpiral, Work
-from vibe_hooks.sessions.typed import DAMAGE, read_as
 from vibe_hooks.signals.stretches import GAP
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.store.records import DAMAGE, read_as
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,16 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
+COMMITS = "commits"
+AGENT = "agent"
+
 _MOST_STORED = 9
 
 
 class Attempt:
     """One go at a problem: a commit, or an agent's changes, whose `commit` is empty."""
 
-    __slots__ = ("commit", "parent", "paths", "subject", "time")
+    __slots__ = ("checkpoint", "commit", "failures", "parent", "paths", "subject", "time")
 
     def __init__(
         self,
@@ -31,6 +34,8 @@ class Attempt:
         self.subject = subject
         self.commit = commit
         self.parent = parent  # what its diff is against; for an amend, the commit that it replaced
+        self.failures: int | None = None  # how many the check reported on it, if known
+        self.checkpoint = ""  # the id of the files that were kept of an agent's attempt
 
     def fields(self) -> tuple[int, list[str], str, str, str | None]:
         """What `Attempt(*fields)` takes to make it again."""
@@ -73,6 +78,10 @@ class Spiral:
         self.lines: Sequence[tuple[int, int]] = ()  # of `path`, rewritten last; from 1, inclusive
         self.went_back = False  # the last attempt restored an earlier version
         self.is_open = False  # another attempt could still follow
+        self.sure = True  # on weaker evidence, we ask the user and state nothing
+        self.source = COMMITS
+        self.check = ""  # the name of the command that keeps failing
+        self.failing: Sequence[str] = ()  # the names of the tests that fail now
 
     def fields(self) -> dict[str, Any]:
         """Plain values, for the journal. It names the first attempt and the latest ones."""

@@ -10,9 +10,9 @@ import os
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.json_object import parse_object, spell
 from vibe_hooks.store.journal_index import REACH, kind_in, latest_starts
 from vibe_hooks.store.lock import FileLock
-from vibe_hooks.store.quick_json import parse_object, spell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

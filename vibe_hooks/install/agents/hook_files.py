@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from vibe_hooks.agent.adapters.setups import HookFile
+from vibe_hooks.adapters.setups import HookFile
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.structured import line_of, parse_json

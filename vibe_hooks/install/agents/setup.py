@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from vibe_hooks.agent.adapters.catalog import AGENTS, setup_of
+from vibe_hooks.adapters.catalog import AGENTS, setup_of
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.sparse import refuse_hidden

@@ -10,7 +10,7 @@ from vibe_hooks.render.report.scores import message_bands
 from vibe_hooks.report.activity import Stretch, spiral_minutes
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.lifetimes import CHURN_SPAN
-from vibe_hooks.report.signs import Symptom
+from vibe_hooks.report.symptoms import Symptom
 from vibe_hooks.report.trend import Trend
 from vibe_hooks.signals.spirals import Spiral
 

@@ -16,7 +16,7 @@ from vibe_hooks.render.report.blocks import (
     some_of,
     spiral_time,
 )
-from vibe_hooks.report import signs
+from vibe_hooks.report import symptoms
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.scope import WEEK
@@ -26,10 +26,13 @@ from vibe_hooks.text import counted
 
 _ENDINGS = {"open": "still open", "kept": "last try kept", "went-back": "went back"}
 _SIGNS = {
-    signs.FALSE_SUCCESS: ("False success", "Have the checks run, and read them, before a commit."),
-    signs.AMNESIA: ("Context amnesia", "Start a fresh session, and tell it what must stay."),
-    signs.DRIFT: ("Instruction drift", "Hold the assistant to the plan, or revise the plan."),
-    signs.LOGGING_LOOP: ("Logging loop", "State a hypothesis and test it, or use a debugger."),
+    symptoms.FALSE_SUCCESS: (
+        "False success",
+        "Have the checks run, and read them, before a commit.",
+    ),
+    symptoms.AMNESIA: ("Context amnesia", "Start a fresh session, and tell it what must stay."),
+    symptoms.DRIFT: ("Instruction drift", "Hold the assistant to the plan, or revise the plan."),
+    symptoms.LOGGING_LOOP: ("Logging loop", "State a hypothesis and test it, or use a debugger."),
 }
 
 

@@ -1,5 +1,0 @@
-"""opencode has no command hooks: `templates/opencode/` holds a plugin that starts ours."""
-
-from vibe_hooks.agent.adapters.setups import Setup
-
-SETUP = Setup("opencode", ())
