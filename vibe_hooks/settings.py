@@ -28,6 +28,15 @@ class SpiralSettings:
     exclude: tuple[str, ...] = ()
 
 
+class CheckpointSettings:
+    """`[checkpoints]`: the copies that are kept of an agent's attempts."""
+
+    enabled: bool = True
+    days: int = 7
+    max_megabytes: int = 10
+    total_megabytes: int = 200
+
+
 class PushSettings:
     """`[push]`: what stops a push."""
 
@@ -65,6 +74,7 @@ class Settings:
 
     def __init__(self) -> None:
         self.spiral = SpiralSettings()
+        self.checkpoints = CheckpointSettings()
         self.push = PushSettings()
         self.claims = ClaimSettings()
         self.session = SessionSettings()
@@ -76,6 +86,9 @@ _RANGES = {
     "window_minutes": (1, 1440),
     "min_share": (0, 1),
     "min_score": (0, 1),
+    "days": (1, 365),
+    "max_megabytes": (1, 1000),
+    "total_megabytes": (1, 100_000),
 }
 
 

@@ -13,7 +13,7 @@ from vibe_hooks.git.file_history import commits_touching
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.signals.spirals import Spiral
-from vibe_hooks.store.kept_files import REWIND, UNDO, KeptFiles, read_version, write_version
+from vibe_hooks.store.kept_old import REWIND, UNDO, OldKeptFiles, read_version, write_version
 
 _FINISHED, _UNDONE = "finished", "undone"
 
@@ -50,7 +50,7 @@ def plan_rewind(repo: Repository, spiral: Spiral) -> Rewind:
 
 def rewind(repo: Repository, targets: Versions) -> Path:
     """Return the folder that holds what was overwritten."""
-    store = KeptFiles(repo)
+    store = OldKeptFiles(repo)
     with store.lock:
         # One that was cut short is carried on, so that a single undo covers both.
         cut = [each for each in store.of(REWIND)[-1:] if not each.is_marked(_FINISHED)]
@@ -65,7 +65,7 @@ def rewind(repo: Repository, targets: Versions) -> Path:
 
 def undo(repo: Repository) -> tuple[list[str], Path]:
     """Return the files that came back, and the folder that holds what that overwrote."""
-    store = KeptFiles(repo)
+    store = OldKeptFiles(repo)
     with store.lock:
         waiting = [each for each in store.of(REWIND) if not each.is_marked(_UNDONE)]
         if not waiting:
@@ -90,6 +90,6 @@ def _present(repo: Repository, paths: list[str]) -> dict[str, FileContent | None
     return {path: read_version(_place(repo, path)) for path in paths}
 
 
-def _write(repo: Repository, versions: Versions, store: KeptFiles) -> None:
+def _write(repo: Repository, versions: Versions, store: OldKeptFiles) -> None:
     for path, version in versions.items():
         write_version(_place(repo, path), version, store.draft)

@@ -1,0 +1,69 @@
+"""The contents of checkpoints, by hash. Agents' hooks use this module, so its imports are light."""
+
+from __future__ import annotations
+
+import os
+
+from vibe_hooks import clock
+from vibe_hooks.disk import write_atomically
+from vibe_hooks.store.journal import state_dir
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from vibe_hooks.git.repository import Repository
+    from vibe_hooks.settings import CheckpointSettings
+
+
+def kept_folder(repo: Repository) -> str:
+    """The one store of the user's own content, for all work trees."""
+    return os.path.join(state_dir(repo), "kept")
+
+
+def checkpoints_folder(repo: Repository) -> str:
+    return os.path.join(kept_folder(repo), "checkpoints")
+
+
+def _content_id(content: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def keep_content(repo: Repository, content: bytes) -> str:
+    """Return its id. Content that is already there becomes new again."""
+    name, now = _content_id(content), clock.now()
+    path = os.path.join(checkpoints_folder(repo), name)
+    if not os.path.isfile(path) or os.path.getsize(path) != len(content):
+        os.makedirs(kept_folder(repo), 0o700, exist_ok=True)
+        write_atomically(path, content, 0o600, durable=False)
+    os.utime(path, (now, now))
+    return name
+
+
+def kept_content(repo: Repository, name: str) -> bytes | None:
+    """None if it has expired or is damaged."""
+    if not name.isalnum():
+        return None
+    try:
+        with open(os.path.join(checkpoints_folder(repo), name), "rb") as file:
+            content = file.read()
+    except OSError:
+        return None
+    if _content_id(content) != name:
+        return None
+    return content
+
+
+def expire_checkpoints(repo: Repository, limits: CheckpointSettings) -> None:
+    """Delete what is too old, and then the oldest until the rest is within the size limit."""
+    oldest = clock.now() - limits.days * clock.DAY
+    room = limits.total_megabytes << 20
+    try:
+        with os.scandir(checkpoints_folder(repo)) as entries:
+            found = [(entry.stat().st_mtime, entry.stat().st_size, entry.path) for entry in entries]
+        for time, size, path in sorted(found, reverse=True):
+            room -= size
+            if time < oldest or room < 0:
+                os.unlink(path)
+    except FileNotFoundError:
+        return  # there are none, or another hook is deleting them
