@@ -5,8 +5,7 @@ from __future__ import annotations
 from vibe_hooks.git import patches
 from vibe_hooks.git.commits import CODE, PROSE, Change
 from vibe_hooks.signals import lines
-from vibe_hooks.signals.files import FileKinds
-from vibe_hooks.signals.roles import WATCHED, FileRoles
+from vibe_hooks.signals.paths import WATCHED, FileKinds, FileRoles
 from vibe_hooks.store.cache import CHANGES
 
 TYPE_CHECKING = False

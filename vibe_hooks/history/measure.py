@@ -16,8 +16,8 @@ from vibe_hooks.settings import Settings
 from vibe_hooks.signals import metrics, stretches
 from vibe_hooks.signals.ancestry import ancestors, first_parent_line
 from vibe_hooks.signals.detector import gather
-from vibe_hooks.signals.files import matcher
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
+from vibe_hooks.signals.paths import matcher
 from vibe_hooks.signals.renames import Renames
 from vibe_hooks.signals.score import WEIGHTS, Score, combine
 from vibe_hooks.signals.spirals import Spiral

@@ -8,8 +8,8 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.replay import replay
 from vibe_hooks.history.window import LEAD, commits_since
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals import roles
 from vibe_hooks.signals.detector import gather
+from vibe_hooks.signals.paths import WATCHED
 from vibe_hooks.signals.silence import why_silent
 from vibe_hooks.signals.spirals import Attempt, Spiral
 from vibe_hooks.signals.trails import Trail
@@ -37,7 +37,7 @@ class Timeline:
 
     @property
     def is_watched(self) -> bool:
-        return self.touches[-1].change.role in roles.WATCHED
+        return self.touches[-1].change.role in WATCHED
 
 
 def read_timeline(
@@ -78,6 +78,6 @@ def _touch(
     for touch in earlier[-rule.attempts :]:
         if touch.commit.author == commit.author:
             times += [touch.commit.time, *(attempt.time for attempt in touch.amended)]
-    is_watched = change.role in roles.WATCHED
+    is_watched = change.role in WATCHED
     silence = why_silent(commit, trail, times, rule) if is_watched else None
     return Touch(commit, change, trail.count if trail else None, amended, silence)

@@ -21,8 +21,7 @@ from vibe_hooks.report.symptoms import Symptom, signs
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.settings import Settings
-from vibe_hooks.signals.files import matcher
-from vibe_hooks.signals.languages import is_data
+from vibe_hooks.signals.paths import is_data, matcher
 from vibe_hooks.signals.renames import Renames
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.stretches import stretches

@@ -11,6 +11,7 @@ from vibe_hooks.clock import HOUR, MINUTE
 from vibe_hooks.git.commits import CODE, Change, Commit
 from vibe_hooks.sessions.model import FORGOTTEN_AFTER, MODIFY, Session
 from vibe_hooks.sessions.plans.comparison import compare
+from vibe_hooks.signals.paths import is_test
 from vibe_hooks.signals.survival import Writing
 from vibe_hooks.text import counted, duration
 
@@ -171,7 +172,7 @@ def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
     comparison = compare(session.plan, dict.fromkeys(lines, MODIFY))
     explained = {deviation.path for deviation in session.deviations if deviation.reason}
     unplanned = set(comparison.unplanned if comparison else ()) - explained
-    outside = Counter({p: n for p, n in lines.items() if p in unplanned and not _is_test(p)})
+    outside = Counter({p: n for p, n in lines.items() if p in unplanned and not is_test(p)})
     if len(outside) >= _FEWEST_UNPLANNED and outside.total() * 2 > lines.total():
         fact = (
             f"{outside.total() / lines.total():.0%} of a session's changed code was in "
@@ -180,12 +181,6 @@ def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
         astray = [commit for commit in own if any(c.path in outside for c in commit.changes)]
         ids = tuple(commit.id for commit in astray)
         yield Sighting(astray[-1].time, outside.most_common(1)[0][0], fact, ids)
-
-
-def _is_test(path: str) -> bool:
-    """Tests come with planned work, though few plans list them."""
-    words = path.lower().replace("_", "/").replace(".", "/").split("/")
-    return not {"test", "tests", "spec", "conftest"}.isdisjoint(words)
 
 
 def _logging_loops(run: Commits) -> Iterator[Sighting]:

@@ -13,8 +13,8 @@ from vibe_hooks.report.activity import (
     spiral_minutes,
     worked,
 )
-from vibe_hooks.signals.languages import is_source
-from vibe_hooks.signals.roles import ADVICE, RUN_ELSEWHERE
+from vibe_hooks.signals.paths import RUN_ELSEWHERE, is_source
+from vibe_hooks.signals.roles import ADVICE
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import SETTLING, Writing
 from vibe_hooks.text import counted

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vibe_hooks.signals import roles
+from vibe_hooks.signals.paths import CHANGELOG, LOOKS, RUN_ELSEWHERE, TEST
 from vibe_hooks.signals.spirals import Sign
 from vibe_hooks.signals.subjects import stems
 
@@ -66,7 +66,7 @@ def own_signs(later: Footprint) -> dict[str, str]:
     """What an attempt shows, whichever one it follows."""
     subject = later.subject
     kinds = set(later.roles.values())
-    watched = kinds - {roles.CHANGELOG}
+    watched = kinds - {CHANGELOG}
     # An amend that keeps the subject says nothing new about its purpose.
     speaks = "amended" not in later.seen
     fixes = speaks and bool(subject.fixes or subject.retry)
@@ -74,16 +74,16 @@ def own_signs(later: Footprint) -> dict[str, str]:
         "fix": fixes,
         "switched": speaks and subject.switches,
         "debug": min(later.wrote, default=0) < 0 <= min(later.removed, default=0),
-        "elsewhere": watched <= roles.RUN_ELSEWHERE or watched == {roles.TEST},
+        "elsewhere": watched <= RUN_ELSEWHERE or watched == {TEST},
         "small": later.added <= _SMALL_LINES and later.places <= _SMALL_PLACES,
         "large": later.added > _LARGE_LINES,
         "tested": _brings_a_test(later),
         "guard": speaks and subject.is_guard,
         "lint": subject.is_lint,
         "planned": speaks and subject.is_planned,
-        "taste": subject.is_taste or (watched == {roles.LOOKS} and not fixes),
+        "taste": subject.is_taste or (watched == {LOOKS} and not fixes),
         "review": speaks and subject.is_review,
-        "changelog": roles.CHANGELOG in kinds,
+        "changelog": CHANGELOG in kinds,
     }
     signs = {name: "" for name, is_there in holds.items() if is_there}
     if said := speaks and (subject.retry or later.seen.get("said")):
@@ -93,13 +93,13 @@ def own_signs(later: Footprint) -> dict[str, str]:
 
 def _brings_a_test(attempt: Footprint) -> bool:
     """A new test marks a fix that is done; a changed one may be part of the struggle."""
-    tests = [own for path, own in attempt.hunks.items() if attempt.roles[path] == roles.TEST]
+    tests = [own for path, own in attempt.hunks.items() if attempt.roles[path] == TEST]
     is_beside_code = 0 < len(tests) < len(attempt.hunks)
     return is_beside_code and not any(hunk.old_count for own in tests for hunk in own)
 
 
 def _looks_finished(attempt: Footprint) -> bool:
-    is_announced = roles.CHANGELOG in attempt.roles.values()
+    is_announced = CHANGELOG in attempt.roles.values()
     return is_announced or attempt.subject.is_review or _brings_a_test(attempt)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from zlib import crc32
 
 from vibe_hooks.git.commits import Hunk
-from vibe_hooks.signals import roles
+from vibe_hooks.signals.paths import CHANGELOG, RUN_ELSEWHERE
 from vibe_hooks.signals.spirals import Attempt
 from vibe_hooks.signals.subjects import Subject, admission
 
@@ -83,7 +83,7 @@ def footprint(commit: Commit, changes: Sequence[Change] | None = None) -> Footpr
     if commit.bulk or not watched or "[bot]" in commit.author:
         return None
     hunks = {change.path: change.edits for change in watched}
-    by_path = {c.path: c.role for c in changes if c.path in hunks or c.role == roles.CHANGELOG}
+    by_path = {c.path: c.role for c in changes if c.path in hunks or c.role == CHANGELOG}
     paths = [*hunks, *(change.old_path for change in watched if change.status == "R")]
     parent = commit.parents[0] if commit.parents else None
     attempt = Attempt(commit.time, paths, commit.subject, commit.id, parent)
@@ -91,7 +91,7 @@ def footprint(commit: Commit, changes: Sequence[Change] | None = None) -> Footpr
     seen = {name: text for name, text in told.items() if text}
     found = Footprint(attempt, commit.author, by_path, _first_lines(hunks, _MOST_LINES), seen)
     # In a workflow or a manifest, an indent or a version number is often the whole fix.
-    is_literal = not roles.RUN_ELSEWHERE.isdisjoint(by_path.values())
+    is_literal = not RUN_ELSEWHERE.isdisjoint(by_path.values())
     is_fix = found.subject.fixes or found.subject.retry
     return found if found.wrote or found.removed or (is_literal and is_fix) else None
 

@@ -10,7 +10,7 @@ import re
 from zlib import crc32
 
 from vibe_hooks.git.commits import Hunk
-from vibe_hooks.signals.files import extension
+from vibe_hooks.signals.paths import extension
 
 _HEADER = re.compile(rb"\n@@ -(\d+),?(\d*) \+(\d+),?(\d*)")
 _ONE_QUOTE = bytes.maketrans(b'"', b"'")

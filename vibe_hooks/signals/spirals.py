@@ -19,7 +19,16 @@ _MOST_STORED = 9
 class Attempt:
     """One go at a problem: a commit, or an agent's changes, whose `commit` is empty."""
 
-    __slots__ = ("checkpoint", "commit", "failures", "parent", "paths", "subject", "time")
+    __slots__ = (
+        "checkpoint",
+        "commit",
+        "failing",
+        "failures",
+        "parent",
+        "paths",
+        "subject",
+        "time",
+    )
 
     def __init__(
         self,
@@ -35,6 +44,7 @@ class Attempt:
         self.commit = commit
         self.parent = parent  # what its diff is against; for an amend, the commit that it replaced
         self.failures: int | None = None  # how many the check reported on it, if known
+        self.failing: Sequence[str] = ()  # the names of what failed on it
         self.checkpoint = ""  # the id of the files that were kept of an agent's attempt
 
     def fields(self) -> tuple[int, list[str], str, str, str | None]:
@@ -82,6 +92,24 @@ class Spiral:
         self.source = COMMITS
         self.check = ""  # the name of the command that keeps failing
         self.failing: Sequence[str] = ()  # the names of the tests that fail now
+        self.command = ""  # the check as a command line that runs from the top folder, if known
+        self.id = ""  # what the journal calls an agent's spiral
+        self.outcome = ""  # how an agent's ended: "passed", "left" or "rewound"
+
+    def replace(self, **changes: object) -> Spiral:
+        """A copy with other values for these attributes, like `dataclasses.replace`."""
+        from copy import copy
+
+        changed = copy(self)
+        for name, value in changes.items():
+            if name not in vars(self):
+                raise AttributeError(f"a spiral has no {name}")
+            setattr(changed, name, value)
+        return changed
+
+    def confirmed(self, sign: Sign) -> Spiral:
+        """The same spiral, made sure by a check that was run or by the user's answer."""
+        return self.replace(sure=True, evidence=[sign, *self.evidence])
 
     def fields(self) -> dict[str, Any]:
         """Plain values, for the journal. It names the first attempt and the latest ones."""
@@ -95,6 +123,7 @@ class Spiral:
             "warned_at": self.warned_at,
             "count": self.count,
             "lines": list(self.lines),
+            "sure": self.sure,
         }
 
     @classmethod
@@ -111,6 +140,7 @@ class Spiral:
         spiral = cls(kind, author, attempts, signs, list(map(str, paths)), int(fields["warned_at"]))
         spiral.count = int(fields["count"])
         spiral.lines = [(int(first), int(last)) for first, last in fields["lines"]]
+        spiral.sure = bool(fields.get("sure", True))  # up to release 0.2, every warning stated
         return spiral
 
     @property

@@ -13,7 +13,7 @@ from vibe_hooks.clock import DAY
 from vibe_hooks.git.commits import Change, Commit
 from vibe_hooks.git.merges import Blend, Merge
 from vibe_hooks.signals.ancestry import count_children, inherit, lines_of_work
-from vibe_hooks.signals.languages import is_source
+from vibe_hooks.signals.paths import is_source
 
 SETTLING = DAY  # younger lines have not had the chance to be replaced
 STABILITY_SPAN = 7 * DAY

@@ -7,8 +7,9 @@ share it.
 from __future__ import annotations
 
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals import evidence, roles
+from vibe_hooks.signals import evidence
 from vibe_hooks.signals.footprints import Footprint
+from vibe_hooks.signals.paths import CI, DEPLOY
 from vibe_hooks.signals.spirals import Attempt, Spiral
 
 TYPE_CHECKING = False
@@ -73,7 +74,7 @@ class Trail:
 
     def _kind(self, path: str) -> str:
         role = self.roles[path]
-        return roles.CI if "pushed" in self.signs and role != roles.DEPLOY else role
+        return CI if "pushed" in self.signs and role != DEPLOY else role
 
 
 def horizon(rule: SpiralSettings) -> int:
