@@ -59,7 +59,7 @@ def simulate_year(repo: Path) -> list[float]:
             commit_unseen(repo, *(["--amend"] if number % 5 == 4 else []), at=at)
             run([HOOK], repo)
         if day in (62, 124, 186, 249):
-            sizes.append(sum(f.stat().st_size for f in repo.glob(".vibe-check/cache/*")) / 1e6)
+            sizes.append(sum(f.stat().st_size for f in repo.glob(".vibe-check/cache/*/*")) / 1e6)
     return sizes
 
 

@@ -7,6 +7,9 @@ from zlib import crc32
 
 from vibe_hooks.errors import VibeError
 
+#: The name of our folder in a git directory and under HOME.
+OWN_FOLDER = "vibe-hooks"
+
 _MAX_PATH = 4096
 _WINDOWS_PATIENCE = 3.0  # seconds
 
@@ -53,6 +56,30 @@ def inside(root: str, relative: str) -> str:
     return path
 
 
+def make_folders(folder: str, mode: int = 0o777) -> None:
+    """Create it and those above it. Our own is private from its first moment."""
+    if not folder or os.path.isdir(folder):
+        return
+    parent, name = os.path.split(folder)
+    if parent != folder:
+        make_folders(parent)
+    if name == OWN_FOLDER:
+        mode = 0o700
+    os.makedirs(folder, mode, exist_ok=True)
+
+
+def make_private(path: str) -> None:
+    """Take away all that the group and others may do, if it is there and ours to change."""
+    if os.name == "nt":
+        return  # access comes from the folder above, and not from mode bits
+    try:
+        mode = os.lstat(path).st_mode
+        if mode & 0o077 and not os.path.islink(path):
+            os.chmod(path, mode & 0o700)
+    except OSError:
+        return
+
+
 def write_atomically(
     path: str, content: bytes, mode: int | None = None, *, durable: bool = True
 ) -> None:
@@ -60,18 +87,18 @@ def write_atomically(
 
     What can be derived again need not be `durable`, which spares the wait for the disk.
     """
-    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    make_folders(os.path.dirname(path))
     if mode is None and os.path.exists(path):
         mode = os.stat(path).st_mode & 0o777
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
         with open(draft, "xb") as file:
+            if mode is not None:  # before the content is there for anyone to read
+                os.chmod(draft, mode)
             file.write(content)
             file.flush()
             if durable:
                 os.fsync(file.fileno())
-        if mode is not None:
-            os.chmod(draft, mode)
         _replace(draft, path)
     except OSError as error:
         error.filename, error.filename2 = path, None  # the draft's name would tell nobody anything

@@ -1,11 +1,9 @@
 """Whatever state the machine or the cache is in, the commit goes through and we still warn."""
 
-import contextlib
 import json
 import os
 import random
 import shutil
-import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,35 +11,30 @@ import pytest
 
 from tests.history.work import Work, source
 from tests.sandbox import Repo
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.settings import SpiralSettings
+from vibe_hooks.store.cache import STATES, Cache
 
 
-def cache_file(repo):
-    (file,) = repo.path.glob(".vibe-check/cache/*.sqlite")
-    return file
+def cache_files(repo):
+    return list(repo.path.glob(".vibe-check/cache/*/*"))
 
 
 def scribble(file):
     content = bytearray(file.read_bytes())
     chance = random.Random(0)
-    for index in [index for index, byte in enumerate(content) if byte and index > 4096][::7]:
+    for index in range(10, len(content), 7):
         content[index] = chance.randrange(256)
     file.write_bytes(content)
 
 
-def from_the_future(file):
-    with contextlib.closing(sqlite3.connect(file)) as db:
-        db.executescript("DROP TABLE states; CREATE TABLE other (x); PRAGMA user_version = 999")
-
-
 DAMAGE = {
-    "garbage": lambda file: file.write_bytes(b"not a database" * 99),
+    "garbage": lambda file: file.write_bytes(b"not a table" * 99),
     "empty": lambda file: file.write_bytes(b""),
-    "truncated": lambda file: file.write_bytes(file.read_bytes()[:5000]),
+    "truncated": lambda file: file.write_bytes(file.read_bytes()[:-9]),
     "scribbled": scribble,
-    "newer": from_the_future,
-    "stale-locks": lambda file: file.with_name(file.name + "-journal").write_bytes(b"x" * 600),
-    "deleted": lambda file: shutil.rmtree(file.parent.parent),
-    "no-ignore-file": lambda file: file.with_name(".gitignore").unlink(),
+    "deleted": lambda file: shutil.rmtree(file.parents[2], ignore_errors=True),
+    "no-ignore-file": lambda file: (file.parents[1] / ".gitignore").unlink(missing_ok=True),
 }
 
 
@@ -50,23 +43,15 @@ def test_a_damaged_cache_is_rebuilt(work, repo, damage):
     work.attempt(1)
     work.attempt(2)
     whole = repo.json("timeline", "app.py")
-    DAMAGE[damage](cache_file(repo))
+    assert cache_files(repo)
+    for file in cache_files(repo):
+        DAMAGE[damage](file)
     assert repo.json("timeline", "app.py") == whole
     repo.write({"app.py": source(line5="timeout = 3")})
     assert work.git("commit", "-qam", "again").startswith("vibe-hooks: spiral in app.py:5, 3rd")
     assert repo.status() == ""
     assert work.attempt(4).count("\n") == 1
-    with contextlib.closing(sqlite3.connect(cache_file(repo))) as db:
-        assert db.execute("SELECT count(*) FROM states").fetchone()[0]
-
-
-def test_a_cache_that_another_process_holds(work, repo):
-    work.attempt(1)
-    work.attempt(2)
-    with contextlib.closing(sqlite3.connect(cache_file(repo), isolation_level=None)) as db:
-        db.execute("BEGIN EXCLUSIVE")
-        assert work.attempt(3).startswith("vibe-hooks: spiral")
-    assert "4th attempt" in work.attempt(4)
+    assert Cache(Repository.at(str(repo.path)), SpiralSettings()).get(STATES, [repo.head()])
 
 
 def with_mounts(repo, mounts, script):

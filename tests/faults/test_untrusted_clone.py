@@ -76,7 +76,7 @@ def test_its_python_files_are_not_run(repo, tmp_path):
 def test_its_committed_cache_is_neither_read_nor_changed(work, repo, tmp_path):
     work.attempt(1)
     repo.vibe("uninstall")
-    (theirs,) = repo.path.glob(".vibe-check/cache/*.sqlite")
+    (theirs,) = repo.path.glob(".vibe-check/cache/*/heads-*")
     theirs.write_bytes(b"anything at all")
     clone = clone_of(repo, tmp_path)
     clone.vibe("install")

@@ -5,6 +5,7 @@ import pytest
 from tests.agent.player import Agent
 from tests.sandbox import Repo, dated
 from vibe_hooks import clock
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import AGENT_TURN
 
@@ -23,7 +24,7 @@ def turn(user, name="one", minutes=5, **fields):
     user.wait(minutes)
     times = {"started": started, "at": clock.iso(user.calendar.now)}
     said = {"agent": "codex", "agent_session": name, "paths": ["app.py"], **times, **fields}
-    Journal(str(user.repo.path / ".git/vibe-hooks/journal.jsonl")).append(AGENT_TURN, said)
+    Journal.of(Repository.at(str(user.repo.path))).append(AGENT_TURN, said)
 
 
 def test_a_stretch_becomes_a_session_once_it_is_over_and_only_once(user):

@@ -3,13 +3,14 @@ import json
 import pytest
 
 from vibe_hooks import clock
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.json_object import parse_object, spell
 from vibe_hooks.store.journal import Journal
 
 
 @pytest.fixture
-def journal(tmp_path):
-    return Journal(str(tmp_path / "state" / "journal.jsonl"))
+def journal(repo):
+    return Journal.of(Repository.at(str(repo.path)))
 
 
 def numbers(records):
@@ -59,10 +60,11 @@ def test_a_journal_that_was_replaced_is_indexed_anew(journal, count):
     assert journal.recent("noise") == []
 
 
-def test_a_damaged_index_is_only_skipped(journal):
+def test_a_damaged_index_is_only_skipped(journal, repo):
     flood(journal)
     journal.recent("noise")
-    with open(journal.path + ".index", "r+b") as file:
+    (index,) = repo.path.glob(".vibe-check/cache/*/journal-index*")
+    with open(index, "r+b") as file:
         file.seek(2000)
         file.write(b"\xff" * 99)
     assert numbers(journal.recent("noise", last=1000)) == list(range(4000, 5000))

@@ -10,7 +10,8 @@ import os
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
-from vibe_hooks.inputs.json_object import parse_object, spell
+from vibe_hooks.store.derived import derived
+from vibe_hooks.store.folders import state_dir as state_dir
 from vibe_hooks.store.journal_index import REACH, kind_in, latest_starts
 from vibe_hooks.store.lock import FileLock
 
@@ -27,22 +28,18 @@ VERSION = 1
 _MAX_RECENT_BYTES = 2 << 20
 
 
-def state_dir(repo: Repository) -> str:
-    """In git's common directory, so that work trees share it and `git clean` spares it."""
-    return os.path.join(repo.common_dir, "vibe-hooks")
-
-
 class Journal:
     """The append-only record of what git's history does not hold."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self.path = os.path.join(state_dir(repo), "journal.jsonl")
         #: Hold it (`with journal.lock:`) around a read and the append that depends on it.
-        self.lock = FileLock(path + ".lock")
+        self.lock = FileLock(self.path + ".lock")
 
     @classmethod
     def of(cls, repo: Repository) -> Journal:
-        return cls(os.path.join(state_dir(repo), "journal.jsonl"))
+        return cls(repo)
 
     def append(self, kind: str, fields: Mapping[str, Any], *, durable: bool = True) -> None:
         """Add a record, dated now unless it has an `at`. If `durable`, wait for the disk."""
@@ -51,10 +48,12 @@ class Journal:
     def extend(
         self, kind: str, records: Iterable[Mapping[str, Any]], *, durable: bool = True
     ) -> None:
+        from vibe_hooks.inputs.json_object import spell  # most hooks need no JSON
+
         head = {"v": VERSION, "kind": kind, "at": clock.iso(clock.now())}
         lines = "".join(spell({**head, **fields}) + "\n" for fields in records)
         try:
-            with self.lock, open(self.path, "ab+") as file:
+            with self.lock, open(self.path, "ab+", opener=_open_private) as file:
                 if file.tell():
                     file.seek(-1, os.SEEK_END)
                     if file.read(1) != b"\n":  # a writer was killed: leave its line to itself
@@ -89,11 +88,14 @@ class Journal:
         records: list[Record] = []
         mark = mentioning.encode()
         for line in self._latest_lines(kinds):
-            record = _parsed(line, kinds) if mark in line else None
-            if record and since is not None and _is_before(record, since):
+            if mark not in line:
+                continue
+            record = _parsed(line, kinds)
+            if record is None:
+                continue
+            if since is not None and _is_before(record, since):
                 break
-            if record:
-                records.append(record)
+            records.append(record)
             if len(records) == last:
                 break
         return records[::-1]
@@ -101,7 +103,7 @@ class Journal:
     def _latest_lines(self, kinds: Sequence[str]) -> Iterator[bytes]:
         try:
             with open(self.path, "rb") as file:
-                by_kind = latest_starts(file, self.path + ".index")
+                by_kind = latest_starts(file, derived(self._repo, "journal-index"))
                 starts = [start for kind in kinds for start in by_kind.get(kind.encode(), ())]
                 room = _MAX_RECENT_BYTES
                 for start in sorted(starts, reverse=True)[:REACH]:
@@ -115,11 +117,19 @@ class Journal:
             return
 
 
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
 def _parsed(line: bytes, kinds: Sequence[str]) -> Record | None:
+    from vibe_hooks.inputs.json_object import parse_object
+
     record = parse_object(line)
     if record is None or record.get("v") != VERSION or "kind" not in record:
         return None
-    return record if not kinds or record["kind"] in kinds else None
+    if kinds and record["kind"] not in kinds:
+        return None
+    return record
 
 
 def _is_before(record: Record, time: float) -> bool:

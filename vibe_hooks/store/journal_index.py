@@ -5,13 +5,11 @@ The index is derived, and only readers keep it up: older releases append without
 
 from __future__ import annotations
 
-import marshal
-
-from vibe_hooks.disk import read_checked, write_checked
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import BinaryIO
+
+    from vibe_hooks.store.derived import DerivedTable
 
     Starts = dict[bytes, list[int]]
 
@@ -24,12 +22,14 @@ _SEAL_BYTES = 1024
 def kind_in(line: bytes) -> bytes:
     """A record's kind, without parsing it. Its `kind` comes before any nested one."""
     words = line.partition(b'"kind"')[2].split(b'"', 2)
-    return words[1] if len(words) > 2 else b""
+    if len(words) < 3:
+        return b""
+    return words[1]
 
 
-def latest_starts(journal: BinaryIO, path: str) -> Starts:
-    """By kind, the offsets in `journal` of its latest records. `path` is the index's file."""
-    indexed, starts = _load(journal, path)
+def latest_starts(journal: BinaryIO, index: DerivedTable) -> Starts:
+    """By kind, the offsets in `journal` of its latest records."""
+    indexed, starts = _load(journal, index)
     end = journal.seek(indexed)
     line = b"\n"
     for line in journal:
@@ -40,17 +40,19 @@ def latest_starts(journal: BinaryIO, path: str) -> Starts:
         end += len(line)
     starts = {kind: offsets[-REACH:] for kind, offsets in starts.items()}
     if end - indexed > _SAVE_AFTER_BYTES and line.endswith(b"\n"):
-        write_checked(path, marshal.dumps((end, _seal(journal, end), starts), 4))
+        index.put("", (end, _seal(journal, end), starts))
     return starts
 
 
-def _load(journal: BinaryIO, path: str) -> tuple[int, Starts]:
+def _load(journal: BinaryIO, index: DerivedTable) -> tuple[int, Starts]:
     """How many bytes are indexed, and their index; nothing if it is damaged or another file's."""
-    content = read_checked(path)
-    if content is None:
+    kept = index.get()
+    if kept is None:
         return 0, {}
-    indexed, seal, starts = marshal.loads(content)
-    return (indexed, starts) if seal == _seal(journal, indexed) else (0, {})
+    indexed, seal, starts = kept
+    if seal != _seal(journal, indexed):
+        return 0, {}
+    return indexed, starts
 
 
 def _seal(journal: BinaryIO, end: int) -> bytes:

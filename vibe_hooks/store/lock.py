@@ -4,6 +4,7 @@ import os
 import sys
 import time
 
+from vibe_hooks.disk import make_folders
 from vibe_hooks.errors import VibeError
 
 
@@ -18,8 +19,8 @@ class FileLock:
 
     def __enter__(self) -> None:
         if not self._depth:
-            os.makedirs(os.path.dirname(self.path), exist_ok=True)
-            self._file = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o666)
+            make_folders(os.path.dirname(self.path))
+            self._file = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
             deadline = time.monotonic() + self.patience
             while not _take(self._file):
                 if time.monotonic() > deadline:

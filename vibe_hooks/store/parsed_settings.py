@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import marshal
-import os
-
-from vibe_hooks.disk import read_checked, write_checked
 from vibe_hooks.settings import parse_table, read_settings
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.derived import derived
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,17 +14,17 @@ if TYPE_CHECKING:
 
 def hook_settings(repo: Repository) -> tuple[Settings, list[InputError]]:
     """What `read_settings` gives. The file is parsed only when its text has changed."""
-    path = os.path.join(state_dir(repo), "parsed-settings-v2")
 
     def parse(text: str, name: str) -> dict[str, object]:
-        kept = read_checked(path)
-        source, table = marshal.loads(kept) if kept else (None, {})
-        if source != (name, text):
-            table = parse_table(text, name)
-            try:
-                write_checked(path, marshal.dumps(((name, text), table), 4))
-            except ValueError:
-                return table  # it holds a date, which no setting takes
+        kept = derived(repo, "settings", stamp=(name, text))
+        table: dict[str, object] | None = kept.get()
+        if table is not None:
+            return table
+        table = parse_table(text, name)
+        try:
+            kept.put("", table)
+        except ValueError:
+            return table  # it holds a date, which no setting takes
         return table
 
     return read_settings(repo.root, parse)

@@ -10,16 +10,12 @@ import os
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.store.journal import Journal, state_dir
+from vibe_hooks.store.folders import home_folder as home_folder
+from vibe_hooks.store.folders import state_dir
+from vibe_hooks.store.journal import Journal
 
 _ID_FILE = "repository-id"
 _ID_LENGTH = 16
-
-
-def home_folder() -> str | None:
-    """None without HOME: whoever unset it does not want the account's own looked up."""
-    home = os.environ.get("USERPROFILE" if os.name == "nt" else "HOME", "")
-    return os.path.join(home, ".vibe-check", "vibe-hooks") if os.path.isabs(home) else None
 
 
 def remember(repo: Repository) -> str | None:
