@@ -81,6 +81,10 @@ class RecordedSpiral:
     minutes: float
     last_commit: str
 
+    @property
+    def count(self) -> int:
+        return self.attempts
+
 
 @dataclass(frozen=True)
 class Work:
