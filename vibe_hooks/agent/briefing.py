@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
     from vibe_hooks.research.project import Project
 
 _MOST = 8
@@ -18,38 +18,38 @@ _MAX_FACT = 200
 _MAX_FACTS = 30
 
 
-def brief(scene: Scene) -> str | None:
-    if not scene.repo:
+def brief(context: HookContext) -> str | None:
+    if not context.repo:
         return None
     load_libraries()
     from vibe_hooks.learnings.brief import make_brief
     from vibe_hooks.store.registry import remember
 
-    remember(scene.repo)
-    text = make_brief(scene.repo, scene.settings, in_hook=True).text
+    remember(context.repo)
+    text = make_brief(context.repo, context.settings, in_hook=True).text
     return text and f"vibe-hooks: from this repository's records of earlier work.\n{text}"
 
 
-def recalled(scene: Scene) -> str | None:
+def recalled(context: HookContext) -> str | None:
     """The learnings that bear on the prompt, each once. The prompt is only searched with."""
-    prompt = scene.event.text
-    if not scene.repo or not prompt.strip():
+    prompt = context.event.text
+    if not context.repo or not prompt.strip():
         return None
     from vibe_hooks.learnings import recall
 
-    related = recall.recalled(scene.repo, scene.settings, prompt)
+    related = recall.recalled(context.repo, context.settings, prompt)
     if not related:
         return None
-    with scene.memory as memory:
+    with context.memory as memory:
         lines = [f"- {line}" for name, line in related.items() if memory.is_news(name)]
     return (
         "\n".join(["vibe-hooks: learnings that bear on this request.", *lines]) if lines else None
     )
 
 
-def save_snapshot(scene: Scene) -> None:
-    research = [fact for project in scene.projects for fact in _research(project)]
-    with scene.memory as memory:
+def save_snapshot(context: HookContext) -> None:
+    research = [fact for project in context.projects for fact in _research(project)]
+    with context.memory as memory:
         memory.session["snapshot"] = [shortened(f, _MAX_FACT) for f in research[:_MAX_FACTS]]
 
 
@@ -72,13 +72,13 @@ def _research(project: Project) -> Iterator[str]:
         yield str(error)
 
 
-def restored(scene: Scene) -> str | None:
+def restored(context: HookContext) -> str | None:
     """After a compaction: the snapshot, and what the session had come to."""
     from vibe_hooks.agent.failures import detector_of
     from vibe_hooks.render.agent_warning import headline
 
-    detector = detector_of(scene)
-    with scene.memory as memory:
+    detector = detector_of(context)
+    with context.memory as memory:
         session = memory.session
     lists = {"Last edited": detector.edited, "Failed and not seen to pass": detector.failing}
     facts = [f"{title}: {', '.join(items)}" for title, items in lists.items() if items]

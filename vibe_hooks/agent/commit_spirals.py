@@ -8,41 +8,41 @@ from vibe_hooks.store.journal import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
     from vibe_hooks.git.repository import Repository
 
 
-def before_commit(scene: Scene) -> None:
-    if scene.repo:
-        head = scene.repo.commit_id("HEAD")
-        with scene.memory as memory:
+def before_commit(context: HookContext) -> None:
+    if context.repo:
+        head = context.repo.commit_id("HEAD")
+        with context.memory as memory:
             memory.session["head"] = head
 
 
-def after_commit(scene: Scene) -> str | None:
-    repo = scene.repo
+def after_commit(context: HookContext) -> str | None:
+    repo = context.repo
     head = repo and repo.commit_id("HEAD")
     if not repo or not head or repo.is_rebasing():
         return None
-    with scene.memory as memory:
+    with context.memory as memory:
         # Without a look beforehand, only the command's success tells that it made this commit.
-        before = memory.session.get("head", None if scene.event.exit_status == 0 else head)
+        before = memory.session.get("head", None if context.event.exit_status == 0 else head)
         memory.session["head"] = head
     if head == before:
         return None
-    texts = [_spiral_warning(scene, repo)]
-    if scene.event.git_hooks_are_off:
+    texts = [_spiral_warning(context, repo)]
+    if context.event.git_hooks_are_off:
         from vibe_hooks.agent.claims import committed_findings
 
-        texts.append(committed_findings(scene, repo, head))
-    elif "vibe-hooks: spiral" in scene.event.output:  # git's own hook has been heard
+        texts.append(committed_findings(context, repo, head))
+    elif "vibe-hooks: spiral" in context.event.output:  # git's own hook has been heard
         return None
     return "\n\n".join(filter(None, texts))
 
 
-def _spiral_warning(scene: Scene, repo: Repository) -> str | None:
+def _spiral_warning(context: HookContext, repo: Repository) -> str | None:
     """In full, as others may have had the warning but this agent has not; and only once."""
-    trail = NewCommit(repo, Head(repo), scene.settings.spiral).take_in()
+    trail = NewCommit(repo, Head(repo), context.settings.spiral).take_in()
     if trail is None:
         return None
     from vibe_hooks.history.warned import earlier_spirals
@@ -50,8 +50,8 @@ def _spiral_warning(scene: Scene, repo: Repository) -> str | None:
     from vibe_hooks.render.warning import summary, warning
 
     spiral = trail.spiral()
-    with scene.memory as memory:
-        if not memory.is_news(scene.event.subagent, trail.episode):
+    with context.memory as memory:
+        if not memory.is_news(context.event.subagent, trail.episode):
             return None
         memory.remember("spirals", f"{summary(spiral)}, in commits.")
     return warning(spiral, earlier_spirals(Journal.of(repo), spiral), own_command(), to_user=False)

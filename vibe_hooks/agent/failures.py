@@ -10,31 +10,31 @@ from vibe_hooks.store.kinds import AGENT_SPIRAL, COMMAND_FAILURE, MUTE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
     from vibe_hooks.signals.failures.episodes import Episode
 
 MAX_RECORDS = 200  # of failed commands, for one session
 _KEY = "failures"
 
 
-def follow(scene: Scene) -> str | None:
+def follow(context: HookContext) -> str | None:
     """The warning that a prompt, an edit or a command's end calls for, if any."""
-    if not scene.repo:
+    if not context.repo:
         return None  # there is nowhere to remember anything
-    event, rule, result = scene.event, scene.settings.spiral, None
-    if scene.commands:
+    event, rule, result = context.event, context.settings.spiral, None
+    if context.commands:
         from vibe_hooks.signals.failures.checks import result_of
 
-        result = result_of(event, scene.commands)
-    changed = changed_paths(event, scene.commands, scene.top, rule.exclude, real=True)
+        result = result_of(event, context.commands)
+    changed = changed_paths(event, context.commands, context.top, rule.exclude, real=True)
     if not (changed or result or event.text):
         return None
-    with scene.memory as memory:
+    with context.memory as memory:
         watch = FailureWatch(memory.session.setdefault(_KEY, {}), rule)
         episode = watch.see(event, changed, result)
         if result and result.failures:
             memory.session["failed"] = memory.session.get("failed", 0) + 1
-    journal = Journal.of(scene.repo)
+    journal = Journal.of(context.repo)
     if result and result.failures and memory.session["failed"] <= MAX_RECORDS:
         fields = {"command": result.name, "agent_session": event.session or None}
         journal.append(COMMAND_FAILURE, fields, durable=False)
@@ -47,10 +47,10 @@ def follow(scene: Scene) -> str | None:
     return warning(episode, result)
 
 
-def detector_of(scene: Scene) -> FailureWatch:
+def detector_of(context: HookContext) -> FailureWatch:
     """The session's detector as it stands, for reading. Not to be called while memory is open."""
-    with scene.memory as memory:
-        return FailureWatch(memory.session.get(_KEY, {}), scene.settings.spiral)
+    with context.memory as memory:
+        return FailureWatch(memory.session.get(_KEY, {}), context.settings.spiral)
 
 
 def _record(journal: Journal, episode: Episode, session: str) -> None:

@@ -17,10 +17,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
     from vibe_hooks.signals.events import AgentEvent
 
-    Handler = Callable[[Scene], str | None]
+    Handler = Callable[[HookContext], str | None]
 
 # Past 10,000 characters a client shows the model a preview in place of the text.
 MAX_REPLY_LENGTH = 9000
@@ -33,19 +33,19 @@ def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | No
         return None  # our reply to a stop, which some clients hand back as a prompt
     if event.kind == events.INTENT and not _may_matter(event):
         return None
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
 
     event.time = clock.now()
-    scene = Scene(event)
+    context = HookContext(event)
     texts = []
     for handler in _HANDLERS[event.kind]:
         try:
-            texts.append(handler(scene))
+            texts.append(handler(context))
         except Exception as error:
             report(error)
     text = "\n\n".join(filter(None, texts))[: MAX_REPLY_LENGTH + 1]
     if text and not event.takes_reply:
-        with scene.memory as memory:
+        with context.memory as memory:
             memory.remember("held", text)
     if not (text and event.takes_reply):
         return None
@@ -65,114 +65,114 @@ def _may_matter(event: AgentEvent) -> bool:
     return "vibe" in " ".join([event.command, *event.reads, *event.paths, *real]).lower()
 
 
-def _brief(scene: Scene) -> str | None:
+def _brief(context: HookContext) -> str | None:
     from vibe_hooks.agent.briefing import brief
 
-    return brief(scene)
+    return brief(context)
 
 
-def _restore(scene: Scene) -> str | None:
+def _restore(context: HookContext) -> str | None:
     from vibe_hooks.agent.briefing import restored
 
-    return restored(scene)
+    return restored(context)
 
 
-def _recall(scene: Scene) -> str | None:
+def _recall(context: HookContext) -> str | None:
     from vibe_hooks.agent.briefing import recalled
 
-    return recalled(scene)
+    return recalled(context)
 
 
-def _guard(scene: Scene) -> str | None:
+def _guard(context: HookContext) -> str | None:
     from vibe_hooks.agent.permissions import objection
 
-    reason = objection(scene)
-    if not reason and any(map(places.is_ledger, scene.files)):
+    reason = objection(context)
+    if not reason and any(map(places.is_ledger, context.files)):
         from vibe_hooks.agent.ledger_guard import missing_confounder_status
 
-        reason = missing_confounder_status(scene)
+        reason = missing_confounder_status(context)
     return reason and f"vibe-hooks: {reason}"
 
 
-def _guard_push(scene: Scene) -> str | None:
-    if not (scene.event.git_hooks_are_off and scene.runs_git("push")):
+def _guard_push(context: HookContext) -> str | None:
+    if not (context.event.git_hooks_are_off and context.runs_git("push")):
         return None
     from vibe_hooks.agent.push_guard import refusal
 
-    return refusal(scene)
+    return refusal(context)
 
 
-def _say_held(scene: Scene) -> str:
-    with scene.memory as memory:
+def _say_held(context: HookContext) -> str:
+    with context.memory as memory:
         return "\n\n".join(memory.session.pop("held", ()))
 
 
-def _note_head(scene: Scene) -> None:
-    if scene.runs_git("commit"):
+def _note_head(context: HookContext) -> None:
+    if context.runs_git("commit"):
         from vibe_hooks.agent.commit_spirals import before_commit
 
-        before_commit(scene)
+        before_commit(context)
 
 
-def _follow_failures(scene: Scene) -> str | None:
+def _follow_failures(context: HookContext) -> str | None:
     from vibe_hooks.agent.failures import follow
 
-    return follow(scene)
+    return follow(context)
 
 
-def _follow_commit(scene: Scene) -> str | None:
-    if not scene.runs_git("commit"):
+def _follow_commit(context: HookContext) -> str | None:
+    if not context.runs_git("commit"):
         return None
     from vibe_hooks.agent.commit_spirals import after_commit
 
-    return after_commit(scene)
+    return after_commit(context)
 
 
-def _check_ledger(scene: Scene) -> str | None:
-    if not scene.project:
+def _check_ledger(context: HookContext) -> str | None:
+    if not context.project:
         return None
     # A script can change the ledger without naming it.
-    ledger = places.ledger_in(scene.project)
+    ledger = places.ledger_in(context.project)
     stamp = ledger and (os.lstat(ledger).st_mtime_ns, os.lstat(ledger).st_size)
-    with scene.memory as memory:
+    with context.memory as memory:
         stamps = memory.session.setdefault("ledgers", {})
-        changed, stamps[scene.project] = stamps.get(scene.project, stamp) != stamp, stamp
-    if not (changed and scene.commands) and not any(map(places.bears_on_claims, scene.written)):
+        changed, stamps[context.project] = stamps.get(context.project, stamp) != stamp, stamp
+    if not (changed and context.commands) and not any(map(places.bears_on_claims, context.written)):
         return None
     from vibe_hooks.agent.claims import new_findings
 
-    return new_findings(scene, scene.project)
+    return new_findings(context, context.project)
 
 
-def _log_step(scene: Scene) -> None:
-    if scene.project:
+def _log_step(context: HookContext) -> None:
+    if context.project:
         from vibe_hooks.agent.spine import log_step
 
-        log_step(scene)
+        log_step(context)
 
 
-def _raise_loose_ends(scene: Scene) -> str | None:
-    if not scene.projects:
+def _raise_loose_ends(context: HookContext) -> str | None:
+    if not context.projects:
         return None
     load_libraries()
     from vibe_hooks.agent.endings import loose_ends
 
-    return loose_ends(scene)
+    return loose_ends(context)
 
 
-def _judge_gates(scene: Scene) -> str | None:
-    if not scene.projects:
+def _judge_gates(context: HookContext) -> str | None:
+    if not context.projects:
         return None
     load_libraries()
     from vibe_hooks.agent.endings import failing_gates
 
-    return failing_gates(scene)
+    return failing_gates(context)
 
 
-def _save_snapshot(scene: Scene) -> None:
+def _save_snapshot(context: HookContext) -> None:
     from vibe_hooks.agent.briefing import save_snapshot
 
-    save_snapshot(scene)
+    save_snapshot(context)
 
 
 _HANDLERS: dict[str, tuple[Handler, ...]] = {

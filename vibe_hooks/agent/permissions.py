@@ -11,7 +11,7 @@ from vibe_hooks.store.journal import state_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
 
 _STATE = "/.git/vibe-hooks/"
 _KEYS = "/vibe-hooks/reviews/"
@@ -20,64 +20,68 @@ _PACKETS = "/.vibe-check/reviews/"
 _PACKET_NAMES = ("blind.md", "full.md", "judge.md")
 
 
-def objection(scene: Scene) -> str | None:
+def objection(context: HookContext) -> str | None:
     """None leaves the matter to the user's own permissions."""
-    role = roles.role_of(scene.event.role)
-    paths = (path for each in scene.written for path in (each, real_path(each)))
-    reasons = (_protected(path) or _beyond_role(scene, role, path) for path in paths)
-    return _spoiler(scene, role) or next(filter(None, reasons), None) or _own_command(scene, role)
+    role = roles.role_of(context.event.role)
+    paths = (path for each in context.written for path in (each, real_path(each)))
+    reasons = (_protected(path) or _beyond_role(context, role, path) for path in paths)
+    return (
+        _spoiler(context, role) or next(filter(None, reasons), None) or _own_command(context, role)
+    )
 
 
 def _spelled(path: str) -> str:
     return "/".join(places.parts_of(os.path.normpath(path)))
 
 
-def _spoiler(scene: Scene, role: str | None) -> str | None:
+def _spoiler(context: HookContext, role: str | None) -> str | None:
     """Whether it would show which items of a review are seeded."""
-    named = [*scene.event.reads, *scene.event.paths]
-    for command in scene.commands:
+    named = [*context.event.reads, *context.event.paths]
+    for command in context.commands:
         named += command.inputs + (command.words if command.program not in _TALKERS else [])
-    if _names_key(scene, named):
+    if _names_key(context, named):
         return "the key to a review's seeded faults is for no agent to read."
-    if role != roles.REVIEWER or scene.files:
+    if role != roles.REVIEWER or context.files:
         return None
-    reads_ledger = any(places.is_ledger(os.path.join(scene.cwd, name)) for name in named)
-    if (reads_ledger or any(words[:1] == ["claims"] for words in _ours(scene))) and is_blind(scene):
+    reads_ledger = any(places.is_ledger(os.path.join(context.cwd, name)) for name in named)
+    if (reads_ledger or any(words[:1] == ["claims"] for words in _ours(context))) and is_blind(
+        context
+    ):
         return "a blind review is under way, so the reviewer works from its packet, not the ledger."
     return None
 
 
-def _names_key(scene: Scene, named: list[str]) -> bool:
+def _names_key(context: HookContext, named: list[str]) -> bool:
     """Only git's directory holds keys: any project may have a folder of the same name."""
-    paths = [os.path.join(scene.cwd, name) for name in named]
+    paths = [os.path.join(context.cwd, name) for name in named]
     paths = [path for path in paths if _KEYS in f"{_spelled(path)}/"]
     if not paths:
         return False
     if any(".git" in name or "rev-parse" in name for name in named):
         return True
-    state = scene.repo and real_path(state_dir(scene.repo))
+    state = context.repo and real_path(state_dir(context.repo))
     return any(state and is_below(real_path(usable(path)), state) for path in paths)
 
 
-def is_blind(scene: Scene) -> bool:
+def is_blind(context: HookContext) -> bool:
     """Whether the latest review still waits for the reviewer's answer."""
     load_libraries()
     from vibe_hooks.research.review.store import Reviews
 
-    if not scene.repo:
+    if not context.repo:
         return False
-    reviews = Reviews(scene.repo)
+    reviews = Reviews(context.repo)
     return any(reviews.load(last).v0_passed is None for last in reviews.ids()[-1:])
 
 
-def _ours(scene: Scene) -> list[list[str]]:
+def _ours(context: HookContext) -> list[list[str]]:
     """The arguments of each vibe-hooks command in the line."""
-    ours = (each for each in scene.commands if each.program in ("vibe-hooks", "vibe_hooks"))
+    ours = (each for each in context.commands if each.program in ("vibe-hooks", "vibe_hooks"))
     return [each.subcommand for each in ours if {"--help", "-h"}.isdisjoint(each.words)]
 
 
-def _own_command(scene: Scene, role: str | None) -> str | None:
-    for words in _ours(scene):
+def _own_command(context: HookContext, role: str | None) -> str | None:
+    for words in _ours(context):
         if role and words[:2] in (["claims", "add"], ["claims", "set"]):
             return f"{role} does not change the claim ledger. Its answer can say what should."
         if words[:3] == ["research", "review", "overrule"]:
@@ -100,14 +104,14 @@ def _protected(path: str) -> str | None:
     return None
 
 
-def _beyond_role(scene: Scene, role: str | None, path: str) -> str | None:
+def _beyond_role(context: HookContext, role: str | None, path: str) -> str | None:
     parts = places.in_project(path)
     if parts is not None:
         is_free = roles.may_write(role, parts)
-    elif not roles.is_confined(scene.event.role):
+    elif not roles.is_confined(context.event.role):
         is_free = True
     else:  # an answer beside its packet, a variable that may stand for any place, or a scratch file
-        is_free = _PACKETS in _spelled(path) or "$" in path or not is_below(path, scene.top)
+        is_free = _PACKETS in _spelled(path) or "$" in path or not is_below(path, context.top)
     if is_free:
         return None
     if role:

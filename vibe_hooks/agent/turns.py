@@ -7,35 +7,35 @@ from vibe_hooks.signals import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
 
 _MAX_PATHS = 50
 
 
-def note_step(scene: Scene) -> None:
+def note_step(context: HookContext) -> None:
     """A prompt, an edit or a command's end."""
-    has_worked = bool(scene.files)
-    if scene.commands:
+    has_worked = bool(context.files)
+    if context.commands:
         from vibe_hooks.signals.failures.checks import name_of
 
-        has_worked = any(map(name_of, scene.commands))
-    with scene.memory as memory:
+        has_worked = any(map(name_of, context.commands))
+    with context.memory as memory:
         turn = memory.session.get("turn")
-        if not turn or (scene.event.kind == events.PROMPT and not turn["has_worked"]):
-            turn = {"started": scene.event.time, "paths": [], "has_worked": False}
-        paths = dict.fromkeys([*turn["paths"], *filter(None, map(scene.relative, scene.files))])
+        if not turn or (context.event.kind == events.PROMPT and not turn["has_worked"]):
+            turn = {"started": context.event.time, "paths": [], "has_worked": False}
+        paths = dict.fromkeys([*turn["paths"], *filter(None, map(context.relative, context.files))])
         turn["paths"] = list(paths)[:_MAX_PATHS]
         turn["has_worked"] |= has_worked
         memory.session["turn"] = turn
 
 
-def record_turn(scene: Scene) -> None:
+def record_turn(context: HookContext) -> None:
     """At a stop, or at the session's end."""
-    event = scene.event
-    if event.subagent or not scene.repo:
+    event = context.event
+    if event.subagent or not context.repo:
         return
     is_last = event.kind == events.END
-    with scene.memory as memory:
+    with context.memory as memory:
         turn = memory.session.pop("turn", {})
         is_due = turn.get("has_worked") or (is_last and memory.session.get("has_turns"))
         memory.session["has_turns"] = not is_last and (is_due or memory.session.get("has_turns"))
@@ -45,7 +45,7 @@ def record_turn(scene: Scene) -> None:
     from vibe_hooks.store.journal import Journal
     from vibe_hooks.store.kinds import AGENT_TURN
 
-    detector, started = detector_of(scene), turn.get("started", event.time)
+    detector, started = detector_of(context), turn.get("started", event.time)
     spirals = [
         {
             "path": spiral.path,
@@ -59,11 +59,11 @@ def record_turn(scene: Scene) -> None:
     fields = {
         "agent": event.client,
         "agent_session": event.session,
-        "work_tree": scene.repo.work_tree_name,
+        "work_tree": context.repo.work_tree_name,
         "started": clock.iso(started),
         "paths": turn.get("paths", []),
         "spirals": spirals,
         "failing": None if detector.failing is None else bool(detector.failing),
         "ended": is_last,
     }
-    Journal.of(scene.repo).append(AGENT_TURN, fields, durable=False)
+    Journal.of(context.repo).append(AGENT_TURN, fields, durable=False)
