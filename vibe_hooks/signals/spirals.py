@@ -14,6 +14,7 @@ COMMITS = "commits"
 AGENT = "agent"
 
 _MOST_STORED = 9
+_FEWEST_SECONDS = 5  # for one attempt
 
 
 class Attempt:
@@ -124,6 +125,8 @@ class Spiral:
             "count": self.count,
             "lines": list(self.lines),
             "sure": self.sure,
+            "source": self.source,
+            "check": self.check,
         }
 
     @classmethod
@@ -141,6 +144,8 @@ class Spiral:
         spiral.count = int(fields["count"])
         spiral.lines = [(int(first), int(last)) for first, last in fields["lines"]]
         spiral.sure = bool(fields.get("sure", True))  # up to release 0.2, every warning stated
+        spiral.source = str(fields.get("source", COMMITS))
+        spiral.check = str(fields.get("check", ""))
         return spiral
 
     @property
@@ -160,6 +165,18 @@ class Spiral:
     def minutes(self) -> float:
         times = [attempt.time for attempt in self.attempts]
         return (max(times) - min(times)) / 60
+
+    @property
+    def is_redated(self) -> bool:
+        """Whether its attempts lie too close in time to have been tried one by one."""
+        return self.source == COMMITS and 60 * self.minutes < _FEWEST_SECONDS * (self.count - 1)
+
+    @property
+    def minutes_lost(self) -> float:
+        """Its length, if it is sure and its dates can be believed."""
+        if not self.sure or self.is_redated:
+            return 0.0
+        return self.minutes
 
     @property
     def ended_by(self) -> Attempt | None:

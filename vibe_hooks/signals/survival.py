@@ -3,6 +3,7 @@
 Each line gets a serial number from 1. A line that is older than we look has the number 0.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -77,9 +78,11 @@ class Survival:
         self._writings: dict[int, Writing] = {}  # by first serial number
         self._fingerprints = [0]  # by serial number
         self._removals: list[_Removal] = []
+        self._removals_before_last = 0
         self._created: dict[str, int] = {}  # by blob: the first serial number of its latest copy
 
     def feed(self, commit: Commit, merge: Merge | None = None) -> None:
+        self._removals_before_last = len(self._removals)
         parents = [files or {} for files in inherit(commit, self._states, self._children)] or [{}]
         shared = commit.parents and self._children[commit.parents[0]]
         files = self._states[commit.id] = dict(parents[0]) if shared else parents[0]
@@ -89,7 +92,7 @@ class Survival:
         written: set[int] = set()
         for change in commit.changes:
             for hunk in change.hunks or ():
-                written.update(hunk[5])
+                written.update(hunk.added)
         written.discard(0)
         earlier = [files.pop(change.old_path, None) for change in commit.changes]
         for change, file in zip(commit.changes, earlier, strict=True):
@@ -127,6 +130,16 @@ class Survival:
         if change.status == "A":
             self._created[change.new_blob] = first
         return _File(change.new_blob, new + old[done:], change.status == "A")
+
+    def replaced_by_last(self) -> list[Writing]:
+        """The writings that lost a line to the commit that was fed last, other than by a move."""
+        lines: set[int] = set()
+        for removal in self._removals[self._removals_before_last :]:
+            lines.update(set(removal.lines).difference(removal.moved))
+        lines.discard(0)
+        firsts = list(self._writings)
+        owners = {firsts[bisect_right(firsts, line) - 1] for line in lines}
+        return [self._writings[first] for first in sorted(owners)]
 
     def writings(self) -> list[Writing]:
         tips = [tip for tip in self._tips if tip in self._states]
