@@ -56,6 +56,10 @@ class Table:
                 return keys.index(column_key(name))
         return None
 
+    def only(self, rows: list[Row]) -> "Table":
+        """The same table with these of its rows."""
+        return Table(self.name, self.header, rows, self.left_out)
+
     @cached_property
     def decimal(self) -> str | None:
         """The decimal mark, for `parse_number`."""
