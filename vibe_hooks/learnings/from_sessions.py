@@ -125,7 +125,7 @@ def remembered_spirals(
             for spiral in session.work.spirals:
                 if spiral.path and spiral.path not in shown:
                     topic, minutes = spiral_topic(spiral.path), spiral.minutes
-                    cost = spiral_cost(spiral.attempts, minutes)
+                    cost = spiral_cost(spiral.count, minutes)
                     found.append(Occurrence(topic, last, cost, session.id, minutes=minutes))
     return found
 
