@@ -67,6 +67,7 @@ class LearningSettings:
     """`[learnings]`: where they come from."""
 
     across_repositories: bool = True
+    share_errors: bool = False
 
 
 class Settings:

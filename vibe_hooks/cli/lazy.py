@@ -24,7 +24,9 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._modules:
             return None
-        command: click.Command = import_module(f"vibe_hooks.cli.{self._modules[cmd_name]}").command
+        module, _, attribute = self._modules[cmd_name].partition(":")
+        loaded = import_module(f"vibe_hooks.cli.{module}")
+        command: click.Command = getattr(loaded, attribute or "command")
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -17,14 +17,14 @@ _SECTIONS = {
     "Every day": {
         "status": ("status", "Where you stand: spiral, session and push."),
         "rewind": ("rewind", "Put a spiral's files back to before it."),
-        "recommend": ("recommend", "How far to trust the assistant on the next task."),
+        "recommend": ("recommend", "How likely a task is to need a fix, and how to check it."),
         "report": ("report", "How the week went, and where the time was lost."),
         "mute": ("mute", "No more warnings on a file's current spiral."),
     },
     "Looking back": {
         "replay": ("replay", "Where past commits, or agents' sessions, got stuck."),
         "timeline": ("timeline", "A file's attempts, and why one did not warn."),
-        "learnings": ("learnings", "What keeps going wrong, and how to prevent it."),
+        "learnings": ("learnings", "What keeps going wrong, and what has worked."),
         "brief": ("brief", "The context for a new session."),
     },
     "Research projects": {
@@ -37,13 +37,14 @@ _SECTIONS = {
         "install": ("install", "Add the hooks to this repository."),
         "uninstall": ("uninstall", "Remove them, and restore what was there."),
         "doctor": ("doctor", "Check the set-up, and list all that is stored."),
+        "restore": ("restore", "List and bring back files that vibe-hooks overwrote."),
         "rebuild": ("rebuild", "Derive the cache again."),
         "completion": ("completion", "Print the completion script for a shell."),
         "hook": ("hook", "Run a hook. Git and coding agents call this."),
     },
     "Instruments of study": {
         "session": ("session.group", "Sessions by hand: plans, surveys, ratings, export."),
-        "calibrate": ("calibrate.group", "How well the advice has matched your sessions."),
+        "calibrate": ("calibrate.group", "Test the advice against this repository's history."),
     },
 }
 

@@ -2,7 +2,8 @@
 
 import click
 
-from vibe_hooks.cli.common import format_option, repository, subcommand
+from vibe_hooks import clock
+from vibe_hooks.cli.common import format_option, is_interactive, repository, subcommand, warn
 from vibe_hooks.cli.install import AGENTS, from_root, show_changes, staging_step
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
@@ -17,6 +18,8 @@ from vibe_hooks.install.precommit.checks import read_config
 from vibe_hooks.install.precommit.config import CONFIG
 from vibe_hooks.install.receipts import Receipts, setup_lock
 from vibe_hooks.installation import own_command
+from vibe_hooks.store.kept_copies import Kept
+from vibe_hooks.text import listed, printable
 
 
 @subcommand(
@@ -27,6 +30,7 @@ from vibe_hooks.installation import own_command
 @click.option("--agent", type=AGENTS, help="Remove only this agent's set-up.")
 @click.option("--shared", is_flag=True, help="Also remove the hooks from a shared core.hooksPath.")
 @click.option("--pre-commit", is_flag=True, help="Also take out entries that you wrote by hand.")
+@click.option("--yes", "-y", is_flag=True, help="With --purge, delete even a file's only copy.")
 @format_option()
 def command(
     purge: bool,
@@ -34,11 +38,14 @@ def command(
     agent: str | None,
     shared: bool,
     pre_commit: bool,
+    yes: bool,
     output_format: str,
 ) -> None:
     """Remove all that `install` added, and restore what was there.
 
     Sessions and learnings are kept unless --purge is given. Settings and research files always are.
+    --purge asks before it deletes the only copy of a file that vibe-hooks has overwritten. Without
+    your yes, such copies are moved to ~/.vibe-check, where `restore` still finds them.
     """
     if bool(agent) + everywhere + (purge or shared or pre_commit) > 1:
         raise click.UsageError("--agent and --global each remove one set-up only; give it alone.")
@@ -51,12 +58,31 @@ def command(
             changes = from_root(repo, agents.uninstall(repo, agent))
     else:
         repo = repository()
+        spared = []
+        if purge and not yes:
+            spared = _copies_to_spare(repo)
         with setup_lock(repo):
             changes = _remove_all(repo, shared, pre_commit)
-            changes += storage.purge(repo) if purge else []
+            if purge:
+                changes += storage.purge(repo, spared)
             storage.forget_if_unused(repo)
         changes, steps = from_root(repo, changes), staging_step(repo) + _still_running(repo)
+        if spared:
+            steps.append(f"To list the copies that were kept: {own_command()} restore")
+            steps.append(f"To delete them too: {own_command()} uninstall --purge --yes")
     show_changes(changes, steps, output_format, "Nothing to remove.")
+
+
+def _copies_to_spare(repo: Repository) -> list[Kept]:
+    """Those that exist nowhere else, unless the user agrees to lose them."""
+    found = storage.only_copies(repo)
+    if found and is_interactive():
+        warn("These copies of your files are in no commit and not in the work tree:")
+        for kept, paths in found:
+            warn(f"  {kept.id}  {clock.minute(kept.time)}  {printable(listed(paths))}")
+        if click.confirm("Delete them too?", err=True):
+            return []
+    return [kept for kept, _ in found]
 
 
 def _remove_all(repo: Repository, shared: bool, pre_commit: bool) -> list[str]:

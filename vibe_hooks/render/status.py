@@ -9,7 +9,7 @@ from vibe_hooks.render.push import stops_text, unsettled_text
 from vibe_hooks.render.warning import findings, summary
 from vibe_hooks.report.attempts import ShownAttempt
 from vibe_hooks.research.gates.judgement import Judgement
-from vibe_hooks.signals.roles import ADVICE
+from vibe_hooks.signals.advice import advice
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.text import duration, listed, printable, shortened
 
@@ -31,7 +31,7 @@ def open_spiral_fields(spiral: Spiral, attempts: Sequence[ShownAttempt]) -> dict
         **spiral_fields(spiral),
         "count": spiral.count,
         "base": spiral.base,
-        "advice": ADVICE[spiral.kind],
+        "advice": advice(spiral),
         "attempts": [
             {
                 **attempt_fields(shown.attempt),
@@ -56,7 +56,7 @@ def spiral_text(spiral: Spiral, attempts: Sequence[ShownAttempt], now: float, co
         lines += [f"     {line}" for line in _diff(shown)]
     lines += [
         "",
-        ADVICE[spiral.kind],
+        advice(spiral),
         f"  Tell an assistant what was tried: {command} status --note",
     ]
     if spiral.base:
@@ -81,7 +81,7 @@ def note(spiral: Spiral, attempts: Sequence[ShownAttempt]) -> str:
         "Each attempt before the last did not work, and the last may not have. Do not repeat them, "
         "or try a variation of them."
     )
-    lines.append(f"{ADVICE[spiral.kind]} Tell me the cause before you change more code.")
+    lines.append(f"{advice(spiral)} Tell me the cause before you change more code.")
     if spiral.base:
         lines.append(f"The last commit before these attempts is {spiral.base[:7]}.")
     return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vibe_hooks.signals.roles import ADVICE
+from vibe_hooks.signals.advice import advice
 from vibe_hooks.text import counted, duration, listed, ordinal, printable, shell_word, shortened
 
 TYPE_CHECKING = False
@@ -19,22 +19,42 @@ _MOST_SIGNS = 3
 
 def place(spiral: Spiral) -> str:
     """`src/app.py:12-14,30`."""
-    ranges = [str(first) if first == last else f"{first}-{last}" for first, last in spiral.lines]
-    more = ",..." if len(ranges) > _MOST_RANGES else ""
-    return printable(spiral.path) + (f":{','.join(ranges[:_MOST_RANGES])}{more}" if ranges else "")
+    ranges = []
+    for first, last in spiral.lines[:_MOST_RANGES]:
+        if first == last:
+            ranges.append(str(first))
+        else:
+            ranges.append(f"{first}-{last}")
+    if len(spiral.lines) > _MOST_RANGES:
+        ranges.append("...")
+    if not ranges:
+        return printable(spiral.path)
+    return f"{printable(spiral.path)}:{','.join(ranges)}"
+
+
+def span(spiral: Spiral) -> str:
+    """` in 12 min`, or nothing where the dates cannot be believed."""
+    if spiral.is_redated:
+        return ""
+    return f" in {duration(60 * spiral.minutes)}"
 
 
 def summary(spiral: Spiral) -> str:
-    """`spiral in src/app.py:12, 3rd attempt in 12 min`."""
-    fact = f"{ordinal(spiral.count)} attempt in {duration(60 * spiral.minutes)}"
-    return f"spiral in {place(spiral)}, {fact}"
+    """`spiral in src/app.py:12, 3rd attempt in 12 min`, or a question if it is not sure."""
+    if spiral.sure:
+        return f"spiral in {place(spiral)}, {ordinal(spiral.count)} attempt{span(spiral)}"
+    commits = f"{spiral.count} commits{span(spiral)} to {place(spiral)}"
+    return f"spiral? Are these {commits} attempts at one problem?"
 
 
 def findings(spiral: Spiral) -> list[str]:
     """The lines that name its other files and its signs."""
-    others = [printable(path) for path in spiral.paths[1:]]
-    signs = "; ".join(printable(sign.text) for sign in spiral.evidence[:_MOST_SIGNS])
-    return [*([f"Also tried: {listed(others, _MOST_FILES)}"] if others else []), f"Signs: {signs}."]
+    lines = []
+    if others := [printable(path) for path in spiral.paths[1:]]:
+        lines.append(f"Also tried: {listed(others, _MOST_FILES)}")
+    if signs := [printable(sign.text) for sign in spiral.evidence[:_MOST_SIGNS]]:
+        lines.append(f"Signs: {'; '.join(signs)}.")
+    return lines
 
 
 def reminder(spiral: Spiral) -> str:
@@ -45,26 +65,38 @@ def warning(
     spiral: Spiral, earlier: Sequence[Spiral], command: str, *, to_user: bool = True
 ) -> str:
     """Only the user is offered `rewind` and `mute`: neither is an agent's decision."""
+    wrong = f"{command} {mute_arguments(spiral)} --wrong"
+    if not spiral.sure:
+        lines = [reminder(spiral), f"If so, see what was tried: {command} status"]
+        if to_user:
+            lines.append(f"If not: {wrong}")
+        return "\n  ".join(lines)
     lines = [reminder(spiral), *_attempt_lines(spiral.attempts), *findings(spiral)]
     if earlier:
         lines += _recall(earlier)
-    lines += [ADVICE[spiral.kind], f"See each attempt's diff: {command} status"]
-    if to_user and spiral.base:
-        lines.append(f"Put the files back as at {spiral.base[:7]}: {command} rewind")
+    lines += [advice(spiral), f"See what was tried, and the way out: {command} status"]
     if to_user:
-        word = shell_word(f"./{spiral.path}" if spiral.path.startswith("-") else spiral.path)
-        lines.append(f"Not a spiral? {command} mute {word} --wrong")
+        lines += [f"Take the attempts back: {command} rewind", f"Not a spiral? {wrong}"]
     return "\n  ".join(lines)
+
+
+def mute_arguments(spiral: Spiral) -> str:
+    if not spiral.path:
+        return "mute"
+    if spiral.path.startswith("-"):
+        return f"mute {shell_word('./' + spiral.path)}"
+    return f"mute {shell_word(spiral.path)}"
 
 
 def _attempt_lines(attempts: Sequence[Attempt]) -> list[str]:
     now = attempts[-1].time
     lines = []
     for attempt in attempts:
-        age = "just now" if attempt.time >= now else f"{duration(now - attempt.time)} ago"
-        lines.append(
-            f"{attempt.commit[:7]}  {age:>10}  {shortened(printable(attempt.subject), 54)}"
-        )
+        age = "just now"
+        if attempt.time < now:
+            age = f"{duration(now - attempt.time)} ago"
+        subject = shortened(printable(attempt.subject), 54)
+        lines.append(f"{attempt.commit[:7]}  {age:>10}  {subject}")
     if len(lines) > _MOST_ATTEMPTS:
         lines[1 : 2 - _MOST_ATTEMPTS] = ["..."]
     return lines
@@ -72,9 +104,12 @@ def _attempt_lines(attempts: Sequence[Attempt]) -> list[str]:
 
 def _recall(earlier: Sequence[Spiral]) -> list[str]:
     last = earlier[-1].last_attempt
-    usual = sorted(spiral.count for spiral in earlier)[len(earlier) // 2]
+    counts = sorted(spiral.count for spiral in earlier)
+    length = f"{counts[len(counts) // 2]} attempts"
+    if len(earlier) > 1:
+        length = f"usually {length}"
     return [
-        f"You had {counted(len(earlier), 'spiral')} in this file before "
-        f"({'usually ' if earlier[1:] else ''}{usual} attempts). The last one ended with",
+        f"You had {counted(len(earlier), 'spiral')} in this file before ({length}). "
+        "The last one ended with",
         f"{last.commit[:7]}  {shortened(printable(last.subject), 66)}",
     ]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from vibe_hooks import clock
-from vibe_hooks.disk import write_atomically
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.disk import make_folders, write_atomically
+from vibe_hooks.store.folders import state_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def keep_content(repo: Repository, content: bytes) -> str:
     name, now = _content_id(content), clock.now()
     path = os.path.join(checkpoints_folder(repo), name)
     if not os.path.isfile(path) or os.path.getsize(path) != len(content):
-        os.makedirs(kept_folder(repo), 0o700, exist_ok=True)
+        make_folders(checkpoints_folder(repo), 0o700)
         write_atomically(path, content, 0o600, durable=False)
     os.utime(path, (now, now))
     return name

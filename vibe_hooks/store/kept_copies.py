@@ -4,17 +4,21 @@ A set of copies is a folder with `manifest.json` and the files under `files/`, e
 mode. It appears whole or not at all, and before any file is touched.
 """
 
+import json
 import os
 import shutil
 import stat
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from vibe_hooks import clock
-from vibe_hooks.disk import write_atomically
+from vibe_hooks.disk import make_folders, write_atomically
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.json_object import parse_object, spell
+from vibe_hooks.store.kept_contents import kept_folder
 
 MANIFEST = "manifest.json"
 _DRAFT = "draft-"
@@ -129,7 +133,7 @@ def copy_into(
 ) -> Kept:
     """Make a set. `manifest` gives its `action`, `work_tree` and `details`."""
     draft = new_draft(store)
-    os.makedirs(store, 0o700, exist_ok=True)
+    make_folders(store, 0o700)
     os.mkdir(draft, 0o700)
     fields = {"time": clock.now(), "order": time.time_ns(), "paths": list(paths), **manifest}
     kept = Kept(draft, fields)
@@ -152,3 +156,30 @@ def _names(store: str) -> list[str]:
         return os.listdir(store)
     except (FileNotFoundError, NotADirectoryError):
         return []
+
+
+def adopt_old_rewinds(repo: Repository) -> None:
+    """Move into the store the copies that release 0.2 kept in each work tree's git directory."""
+    common = Path(repo.common_dir)
+    for git_dir in [common, *common.glob("worktrees/*")]:
+        rewinds = git_dir / "vibe-hooks" / "rewinds"
+        for listing in sorted(rewinds.glob("[0-9]*-*/paths.json")):
+            try:
+                _adopt(listing, git_dir.relative_to(common).as_posix(), kept_folder(repo))
+            except (OSError, TypeError, ValueError):
+                continue  # it stays where it is
+
+
+def _adopt(listing: Path, work_tree: str, store: str) -> None:
+    number, _, action = listing.parent.name.partition("-")
+    manifest = {
+        "action": action,
+        "time": listing.stat().st_mtime,
+        "order": int(number),  # before all that this release has kept
+        "work_tree": work_tree,
+        "paths": json.loads(listing.read_bytes()),
+        "details": {"undone": (listing.parent / "undone").exists()},
+    }
+    Kept(str(listing.parent), manifest).save()
+    make_folders(store, 0o700)
+    listing.parent.rename(Path(store, f"{action}-{os.urandom(3).hex()}"))

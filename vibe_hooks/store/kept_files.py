@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import stat
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -12,11 +13,12 @@ from vibe_hooks.disk import inside, real_path
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.sparse import refuse_hidden
-from vibe_hooks.store import registry
+from vibe_hooks.store.folders import home_folder
 from vibe_hooks.store.kept_contents import kept_folder
 from vibe_hooks.store.kept_copies import (
     DiskFile,
     Kept,
+    adopt_old_rewinds,
     copy_file,
     copy_into,
     new_draft,
@@ -63,7 +65,7 @@ def fingerprint_at(place: str) -> str:
 
 def home_store() -> str | None:
     """Where copies go that have no repository to hold them."""
-    home = registry.home_folder()
+    home = home_folder()
     if not home:
         return None
     return os.path.join(home, "kept")
@@ -75,6 +77,7 @@ class KeptFiles:
     def __init__(self, root: str, repo: Repository | None = None) -> None:
         self.root = real_path(root)
         self.repo = repo
+        self._stamps: set[tuple[str, int, int]] = set()  # path, size and second of what we replaced
         if repo is not None:
             self.folder, self.work_tree = kept_folder(repo), repo.work_tree_name
         elif folder := home_store():
@@ -105,7 +108,17 @@ class KeptFiles:
 
     def sets(self) -> list[Kept]:
         """All that was kept of this work tree, oldest first."""
-        return [kept for kept in sets_in(self.folder) if kept.work_tree == self.work_tree]
+        return [kept for kept in self.all_sets() if kept.work_tree in (self.work_tree, self.root)]
+
+    def all_sets(self) -> list[Kept]:
+        """Those of the repository's other work trees too, and those that a purge has spared."""
+        found = []
+        if self.repo is not None:
+            adopt_old_rewinds(self.repo)
+            found += sets_in(self.folder)
+        if folder := home_store():
+            found += [kept for kept in sets_in(folder) if kept.work_tree == self.root]
+        return sorted(found, key=lambda kept: kept.order)
 
     def keep(
         self, action: str, paths: Iterable[str], details: Mapping[str, Any] | None = None
@@ -231,6 +244,7 @@ class KeptFiles:
                 self._remove_empty_folders(os.path.dirname(place))
             return
         os.makedirs(os.path.dirname(place), exist_ok=True)
+        self._make_look_changed(place, draft)
         try:
             os.replace(draft, place)
         except OSError as error:
@@ -241,6 +255,18 @@ class KeptFiles:
             copy_file(draft, beside)
             os.replace(beside, place)
             os.unlink(draft)
+
+    def _make_look_changed(self, place: str, draft: str) -> None:
+        """Python would run stale bytecode for a file of the same size and second as before."""
+        if not os.path.isfile(place) or os.path.islink(draft):
+            return
+        old = os.stat(place)
+        self._stamps.add((place, old.st_size, int(old.st_mtime)))
+        new = os.stat(draft)
+        while (place, new.st_size, int(new.st_mtime)) in self._stamps:
+            time.sleep(0.05)
+            os.utime(draft)
+            new = os.stat(draft)
 
     def _remove_empty_folders(self, folder: str) -> None:
         """As git does: an empty folder can still be imported as a package."""

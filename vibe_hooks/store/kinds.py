@@ -5,6 +5,9 @@ AMEND = "amend"  # only read: release 0.1 wrote it
 STEPS = "steps"
 MUTE = "mute"
 SPIRAL = "spiral"
+SPIRAL_VERDICT = "spiral-verdict"
+SPIRAL_OUTCOME = "spiral-outcome"
+COMPARISON = "comparison"
 
 # Agents
 AGENT_SPIRAL = "agent-spiral"
@@ -33,3 +36,4 @@ SPINE_SYNC = "spine-sync"
 
 # Learnings
 LEARNING_DISMISSAL = "learning-dismissal"
+STUMBLE = "stumble"
