@@ -75,7 +75,7 @@ def test_a_wrong_promotion_in_a_root_commit_is_refused_and_recorded(tmp_path, op
     done = push(repo)
     assert done.returncode == 1
     assert f"{LEDGER}:8" in done.said
-    assert done.said.count("C-001 is VERIFIED without a review") == 1
+    assert done.said.count("C-001 cannot be VERIFIED without a review") == 1
     assert "Fix: Have it reviewed" in done.said
     (record,) = records(repo, "gate-failure")
     assert (record["gate"], record["commit"], "C-001" in record["reason"]) == (

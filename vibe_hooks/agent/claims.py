@@ -31,11 +31,13 @@ def _since(scene: Scene, project: Project, revision: str) -> list[Finding]:
     load_libraries()
     from vibe_hooks.research.notebook import Notebook
     from vibe_hooks.research.rules.check import check_notebook
+    from vibe_hooks.research.rules.table import SLOW
 
     commit = scene.repo and scene.repo.commit_id(revision)
     earlier = project.version_in(CommitTree(scene.repo, commit)) if scene.repo and commit else None
     parents = [Notebook(earlier)] if earlier else []
-    checked = check_notebook(Notebook(project), parents, skip=scene.settings.claims.skip_rules)
+    skip = [*scene.settings.claims.skip_rules, *SLOW]
+    checked = check_notebook(Notebook(project), parents, skip=skip)
     return [finding for finding in checked if finding.new]
 
 

@@ -50,16 +50,13 @@ def loose_ends(scene: Scene) -> str | None:
 def failing_gates(scene: Scene) -> str | None:
     """Only once, as a fault may be another teammate's, in the files that they share."""
     from vibe_hooks.render.gates import distinct
-    from vibe_hooks.research.gates.evidence import Evidence
-    from vibe_hooks.research.gates.judge import judge_gates
-    from vibe_hooks.research.gates.table import GATES, gates_named
-    from vibe_hooks.research.review.store import Reviews
+    from vibe_hooks.research.gates.context import GateContext
+    from vibe_hooks.research.gates.judge import judge_gates, read_options
 
-    skipped = gates_named(scene.settings.push.skip_gates, "in push.skip_gates, ")
-    gates = [gate for gate in GATES.values() if gate not in skipped]
-    skip = scene.settings.claims.skip_rules
-    seeded = Reviews(scene.repo).planted() if scene.repo else []
-    results = [r for p in scene.projects for r in judge_gates(Evidence(p, skip, seeded), gates)]
+    options = read_options(scene.settings, scene.repo)
+    results = []
+    for project in scene.projects:
+        results += judge_gates(GateContext(project, options))
     faults: dict[str, list[Finding]] = {}
     with scene.memory as memory:
         for result in results:

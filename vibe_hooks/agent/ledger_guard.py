@@ -62,12 +62,11 @@ def _without_status(text: str) -> list[str]:
     lowered = text.lower()
     if not any(sign in lowered for sign in _SIGNS_OF_EVENTS):
         return []
-    from vibe_hooks.research.ledger import support
     from vibe_hooks.research.ledger.reader import read_ledger
 
     return [
         claim.id
         for claim in read_ledger(text).claims
         if any(entry.is_event for entry in claim.entries)
-        and not (claim.get("confounder_status") or support.harness(claim))
+        and not (claim.get("confounder_status") or claim.harness)
     ]

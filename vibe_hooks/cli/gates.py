@@ -12,14 +12,13 @@ from vibe_hooks.render.github import annotations
 from vibe_hooks.render.push import stops_text, unsettled_text
 from vibe_hooks.render.sarif import sarif_log
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.judge import RULE_PREFIX, as_warning, judge_gates
-from vibe_hooks.research.gates.judgement import Judgement
+from vibe_hooks.research.gates.context import GateContext
+from vibe_hooks.research.gates.judge import RULE_PREFIX, as_warning, judge_gates, read_options
+from vibe_hooks.research.gates.push_result import CommitCheck
 from vibe_hooks.research.gates.pushed import judge_push
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.project import find_projects, projects_near, work_tree_at
-from vibe_hooks.research.review.store import Reviews
 from vibe_hooks.research.rules.table import SUMMARIES
 from vibe_hooks.settings import load_settings
 
@@ -54,26 +53,21 @@ def command(
     if as_push or base is not None:
         if names:
             raise click.UsageError("A push is judged by all gates. Name none.")
-        judgement = _judge_as_push(rev or "HEAD", base, strict)
-        _show_judgement(judgement, output_format)
-        return int(bool(judgement.reasons))
+        check = _judge_as_push(rev or "HEAD", base, strict)
+        _show_check(check, output_format)
+        return int(bool(check.reasons))
     named = gates_named(names)
     tree, here = work_tree_at()
     settings = load_settings(tree.root)
-    skipped = (
-        set()
-        if named
-        else {g.id for g in gates_named(settings.push.skip_gates, "in push.skip_gates, ")}
-    )
+    options = read_options(settings, tree.repo)
+    skipped = set() if named else set(options.skip_gates)
     snapshot = tree if rev is None else CommitTree(repository(), _commit_id(rev))
     projects = projects_near(find_projects(snapshot), here)
     if not projects:
         where = "here. Run: vibe-hooks research init" if rev is None else f"in {rev}."
         raise VibeError(f"there is no {FOLDER} folder {where}")
-    seeded = Reviews(tree.repo).planted() if tree.repo else []
     by_project = [
-        judge_gates(Evidence(project, settings.claims.skip_rules, seeded), named or GATES.values())
-        for project in projects
+        judge_gates(GateContext(project, options), named or GATES.values()) for project in projects
     ]
     results = [result for judged in by_project for result in judged]
     if output_format == "json":
@@ -100,7 +94,7 @@ def _commit_id(revision: str) -> str:
     return commit
 
 
-def _judge_as_push(revision: str, base: str | None, strict: bool) -> Judgement:
+def _judge_as_push(revision: str, base: str | None, strict: bool) -> CommitCheck:
     repo = repository()
     settings = load_settings(repo.root)
     settings.push.strict |= strict
@@ -110,29 +104,29 @@ def _judge_as_push(revision: str, base: str | None, strict: bool) -> Judgement:
     else:
         push = Push(repo, "", [update], known=[_commit_id(base)] if base else [])
     # The limits on spirals and the score rest on the author's own mutes, which CI lacks.
-    judgements = judge_push(push, settings, in_full=True, limits=base is None)
-    return judgements[0] if judgements else Judgement(update)
+    checks = judge_push(push, settings, in_full=True, limits=base is None)
+    return checks[0] if checks else CommitCheck(update)
 
 
-def _show_judgement(judgement: Judgement, output_format: str) -> None:
+def _show_check(check: CommitCheck, output_format: str) -> None:
     """New faults come first, and only they are errors: GitHub shows ten annotations of a kind."""
-    known = [finding._replace(severity="warning") for finding in judgement.known]
-    findings = distinct([*judgement.findings, *known, *map(as_warning, judgement.waiting)])
+    known = [finding._replace(severity="warning") for finding in check.known]
+    findings = distinct([*check.findings, *known, *map(as_warning, check.waiting)])
     if output_format == "json":
         show_json(
             {
-                "gates": [gate_fields(result) for result in judgement.gates],
-                "stops": judgement.reasons,
+                "gates": [gate_fields(result) for result in check.gates],
+                "stops": check.reasons,
                 "findings": [finding_fields(finding) for finding in findings],
             }
         )
     elif output_format == "text":
-        commit = judgement.update.new[:7]
-        if judgement.reasons:
-            show(f"A push of {commit} would be stopped.\n\n{stops_text(judgement)}")
+        commit = check.update.new[:7]
+        if check.reasons:
+            show(f"A push of {commit} would be stopped.\n\n{stops_text(check)}")
         else:
             show(f"Nothing would stop a push of {commit}.")
-        if unsettled := unsettled_text(judgement):
+        if unsettled := unsettled_text(check):
             show(unsettled)
     else:
         _annotate(findings, output_format)

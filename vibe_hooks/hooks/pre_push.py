@@ -10,7 +10,7 @@ from vibe_hooks.git.pushes import Update, update_from_pre_commit, updates_from_g
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.hooks.dispatch import say
 from vibe_hooks.render.push import ruling_text
-from vibe_hooks.research.gates.judgement import Ruling
+from vibe_hooks.research.gates.push_result import PushResult
 from vibe_hooks.research.gates.pushed import rule_on_push
 
 
@@ -20,15 +20,15 @@ def run(args: list[str]) -> int:
     try:
         repo = Repository.discover(in_hook=True)
         updates = _updates(repo, by_hand=not args)
-        ruling = rule_on_push(repo, remote, updates, bypass) if updates else Ruling(bypass)
+        result = rule_on_push(repo, remote, updates, bypass) if updates else PushResult(bypass)
     except VibeError as error:
         if not bypass:
             raise
-        ruling = Ruling(bypass)
-        ruling.failure = str(error)
-    if text := ruling_text(ruling):
+        result = PushResult(bypass)
+        result.failure = str(error)
+    if text := ruling_text(result):
         say(text)
-    return int(ruling.stopped)
+    return int(result.stopped)
 
 
 def _updates(repo: Repository, *, by_hand: bool) -> list[Update]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from vibe_hooks.render.findings import WIDTH, finding_fields, finding_text
+from vibe_hooks.research.claims.promote import Promotion
 from vibe_hooks.research.findings import errors
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
-from vibe_hooks.research.promote import Promotion
 from vibe_hooks.text import printable, shortened
 
 #: By option: what `claims promote` asks for, and in which form.

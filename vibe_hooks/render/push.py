@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks.installation import own_command
-from vibe_hooks.research.gates.judgement import CLAIMS, Judgement, Ruling
+from vibe_hooks.research.gates.push_result import CLAIMS, CommitCheck, PushResult
 
 _BLIND = (
     "All of it counts as new, as git does not know what this URL has. If these faults are there "
@@ -12,61 +12,61 @@ _BLIND = (
 _WAY_OUT = 'To push anyway, on the record: VIBE_BYPASS="reason" git push'
 
 
-def ruling_text(ruling: Ruling) -> str:
+def ruling_text(result: PushResult) -> str:
     """Empty if there is nothing to say."""
-    lines = [f"vibe-hooks: {problem}" for problem in ruling.problems]
-    if ruling.failure:
-        lines.append(f"vibe-hooks: the pre-push check could not run: {ruling.failure}")
-    if ruling.stopped:
-        for judgement in (each for each in ruling.judgements if each.reasons):
-            update = judgement.update
+    lines = [f"vibe-hooks: {problem}" for problem in result.problems]
+    if result.failure:
+        lines.append(f"vibe-hooks: the pre-push check could not run: {result.failure}")
+    if result.stopped:
+        for check in (each for each in result.checks if each.reasons):
+            update = check.update
             name = update.ref.removeprefix("refs/heads/").removeprefix("refs/")
             lines.append(f"vibe-hooks: the push of {name} ({update.new[:7]}) is stopped.\n")
-            lines.append(stops_text(judgement) + "\n")
+            lines.append(stops_text(check) + "\n")
         lines.append(_WAY_OUT)
-    elif ruling.bypass and (ruling.judgements or ruling.failure):
-        kept = ", on the record" if ruling.is_recorded else " with no record"
-        lines.append(f"vibe-hooks: gates bypassed{kept}: {ruling.bypass}")
+    elif result.bypass and (result.checks or result.failure):
+        kept = ", on the record" if result.is_recorded else " with no record"
+        lines.append(f"vibe-hooks: gates bypassed{kept}: {result.bypass}")
     else:
-        notes = (unsettled_text(each) for each in ruling.judgements if each.changes_research)
+        notes = (unsettled_text(each) for each in result.checks if each.changes_research)
         lines += filter(None, dict.fromkeys(notes))
     return "\n".join(lines)
 
 
-def stops_text(judgement: Judgement) -> str:
+def stops_text(check: CommitCheck) -> str:
     """A paragraph for each gate and limit that stops the commit, and one on where to see more."""
-    paragraphs = _faults(judgement) if judgement.stops else []
-    for kind, reason, fix in judgement.breaches:
+    paragraphs = _faults(check) if check.stops else []
+    for kind, reason, fix in check.breaches:
         paragraphs.append(f"{reason}\n  {'To go on' if kind == 'spiral' else 'See why'}: {fix}")
     return "\n\n".join(paragraphs)
 
 
-def _faults(judgement: Judgement) -> list[str]:
+def _faults(check: CommitCheck) -> list[str]:
     from vibe_hooks.render.findings import brief_text, filled
     from vibe_hooks.render.gates import distinct
 
-    shown, paragraphs = distinct(judgement.findings), []
-    for gate, found in judgement.stops.items():
+    shown, paragraphs = distinct(check.findings), []
+    for gate, found in check.stops.items():
         title = "New errors in the claim ledger:" if gate == CLAIMS else f"Gate {gate} fails:"
         if own := [finding for finding in found if finding in shown]:
             paragraphs.append(f"{title}\n{brief_text(own)}")
     advice = ["Commit the fix and push again. To see all findings:"]
-    if set(judgement.stops) - {CLAIMS}:
-        advice.append(f"  {own_command()} gates --rev {judgement.update.new[:12]}")
-    if CLAIMS in judgement.stops:
-        since = f" --base {judgement.base[:12]}" if judgement.base else ""
+    if set(check.stops) - {CLAIMS}:
+        advice.append(f"  {own_command()} gates --rev {check.update.new[:12]}")
+    if CLAIMS in check.stops:
+        since = f" --base {check.base[:12]}" if check.base else ""
         advice.append(f"  {own_command()} claims check{since}")
     paragraphs.append("\n".join(advice))
-    if judgement.is_blind:
+    if check.is_blind:
         paragraphs.append(filled(_BLIND))
     return paragraphs
 
 
-def unsettled_text(judgement: Judgement) -> str:
+def unsettled_text(check: CommitCheck) -> str:
     """What does not stop the push, but is not settled either; empty if all is."""
     from vibe_hooks.render.findings import filled
 
-    groups = {"needs-review": judgement.waiting, "failing as on the remote": judgement.inherited}
+    groups = {"needs-review": check.waiting, "failing as on the remote": check.inherited}
     said = [
         f"{label}: {' '.join(dict.fromkeys(result.id for result in results))}"
         for label, results in groups.items()
@@ -74,5 +74,5 @@ def unsettled_text(judgement: Judgement) -> str:
     ]
     if not said:
         return ""
-    details = f"  To see why: {own_command()} gates --rev {judgement.update.new[:12]}"
+    details = f"  To see why: {own_command()} gates --rev {check.update.new[:12]}"
     return "\n".join([filled("; ".join(said), "vibe-hooks: "), details])

@@ -5,22 +5,23 @@ So is each reader imported: the commit hook needs few of them, and pays for ever
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.basis.dossier import Dossier
+from vibe_hooks.research.claims.dossier import Dossier
+from vibe_hooks.research.files.documents import Documents
+from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import DOMAIN_CONFIGS, REGISTER, SEEDS, SPINE, STATE, TREE
-from vibe_hooks.research.ledger.keyed import read_keys
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.reader import (
     ledger_files,
     load_ledger,
-    read_ledgers,
     unreadable_file,
 )
+from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.schemas.validation import Schemas
 
@@ -41,9 +42,21 @@ class Notebook:
     A missing file reads as an empty one. One that cannot be read raises `InputError`.
     """
 
-    def __init__(self, project: Project, *, alone: bool = False) -> None:
+    def __init__(
+        self,
+        project: Project,
+        *,
+        alone: bool = False,
+        config: DomainConfig | None = None,
+        state: State | None = None,
+        tree: Tree | None = None,
+        edited: Mapping[str, str] | None = None,
+    ) -> None:
+        """`config`, `state`, `tree` and the `edited` ledgers stand in for the project's own."""
         self.project = project
         self.alone = alone
+        self._config, self._state, self._tree, self._edited = config, state, tree, edited
+        self.documents = Documents(project)
         #: What `if_readable` went on without.
         self.unreadable: list[Finding] = []
 
@@ -66,25 +79,40 @@ class Notebook:
     def config(self) -> DomainConfig:
         from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
 
-        name = next(filter(self.project.find, DOMAIN_CONFIGS), None)
-        return parse_domain_config(*self._text_and_path(name)) if name else DomainConfig()
+        if self._config:
+            return self._config
+        for name in DOMAIN_CONFIGS:
+            if self.project.find(name):
+                return parse_domain_config(*self._text_and_path(name))
+        return DomainConfig()
 
     @cached_property
     def state(self) -> State:
         from vibe_hooks.research.files.state import read_state
 
-        return read_state(*self._text_and_path(STATE))
+        return self._state or read_state(*self._text_and_path(STATE))
 
     @cached_property
     def readable_state(self) -> State | None:
-        return self.if_readable(lambda: self.state) if self.project.find(STATE) else None
+        if not self.project.find(STATE):
+            return None
+        return self.if_readable(lambda: self.state)
+
+    @property
+    def stated_stage(self) -> int | None:
+        """What STATE.md says, if it can be read."""
+        if self.readable_state is None:
+            return None
+        return self.readable_state.stage
 
     @cached_property
     def own_tree(self) -> Tree | None:
         """What TREE-STATE.json holds."""
         from vibe_hooks.research.files.tree_forms import read_tree
 
-        return read_tree(*self._text_and_path(TREE)) if self.project.find(TREE) else None
+        if self._tree or not self.project.find(TREE):
+            return self._tree
+        return read_tree(*self._text_and_path(TREE))
 
     @cached_property
     def tree(self) -> Tree:
@@ -94,9 +122,9 @@ class Notebook:
         from vibe_hooks.research.files.tree import Tree
         from vibe_hooks.research.files.tree_forms import tree_in_state
 
-        own = self.own_tree
-        tree = own if own and own.nodes else tree_in_state(self.state) or own
-        tree = tree or Tree(self.project.path(STATE))
+        tree = self.own_tree
+        if not (tree and tree.nodes):
+            tree = tree_in_state(self.state) or tree or Tree(self.project.path(STATE))
         return replace(tree, mode=tree.mode or self.state.tree_mode, config=self.config)
 
     @cached_property
@@ -113,11 +141,17 @@ class Notebook:
 
     @cached_property
     def ledger_files(self) -> list[str]:
-        return self.project.files if self.alone else ledger_files(self.project)
+        if self.alone:
+            return self.project.files
+        return ledger_files(self.project)
 
     @cached_property
     def ledger(self) -> Ledger:
-        return load_ledger(self.project, self.ledger_files)
+        return load_ledger(self.project, self.ledger_files, self._edited)
+
+    def claim(self, spelled: str) -> Claim | None:
+        """By its id, in any spelling."""
+        return self.ledger.by_id.get(claim_id(spelled) or "")
 
     def ledger_file_of(self, claim: Claim) -> str:
         """The one that gives its status."""
@@ -126,18 +160,16 @@ class Notebook:
 
     def with_ledger(self, name: str, text: str) -> Notebook:
         """As it would be if this ledger file held `text`."""
-        texts = {self.project.path(n): self.project.read_text(n) or "" for n in self.ledger_files}
-        edited = Notebook(self.project, alone=self.alone)
-        edited.ledger = read_ledgers(texts | {self.project.path(name): text})
-        read_keys(edited.ledger, self.project)
-        return edited
+        return Notebook(self.project, alone=self.alone, edited={name: text})
 
     @cached_property
     def assumptions(self) -> dict[str, str | None] | None:
-        from vibe_hooks.research.basis.assumptions import read_assumptions
+        from vibe_hooks.research.claims.assumptions import read_assumptions
 
         text = self.text(REGISTER)
-        return None if text is None else read_assumptions(text)
+        if text is None:
+            return None
+        return read_assumptions(text)
 
     @cached_property
     def schemas(self) -> Schemas:
@@ -145,28 +177,46 @@ class Notebook:
 
     def _own_schema(self, file: str) -> tuple[str, str] | None:
         text = self.text(f"schemas/{file}")
-        return None if text is None else (self.project.path(f"schemas/{file}"), text)
+        if text is None:
+            return None
+        return self.project.path(f"schemas/{file}"), text
 
     @cached_property
     def dossier(self) -> Dossier:
-        return Dossier(self.project, self.ledger, self.schemas)
+        return Dossier(self.project, self.ledger, self.schemas, self.documents)
+
+    @cached_property
+    def question_number(self) -> int | None:
+        """Of the current question: the one that STATE.md names, else the last."""
+        numbers = filter(None, map(question_number, self.project.files))
+        return question_number(self.state.rq or "") or max(numbers, default=None)
+
+    @cached_property
+    def home(self) -> str:
+        """The current question's folder with its `/`; empty if it has none."""
+        for name in self.project.files:
+            top, slash, _ = name.partition("/")
+            if slash and self.question_number and question_number(top) == self.question_number:
+                return f"{top}/"
+        return ""
 
     @cached_property
     def question(self) -> Question | None:
-        """The one that STATE.md names, else the last."""
-        from vibe_hooks.research.files.question import question_number, read_question
+        """What the RQ.md in the current question's folder says."""
+        from vibe_hooks.research.files.question import read_question
 
-        names = [name for name in self.project.glob("rq-*/rq.md") if name.count("/") == 1]
-        wanted = question_number(self.state.rq or "")
-        names = [name for name in names if question_number(name) == wanted] or names
-        return read_question(*self._text_and_path(names[-1])) if names else None
+        name = f"{self.home}RQ.md"
+        if not self.home or not self.project.find(name):
+            return None
+        return read_question(*self._text_and_path(name))
 
     @property
     def stage(self) -> int | None:
         """If STATE.md and the tree disagree, one has fallen behind: the later stage holds."""
-        staged = _highest(*(node.stage for node in self.tree.nodes.values()))
         stated = _highest(self.state.stage, self.tree.stage)
-        return staged if stated is None else stated
+        if stated is not None:
+            return stated
+        return _highest(*(node.stage for node in self.tree.nodes.values()))
 
     @property
     def cycle(self) -> int | None:

@@ -18,13 +18,17 @@ from vibe_hooks.research.layout import FOLDER, loosely
 class Project:
     """A research folder. Names are relative to it, and match as `layout.loosely` says."""
 
-    def __init__(self, snapshot: Snapshot, folder: str = FOLDER) -> None:
+    def __init__(self, snapshot: Snapshot, folder: str = FOLDER, only: str | None = None) -> None:
+        """With `only`, the project is that one file of the folder."""
         self.snapshot = snapshot
         self.folder = folder
+        self._only = only
 
     @cached_property
     def files(self) -> list[str]:
         """The name of every file, sorted."""
+        if self._only:
+            return [self._only]
         start = len(posixpath.join(self.folder, ""))
         return [path[start:] for path in self.snapshot.files(self.folder)]
 

@@ -167,7 +167,7 @@ def test_a_review_that_fails_the_rubric_supports_no_claim(desk, scores):
     desk.review()
     assert (desk.judge(**scores)[0], desk.gates()) == (1, ["pass", "fail"])
     desk.vibe("claims", "set", "C-001", "--status", "VERIFIED")
-    assert "C-001 is VERIFIED without a review" in desk.vibe("claims", "check")[1]
+    assert "C-001 cannot be VERIFIED without a review" in desk.vibe("claims", "check")[1]
 
 
 def test_the_third_equal_objection_trips_the_circuit_breaker_unless_the_claim_changed(desk):

@@ -8,9 +8,9 @@ from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.render.claims import JUDGMENTS, promotion_fields, promotion_text, refusal_text
 from vibe_hooks.render.findings import brief_text
-from vibe_hooks.research.basis.case import KINDS, Judgments, halves
+from vibe_hooks.research.claims.case import KINDS, PromotionOptions, halves
+from vibe_hooks.research.claims.promote import Promotion, file_artefacts, plan
 from vibe_hooks.research.findings import errors
-from vibe_hooks.research.promote import Promotion, file_artefacts, plan
 
 
 def pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -69,7 +69,7 @@ def promote(
     (exit 1). If only the artefact lacks a judgment, the claim is promoted, and
     you can run this again to add it.
     """
-    said = Judgments(kind, components, searched, tested)
+    said = PromotionOptions(kind, components, searched, tested)
     if is_interactive() and output_format == "text":
         said = _asked(_run(name, said, file, writes=False)[0], said)
     promotion, written = _run(name, said, file, writes=True)
@@ -85,7 +85,7 @@ def promote(
 
 
 def _run(
-    name: str, said: Judgments, file: str | None, *, writes: bool
+    name: str, said: PromotionOptions, file: str | None, *, writes: bool
 ) -> tuple[Promotion, list[str]]:
     with opened(file) as (notebook, earlier, skip):
         if notebook.alone:
@@ -103,7 +103,7 @@ def _run(
         return promotion, written
 
 
-def _asked(promotion: Promotion, said: Judgments) -> Judgments:
+def _asked(promotion: Promotion, said: PromotionOptions) -> PromotionOptions:
     """Ask for the judgments that are missing, unless more than they stand in the way."""
     settled_by_them = ("counter-evidence", "claim-schema")
     if any(found.rule not in settled_by_them for found in errors(promotion.findings)):
@@ -114,7 +114,7 @@ def _asked(promotion: Promotion, said: Judgments) -> Judgments:
         question = f"Give {what} as {form} (Enter skips)"
         if answer := click.prompt(question, "", show_default=False, err=True).strip(' "'):
             answers[name].append(answer)
-    return Judgments(
+    return PromotionOptions(
         next(iter(answers["type"]), said.type),
         next(iter(answers["components"]), said.components),
         [*said.searched, *answers["searched"]],

@@ -44,23 +44,22 @@ def open_notebook(
     """A tree or state that is named needs no project around it."""
     folder = project or path
     if folder and os.path.isfile(folder):
-        is_tree = folder.lower().endswith(".json")
-        tree, state, folder = (folder, state, None) if is_tree else (tree, folder, None)
-    given = {
-        "config": config and domain_config(config),
-        "own_tree": tree and read_tree(read_text(tree), tree),
-        "state": state and read_state(read_text(state), state),
-    }
+        if folder.lower().endswith(".json"):
+            tree = folder
+        else:
+            state = folder
+        folder = None
+    given: dict[str, Any] = {}
+    if config:
+        given["config"] = domain_config(config)
+    if tree:
+        given["tree"] = read_tree(read_text(tree), tree)
+    if state:
+        given["state"] = read_state(read_text(state), state)
     named = tree or state
-    notebook = Notebook(
-        nearest_project(os.path.dirname(named) or ".")
-        if named and not folder
-        else _project_at(folder)
-    )
-    for name, value in given.items():
-        if value:
-            setattr(notebook, name, value)
-    return notebook
+    if named and not folder:
+        return Notebook(nearest_project(os.path.dirname(named) or "."), **given)
+    return Notebook(_project_at(folder), **given)
 
 
 def _project_at(folder: str | None) -> Project:
@@ -81,8 +80,7 @@ def nearest_project(folder: str = ".") -> Project:
 
 def question_folder(project: Project) -> str:
     """The name in the project of the current question's folder; empty if there is none."""
-    question = Notebook(project).question
-    return question.path.split("/")[-2] if question else ""
+    return Notebook(project).home.removesuffix("/")
 
 
 def run_terminal(ctx: click.Context, output_format: str) -> "Terminal":

@@ -12,7 +12,7 @@ from vibe_hooks.cli.common import (
     subcommand,
 )
 from vibe_hooks.render import conclusion as render
-from vibe_hooks.research.basis.case import halves
+from vibe_hooks.research.claims.case import halves
 from vibe_hooks.research.closing.plan import Closing, Conclusion, draft, plan
 from vibe_hooks.research.gates.literature import MAY_BE_LEFT_OUT
 from vibe_hooks.research.lock import research_lock

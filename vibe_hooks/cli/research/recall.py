@@ -9,7 +9,6 @@ from vibe_hooks.cli.common import format_option, show_result, subcommand
 from vibe_hooks.learnings.meaning import load_encoder, ranked
 from vibe_hooks.render.findings import indented
 from vibe_hooks.research.layout import SPINE
-from vibe_hooks.research.ledger.support import kill_reason
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import current_project
 from vibe_hooks.text import printable
@@ -47,7 +46,7 @@ def command(words: tuple[str, ...], limit: int, output_format: str) -> None:
 
 def _claims(notebook: Notebook) -> Iterator[Recollection]:
     for claim in reversed(notebook.ledger.claims):
-        label, reason = f"{claim.id} {claim.status or ''}".strip(), kill_reason(claim) or ""
+        label, reason = f"{claim.id} {claim.status or ''}".strip(), claim.kill_reason or ""
         yield Recollection("claim", label, claim.text or "", reason, *claim.place("text"))
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vibe_hooks import clock
-from vibe_hooks.research.basis.case import halves, searches
-from vibe_hooks.research.basis.reports import ClaimReview, answer_digest
+from vibe_hooks.research.claims.case import halves, searches
+from vibe_hooks.research.claims.reports import ClaimReview, answer_digest
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.review.records import fenced

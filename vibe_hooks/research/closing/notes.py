@@ -6,13 +6,12 @@ Each figure that comes from a result file has its key, so DQ4 checks it from the
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from vibe_hooks.research.basis.figures import harness_result
+from vibe_hooks.research.claims.figures import harness_result
 from vibe_hooks.research.data.sync import numbers_in
 from vibe_hooks.research.files.keys import KEY
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.literature import MAY_BE_LEFT_OUT
 from vibe_hooks.research.gates.runs import Run, seeds_of
-from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.promotion import harness_of
@@ -33,15 +32,15 @@ def _bullets(lines: Sequence[str]) -> list[str]:
 
 
 def paper(
-    evidence: Evidence,
+    context: GateContext,
     claims: Sequence[Claim],
     runs: Sequence[Run],
     answer: str,
     left_out: Mapping[str, str],
 ) -> str:
-    notebook = evidence.notebook
-    design = design_of(notebook.text(evidence.home + "RQ.md") or "")
-    limits = [f"The work was concluded in stage {evidence.stage or 1} of 5."]
+    notebook = context.notebook
+    design = design_of(notebook.text(context.home + "RQ.md") or "")
+    limits = [f"The work was concluded in stage {context.stage or 1} of 5."]
     for reason in dict.fromkeys(left_out.values()):
         steps = [MAY_BE_LEFT_OUT.get(gate, gate) for gate in left_out if left_out[gate] == reason]
         limits.append(f"There was no {', no '.join(steps)}: {reason}")
@@ -55,27 +54,29 @@ def paper(
         "Limits": _bullets(limits),
         "References": _bullets(papers_of(claims)),
     }
-    return _page(_title(evidence), sections)
+    return _page(_title(context), sections)
 
 
-def knowledge(evidence: Evidence, claims: Sequence[Claim], runs: Sequence[Run], answer: str) -> str:
-    notebook = evidence.notebook
+def knowledge(
+    context: GateContext, claims: Sequence[Claim], runs: Sequence[Run], answer: str
+) -> str:
+    notebook = context.notebook
     sections = {
         "Answer": [answer],
         "What stands": _bullets([f"{c.id}: {c.text}" for c in claims if c.is_promoted]),
         "What did not hold": _bullets([dead_end(notebook, c) for c in claims if c.is_killed]),
         "Data and methods": _bullets([*_data(notebook, claims), *_commands(runs)]),
     }
-    return _page(f"{evidence.question_id}: {_title(evidence)}", sections)
+    return _page(f"{context.question_id}: {_title(context)}", sections)
 
 
-def _title(evidence: Evidence) -> str:
-    question = evidence.notebook.question
-    return printable(question.text) if question and question.text else evidence.question_id
+def _title(context: GateContext) -> str:
+    question = context.notebook.question
+    return printable(question.text) if question and question.text else context.question_id
 
 
 def dead_end(notebook: Notebook, claim: Claim) -> str:
-    reasons = [claim.standing, support.kill_reason(claim)]
+    reasons = [claim.standing, claim.kill_reason]
     if (verdict := harness_of(notebook, claim)) in ("ARTIFACT", "CONFOUNDED", "INCONCLUSIVE"):
         reasons.append(verdict)
     why = ", ".join(dict.fromkeys(filter(None, reasons)))
@@ -83,7 +84,7 @@ def dead_end(notebook: Notebook, claim: Claim) -> str:
 
 
 def papers_of(claims: Sequence[Claim]) -> list[str]:
-    return [paper for claim in claims if claim.is_promoted for paper in support.papers(claim)]
+    return [str(paper) for claim in claims if claim.is_promoted for paper in claim.references]
 
 
 def tables_of(notebook: Notebook, claims: Sequence[Claim]) -> list[str]:

@@ -15,11 +15,11 @@ from vibe_hooks.research.closing.changes import Changes, with_front_matter, with
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.conclusion import claims_of_question, standing_answer
-from vibe_hooks.research.gates.evidence import Evidence
-from vibe_hooks.research.gates.judge import judge_gates
+from vibe_hooks.research.gates.context import GateContext, GateOptions
+from vibe_hooks.research.gates.judge import judge_gates, read_options
 from vibe_hooks.research.gates.results import GateResult, fault
 from vibe_hooks.research.gates.runs import Run, every_run
-from vibe_hooks.research.gates.table import GATES, gates_named
+from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.review.records import report_name
@@ -62,64 +62,65 @@ class Conclusion(NamedTuple):
 
 def draft(project: Project, tree: WorkTree, said: Closing) -> Changes:
     """The write-up alone."""
-    evidence, changes = _evidence(project, ()), Changes(project, tree)
-    claims, left_out = claims_of_question(evidence), {**evidence.left_out, **said.left_out}
-    runs = _runs(evidence)
-    ours = [project.find(evidence.home + name) for name in (_PAPER, _RUNS)]
-    others = [name for name in project.glob(*WRITE_UPS) if name.startswith(evidence.home)]
+    context, changes = _context(project, GateOptions()), Changes(project, tree)
+    claims, left_out = claims_of_question(context), {**context.left_out, **said.left_out}
+    runs = _runs(context)
+    ours = [project.find(context.home + name) for name in (_PAPER, _RUNS)]
+    others = [name for name in project.glob(*WRITE_UPS) if name.startswith(context.home)]
     if ours[0] or set(others) <= set(ours):
-        answer = said.answer or standing_answer(evidence) or ""
-        changes.draft(evidence.home + _PAPER, notes.paper(evidence, claims, runs, answer, left_out))
+        answer = said.answer or standing_answer(context) or ""
+        changes.draft(context.home + _PAPER, notes.paper(context, claims, runs, answer, left_out))
     if runs:
-        changes.draft(evidence.home + _RUNS, notes.comparison(runs))
+        changes.draft(context.home + _RUNS, notes.comparison(runs))
     return changes
 
 
-def _runs(evidence: Evidence) -> list[Run]:
-    return [run for run in every_run(evidence) if evidence.is_current(question_number(run.folder))]
+def _runs(context: GateContext) -> list[Run]:
+    return [run for run in every_run(context) if context.is_current(question_number(run.folder))]
 
 
-def _evidence(project: Project, skip_rules: Sequence[str]) -> Evidence:
-    evidence = Evidence(project, skip_rules)
-    if not project.find(evidence.home + "RQ.md"):
+def _context(project: Project, options: GateOptions) -> GateContext:
+    context = GateContext(project, options)
+    if not project.find(context.home + "RQ.md"):
         raise VibeError('there is no RQ.md to conclude. Run: vibe-hooks research init "QUESTION"')
-    return evidence
+    return context
 
 
 def plan(
     project: Project, tree: WorkTree, said: Closing, settings: Settings, taken: Sequence[str]
 ) -> Conclusion:
     """`taken` are review ids that are in use. A conclusion that still holds keeps its review."""
-    evidence = _evidence(project, settings.claims.skip_rules)
-    changes, claims = draft(project, tree, said), claims_of_question(evidence)
-    answer, missing, findings = said.answer, [], _unsettled(evidence, claims)
-    standing = standing_answer(evidence)
+    context = _context(project, read_options(settings, tree.repo))
+    changes, claims = draft(project, tree, said), claims_of_question(context)
+    answer, missing, findings = said.answer, [], _unsettled(context, claims)
+    standing = standing_answer(context)
     if standing and answer in ("", standing) and not said.reviewer:
         answer = standing
     else:
         answer = answer or standing or ""
         given = {"answer": answer, "accepted-by": said.reviewer, "reason": said.reason}
         missing = [name for name, value in given.items() if not value]
-        findings += _unanswered(evidence, claims, said.provided)
+        findings += _unanswered(context, claims, said.provided)
         if not missing and not findings:
             time = clock.now()
-            name = new_id(taken, evidence, time)
+            name = new_id(taken, context, time)
             review = FinalReview(name, answer, said.reviewer, said.reason, clock.iso(time))
-            _file(evidence, changes, claims, review, said.provided)
-    _remember(evidence, changes, claims, answer)
-    _close(evidence, changes, {**evidence.left_out, **said.left_out})
+            _file(context, changes, claims, review, said.provided)
+    _remember(context, changes, claims, answer)
+    _close(context, changes, {**context.left_out, **said.left_out})
 
-    skipped = [gate.id for gate in gates_named(settings.push.skip_gates, "in push.skip_gates, ")]
-    skipped += _FILLED_HERE if missing or findings else ()
-    after = Evidence(changes.project, evidence.skip_rules)
+    skipped = list(context.options.skip_gates)
+    if missing or findings:
+        skipped += _FILLED_HERE
+    after = GateContext(changes.project, context.options)
     results = judge_gates(after, [gate for gate in GATES.values() if gate.id not in skipped])
     findings += [found for result in results for found in result.faults]
     findings = list(dict.fromkeys(findings + errors(after.claim_findings)))
     waiting = [result for result in results if result.status == "needs-review"]
-    return Conclusion(evidence.question_id, claims, changes, missing, findings, waiting)
+    return Conclusion(context.question_id, claims, changes, missing, findings, waiting)
 
 
-def _unsettled(evidence: Evidence, claims: Sequence[Claim]) -> list[Finding]:
+def _unsettled(context: GateContext, claims: Sequence[Claim]) -> list[Finding]:
     found = []
     for claim in (claim for claim in claims if not claim.is_promoted and not claim.is_killed):
         problem = f"is {claim.standing or 'without a status'}, so it is not settled"
@@ -129,31 +130,31 @@ def _unsettled(evidence: Evidence, claims: Sequence[Claim]) -> list[Finding]:
 
 
 def _unanswered(
-    evidence: Evidence, claims: Sequence[Claim], provided: Mapping[str, str]
+    context: GateContext, claims: Sequence[Claim], provided: Mapping[str, str]
 ) -> list[Finding]:
     """What L2 asks for, and no file says."""
-    notebook, found = evidence.notebook, []
+    notebook, found = context.notebook, []
     for claim in claims:
         if claim.is_promoted and not artefacts.databases_searched(notebook, claim):
             fix = f'Run `claims promote {claim.id} --searched "WHERE: QUERY"`.'
             found.append(finding(claim, None, "has no search for counter-evidence on file", fix))
     for report in dict.fromkeys([*artefacts.demanding_reviews(notebook, claims), *provided]):
-        if report not in provided or not evidence.locate(provided[report], evidence.home + "RQ.md"):
+        if report not in provided or not context.locate(provided[report], context.home + "RQ.md"):
             message = f"{report} demanded evidence, and no file that exists is said to provide it."
             fix = f'Add --provided "{report}: FILE".'
-            found.append(fault(evidence.place("05-reviewer2"), None, message, fix))
+            found.append(fault(context.place("05-reviewer2"), None, message, fix))
     return [each._replace(rule="gate-L2") for each in found]
 
 
 def _file(
-    evidence: Evidence,
+    context: GateContext,
     changes: Changes,
     claims: Sequence[Claim],
     review: FinalReview,
     provided: Mapping[str, str],
 ) -> None:
-    notebook, project, home = evidence.notebook, evidence.project, evidence.home
-    question = evidence.question_id
+    notebook, project, home = context.notebook, context.project, context.home
+    question = context.question_id
     holder = layout.TREE if notebook.tree.path == project.path(layout.TREE) else layout.STATE
     tree = artefacts.TREE_SNAPSHOT + holder
     changes.put(home + tree, project.read_bytes(holder) or b"")
@@ -179,18 +180,18 @@ def _on_top(log: str, entry: str) -> str:
     return log[: newest.start()] + entry + log[newest.start() :]
 
 
-def _remember(evidence: Evidence, changes: Changes, claims: Sequence[Claim], answer: str) -> None:
+def _remember(context: GateContext, changes: Changes, claims: Sequence[Claim], answer: str) -> None:
     """Update the knowledge base."""
-    notebook, question = evidence.notebook, evidence.question_id
+    notebook, question = context.notebook, context.question_id
     changes.draft(
-        f"KNOWLEDGE/{question}.md", notes.knowledge(evidence, claims, _runs(evidence), answer)
+        f"KNOWLEDGE/{question}.md", notes.knowledge(context, claims, _runs(context), answer)
     )
-    known = evidence.project.read_text(_DEAD_ENDS) or ""
+    known = context.project.read_text(_DEAD_ENDS) or ""
     killed = [c for c in claims if c.is_killed and f"{question}, {c.id} " not in known]
     if added := "".join(f"- {question}, {notes.dead_end(notebook, c)}\n" for c in killed):
         changes.edit(_DEAD_ENDS, lambda text: f"{text.rstrip() or '# Dead ends'}\n\n{added}")
 
-    library = evidence.documents.read(_LIBRARY) if evidence.project.find(_LIBRARY) else None
+    library = context.documents.read(_LIBRARY) if context.project.find(_LIBRARY) else None
     if library and library.error:
         raise library.error
     shelves = dict(library.values) if library else {}
@@ -203,14 +204,14 @@ def _remember(evidence: Evidence, changes: Changes, claims: Sequence[Claim], ans
             changes.put(_LIBRARY, shelves)
 
 
-def _close(evidence: Evidence, changes: Changes, left_out: Mapping[str, str]) -> None:
+def _close(context: GateContext, changes: Changes, left_out: Mapping[str, str]) -> None:
     """The stage stays as it is: setting it to 5 would say that the others were passed."""
-    if evidence.notebook.state.phase != "concluded":
-        changes.edit(layout.STATE, lambda text: _concluded(text, evidence.question_id))
+    if context.notebook.state.phase != "concluded":
+        changes.edit(layout.STATE, lambda text: _concluded(text, context.question_id))
     design = {"status": "completed"}
-    if left_out != evidence.left_out:
+    if left_out != context.left_out:
         design["left_out"] = json.dumps(left_out)
-    changes.edit(evidence.home + "RQ.md", lambda text: with_front_matter(text, design))
+    changes.edit(context.home + "RQ.md", lambda text: with_front_matter(text, design))
 
 
 def _concluded(state: str, question: str) -> str:

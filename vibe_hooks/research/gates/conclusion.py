@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from vibe_hooks.research.basis.dossier import REVIEWS
-from vibe_hooks.research.basis.reports import answer_digest
+from vibe_hooks.research.claims.dossier import REVIEWS
+from vibe_hooks.research.claims.reports import answer_digest
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.confidence import TOLERANCE
@@ -22,53 +22,53 @@ _AGAIN = "Run `research conclude`."
 _SAYS_SOMETHING = re.compile(r"(?!#|.*: ?\[\]).*[^\W_]")
 
 
-def _conclusions(evidence: Evidence) -> list[Document]:
-    return latest(evidence.artefacts("D2", "rq-conclusion", "conclusion_text"))
+def _conclusions(context: GateContext) -> list[Document]:
+    return latest(context.artefacts("D2", "rq-conclusion", "conclusion_text"))
 
 
-def conclusion(evidence: Evidence) -> Observations:
-    documents = _conclusions(evidence)
-    if evidence.is_concluded:
-        yield from evidence.lack(documents, "D2", "The question is concluded")
+def conclusion(context: GateContext) -> Observations:
+    documents = _conclusions(context)
+    if context.is_concluded:
+        yield from context.lack(documents, "D2", "The question is concluded")
     for document in documents:
-        yield from _conclusion_faults(evidence, document)
-        yield _unless_nothing_was_learned(evidence, document, "agrees with the ledger")
+        yield from _conclusion_faults(context, document)
+        yield _unless_nothing_was_learned(context, document, "agrees with the ledger")
 
 
-def claims_of_question(evidence: Evidence) -> list[Claim]:
+def claims_of_question(context: GateContext) -> list[Claim]:
     """Claims do not name their question: these are all that no other one holds or has settled."""
-    others = [d for d in _exits(evidence) if not evidence.is_current(d.question)]
-    settled = [evidence.claim(row.text("claim_id")) for d in others for row in d.rows("all_claims")]
-    folder = posixpath.join(evidence.project.folder, "")
+    others = [d for d in _exits(context) if not context.is_current(d.question)]
+    settled = [context.claim(row.text("claim_id")) for d in others for row in d.rows("all_claims")]
+    folder = posixpath.join(context.project.folder, "")
     return [
         claim
-        for claim in evidence.claims
+        for claim in context.claims
         if claim not in settled
-        and evidence.is_current(question_number(claim.path.removeprefix(folder)))
+        and context.is_current(question_number(claim.path.removeprefix(folder)))
     ]
 
 
-def standing_answer(evidence: Evidence) -> str | None:
+def standing_answer(context: GateContext) -> str | None:
     """The current question's accepted answer, if it still accounts for each of its claims."""
-    exits = [d for d in _exits(evidence) if evidence.is_current(d.question)]
-    answers = [d for d in _conclusions(evidence) if evidence.is_current(d.question)]
-    if not (exits and answers) or any(_exit_faults(evidence, document) for document in exits):
+    exits = [d for d in _exits(context) if context.is_current(d.question)]
+    answers = [d for d in _conclusions(context) if context.is_current(d.question)]
+    if not (exits and answers) or any(_exit_faults(context, document) for document in exits):
         return None
-    settled = [evidence.claim(row.text("claim_id")) for d in exits for row in d.rows("all_claims")]
-    is_whole = all(claim in settled for claim in claims_of_question(evidence))
+    settled = [context.claim(row.text("claim_id")) for d in exits for row in d.rows("all_claims")]
+    is_whole = all(claim in settled for claim in claims_of_question(context))
     return answers[-1].record.text("conclusion_text") if is_whole else None
 
 
-def _exits(evidence: Evidence) -> list[Document]:
-    return latest(evidence.artefacts("S5", "stage5-exit", "d2_gate_reference"))
+def _exits(context: GateContext) -> list[Document]:
+    return latest(context.artefacts("S5", "stage5-exit", "d2_gate_reference"))
 
 
-def _unless_nothing_was_learned(evidence: Evidence, document: Document, note: str) -> Passed | Open:
+def _unless_nothing_was_learned(
+    context: GateContext, document: Document, note: str
+) -> Passed | Open:
     """Whether the knowledge base holds more than headings and what `research init` put there."""
     given = {line.strip() for _, text in templates("project") for line in text.split("\n")}
-    texts = evidence.texts(
-        *(f"knowledge/*.{kind}" for kind in ("md", "json", "y*ml", "txt", "csv"))
-    )
+    texts = context.texts(*(f"knowledge/*.{kind}" for kind in ("md", "json", "y*ml", "txt", "csv")))
     lines = {line.strip() for text in texts.values() for line in text.split("\n")} - given
     if any(_SAYS_SOMETHING.match(line) for line in lines):
         return Passed(f"{document.name} {note}")
@@ -76,22 +76,22 @@ def _unless_nothing_was_learned(evidence: Evidence, document: Document, note: st
     return Open(document.name, "", untouched)
 
 
-def _conclusion_faults(evidence: Evidence, document: Document) -> list[Finding]:
-    return evidence.misfits(document, "rq-conclusion") or [
-        *_review_faults(evidence, document, "r2_final_verdict"),
-        *_disagreements(evidence, document, "claims"),
-        *_dangling(evidence, document, "tree_snapshot_ref"),
+def _conclusion_faults(context: GateContext, document: Document) -> list[Finding]:
+    return context.misfits(document, "rq-conclusion") or [
+        *_review_faults(context, document, "r2_final_verdict"),
+        *_disagreements(context, document, "claims"),
+        *_dangling(context, document, "tree_snapshot_ref"),
     ]
 
 
-def _review_faults(evidence: Evidence, document: Document, key: str) -> Iterator[Finding]:
-    yield from evidence.refusal(document, key)
+def _review_faults(context: GateContext, document: Document, key: str) -> Iterator[Finding]:
+    yield from context.refusal(document, key)
     name, answer = (
         document.record.part(key).text("report_id"),
         document.record.text("conclusion_text"),
     )
-    reports = evidence.notebook.dossier.named_in(name)
-    if name and not reports and not is_on_file(evidence, name):
+    reports = context.notebook.dossier.named_in(name)
+    if name and not reports and not is_on_file(context, name):
         problem = "is not on file"
     elif reports and reports[0].refuses:
         problem = "is a refusal"
@@ -102,25 +102,25 @@ def _review_faults(evidence: Evidence, document: Document, key: str) -> Iterator
     yield fault_in(document, key, f"Its review {name} {problem}.", _AGAIN)
 
 
-def is_on_file(evidence: Evidence, report: str, but: Collection[str] = ()) -> bool:
+def is_on_file(context: GateContext, report: str, but: Collection[str] = ()) -> bool:
     """Whether a file among the reviews, other than those in `but`, has this name or id."""
     named = re.compile(rf"(?<!\w){re.escape(report)}(?![^\W_])", re.I)
-    filed = evidence.once(_filed_reviews)
+    filed = context.once(_filed_reviews)
     return any(named.search(f"{name}\n{text}") for name, text in filed.items() if name not in but)
 
 
-def _filed_reviews(evidence: Evidence) -> dict[str, str]:
-    return evidence.texts(*REVIEWS)
+def _filed_reviews(context: GateContext) -> dict[str, str]:
+    return context.texts(*REVIEWS)
 
 
-def _disagreements(evidence: Evidence, document: Document, key: str) -> Iterator[Finding]:
-    alive = [claim.id for claim in claims_of_question(evidence) if not claim.is_killed]
-    if alive and not document.rows(key) and evidence.is_current(document.question):
+def _disagreements(context: GateContext, document: Document, key: str) -> Iterator[Finding]:
+    alive = [claim.id for claim in claims_of_question(context) if not claim.is_killed]
+    if alive and not document.rows(key) and context.is_current(document.question):
         message = f"It lists no claim, but the ledger has not killed {listed(alive)}."
         yield fault_in(document, key, message, _AGAIN)
     for at, row in enumerate(document.rows(key)):
         name, said = row.text("claim_id"), row.text("final_status").upper()
-        claim, score = evidence.claim(name), row.number("confidence_score")
+        claim, score = context.claim(name), row.number("confidence_score")
         harness = row.text("confounder_harness_verdict").upper()
         if claim is None:
             problem = "is not in the ledger"
@@ -138,40 +138,40 @@ def _disagreements(evidence: Evidence, document: Document, key: str) -> Iterator
         yield fault_in(document, (key, at), f"{name} {problem}.", fix, claim=name)
 
 
-def _dangling(evidence: Evidence, document: Document, key: str) -> Iterator[Finding]:
+def _dangling(context: GateContext, document: Document, key: str) -> Iterator[Finding]:
     reference = document.record.text(key)
-    if not evidence.locate(reference, document.name):
+    if not context.locate(reference, document.name):
         message = f"The tree snapshot {reference} does not exist."
         yield fault_in(document, key, message, "Save it, or correct the path.")
 
 
-def synthesis(evidence: Evidence) -> Observations:
-    documents = _exits(evidence)
-    disputed = [claim for claim in evidence.claims if claim.is_disputed]
-    if evidence.is_concluded:
-        yield from evidence.lack(documents, "S5", "The question is concluded")
-    if evidence.is_concluded or any(evidence.is_current(d.question) for d in documents):
+def synthesis(context: GateContext) -> Observations:
+    documents = _exits(context)
+    disputed = [claim for claim in context.claims if claim.is_disputed]
+    if context.is_concluded:
+        yield from context.lack(documents, "S5", "The question is concluded")
+    if context.is_concluded or any(context.is_current(d.question) for d in documents):
         for claim in disputed:
             fix = "Settle it by new data, withdraw it, or record a human's override."
             yield fault(*claim.place("status"), f"{claim.id} is DISPUTED.", fix, claim=claim.id)
-    elif disputed and evidence.stage == 5:
+    elif disputed and context.stage == 5:
         yield NotDue(f"it cannot pass with {listed([claim.id for claim in disputed])} DISPUTED")
     for document in documents:
-        yield from _exit_faults(evidence, document)
+        yield from _exit_faults(context, document)
         settled = counted(len(document.rows("all_claims")), "claim")
-        yield _unless_nothing_was_learned(evidence, document, f"settles {settled}")
+        yield _unless_nothing_was_learned(context, document, f"settles {settled}")
 
 
-def _exit_faults(evidence: Evidence, document: Document) -> list[Finding]:
-    if misfits := evidence.misfits(document, "stage5-exit"):
+def _exit_faults(context: GateContext, document: Document) -> list[Finding]:
+    if misfits := context.misfits(document, "stage5-exit"):
         return misfits
     faults = [
-        *_review_faults(evidence, document, "r2_ensemble_verdict"),
-        *_disagreements(evidence, document, "all_claims"),
-        *_dangling(evidence, document, "tree_final_snapshot"),
+        *_review_faults(context, document, "r2_ensemble_verdict"),
+        *_disagreements(context, document, "all_claims"),
+        *_dangling(context, document, "tree_final_snapshot"),
     ]
-    own = [d for d in _conclusions(evidence) if d.question in (None, document.question)]
-    if not own or any(_conclusion_faults(evidence, other) for other in own):
+    own = [d for d in _conclusions(context) if d.question in (None, document.question)]
+    if not own or any(_conclusion_faults(context, other) for other in own):
         line = document.line("d2_gate_reference")
         faults.append(fault(document.path, line, "Gate D2 has not passed.", "Pass it first."))
     return faults

@@ -17,7 +17,7 @@ from vibe_hooks.inputs.text import MEGABYTE, decode_text
 from vibe_hooks.research.data.models import leaked_rows
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import Observations, Open, fault, unreadable
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.text import counted, listed
@@ -52,26 +52,26 @@ class Column(NamedTuple):
     meaning: str
 
 
-def _datasets(evidence: Evidence) -> list[Dataset]:
+def _datasets(context: GateContext) -> list[Dataset]:
     patterns = [f"{top}/*.{kind}" for top in ("*03-data", "data", "rq*/data") for kind in _FORMATS]
-    names = evidence_files(evidence.project, *patterns)
-    return [_dataset(evidence, name) for name in names if "dictionary" not in name.lower()]
+    names = evidence_files(context.project, *patterns)
+    return [_dataset(context, name) for name in names if "dictionary" not in name.lower()]
 
 
-def _dataset(evidence: Evidence, name: str) -> Dataset:
+def _dataset(context: GateContext, name: str) -> Dataset:
     if not name.lower().endswith((".csv", ".tsv")):
         return Dataset(name, "")
     try:
-        text = evidence.project.read_text(name, MAX_TABLE_BYTES) or ""
+        text = context.project.read_text(name, MAX_TABLE_BYTES) or ""
         if text.startswith("version https://git-lfs"):
             return Dataset(name, "")
-        return Dataset(name, text, parse_table(text, evidence.project.path(name)))
+        return Dataset(name, text, parse_table(text, context.project.path(name)))
     except InputError as error:
         return Dataset(name, "", None, None if error.problem.startswith("larger than") else error)
 
 
-def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]]) -> Observations:
-    for name, text, table, error in evidence.once(_datasets):
+def _each_table(context: GateContext, check: Callable[[Table], Iterator[Finding]]) -> Observations:
+    for name, text, table, error in context.once(_datasets):
         if error:
             yield unreadable(error)
         elif table is None:
@@ -82,17 +82,17 @@ def _each_table(evidence: Evidence, check: Callable[[Table], Iterator[Finding]])
             yield Open(name, text, "; ".join([size, *table.left_out[:5]]))
 
 
-def input_sanity(evidence: Evidence) -> Observations:
-    yield from _unread_files(evidence)
-    yield from _each_table(evidence, _insane_values)
+def input_sanity(context: GateContext) -> Observations:
+    yield from _unread_files(context)
+    yield from _each_table(context, _insane_values)
 
 
-def _unread_files(evidence: Evidence) -> Iterator[Finding]:
+def _unread_files(context: GateContext) -> Iterator[Finding]:
     """What no other gate can tell is its own, and so would pass unseen."""
-    if evidence.project.is_hollow:
+    if context.project.is_hollow:
         message = "The research folder is a link or a submodule, so its files cannot be checked."
-        yield fault(evidence.project.folder, None, message, "Commit it as a real folder.")
-    for document in evidence.documents.named(lambda name: bool(_OF_NO_GATE.search(name))):
+        yield fault(context.project.folder, None, message, "Commit it as a real folder.")
+    for document in context.documents.named(lambda name: bool(_OF_NO_GATE.search(name))):
         if document.error:
             yield unreadable(document.error)
 
@@ -116,20 +116,20 @@ def _is_number(cell: str) -> bool:
         return isinstance(error, AmbiguousNumberError)
 
 
-def data_shape(evidence: Evidence) -> Observations:
-    yield from _each_table(evidence, lambda table: _misshapen(table, evidence.once(_dictionary)))
-    tables = [dataset.table for dataset in evidence.once(_datasets) if dataset.table]
-    yield from _leaks([*tables, *_splits_read_by_runs(evidence, tables)])
-    for name in evidence.notebook.config.required_columns if tables else ():
+def data_shape(context: GateContext) -> Observations:
+    yield from _each_table(context, lambda table: _misshapen(table, context.once(_dictionary)))
+    tables = [dataset.table for dataset in context.once(_datasets) if dataset.table]
+    yield from _leaks([*tables, *_splits_read_by_runs(context, tables)])
+    for name in context.notebook.config.required_columns if tables else ():
         if all(table.find(name) is None for table in tables):
             message = f"No table has the required column {name}."
             yield fault(tables[0].name, 1, message, "Add it, or change dq1.required_columns.")
 
 
-def _splits_read_by_runs(evidence: Evidence, known: list[Table]) -> Iterator[Table]:
+def _splits_read_by_runs(context: GateContext, known: list[Table]) -> Iterator[Table]:
     """Training and test tables count wherever they lie."""
-    snapshot = evidence.project.snapshot
-    inputs = {path for run in run_folders(evidence) for path in run.inputs}
+    snapshot = context.project.snapshot
+    inputs = {path for run in run_folders(context) for path in run.inputs}
     for path in sorted(inputs - {table.name for table in known}):
         if _SPLIT.search(path) and path.lower().endswith((".csv", ".tsv")):
             with suppress(InputError):  # data that is ignored or large is not the gates' to read
@@ -189,11 +189,11 @@ def _repeated_id(table: Table, at: int) -> Iterator[Finding]:
         seen.add(row.cells[at])
 
 
-def _dictionary(evidence: Evidence) -> dict[str, Column]:
+def _dictionary(context: GateContext) -> dict[str, Column]:
     """By `column_key`. It is a table in Markdown or CSV, or a list of `name: meaning`."""
     columns = {}
-    for name, text in evidence.texts("*data-dictionary*.md", "*data-dictionary*.csv").items():
-        for cells in _dictionary_rows(text, evidence.project.path(name)):
+    for name, text in context.texts("*data-dictionary*.md", "*data-dictionary*.csv").items():
+        for cells in _dictionary_rows(text, context.project.path(name)):
             row = Record(cells, name)
             column = row.text("column", "name", "field", "variable") or next(iter(cells.values()))
             meaning = row.text("meaning", "description", "definition", "notes")
@@ -213,9 +213,9 @@ def _dictionary_rows(text: str, path: str) -> Iterator[dict[str, str]]:
             yield {"column": found[1], "meaning": found[2].strip("* ")}
 
 
-def data_dictionary(evidence: Evidence) -> Observations:
-    dictionary, datasets = evidence.once(_dictionary), evidence.once(_datasets)
-    if not dictionary and not (datasets and run_folders(evidence)):
+def data_dictionary(context: GateContext) -> Observations:
+    dictionary, datasets = context.once(_dictionary), context.once(_datasets)
+    if not dictionary and not (datasets and run_folders(context)):
         return
     described = {key for key, column in dictionary.items() if column.meaning}
     for name, _, table, error in datasets:
@@ -225,7 +225,7 @@ def data_dictionary(evidence: Evidence) -> Observations:
         for column in (cell for cell in header if cell and column_key(cell) not in described):
             message = f"Column {column} has no meaning in the data dictionary."
             fix = "Add a row with its Column, Type and Meaning to data-dictionary.md."
-            yield fault(evidence.project.path(name), line, message, fix)
+            yield fault(context.project.path(name), line, message, fix)
     names = listed([dataset.name for dataset in datasets], 2) or "data kept elsewhere"
     note = f"{counted(len(described), 'column')} described, for {names}"
     yield Open("data-dictionary", repr(sorted(dictionary.items())), note)

@@ -9,7 +9,7 @@ from vibe_hooks.research.decisions import DECISION_ID, Decision, decision_fields
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.files.spine import design_changes
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import Observations, Open, fault
 from vibe_hooks.research.gates.runs import run_folders
 from vibe_hooks.research.layout import SPINE
@@ -23,15 +23,15 @@ _DEVIATIONS = re.compile(r"(?<!standard )(?<!absolute )deviation(?!s? (?:rule|po
 _NO_DEVIATION = re.compile(r"\W*(?:(?:none|nothing)\b(?! of)|no (?:\w+ )?deviation)", re.I)
 
 
-def decisions(evidence: Evidence) -> list[Decision]:
-    return evidence.once(_logged)
+def decisions(context: GateContext) -> list[Decision]:
+    return context.once(_logged)
 
 
-def _logged(evidence: Evidence) -> list[Decision]:
-    return read_decisions(evidence.project)
+def _logged(context: GateContext) -> list[Decision]:
+    return read_decisions(context.project)
 
 
-def _gaps(decision: Decision, evidence: Evidence) -> Iterator[tuple[str, str]]:
+def _gaps(decision: Decision, context: GateContext) -> Iterator[tuple[str, str]]:
     fields = decision_fields(decision.lines)
     said = {key: " ".join(lines).strip() for key, lines in fields.items()}
     if not _FULL_ID.fullmatch(decision.id):
@@ -48,28 +48,28 @@ def _gaps(decision: Decision, evidence: Evidence) -> Iterator[tuple[str, str]]:
     if not said.get("claims"):
         yield "does not list the claims that it affects", "Add **Claims affected:** ids, or none."
     for name in claim_ids(said.get("claims", "")):
-        if not evidence.claim(name):
+        if not context.claim(name):
             yield f"names {name}, which is not in the ledger", "Correct the id."
 
 
-def justification(evidence: Evidence) -> Observations:
-    for decision in decisions(evidence):
-        path = evidence.project.path(decision.name)
-        for gap, fix in _gaps(decision, evidence):
+def justification(context: GateContext) -> Observations:
+    for decision in decisions(context):
+        path = context.project.path(decision.name)
+        for gap, fix in _gaps(decision, context):
             yield fault(path, decision.line, f"{decision.id} {gap}.", fix)
         yield Open(decision.id, "\n".join(decision.lines).strip(), f"{decision.id} is complete")
 
 
-def design(evidence: Evidence) -> Observations:
-    for question in dict.fromkeys(question_number(run.folder) for run in run_folders(evidence)):
-        logged = [d for d in decisions(evidence) if question_number(d.name) in (None, question)]
+def design(context: GateContext) -> Observations:
+    for question in dict.fromkeys(question_number(run.folder) for run in run_folders(context)):
+        logged = [d for d in decisions(context) if question_number(d.name) in (None, question)]
         subject = f"RQ-{question:03}" if question else "the project"
-        runs = [run for run in run_folders(evidence) if question_number(run.folder) == question]
+        runs = [run for run in run_folders(context) if question_number(run.folder) == question]
         if not logged and all(run.manifest.has("recorded_by") for run in runs):
             yield Open(subject, "", f"{subject} has recorded runs, and no logged decision")
         elif not logged:
             message = f"There are runs for {subject}, and no decision on their design."
-            yield fault(evidence.place(LOG), None, message, "Log one as a DEC entry.")
+            yield fault(context.place(LOG), None, message, "Log one as a DEC entry.")
         else:
             yield Open(subject, "", f"{subject} has {counted(len(logged), 'logged decision')}")
 
@@ -85,22 +85,22 @@ def _listed_in(section: Section) -> list[tuple[int, str]]:
     return [(section.line or 1, item) for item in items if bullets]
 
 
-def _deviations(evidence: Evidence) -> Iterator[tuple[str, int, str]]:
+def _deviations(context: GateContext) -> Iterator[tuple[str, int, str]]:
     """The path, line and text of each departure from the design that the project admits."""
-    notes = evidence.texts("*deviations.md", "*design-compliance*.md", "rq.md", "rq*/rq.md")
+    notes = context.texts("*deviations.md", "*design-compliance*.md", "rq.md", "rq*/rq.md")
     for name, text in notes.items():
-        for section in read_outline(text, evidence.project.path(name)):
+        for section in read_outline(text, context.project.path(name)):
             if _DEVIATIONS.search(section.title) or name.lower().endswith("deviations.md"):
                 for line, said in _listed_in(section):
                     if not is_blank(said) and not _NO_DEVIATION.match(said):
-                        yield evidence.project.path(name), line, said
-    for entry in design_changes(evidence.project):
+                        yield context.project.path(name), line, said
+    for entry in design_changes(context.project):
         said = " ".join((entry.action, entry.inputs, entry.outputs, entry.gate)).strip()
-        yield evidence.project.path(SPINE), entry.line, said
+        yield context.project.path(SPINE), entry.line, said
 
 
-def _unlogged(evidence: Evidence, path: str, line: int, text: str) -> Iterator[Finding]:
-    logged = decisions(evidence)
+def _unlogged(context: GateContext, path: str, line: int, text: str) -> Iterator[Finding]:
+    logged = decisions(context)
     cited = {name.upper() for name in DECISION_ID.findall(text)}
     quoted = any(text in " ".join(decision.lines) for decision in logged)
     if not quoted and not cited & {decision.id for decision in logged}:
@@ -108,11 +108,11 @@ def _unlogged(evidence: Evidence, path: str, line: int, text: str) -> Iterator[F
         yield fault(path, line, message, "Log one, and name its id here or quote this in it.")
 
 
-def compliance(evidence: Evidence) -> Observations:
-    deviations = list(_deviations(evidence))
+def compliance(context: GateContext) -> Observations:
+    deviations = list(_deviations(context))
     for deviation in deviations:
-        yield from _unlogged(evidence, *deviation)
-    if deviations or evidence.is_past_stage_one:
-        content = repr([evidence.stage, *(text for _, _, text in deviations)])
-        note = f"{counted(len(deviations), 'deviation')} logged by stage {evidence.stage}"
-        yield Open(evidence.question_id, content, note)
+        yield from _unlogged(context, *deviation)
+    if deviations or context.is_past_stage_one:
+        content = repr([context.stage, *(text for _, _, text in deviations)])
+        note = f"{counted(len(deviations), 'deviation')} logged by stage {context.stage}"
+        yield Open(context.question_id, content, note)

@@ -4,7 +4,7 @@ from itertools import count
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.table import Gate
 from vibe_hooks.research.project import Project
@@ -16,7 +16,7 @@ def file_verdict(
     """Its path and subjects. It is on what waits for a verdict, else on all that there is."""
     if not gate.reviewer:
         raise VibeError(f"{gate.id} is decided by its files, and takes no verdict.")
-    (result,) = judge_gates(Evidence(project), [gate])
+    (result,) = judge_gates(GateContext(project), [gate])
     if not result.subjects:
         raise VibeError(f"{gate.id} has nothing to judge: {result.reason}.")
     covered = result.waiting or result.subjects

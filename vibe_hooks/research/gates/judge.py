@@ -4,8 +4,9 @@ import posixpath
 from collections.abc import Iterable, Sequence
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext, GateOptions
 from vibe_hooks.research.gates.reported import reported_failures, unfounded_pass
 from vibe_hooks.research.gates.results import (
     GateResult,
@@ -18,9 +19,11 @@ from vibe_hooks.research.gates.results import (
     fault,
     unreadable,
 )
-from vibe_hooks.research.gates.table import GATES, Gate
+from vibe_hooks.research.gates.table import GATES, Gate, gates_named
 from vibe_hooks.research.gates.verdicts import GateVerdict, read_verdicts
 from vibe_hooks.research.layout import STATE
+from vibe_hooks.research.review.store import Reviews
+from vibe_hooks.settings import Settings
 from vibe_hooks.text import and_more
 
 RULE_PREFIX = "gate-"
@@ -31,8 +34,20 @@ _HOW = {
 }
 
 
-def judge_gates(evidence: Evidence, gates: Iterable[Gate]) -> list[GateResult]:
-    return [_judge(evidence, gate) for gate in gates]
+def read_options(settings: Settings, repo: Repository | None) -> GateOptions:
+    """Raises `VibeError` if the settings name a gate that does not exist."""
+    skipped = gates_named(settings.push.skip_gates, "in push.skip_gates, ")
+    seeded = []
+    if repo:
+        seeded = Reviews(repo).planted()
+    return GateOptions(settings.claims.skip_rules, [gate.id for gate in skipped], seeded)
+
+
+def judge_gates(context: GateContext, gates: Iterable[Gate] | None = None) -> list[GateResult]:
+    """By default, all that the settings leave on."""
+    if gates is None:
+        gates = [gate for gate in GATES.values() if gate.id not in context.options.skip_gates]
+    return [_judge(context, gate) for gate in gates]
 
 
 def as_warning(result: GateResult) -> Finding:
@@ -47,23 +62,23 @@ def as_warning(result: GateResult) -> Finding:
     )
 
 
-def _verdicts(evidence: Evidence) -> list[GateVerdict]:
-    return read_verdicts(evidence, GATES)
+def _verdicts(context: GateContext) -> list[GateVerdict]:
+    return read_verdicts(context, GATES)
 
 
-def _observe(evidence: Evidence, gate: Gate) -> Observations:
+def _observe(context: GateContext, gate: Gate) -> Observations:
     """Evidence that cannot be read is no pass."""
     try:
-        yield from gate.check(evidence)
-        yield from reported_failures(evidence, gate)
+        yield from gate.check(context)
+        yield from reported_failures(context, gate)
     except InputError as error:
         yield unreadable(error)
 
 
-def _judge(evidence: Evidence, gate: Gate) -> GateResult:
-    seen = list(_observe(evidence, gate)) or list(unfounded_pass(evidence, gate))
+def _judge(context: GateContext, gate: Gate) -> GateResult:
+    seen = list(_observe(context, gate)) or list(unfounded_pass(context, gate))
     subjects = tuple(item for item in seen if isinstance(item, Open))
-    verdicts = [verdict for verdict in evidence.once(_verdicts) if verdict.gate == gate.id]
+    verdicts = [verdict for verdict in context.once(_verdicts) if verdict.gate == gate.id]
     if not (subjects and gate.reviewer):  # a review may well refuse what is not yet attempted
         verdicts = [verdict for verdict in verdicts if not verdict.is_report]
     deciding = {subject: _deciding(gate, verdicts, subject) for subject in subjects}
@@ -71,10 +86,10 @@ def _judge(evidence: Evidence, gate: Gate) -> GateResult:
     refusals = [_refusal(v) for v in standing if v and not v.accepts and not v.flaw]
     unread = [unreadable(v.document.error) for v in verdicts if v.document.error]
     found = [item for item in seen if isinstance(item, Finding)] + refusals + unread
-    faults = tuple(dict.fromkeys(_owned(evidence, gate, finding) for finding in found))
+    faults = tuple(dict.fromkeys(_owned(context, gate, finding) for finding in found))
     waiting = tuple(subject for subject, verdict in deciding.items() if verdict is None)
     status, reason = _summary(gate, seen, faults, waiting, verdicts)
-    project = evidence.project
+    project = context.project
     place = project.path(next((s.subject for s in waiting if project.find(s.subject)), STATE))
     return GateResult(
         gate.id, gate.name, status, reason, project.folder, place, faults, subjects, waiting
@@ -92,11 +107,11 @@ def _refusal(verdict: GateVerdict) -> Finding:
     return fault(verdict.document.path, None, message, "Answer that, and ask for a new verdict.")
 
 
-def _owned(evidence: Evidence, gate: Gate, finding: Finding) -> Finding:
+def _owned(context: GateContext, gate: Gate, finding: Finding) -> Finding:
     """A ledger rule's finding stays that rule's. Our own are told apart by their file too."""
     if finding.rule:
         return finding
-    name = finding.path.removeprefix(posixpath.join(evidence.project.folder, ""))
+    name = finding.path.removeprefix(posixpath.join(context.project.folder, ""))
     about = f"{name}: {finding.about or finding.message}"
     return finding._replace(rule=RULE_PREFIX + gate.id, about=about)
 

@@ -12,7 +12,7 @@ from vibe_hooks.research.files.tree import (
     health_is_due,
 )
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault
 from vibe_hooks.text import counted
 
@@ -29,24 +29,24 @@ def _living(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if node.status != "pruned"]
 
 
-def _node_fault(evidence: Evidence, node: Node, problem: str, fix: str) -> Finding:
+def _node_fault(context: GateContext, node: Node, problem: str, fix: str) -> Finding:
     path, line = node.record.path, node.record.line
     if line is None:
-        text = evidence.project.read_text(path.rpartition("/")[2]) or ""
+        text = context.project.read_text(path.rpartition("/")[2]) or ""
         line = text.count("\n", 0, max(0, text.find(f'"{node.id}":'))) + 1
     return fault(path, line, f"{node.id} {problem}.", fix)
 
 
-def validity(evidence: Evidence) -> Observations:
-    tree = evidence.notebook.tree
+def validity(context: GateContext) -> Observations:
+    tree = context.notebook.tree
     nodes = _living(list(tree.nodes.values()))
     for node in nodes:
-        yield from (_node_fault(evidence, node, *flaw) for flaw in _flaws(evidence, tree, node))
+        yield from (_node_fault(context, node, *flaw) for flaw in _flaws(context, tree, node))
     if nodes:
         yield Passed(f"{counted(len(nodes), 'node')} with a fitting type, a parent and a plan")
 
 
-def _flaws(evidence: Evidence, tree: Tree, node: Node) -> Iterator[tuple[str, str]]:
+def _flaws(context: GateContext, tree: Tree, node: Node) -> Iterator[tuple[str, str]]:
     if node.type not in STAGES_BY_TYPE:
         yield "has no valid type", f"Give it one of {', '.join(STAGES_BY_TYPE)}."
     elif node.stage and node.stage not in STAGES_BY_TYPE[node.type]:
@@ -60,30 +60,30 @@ def _flaws(evidence: Evidence, tree: Tree, node: Node) -> Iterator[tuple[str, st
     # A drawing or a table in STATE.md has no room for plans.
     has_room = node.record.line is None or node.record.has("think_plan", "plan")
     is_due = has_room and node.status != "pending"
-    if is_due and not node.plan and not _has_own_plan(evidence, node):
+    if is_due and not node.plan and not _has_own_plan(context, node):
         yield "has no plan", "Say under think_plan what it will try."
 
 
-def _has_own_plan(evidence: Evidence, node: Node) -> bool:
-    own = evidence.documents.with_keys("node_id", "think_plan")
+def _has_own_plan(context: GateContext, node: Node) -> bool:
+    own = context.documents.with_keys("node_id", "think_plan")
     return any(d.record.text("node_id") == node.id and d.record.text("think_plan") for d in own)
 
 
-def debug_limit(evidence: Evidence) -> Observations:
-    tree = evidence.notebook.tree
+def debug_limit(context: GateContext) -> Observations:
+    tree = context.notebook.tree
     for node in tree.nodes.values():
         attempts = tree.debug_attempts(node) if node.type != "debug" else node.debug_attempts
         if attempts > MAX_DEBUG_ATTEMPTS and node.status != "pruned":
             problem = f"has had more than {MAX_DEBUG_ATTEMPTS} debug attempts"
-            yield _node_fault(evidence, node, problem, "Prune it, and move on.")
+            yield _node_fault(context, node, problem, "Prune it, and move on.")
         elif attempts > 1 and node.status != "pruned":
             yield Open(node.id, str(attempts), f"{node.id} had {attempts} debug attempts")
         elif attempts:
             yield Passed(f"{node.id} is within the limit, or pruned")
 
 
-def diversity(evidence: Evidence) -> Observations:
-    tree = evidence.notebook.tree
+def diversity(context: GateContext) -> Observations:
+    tree = context.notebook.tree
     for parent in (None, *tree.nodes):
         siblings = _living(tree.children(parent))
         first: dict[str, Node] = {}
@@ -94,14 +94,14 @@ def diversity(evidence: Evidence) -> Observations:
             twin = first.setdefault(repr([node.type, *said]), node)
             if twin is not node and any(said):
                 fix = "Change its plan, parameters or seed, or prune it."
-                yield _node_fault(evidence, node, f"repeats its sibling {twin.id}", fix)
+                yield _node_fault(context, node, f"repeats its sibling {twin.id}", fix)
         if len(siblings) > 1:
             name = parent or "root"
             yield Open(name, repr(list(first)), f"the {len(siblings)} children of {name} differ")
 
 
-def tree_health(evidence: Evidence) -> Observations:
-    tree = evidence.notebook.tree
+def tree_health(context: GateContext) -> Observations:
+    tree = context.notebook.tree
     if not health_is_due(tree):
         return
     checks = health(tree)

@@ -4,49 +4,49 @@ import re
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.basis.dossier import figures_in, wording
+from vibe_hooks.research.claims.dossier import figures_in, wording
 from vibe_hooks.research.data import harness
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.findings import Finding, errors
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import confidence, statuses
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
+from vibe_hooks.research.references import reference_typed
 from vibe_hooks.research.rules.promotion import MIN_EVIDENCE
 from vibe_hooks.research.rules.table import RULES
 
-_CITATION = re.compile(r"\b10\.\d{4,9}/\S|^(?:PMID\W{0,3})?\d{1,9}$|https?://\S", re.I)
 _WITHDRAW = "Take the promotion back, and delete this file."
 
 
-def promotion(evidence: Evidence) -> Observations:
-    found = evidence.artefacts("D1", "claim-promotion", "claim_id", "confounder_harness")
+def promotion(context: GateContext) -> Observations:
+    found = context.artefacts("D1", "claim-promotion", "claim_id", "confounder_harness")
     documents = latest(found, lambda document: claim_id(document.record.text("claim_id")))
-    promoted = {claim.id: claim for claim in evidence.claims if claim.is_promoted}
-    for finding in errors(evidence.claim_findings):
+    promoted = {claim.id: claim for claim in context.claims if claim.is_promoted}
+    for finding in errors(context.claim_findings):
         unread = finding.rule == "unreadable"  # it may hide a promotion
         if unread or (finding.claim in promoted and RULES[finding.rule].gate == "D1"):
             yield finding
     argued = set()
     for document in documents:
-        claim = evidence.claim(document.record.text("claim_id"))
+        claim = context.claim(document.record.text("claim_id"))
         if claim and (claim.is_killed or claim.is_disputed or claim.standing in statuses.DOUBTED):
             continue  # the record of a promotion that did not last
         argued.add(claim)
-        misfits = evidence.misfits(document, "claim-promotion")
+        misfits = context.misfits(document, "claim-promotion")
         yield from misfits
         unfit = {re.split(r"[ .\[]", misfit.about or "")[0] for misfit in misfits}
-        for key, message, fix in () if document.error else _flaws(evidence, document, claim):
+        for key, message, fix in () if document.error else _flaws(context, document, claim):
             if key not in unfit:
                 yield fault_in(document, key, message, fix, claim=claim.id if claim else None)
-        if claim and claim.is_promoted and (other := _difference(evidence, document, claim)):
+        if claim and claim.is_promoted and (other := _difference(context, document, claim)):
             yield Open(claim.id, "", f"{document.name} argues {other} than {claim.id} now has")
         else:
             yield Passed(f"{document.name} bears out its claim")
     for claim in promoted.values():
-        yield from unverified_bases(evidence.notebook.ledger, claim)
+        yield from unverified_bases(context.notebook.ledger, claim)
         if claim not in argued:
             yield Open(claim.id, "", f"{claim.id} meets the ledger's rules, but has no D1 artefact")
 
@@ -59,12 +59,12 @@ def unverified_bases(ledger: Ledger, claim: Claim) -> Iterator[Finding]:
             yield fault(*claim.place("depends_on"), message, fix, claim=claim.id)
 
 
-def _difference(evidence: Evidence, document: Document, claim: Claim) -> str | None:
+def _difference(context: GateContext, document: Document, claim: Claim) -> str | None:
     if wording(document.record.text("claim_text")).lower() != wording(claim.text or "").lower():
         return "another text"
     argued, stated = (
         figures_in(document.text, document.name),
-        evidence.notebook.dossier.figures(claim),
+        context.notebook.dossier.figures(claim),
     )
     for one, other in zip(argued, stated, strict=False):
         sizes = one.effect.value, other.effect.value
@@ -74,7 +74,7 @@ def _difference(evidence: Evidence, document: Document, claim: Claim) -> str | N
 
 
 def _flaws(
-    evidence: Evidence, document: Document, claim: Claim | None
+    context: GateContext, document: Document, claim: Claim | None
 ) -> Iterator[tuple[str, str, str]]:
     """The key, the message and the fix of each thing that a schema cannot see."""
     name = document.record.text("claim_id")
@@ -82,18 +82,16 @@ def _flaws(
         yield "claim_id", f"{name} is not in the ledger.", "Add it, or correct the id."
     if problem := _harness_problem(document):
         yield "confounder_harness", f"The harness of {name} {problem}.", _WITHDRAW
-    if problem := _confidence_problem(evidence, document, claim):
+    if problem := _confidence_problem(context, document, claim):
         yield "confidence", f"The confidence of {name} {problem}.", "Compute it again."
     if any(row.flag("claim_survived") is False for row in document.rows("falsification_attempts")):
         yield "falsification_attempts", f"{name} did not survive a falsification.", _WITHDRAW
     references = [row.text("reference") for row in document.rows("evidence_chain")]
-    if not any(
-        _CITATION.search(each) or evidence.locate(each, document.name) for each in references
-    ):
+    if not any(reference_typed(each) or context.locate(each, document.name) for each in references):
         message = f"{name} cites no DOI, PMID, URL or file that exists."
         yield "evidence_chain", message, "Add one to evidence_chain."
     for other in map(str, document.record.items("dependencies")):
-        base = evidence.claim(other)
+        base = context.claim(other)
         if base is None or not base.is_promoted:
             yield "dependencies", f"{name} depends on {other}, which is not verified.", "Verify it."
 
@@ -116,7 +114,9 @@ def _harness_problem(document: Document) -> str | None:
     return f"says ROBUST, but {measured.reason}" if has_fallen else None
 
 
-def _confidence_problem(evidence: Evidence, document: Document, claim: Claim | None) -> str | None:
+def _confidence_problem(
+    context: GateContext, document: Document, claim: Claim | None
+) -> str | None:
     stated = document.record.part("confidence")
     given = {letter: stated.number(letter) for letter in COMPONENTS}
     parts = {
@@ -127,7 +127,7 @@ def _confidence_problem(evidence: Evidence, document: Document, claim: Claim | N
         return "lacks its score or one of E, R, C, K and D"
     if parts["E"] < MIN_EVIDENCE:
         return f"rests on E={parts['E']:g}, below {MIN_EVIDENCE}"
-    stage = evidence.notebook.readable_state.stage if evidence.notebook.readable_state else None
+    stage = context.notebook.readable_state.stage if context.notebook.readable_state else None
     floors = confidence.floors(document.record.text("claim_type").upper(), stage)
     scores = [confidence.score(parts, floor) for floor in floors]
     if not any(abs(score - other) <= confidence.TOLERANCE for other in scores):

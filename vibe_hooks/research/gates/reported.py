@@ -9,7 +9,7 @@ from vibe_hooks.inputs.markdown import read_outline, read_rows
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.research.files.documents import Document, is_gate_file, is_verdict, latest
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import (
     NotDue,
     Open,
@@ -25,42 +25,42 @@ from vibe_hooks.research.layout import STATE
 _GATE_CELL = re.compile(r"\W*([A-Z]{1,2}-?\d)\b")
 
 
-def reported_failures(evidence: Evidence, gate: Gate) -> Iterator[Finding]:
-    if _in_state(evidence, gate) == "fail":
+def reported_failures(context: GateContext, gate: Gate) -> Iterator[Finding]:
+    if _in_state(context, gate) == "fail":
         message = f"STATE.md records {gate.id} as failed."
         fix = "Mend what failed, then update STATE.md."
-        yield fault(evidence.project.path(STATE), None, message, fix)
-    yield from (finding for name, finding in evidence.once(_in_run_reports) if name == gate.id)
+        yield fault(context.project.path(STATE), None, message, fix)
+    yield from (finding for name, finding in context.once(_in_run_reports) if name == gate.id)
     if not gate.id.startswith("DQ"):  # saved results are the very evidence of those
-        yield from _in_saved_results(evidence, gate)
+        yield from _in_saved_results(context, gate)
 
 
-def unfounded_pass(evidence: Evidence, gate: Gate) -> Iterator[Finding | Open | NotDue]:
+def unfounded_pass(context: GateContext, gate: Gate) -> Iterator[Finding | Open | NotDue]:
     """For a gate that found nothing to judge."""
-    if _in_state(evidence, gate) != "pass":
+    if _in_state(context, gate) != "pass":
         return
     note = f"STATE.md records {gate.id} as passed, with no evidence on file"
     if gate.schema:
         fix = f"Commit its {gate.schema} artefact, or set the gate to pending."
-        yield fault(evidence.project.path(STATE), None, f"{note}.", fix)
+        yield fault(context.project.path(STATE), None, f"{note}.", fix)
     else:
         yield Open(gate.id, "", note) if gate.reviewer else NotDue(note)
 
 
-def _in_state(evidence: Evidence, gate: Gate) -> str | None:
-    state = evidence.notebook.readable_state
+def _in_state(context: GateContext, gate: Gate) -> str | None:
+    state = context.notebook.readable_state
     return state.gates.get(gate.id) if state else None
 
 
-def _in_run_reports(evidence: Evidence) -> list[tuple[str, Finding]]:
+def _in_run_reports(context: GateContext) -> list[tuple[str, Finding]]:
     """Each failed row of a Gate and Status table, with the gate's id."""
-    names = [f"{run.folder}/report.md" for run in run_folders(evidence)]
-    evidence.project.prefetch(names)
+    names = [f"{run.folder}/report.md" for run in run_folders(context)]
+    context.project.prefetch(names)
     failures = []
     for name in names:
-        path, text = evidence.project.path(name), ""
+        path, text = context.project.path(name), ""
         with suppress(InputError):  # a report is prose: no gate passes by what it says
-            text = evidence.project.read_text(name) or ""
+            text = context.project.read_text(name) or ""
         for line, cells in (row for part in read_outline(text, path) for row in read_rows(part)):
             row = Record(cells, path)
             named = _GATE_CELL.match(row.text("gate"))
@@ -70,11 +70,11 @@ def _in_run_reports(evidence: Evidence) -> list[tuple[str, Finding]]:
     return failures
 
 
-def _in_saved_results(evidence: Evidence, gate: Gate) -> Iterator[Finding]:
-    found = evidence.documents.named(lambda name: is_gate_file(name, gate.id))
-    found += evidence.naming(gate.id)
+def _in_saved_results(context: GateContext, gate: Gate) -> Iterator[Finding]:
+    found = context.documents.named(lambda name: is_gate_file(name, gate.id))
+    found += context.naming(gate.id)
     for document in latest((d for d in found if not is_verdict(d)), _subject):
-        claim = evidence.claim(document.record.text("claim_id"))
+        claim = context.claim(document.record.text("claim_id"))
         said = document.record.text("status", "result")
         if document.error:
             yield unreadable(document.error)

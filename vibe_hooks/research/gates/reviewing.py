@@ -8,7 +8,7 @@ from vibe_hooks.inputs.markdown import read_fields, read_outline
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.research.files.documents import Document, is_named, latest
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import (
     Observations,
     Open,
@@ -89,8 +89,8 @@ def rubric_shortfall(scores: Mapping[str, int]) -> str | None:
     return None
 
 
-def _vigilance_checks(evidence: Evidence) -> list[Document]:
-    return evidence.artefacts("V0", "vigilance-check", "seeded_faults", "review_id")
+def _vigilance_checks(context: GateContext) -> list[Document]:
+    return context.artefacts("V0", "vigilance-check", "seeded_faults", "review_id")
 
 
 def _review_of(document: Document) -> str:
@@ -98,12 +98,12 @@ def _review_of(document: Document) -> str:
 
 
 def _void_support(
-    evidence: Evidence, gate: str, documents: list[Document], key: str
+    context: GateContext, gate: str, documents: list[Document], key: str
 ) -> Iterator[Finding]:
     """A later review clears the gate, but not the claims that name only a failed one."""
     newest = latest(documents, _review_of)
     void = {_review_of(d).upper() for d in newest if outcome_of(d.record.text(key)) is False}
-    for claim in evidence.claims if void else ():
+    for claim in context.claims if void else ():
         cited = set(_REVIEW_ID.findall((claim.get("reviewer2") or "").upper()))
         if claim.is_promoted and cited and cited <= void:
             message = f"{claim.id} rests on review {max(cited)}, which failed {gate}."
@@ -111,11 +111,11 @@ def _void_support(
             yield fault(*claim.place("reviewer2"), message, fix, claim=claim.id)
 
 
-def _last_block(evidence: Evidence, key: str) -> Record | None:
+def _last_block(context: GateContext, key: str) -> Record | None:
     """The last `vibe-review` block that gives this figure. It is a summary, and no artefact."""
     blocks = []
-    for name, text in evidence.texts(*REVIEW_NOTES).items():
-        path = evidence.project.path(name)
+    for name, text in context.texts(*REVIEW_NOTES).items():
+        path = context.project.path(name)
         sections = read_outline(text, path) if "vibe-review" in text else []
         fences = [f for section in sections for f in section.fences if f.kind == "vibe-review"]
         blocks += [Record(read_fields(f.text.split("\n")), path, f.line) for f in fences]
@@ -129,20 +129,20 @@ def _block_outcome(block: Record, shortfall: str | None) -> Finding | Open:
     return Open(review, "", f"review {review} states a passing figure, but has no artefact")
 
 
-def vigilance(evidence: Evidence) -> Observations:
-    yield from _leaks(evidence)
-    checks = _vigilance_checks(evidence)
-    if not checks and (block := _last_block(evidence, "sfi_injected")):
+def vigilance(context: GateContext) -> Observations:
+    yield from _leaks(context)
+    checks = _vigilance_checks(context)
+    if not checks and (block := _last_block(context, "sfi_injected")):
         missed = (block.count("sfi_injected") or 0) > (block.count("sfi_caught") or 0)
         yield _block_outcome(block, "missed a seeded fault" if missed else None)
     for document in latest(checks):
-        yield from _vigilance_faults(evidence, document)
+        yield from _vigilance_faults(context, document)
         yield Passed(f"{document.record.text('review_id')} caught every seeded fault")
-    yield from _void_support(evidence, "V0", checks, "gate_result")
+    yield from _void_support(context, "V0", checks, "gate_result")
 
 
-def _vigilance_faults(evidence: Evidence, document: Document) -> list[Finding]:
-    if misfits := evidence.misfits(document, "vigilance-check"):
+def _vigilance_faults(context: GateContext, document: Document) -> list[Finding]:
+    if misfits := context.misfits(document, "vigilance-check"):
         return misfits
     record = document.record
     faults = [r for r in document.rows("seeded_faults") if r.text("equivalence_status") != "EQUIV"]
@@ -161,9 +161,9 @@ def flattened(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _leaks(evidence: Evidence) -> Iterator[Finding]:
-    planted = [flattened(sentence) for sentence in evidence.seeded]
-    for claim in evidence.claims if planted else ():
+def _leaks(context: GateContext) -> Iterator[Finding]:
+    planted = [flattened(sentence) for sentence in context.options.seeded]
+    for claim in context.claims if planted else ():
         said = flattened(
             " ".join(f.value for entry in claim.entries for f in entry.fields.values())
         )
@@ -173,10 +173,10 @@ def _leaks(evidence: Evidence) -> Iterator[Finding]:
             yield fault(*claim.place(), message, fix, claim=claim.id)
 
 
-def judgement(evidence: Evidence) -> Observations:
-    found = evidence.documents.of_gate("J0", "judge-reports", "judge_report_id")
-    found += evidence.documents.named(lambda name: is_named(name, "judge-report"))
-    if not found and (block := _last_block(evidence, "j0_score")):
+def judgement(context: GateContext) -> Observations:
+    found = context.documents.of_gate("J0", "judge-reports", "judge_report_id")
+    found += context.documents.named(lambda name: is_named(name, "judge-report"))
+    if not found and (block := _last_block(context, "j0_score")):
         low = (block.count("j0_score") or 0) < MIN_TOTAL
         yield _block_outcome(block, f"scores under {MIN_TOTAL} of {FULL_TOTAL}" if low else None)
     for document in latest(found):
@@ -188,9 +188,9 @@ def judgement(evidence: Evidence) -> Observations:
         if shortfall := rubric_shortfall(scores) or refused:
             yield fault(document.path, None, f"Review {review} {shortfall}.", _AGAIN)
         yield Passed(f"{review} scores {sum(scores.values())} of {FULL_TOTAL}")
-    yield from _void_support(evidence, "J0", found, "verdict")
+    yield from _void_support(context, "J0", found, "verdict")
     judged = set(map(_review_of, found))
-    for document in latest(_vigilance_checks(evidence)):
+    for document in latest(_vigilance_checks(context)):
         review = document.record.text("review_id")
-        if not judged & {review, ""} and not _vigilance_faults(evidence, document):
+        if not judged & {review, ""} and not _vigilance_faults(context, document):
             yield Open(review, "", f"{review} has passed V0, and has no judge's report")

@@ -17,7 +17,7 @@ from vibe_hooks.research.gates import (
     runs,
     stages,
 )
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import Observations
 
 
@@ -26,7 +26,7 @@ class Gate(NamedTuple):
 
     id: str
     name: str
-    check: Callable[[Evidence], Observations]
+    check: Callable[[GateContext], Observations]
     due: str
     reviewer: str = ""
     schema: str = ""

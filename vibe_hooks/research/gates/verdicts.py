@@ -9,7 +9,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import read_outline
 from vibe_hooks.inputs.structured import front_matter, parse_yaml
 from vibe_hooks.research.files.documents import Document, is_named, is_verdict
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import Open, outcome_of
 
 REVIEW_NOTES = ("*reviewer2/*.md", "*reviews/*.md")
@@ -40,13 +40,13 @@ class GateVerdict:
         return not other or self.document.question in (None, int(other[1]))
 
 
-def read_verdicts(evidence: Evidence, gates: Iterable[str]) -> list[GateVerdict]:
+def read_verdicts(context: GateContext, gates: Iterable[str]) -> list[GateVerdict]:
     """Oldest first."""
-    documents = evidence.documents
+    documents = context.documents
     filed = documents.named(lambda name: is_named(name, "verdicts"))
     filed += [d for d in documents.with_keys("gate", "verdict") if is_verdict(d) and not d.error]
     filed += [d for d in documents.with_keys("gate", "decision") if d.record.has("ensemble_id")]
-    ordered = sorted(dict.fromkeys([*filed, *_in_reports(evidence)]), key=lambda d: d.order)
+    ordered = sorted(dict.fromkeys([*filed, *_in_reports(context)]), key=lambda d: d.order)
     return [_verdict(d, gate) for gate in gates for d in ordered if _is_for(d, gate)]
 
 
@@ -59,12 +59,12 @@ def _is_for(document: Document, gate: str) -> bool:
     return gate == "G0" if is_stray else is_named(document.name, gate)
 
 
-def _in_reports(evidence: Evidence) -> Iterator[Document]:
+def _in_reports(context: GateContext) -> Iterator[Document]:
     """A review report in Markdown is a verdict if its YAML names a gate."""
-    for name in evidence.project.glob(*REVIEW_NOTES):
-        path = evidence.project.path(name)
+    for name in context.project.glob(*REVIEW_NOTES):
+        path = context.project.path(name)
         with suppress(InputError):
-            text = evidence.project.read_text(name) or ""
+            text = context.project.read_text(name) or ""
             if not _NAMES_A_GATE.search(text):
                 continue
             values, body = front_matter(text, path)

@@ -1,11 +1,16 @@
-"""A ledger holds claims; a claim is one or more entries; an entry is a set of fields."""
+"""A ledger holds claims; a claim is one or more entries; an entry is a set of fields.
 
+A claim's text is parsed here, once and on first use. Rules and gates read the typed properties.
+"""
+
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from vibe_hooks.research.files.keys import KeyedValue
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger import statuses, values
+from vibe_hooks.research.ledger import phrases, statuses, values
+from vibe_hooks.research.references import Reference, reference_typed, references_in
 
 Form = Literal["heading", "block", "line", "table"]
 _DATED = frozenset({"date", "time", "timestamp", "when", "cycle"})
@@ -33,6 +38,7 @@ class Entry:
         last_line: int,
         fields: dict[str, Field],
         columns: tuple[str, ...] = (),
+        keyed: dict[str, list[KeyedValue]] | None = None,
     ) -> None:
         self.id, self.form, self.path = id, form, path
         self.line, self.last_line = line, last_line
@@ -41,12 +47,14 @@ class Entry:
         #: For a row, the key of each of its table's columns.
         self.columns = columns
         #: By field, what its `FILE.json#key` references led to.
-        self.keyed: dict[str, list[KeyedValue]] = {}
+        self.keyed = keyed or {}
 
     def get(self, key: str) -> str | None:
         """A field's value; None if it is absent, or says `null`, `-` or the like."""
         field = self.fields.get(key)
-        return None if field is None or values.is_nothing(field.value) else field.value
+        if field is None or values.is_nothing(field.value):
+            return None
+        return field.value
 
     @property
     def is_event(self) -> bool:
@@ -63,7 +71,20 @@ class Entry:
 
     @cached_property
     def status(self) -> str | None:
-        return values.status_of(self.fields[self.status_key].value) if self.status_key else None
+        if self.status_key is None:
+            return None
+        return values.status_of(self.fields[self.status_key].value)
+
+    @cached_property
+    def review(self) -> phrases.ReviewOutcome | None:
+        """The outcome of the review that this entry records, if it records one."""
+        for key in ("r2_verdict", "reviewer2"):
+            if said := values.plain(self.get(key) or ""):
+                return phrases.review_outcome(said)
+        event = values.known_status_in(self.get("event_type") or "")
+        if statuses.REVIEWED in (event, statuses.known_status(self.status)):
+            return "accepted"
+        return None
 
     @cached_property
     def confidence(self) -> float | None:
@@ -104,12 +125,16 @@ class Claim:
 
     def get(self, key: str) -> str | None:
         entry = self.source_of(key)
-        return entry.fields[key].value if entry else None
+        if entry is None:
+            return None
+        return entry.fields[key].value
 
     def keyed(self, key: str) -> list[KeyedValue]:
         """What the field takes from result files."""
         entry = self.source_of(key)
-        return entry.keyed.get(key, []) if entry else []
+        if entry is None:
+            return []
+        return entry.keyed.get(key, [])
 
     @property
     def keyed_fields(self) -> list[str]:
@@ -128,13 +153,16 @@ class Claim:
             return own
         # Events go on from a row, unless the row only sums up where they have led.
         told = {entry.status for entry in own}
-        told |= statuses.KILLED if told & statuses.KILLED else set()
+        if told & statuses.KILLED:
+            told |= statuses.KILLED
         return [entry for entry in stating if entry.form != "table" or entry.status not in told]
 
     @property
     def status(self) -> str | None:
         """The file's own word, in upper case."""
-        return self.history[-1].status if self.history else None
+        if not self.history:
+            return None
+        return self.history[-1].status
 
     @cached_property
     def standing(self) -> str | None:
@@ -157,8 +185,10 @@ class Claim:
     @cached_property
     def text(self) -> str | None:
         """Later narratives tell of their event, so it is the first that states the claim."""
-        text = self.get("text") or next(iter(self.every("title") or self.every("narrative")), None)
-        return text and " ".join(text.split())
+        for text in (self.get("text"), *self.every("title"), *self.every("narrative")):
+            if text:
+                return " ".join(text.split())
+        return None
 
     @cached_property
     def type(self) -> str | None:
@@ -167,7 +197,9 @@ class Claim:
     @cached_property
     def confidence(self) -> float | None:
         entry = self.source_of("confidence")
-        return entry.confidence if entry else None
+        if entry is None:
+            return None
+        return entry.confidence
 
     @property
     def components(self) -> dict[str, float | None]:
@@ -184,24 +216,101 @@ class Claim:
     def assumptions(self) -> list[str]:
         return values.assumption_ids(values.without_remarks(self.get("assumptions") or ""))
 
+    @cached_property
+    def _harness_notes(self) -> list[str]:
+        """What its entries say of the harness, the deciding one first."""
+        notes = [entry.get(key) for entry in reversed(self.ranked) for key in phrases.HARNESS_KEYS]
+        return [note for note in notes if note]
+
+    @cached_property
+    def harness(self) -> str | None:
+        """The ledger's last word on its harness: one of `phrases.HARNESS_WORDS`."""
+        for note in self._harness_notes:
+            if word := phrases.harness_word(note):
+                return word
+        return None
+
+    @cached_property
+    def estimates(self) -> list[str | None]:
+        """The raw, conditioned and matched effects as written: as fields, or all on one line."""
+        given = [self.get(level) for level in phrases.LEVELS]
+        if all(given) or not self._harness_notes:
+            return given
+        inline = phrases.estimates_in(self._harness_notes[0])
+        if len(inline) < len(phrases.LEVELS):
+            return given
+        return [inline[level] for level in phrases.LEVELS]
+
+    @cached_property
+    def review(self) -> phrases.ReviewOutcome | None:
+        """The outcome of the last review that the ledger records."""
+        for entry in reversed(self.ranked):
+            if entry.review:
+                return entry.review
+        return None
+
+    @cached_property
+    def evidence(self) -> str:
+        """What it cites, as written. A claim that is told in events cites in its prose."""
+        return self.get("evidence") or " ".join(self.every("narrative", "text", "title"))
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """The papers, pages and data sets outside the project that it cites."""
+        found = references_in(self.evidence)
+        for key in ("doi", "pmid", "url"):
+            if written := self.get(key):
+                found += references_in(written) or filter(None, [reference_typed(written)])
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def has_source(self) -> bool:
+        """Whether any of its entries names a file, or something that a reader could look up."""
+        evidence, prose = self.every("evidence"), self.every("narrative", "text", "title")
+        return (
+            bool(self.every("doi", "pmid", "url"))
+            or any(phrases.names_a_file(text, is_prose=False) for text in evidence)
+            or any(phrases.names_a_file(text, is_prose=True) for text in prose)
+            or any(references_in(text) for text in evidence + prose)
+        )
+
+    @cached_property
+    def has_counter_search(self) -> bool:
+        return phrases.says_done(self.get("counter_evidence_search") or "")
+
+    @cached_property
+    def kill_reason(self) -> str | None:
+        """From `kill_reason`, else from a remark on the status, as in `KILLED (PREMATURE)`."""
+        written = self.get("kill_reason")
+        if not written and self.history:
+            last = self.history[-1]
+            written = phrases.kill_reason_in(last.get(last.status_key or "") or "")
+        word = values.word_of(written or "")
+        if word is None:
+            return None
+        return word.replace(" ", "_").replace("-", "_")
+
     def place(self, key: str | None = None) -> tuple[str, int]:
         """The path and line of a field, else of the claim."""
         if key == "status" and self.history:
-            entry, key = self.history[-1], self.history[-1].status_key
-            return entry.path, entry.fields[key or "status"].line
-        source = self.source_of(key) if key else None
-        return (source.path, source.fields[key].line) if source and key else (self.path, self.line)
+            entry = self.history[-1]
+            return entry.path, entry.fields[entry.status_key or "status"].line
+        if key and (source := self.source_of(key)):
+            return source.path, source.fields[key].line
+        return self.path, self.line
 
 
 class Ledger:
     """The claims of a project, and what could not be read as one."""
 
-    def __init__(self, claims: list[Claim], findings: list[Finding]) -> None:
+    def __init__(
+        self, claims: list[Claim], findings: list[Finding], key_faults: Sequence[Finding] = ()
+    ) -> None:
         #: In order of first appearance. An id that is defined twice gives two claims.
         self.claims = claims
         self.findings = findings
         #: Each `FILE.json#key` that leads nowhere, or to another number than is typed beside it.
-        self.key_faults: list[Finding] = []
+        self.key_faults = list(key_faults)
 
     @cached_property
     def by_id(self) -> dict[str, Claim]:

@@ -6,7 +6,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import LEDGER, LEDGER_NAMES, loosely
 from vibe_hooks.research.ledger.entries import find_entries
-from vibe_hooks.research.ledger.keyed import read_keys
+from vibe_hooks.research.ledger.keyed import with_keyed_values
 from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
 from vibe_hooks.research.ledger.tables import DEFINING
 from vibe_hooks.research.ledger.values import CLAIM_KEYS
@@ -30,18 +30,22 @@ def ledger_files(project: Project) -> list[str]:
     return project.glob(*LEDGER_NAMES) + own
 
 
-def load_ledger(project: Project, names: Iterable[str] | None = None) -> Ledger:
-    """The claims of a project. A file that cannot be decoded is a finding."""
-    texts, findings = {}, []
-    for name in ledger_files(project) if names is None else names:
+def load_ledger(
+    project: Project, names: Iterable[str] | None = None, edited: Mapping[str, str] | None = None
+) -> Ledger:
+    """The claims of a project. `edited` has, by name, texts to take in place of the files'."""
+    if names is None:
+        names = ledger_files(project)
+    texts, undecodable = {}, []
+    for name in names:
         try:
             texts[project.path(name)] = project.read_text(name) or ""
         except InputError as error:
-            findings.append(unreadable_file(error))
+            undecodable.append(unreadable_file(error))
+    for name, text in (edited or {}).items():
+        texts[project.path(name)] = text
     ledger = read_ledgers(texts)
-    ledger.findings[:0] = findings
-    read_keys(ledger, project)
-    return ledger
+    return with_keyed_values(Ledger(ledger.claims, undecodable + ledger.findings), project)
 
 
 def unreadable_file(error: InputError) -> Finding:
@@ -98,4 +102,6 @@ def _claims(entries: list[Entry]) -> list[Claim]:
 
 def _is_aside(entry: Entry, defined: bool) -> bool:
     """Whether an entry without fields is only a note on a claim, or a row about an unknown one."""
-    return defined if entry.form == "line" else entry.form == "table" and not defined
+    if entry.form == "line":
+        return defined
+    return entry.form == "table" and not defined

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.model import Entry, Field
-from vibe_hooks.research.ledger.support import LEVELS
+from vibe_hooks.research.ledger.phrases import LEVELS
 
 DEFINING = {"status", "event_type", "confidence", "text"}
 

@@ -2,11 +2,11 @@
 
 import hashlib
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from vibe_hooks.research.basis.dossier import Dossier
+from vibe_hooks.research.claims.dossier import Dossier
+from vibe_hooks.research.claims.sources import paths_named
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.review.faults import Fault, spelled_out
 
@@ -23,7 +23,6 @@ _DETAILS = {
     "contradictions_found": "Contradictions found",
     "alternative_explanations": "Alternative explanations",
 }
-_PLACE = re.compile(r"https?://|\b10\.\d{4,9}/|^PMID|\w\.[a-z]\w{1,7}$|\w/\w", re.I)
 _FOLLOW_UPS = (
     "{} in the later half of the data too",
     "{} when the largest group is left out",
@@ -68,9 +67,8 @@ def real_item(claim: Claim, dossier: Dossier) -> PacketItem:
         details[_DETAILS[figure.level]] = (
             details[_DETAILS[figure.level]] or f"{figure.effect.value:.4g}"
         )
-    cited = " ".join(claim.every("evidence", "doi", "url", "narrative"))
-    words = (word.rstrip("`*.\"'").lstrip("`*\"'") for word in re.split(r"[\s,;\[\]()]+", cited))
-    places = list(dict.fromkeys(word for word in words if _PLACE.search(word)))
+    paths = [path for path in paths_named(claim) if " " not in path]
+    places = list(dict.fromkeys([*paths, *map(str, claim.references)]))
     details["Evidence"] = details["Evidence"] or ", ".join(places)
     shown = {label: value for label, value in details.items() if value}
     text = (claim.text or "").removesuffix(".")

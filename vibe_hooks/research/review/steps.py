@@ -11,9 +11,9 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
-from vibe_hooks.research.basis.pins import pins_name
-from vibe_hooks.research.basis.reports import read_reports
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.claims.pins import pins_name
+from vibe_hooks.research.claims.reports import read_reports
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.reviewing import rubric_scores, rubric_shortfall
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.model import Claim
@@ -30,15 +30,15 @@ from vibe_hooks.store.kinds import REVIEW_SCORE
 MOST_FAULTS = 3
 
 
-def _living(evidence: Evidence) -> list[Claim]:
-    return [c for c in evidence.claims if c.text and not (c.is_killed or c.is_disputed)]
+def _living(context: GateContext) -> list[Claim]:
+    return [c for c in context.claims if c.text and not (c.is_killed or c.is_disputed)]
 
 
-def chosen_claims(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
+def chosen_claims(context: GateContext, names: Sequence[str]) -> list[Claim]:
     """By default, the living claims that are stale or that no review has accepted, else all."""
-    living = _living(evidence)
+    living = _living(context)
     for name in names:
-        claim = evidence.claim(name)
+        claim = context.claim(name)
         if claim is None:
             raise VibeError(f"{name} is not in the ledger, so it cannot be reviewed.")
         if claim not in living:
@@ -46,25 +46,25 @@ def chosen_claims(evidence: Evidence, names: Sequence[str]) -> list[Claim]:
             raise VibeError(f"{name} is {why}, so it cannot be reviewed.")
     if not living:
         raise VibeError("there is no claim to review. Add one with: vibe-hooks claims add")
-    named = set(map(evidence.claim, names))
-    stale = {found.claim for found in evidence.claim_findings if found.rule == "promotion-stale"}
+    named = set(map(context.claim, names))
+    stale = {found.claim for found in context.claim_findings if found.rule == "promotion-stale"}
     due = [
         c
         for c in living
-        if review_of(evidence.notebook, c) != "accepted"
+        if review_of(context.notebook, c) != "accepted"
         or c.standing in statuses.DOUBTED
         or c.id in stale
     ]
     return [claim for claim in living if claim in named] or due or living
 
 
-def new_id(taken: Sequence[str], evidence: Evidence, now: float) -> str:
+def new_id(taken: Sequence[str], context: GateContext, now: float) -> str:
     """It sorts after every review on file, even one from a clone whose clock is ahead."""
-    cited = (text for claim in evidence.claims for text in claim.every("reviewer2"))
-    names = "\n".join(evidence.project.files)
+    cited = (text for claim in context.claims for text in claim.every("reviewer2"))
+    names = "\n".join(context.project.files)
     day = max([clock.day(now), *re.findall(r"(\d{4}-\d\d-\d\d)-ensemble-", names)])
     opening = f"ENS-{day.replace('-', '')}-"
-    known = "\n".join([*taken, names, *cited, *(r.id for r in evidence.notebook.dossier.reports)])
+    known = "\n".join([*taken, names, *cited, *(r.id for r in context.notebook.dossier.reports)])
     numbers = re.findall(rf"(?:{opening}|{day}-ensemble-\w+-)(\d{{1,8}})", known)
     return f"{opening}{max(map(int, numbers), default=0) + 1:03}"
 
@@ -73,21 +73,21 @@ def prepare(
     reviews: Reviews, project: Project, names: Sequence[str], count: int | None
 ) -> tuple[Review, str]:
     """The review, and the path of its blind packet. The project is only read."""
-    evidence, chance, journal = Evidence(project), random.SystemRandom(), Journal.of(reviews.repo)
-    claims, config = chosen_claims(evidence, names), evidence.notebook.config
+    context, chance, journal = GateContext(project), random.SystemRandom(), Journal.of(reviews.repo)
+    claims, config = chosen_claims(context, names), context.notebook.config
     own = domain_faults(config)
     count = count or chance.randint(1, MOST_FAULTS)
     faults = choose_faults([*FAULTS, *own], count, journal.read(REVIEW_SCORE), chance)
     categories = {fault.category: "A fault of this field." for fault in own} | CATEGORIES
     categories["other"] = "Is something else wrong?"
     under_review = {claim.text for claim in claims}
-    spare = [claim for claim in _living(evidence) if claim.text not in under_review]
-    items = mixed_items(evidence.notebook.dossier, claims, spare, faults, chance)
-    name = new_id(reviews.ids(), evidence, clock.now())
+    spare = [claim for claim in _living(context) if claim.text not in under_review]
+    items = mixed_items(context.notebook.dossier, claims, spare, faults, chance)
+    name = new_id(reviews.ids(), context, clock.now())
     earlier = [review.v0_passed for review in reviews.of_project(project.folder)]
     attempt = scoring.failures_in_a_row(earlier) + 1
     review = Review(
-        name, project.folder, evidence.home, attempt, items, categories, [*config.checklist]
+        name, project.folder, context.home, attempt, items, categories, [*config.checklist]
     )
     path = reviews.write_packet(review, "blind.md", packets.blind_packet(review))
     reviews.save(review)

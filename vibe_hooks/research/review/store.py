@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from vibe_hooks.disk import inside, write_atomically
@@ -13,6 +13,7 @@ from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import read_text
 from vibe_hooks.research.review.items import PacketItem
 from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.records import DAMAGE, read_as
 
 PACKETS = ".vibe-check/reviews"
 _KEY_FILE = re.compile(r"ENS-\d{8}-\d{3,9}\.json")
@@ -84,11 +85,9 @@ class Reviews:
         path = os.path.join(self._folder, f"{name.upper()}.json")
         stored = parse_json(read_text(path), path)
         try:
-            items = [_made(PacketItem, item) for item in stored["items"]]
-            review: Review = _made(Review, stored | {"items": items})
-        except (KeyError, TypeError):
+            return read_as(Review, stored)
+        except DAMAGE:
             raise InputError(path, None, "not the key of a review", "Delete it.") from None
-        return review
 
     def save(self, review: Review) -> None:
         content = json.dumps({"v": 1, **asdict(review)}, indent=1).encode()
@@ -104,8 +103,3 @@ class Reviews:
     def planted(self) -> list[str]:
         """Every sentence that was invented for a packet."""
         return [text for review in self.all() for item in review.seeded for text in item.invented]
-
-
-def _made(kind: Any, stored: dict[str, Any]) -> Any:
-    """A later release may have stored more fields."""
-    return kind(**{each.name: stored[each.name] for each in fields(kind) if each.name in stored})

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from vibe_hooks.research import layout
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED
 from vibe_hooks.research.notebook import Notebook
@@ -23,7 +22,7 @@ def _pairs(notebook: Notebook, earlier: Notebook) -> Iterator[tuple[Claim, Claim
 
 
 def _reviews(claim: Claim) -> list[tuple[str | None, ...]]:
-    reviewed = filter(support.review_in, claim.entries)
+    reviewed = [entry for entry in claim.entries if entry.review]
     return [(entry.get("reviewer2"), entry.get("r2_verdict")) for entry in reviewed]
 
 
@@ -113,7 +112,7 @@ def claim_deleted(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Ite
 
 
 def _refusals(claim: Claim) -> int:
-    return sum(e.is_event and support.review_in(e) == "refused" for e in claim.entries)
+    return sum(e.is_event and e.review == "refused" for e in claim.entries)
 
 
 def schema_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:

@@ -30,7 +30,7 @@ def check_notebook(
     for parent in parents if findings else ():
         known = mark_known(findings, _state(parent, rules))
         findings = [then if now.new else now for now, then in zip(findings, known, strict=True)]
-    findings += _brought_in(notebook, parents, base, adjacent)
+    findings += _brought_in(notebook, parents, base, adjacent, skip)
     kept = (finding for finding in findings if finding.rule not in skip)
     return sorted(kept, key=lambda finding: (finding.path, finding.line or 0))
 
@@ -51,20 +51,29 @@ def _state(notebook: Notebook, rules: Sequence[Rule]) -> list[Finding]:
     return found + list(dict.fromkeys(notebook.unreadable))
 
 
-def _change(notebook: Notebook, earlier: Notebook, adjacent: bool) -> list[Finding]:
-    versions = notebook, earlier, adjacent
-    return [each for rule in RULES.values() for each in _found(rule.id, rule.on_change, *versions)]
+def _change(
+    notebook: Notebook, earlier: Notebook, adjacent: bool, skip: Collection[str]
+) -> list[Finding]:
+    found = []
+    for rule in RULES.values():
+        if rule.id not in skip:
+            found += _found(rule.id, rule.on_change, notebook, earlier, adjacent)
+    return found
 
 
 def _brought_in(
-    notebook: Notebook, parents: Sequence[Notebook], base: Notebook | None, adjacent: bool
+    notebook: Notebook,
+    parents: Sequence[Notebook],
+    base: Notebook | None,
+    adjacent: bool,
+    skip: Collection[str],
 ) -> list[Finding]:
     """A merge answers for what it did to every parent, and for dropping what one had added."""
-    against = [_change(notebook, parent, adjacent) for parent in parents]
+    against = [_change(notebook, parent, adjacent, skip) for parent in parents]
     if len(against) < 2:
         return against[0] if against else []
     common = set.intersection(*({finding.identity for finding in found} for found in against))
-    older = {finding.identity for finding in _change(notebook, base, False)} if base else None
+    older = {finding.identity for finding in _change(notebook, base, False, skip)} if base else None
     unique = {finding.identity: finding for found in against for finding in found}
     return [
         finding

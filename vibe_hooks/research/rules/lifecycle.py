@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from vibe_hooks.research.basis.reports import ClaimReview
+from vibe_hooks.research.claims.reports import ClaimReview
 from vibe_hooks.research.findings import Finding, Severity
-from vibe_hooks.research.ledger import statuses, support, values
+from vibe_hooks.research.ledger import statuses, values
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
 from vibe_hooks.research.notebook import Notebook
@@ -41,7 +41,7 @@ def illegal_change(claim: Claim, before: str, after: str, entry: Entry) -> Findi
         if claim.get("human_override_rationale"):
             return None
         fix = "Review it with new data (R2_REVIEWED), kill it, or add human_override_rationale."
-    elif after == "PROMOTED" and not entry.is_event and support.review(claim) == "accepted":
+    elif after == "PROMOTED" and not entry.is_event and claim.review == "accepted":
         return None  # a heading has no events: its Reviewer2 field is the step between
     else:
         fix = f"It must be {REVIEWED if entry.is_event else 'VERIFIED'} first."
@@ -91,7 +91,7 @@ def confidence_explosion(notebook: Notebook) -> Iterator[Finding]:
                 if near and is_leap(min(near), entry.confidence):
                     leap = min(near), entry.confidence
                 scores.append((cycle, entry.confidence))
-            if support.review_in(entry):
+            if entry.review:
                 leap, scores = None, scores[-1:]
         if leap and is_leap(leap[0], claim.confidence or 0):
             yield explosion(claim, *leap)
@@ -100,7 +100,7 @@ def confidence_explosion(notebook: Notebook) -> Iterator[Finding]:
 def kill_needs_seed(notebook: Notebook) -> Iterator[Finding]:
     salvaged = None
     for claim in (claim for claim in notebook.ledger.claims if claim.is_killed):
-        reason = support.kill_reason(claim)
+        reason = claim.kill_reason
         if reason is None and claim.standing == "KILLED":
             fix = "Add kill_reason: INSUFFICIENT_EVIDENCE, CONFOUNDED, PREMATURE, "
             fix += "LOGICALLY_FALSE or KNOWN_ARTIFACT."
@@ -159,7 +159,7 @@ def _deadlocked_rounds(claim: Claim) -> int:
         keys = ("text", "evidence", "confounder_status")
         now = state | {key: entry.get(key) for key in keys if entry.get(key)}
         now |= {"confidence": entry.confidence} if entry.confidence is not None else {}
-        review = support.review_in(entry)
+        review = entry.review
         if now != state or review == "accepted" or known_status(entry.status) == DISPUTED:
             rounds = 0
         if review == "refused":
@@ -184,7 +184,7 @@ def review_backlog(notebook: Notebook) -> Iterator[Finding]:
     waiting = [
         claim
         for claim in notebook.ledger.claims
-        if (claim.standing in statuses.OPEN or not claim.history) and not support.review(claim)
+        if (claim.standing in statuses.OPEN or not claim.history) and not claim.review
     ]
     if len(waiting) >= BACKLOG:
         waiting = [claim for claim in waiting if not review_of(notebook, claim)]

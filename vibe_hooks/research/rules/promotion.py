@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from vibe_hooks.research.basis.figures import harness_result, verdict_of
+from vibe_hooks.research.claims.figures import harness_result, verdict_of
 from vibe_hooks.research.findings import Finding, Severity
-from vibe_hooks.research.ledger import support
+from vibe_hooks.research.ledger import phrases
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.patterns import pattern
@@ -30,15 +30,15 @@ def promoted(notebook: Notebook) -> Iterator[Claim]:
 
 
 def _lacks(claim: Claim, lack: str, fix: str, severity: Severity = "error") -> Finding:
-    return finding(claim, "status", f"is {claim.standing} {lack}", fix, severity)
+    return finding(claim, "status", f"cannot be {claim.standing} {lack}", fix, severity)
 
 
 def confounder_status(notebook: Notebook) -> Iterator[Finding]:
     fix = "Write RAW, CONDITIONED, MATCHED, ROBUST or NOT_APPLICABLE."
     for claim in notebook.ledger.claims:
         said = claim.get("confounder_status")
-        verdict = support.harness(claim)
-        if said and not support.harness_word(said):
+        verdict = claim.harness
+        if said and not phrases.harness_word(said):
             problem = f"has an unclear confounder_status: {shortened(' '.join(said.split()), 40)}"
             yield finding(claim, "confounder_status", problem, fix, "warning")
         elif not verdict and any(entry.is_event for entry in claim.entries):
@@ -61,7 +61,7 @@ def how_to_review(claim: Claim) -> str:
 
 def harness_of(notebook: Notebook, claim: Claim) -> str | None:
     """Figures beat a stated verdict. An INCONCLUSIVE from typed ones is for promotion-proof."""
-    stated, dossier = support.harness(claim), notebook.dossier
+    stated, dossier = claim.harness, notebook.dossier
     result = harness_result(dossier.sources(claim).results)
     if result and result[1]["verdict"] != "ROBUST":
         return str(result[1]["verdict"])
@@ -71,7 +71,7 @@ def harness_of(notebook: Notebook, claim: Claim) -> str | None:
     for verdict in (measured, verdict_of(dossier.noted_figures(claim.id))):
         if verdict in _FALLEN:
             return verdict
-    raw, *later = support.estimates(claim)
+    raw, *later = claim.estimates
     if not measured and raw and not all(later) and stated == "ROBUST":
         return "PENDING"
     return "ROBUST" if measured else stated
@@ -84,7 +84,7 @@ def promotion_harness(notebook: Notebook) -> Iterator[Finding]:
             continue
         if verdict in _FALLEN:
             yield _lacks(
-                claim, f"although its harness gives {verdict}", f"Set its status to {verdict}."
+                claim, f"while its harness gives {verdict}", f"Set its status to {verdict}."
             )
         elif verdict == "NOT_APPLICABLE":
             if claim.type in _EFFECT_TYPES:
@@ -113,9 +113,9 @@ def _need_of_harness(claim: Claim) -> Severity | None:
     return "error" if _EFFECT.search(claim.text or "") else "warning"
 
 
-def review_of(notebook: Notebook, claim: Claim) -> support.ReviewOutcome | None:
+def review_of(notebook: Notebook, claim: Claim) -> phrases.ReviewOutcome | None:
     """The ledger's word, unless it has none or cites a report: then the last report's."""
-    stated = support.review(claim)
+    stated = claim.review
     last, cited = notebook.dossier.last_review(claim.id), claim.get("reviewer2") or ""
     is_cited = any(claim.id in report.claims for report in notebook.dossier.named_in(cited))
     if last and (stated is None or is_cited):
@@ -128,7 +128,7 @@ def promotion_review(notebook: Notebook) -> Iterator[Finding]:
         review = review_of(notebook, claim)
         if review == "refused":
             fix = "Answer the objections and have it reviewed again, or take the promotion back."
-            yield _lacks(claim, "although its last review refused it", fix)
+            yield _lacks(claim, "after its last review refused it", fix)
         elif review is None:
             yield _lacks(claim, "without a review", how_to_review(claim))
 
@@ -136,7 +136,7 @@ def promotion_review(notebook: Notebook) -> Iterator[Finding]:
 def promotion_source(notebook: Notebook) -> Iterator[Finding]:
     for claim in promoted(notebook):
         quality = claim.components.get("E")
-        is_cited = support.has_source(claim) or notebook.dossier.sources(claim).files
+        is_cited = claim.has_source or notebook.dossier.sources(claim).files
         if not is_cited and not notebook.dossier.promotion_case(claim.id):
             fix = "Cite a DOI, PMID, URL or file under Evidence."
             yield _lacks(claim, "without a source", fix)
@@ -147,7 +147,7 @@ def promotion_source(notebook: Notebook) -> Iterator[Finding]:
 
 def counter_evidence(notebook: Notebook) -> Iterator[Finding]:
     for claim in promoted(notebook):
-        if (claim.confidence or 0) < SEARCH_FROM or support.searched_for_counter_evidence(claim):
+        if (claim.confidence or 0) < SEARCH_FROM or claim.has_counter_search:
             continue
         if not notebook.dossier.promotion_case(claim.id):
             lack = "at 0.60 or more without a search for counter-evidence"

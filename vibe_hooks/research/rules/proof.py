@@ -7,12 +7,12 @@ merely do not show is one only for a claim that is pinned, newly promoted or cha
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vibe_hooks.research.basis import figures as levels
-from vibe_hooks.research.basis.dossier import wording
-from vibe_hooks.research.basis.reports import ReviewReport
+from vibe_hooks.research.claims import figures as levels
+from vibe_hooks.research.claims.dossier import wording
+from vibe_hooks.research.claims.reports import ReviewReport
 from vibe_hooks.research.files.keys import paths_meant
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger import support, values
+from vibe_hooks.research.ledger import phrases, values
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.patterns import pattern
@@ -28,7 +28,7 @@ from vibe_hooks.text import listed
 
 _REVIEW_ID = pattern(r"\b[A-Za-z]\w*-[\w-]*\d\b")
 _DATED_ID = pattern(r"ENS-\d{8}-\d+")
-_STATED = ("evidence", "reviewer2", "r2_verdict", *support.HARNESS_KEYS, *support.LEVELS)
+_STATED = ("evidence", "reviewer2", "r2_verdict", *phrases.HARNESS_KEYS, *phrases.LEVELS)
 
 
 class Gap(NamedTuple):
@@ -74,7 +74,7 @@ def _would_be_on_file(review: str, reports: list[ReviewReport]) -> bool:
 
 def _is_reviewed_in_an_event(claim: Claim) -> bool:
     """In a ledger of events, the event is the review's record."""
-    return any(entry.is_event and support.review_in(entry) for entry in claim.entries)
+    return any(entry.is_event and entry.review for entry in claim.entries)
 
 
 def _file_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:

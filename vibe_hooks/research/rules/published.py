@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vibe_hooks.research.basis.dossier import REVIEWS
-from vibe_hooks.research.basis.pins import digest_of
+from vibe_hooks.research.claims.dossier import REVIEWS
+from vibe_hooks.research.claims.pins import digest_of
 from vibe_hooks.research.files.documents import Documents, evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook

@@ -12,6 +12,7 @@ from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, changed_projects, find_projects
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.files import ignored_files
+from vibe_hooks.research.rules.table import SLOW
 
 _READ_BY_RULES = ("*ledger.md", "state.md", "progress.md", "rq*/rq.md", "*reviewer2/*")
 
@@ -29,6 +30,7 @@ def staged_findings(
     ancestor = fork_of(repo, head, *merged) if head and merged else None
     base = CommitTree(repo, ancestor) if ancestor else None
     index = Index(repo)
+    skip = [*skip, *SLOW]
     if not any("serendipity" in path.lower() or "schema" in path.lower() for path in staged):
         skip = [*skip, "seed-schema"]  # it could find nothing new, and its parsers are slow to load
     findings = []

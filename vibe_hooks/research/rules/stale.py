@@ -8,10 +8,9 @@ from functools import cache, partial
 
 from vibe_hooks.git.lineage import commit_that_added
 from vibe_hooks.git.snapshot import CommitTree
-from vibe_hooks.research.basis.dossier import wording
-from vibe_hooks.research.basis.pins import Basis, changes
+from vibe_hooks.research.claims.dossier import wording
+from vibe_hooks.research.claims.pins import Basis, changes
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.finding import finding
@@ -79,7 +78,7 @@ def _last(notebook: Notebook, claim: Claim) -> str:
     """What the claim was last vouched for by. Only a new one of these ends its staleness."""
     if review := notebook.dossier.last_review(claim.id):
         return f"review {review.review}"
-    events = sum(entry.is_event and bool(support.review_in(entry)) for entry in claim.entries)
+    events = sum(entry.is_event and bool(entry.review) for entry in claim.entries)
     return f"review {events} in the ledger" if events else "its promotion"
 
 

@@ -34,6 +34,8 @@ class Rule(NamedTuple):
     gate: str = ""
     #: It guards the record, so a merge or a force push answers for what either side had.
     is_loss: bool = False
+    #: False for a rule that is too slow for a commit or an agent's edit to wait for.
+    at_commit: bool = True
 
 
 _RULES = (
@@ -102,6 +104,7 @@ _RULES = (
 )  # fmt: skip
 RULES = {rule.id: rule for rule in _RULES}
 SUMMARIES = {rule.id: rule.summary for rule in _RULES}
+SLOW = [rule.id for rule in _RULES if not rule.at_commit]
 LOSSES = [rule.id for rule in _RULES if rule.is_loss]
 
 

@@ -64,9 +64,7 @@ def find_target(path: str | None, *, base: str | None = None, staged: bool = Fal
 
 
 def _lone(snapshot: Snapshot, folder: str, name: str) -> Notebook:
-    project = Project(snapshot, folder)
-    project.files = [name]
-    return Notebook(project, alone=True)
+    return Notebook(Project(snapshot, folder, only=name), alone=True)
 
 
 def _earlier(tree: WorkTree, base: str | None) -> CommitTree | None:

@@ -6,7 +6,7 @@ from vibe_hooks.git.edits import Edit, edits_since
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.markdown import read_items, read_outline
 from vibe_hooks.research.findings import errors
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext, GateOptions
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.layout import PROGRESS
@@ -69,9 +69,9 @@ def _last_cycle(progress: str) -> list[str]:
 
 
 def _open_questions(notebook: Notebook, status: Status, skip_rules: tuple[str, ...]) -> list[str]:
-    evidence = Evidence(notebook.project, skip_rules)
-    faults = errors(evidence.claim_findings)
-    gates = judge_gates(evidence, GATES.values())
+    context = GateContext(notebook.project, GateOptions(skip_rules))
+    faults = errors(context.claim_findings)
+    gates = judge_gates(context, GATES.values())
     waiting = [gate.id for gate in gates if gate.status == "needs-review"]
     return [
         *notebook.state.items("open question"),

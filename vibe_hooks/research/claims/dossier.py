@@ -9,22 +9,22 @@ from functools import cache, cached_property, partial
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research import layout
-from vibe_hooks.research.basis import figures as levels
-from vibe_hooks.research.basis.figures import LevelEffect
-from vibe_hooks.research.basis.pins import Basis, Pins, digest_of, pins_name, read_pins
-from vibe_hooks.research.basis.reports import ClaimReview, ReviewReport, read_reports
-from vibe_hooks.research.basis.sources import (
+from vibe_hooks.research.claims import figures as levels
+from vibe_hooks.research.claims.figures import LevelEffect
+from vibe_hooks.research.claims.pins import CITED, Basis, Pins, digest_of, pins_name, read_pins
+from vibe_hooks.research.claims.reports import ClaimReview, ReviewReport, read_reports
+from vibe_hooks.research.claims.sources import (
     MANIFESTS,
     Sources,
     manifest_of,
-    references,
+    paths_named,
     sources_of,
     writers_of_outputs,
 )
 from vibe_hooks.research.data.harness import read_effects
 from vibe_hooks.research.files.documents import Document, Documents, evidence_files
 from vibe_hooks.research.files.keys import locate
-from vibe_hooks.research.ledger import support, values
+from vibe_hooks.research.ledger import phrases, values
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
@@ -42,10 +42,13 @@ class Dossier:
     A file that cannot be read supports nothing here; its gate says what is wrong with it.
     """
 
-    def __init__(self, project: Project, ledger: Ledger, schemas: Schemas) -> None:
+    def __init__(
+        self, project: Project, ledger: Ledger, schemas: Schemas, documents: Documents
+    ) -> None:
         self._project = project
         self._ledger = ledger
         self._schemas = schemas
+        self._documents = documents
         self.sources = cache(self._sources)
         self.figures = cache(self._figures)
         self.pins = cache(self._pins)
@@ -106,8 +109,7 @@ class Dossier:
 
     @cached_property
     def _cases(self) -> dict[str | None, Document]:
-        documents = Documents(self._project)
-        found = documents.of_gate("D1", "claim-promotion", "claim_id", "confounder_harness")
+        found = self._documents.of_gate("D1", "claim-promotion", "claim_id", "confounder_harness")
         ordered = sorted(found, key=lambda document: document.order)
         return {values.claim_id(str(each.values.get("claim_id"))): each for each in ordered}
 
@@ -147,7 +149,7 @@ class Dossier:
     def _writers(self) -> dict[str, list[str]]:
         """Also fetches the results of all promoted claims, so that one git process will do."""
         project, promoted = self._project, (c for c in self._ledger.claims if c.is_promoted)
-        named = {reference for claim in promoted for reference in references(claim)}
+        named = {reference for claim in promoted for reference in paths_named(claim)}
         paths = [*filter(None, (locate(project, name, layout.LEDGER) for name in named))]
         manifests = [*map(project.path, project.glob(MANIFESTS)), *map(manifest_of, paths)]
         project.snapshot.prefetch(manifests + [p for p in paths if p.lower().endswith(".json")])
@@ -162,7 +164,7 @@ class Dossier:
         sources, figures = self.sources(claim), self.figures(claim)
         said = {"text": wording(claim.text or ""), "type": claim.type or ""}
         said |= {figure.level: repr(figure.effect.value) for figure in figures}
-        said |= dict.fromkeys(support.papers(claim), "cited")
+        said |= {str(reference): CITED for reference in claim.references}
         for read in sources.keyed:
             file = "/".join(read.file.split("/")[-2:])  # the folders above may be renamed
             said[f"{file}#{read.path}"] = json.dumps(read.value, sort_keys=True)
@@ -174,6 +176,9 @@ class Dossier:
             partial(digest_of, snapshot),
             keyed=frozenset(snapshot.blob_id(read.file) or "" for read in sources.keyed),
             computed=frozenset(figure.level for figure in figures if figure.typed is None),
+            citing=" ".join(
+                [claim.evidence, *claim.every("doi", "url"), *map(str, claim.references)]
+            ),
         )
 
     def pinned_now(self, claim: Claim) -> dict[str, object]:
@@ -195,7 +200,7 @@ def wording(text: str) -> str:
 
 def figures_in(text: str, name: str) -> list[LevelEffect]:
     try:
-        effects = zip(support.LEVELS, read_effects(text, name), strict=True)
+        effects = zip(phrases.LEVELS, read_effects(text, name), strict=True)
         return [LevelEffect(level, effect, repr(effect.value)) for level, effect in effects]
     except InputError:
         return []

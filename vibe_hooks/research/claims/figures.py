@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 from vibe_hooks.research.data.harness import Effect, judge, parse_effect
 from vibe_hooks.research.files.keys import agrees
-from vibe_hooks.research.ledger import support
 from vibe_hooks.research.ledger.model import Claim
-from vibe_hooks.research.ledger.support import LEVELS
+from vibe_hooks.research.ledger.phrases import LEVELS
 from vibe_hooks.research.patterns import pattern
 
 _NUMBER = pattern(r"\d*[.,]?\d+(?:e[-+]?\d+)?%?", re.I)
@@ -45,7 +44,7 @@ def harness_result(results: Mapping[str, Any]) -> tuple[str, dict[str, Any]] | N
 def stated_figures(claim: Claim) -> list[LevelEffect]:
     """Those that the ledger gives."""
     figures = []
-    for level, written in zip(LEVELS, support.estimates(claim), strict=True):
+    for level, written in zip(LEVELS, claim.estimates, strict=True):
         if effect := parse_effect(written):
             if keyed := claim.keyed(level):
                 exact = parse_effect(keyed[0].value) or effect

@@ -15,9 +15,12 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.git.snapshot import Snapshot
 from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
 from vibe_hooks.research.files.keys import agrees
-from vibe_hooks.research.ledger.support import LEVELS
+from vibe_hooks.research.ledger.phrases import LEVELS
+from vibe_hooks.research.references import is_cited_in
 from vibe_hooks.text import shortened
 
+#: The value under which a reference is pinned.
+CITED = "cited"
 _LARGEST_TEXT = 8 * MEGABYTE
 _PROSE = (".md", ".markdown", ".txt", ".rst", ".tex")
 
@@ -36,6 +39,8 @@ class Basis(NamedTuple):
     keyed: frozenset[str] = frozenset()
     #: The figures that are read from a file, and so may have more digits than were typed.
     computed: frozenset[str] = frozenset()
+    #: The text in which it cites, since an older release pinned references in other spellings.
+    citing: str = ""
 
     def pins(self) -> dict[str, Any]:
         files = {
@@ -98,19 +103,29 @@ def digest_of(snapshot: Snapshot, path: str) -> str | None:
 
 def changes(then: Basis, now: Basis) -> Iterator[str]:
     """What no longer holds, each as a clause. What has been added since takes nothing away."""
+    yield from _changed_values(then, now)
+    yield from _changed_files(then, now)
+
+
+def _changed_values(then: Basis, now: Basis) -> Iterator[str]:
     for name, old in then.values.items():
         new = now.values.get(name)
-        is_rounded = name in now.computed and new is not None and agrees(old, new)
-        if new == old or is_rounded or ("#" in name and then.excuses(name) and new is None):
+        if new == old:
             continue
         if new is None:
-            is_own = name in ("text", "type", *LEVELS)
-            yield f"its {_label(name)} is gone" if is_own else f"it no longer cites {name}"
+            if name in ("text", "type", *LEVELS):
+                yield f"its {_label(name)} is gone"
+            elif not _is_still_cited(name, then, now):
+                yield f"it no longer cites {name}"
         elif name == "text":
             yield f'its text was "{shortened(old, 120)}"'
-        else:
-            subject = name if "#" in name else f"its {_label(name)}"
-            yield f"{subject} was {shortened(old, 40)} and is {shortened(new, 40)}"
+        elif "#" in name:
+            yield f"{name} was {shortened(old, 40)} and is {shortened(new, 40)}"
+        elif not (name in now.computed and agrees(old, new)):
+            yield f"its {_label(name)} was {shortened(old, 40)} and is {shortened(new, 40)}"
+
+
+def _changed_files(then: Basis, now: Basis) -> Iterator[str]:
     blobs = {*now.files.values(), *now.keyed}
     for path, blob in then.files.items():
         if path not in now.files:
@@ -120,8 +135,17 @@ def changes(then: Basis, now: Basis) -> Iterator[str]:
             yield f"{path} has changed"
 
 
+def _is_still_cited(name: str, then: Basis, now: Basis) -> bool:
+    """In another spelling, or as a key in an ignored file that this version does not hold."""
+    if then.values[name] == CITED:
+        return is_cited_in(name, now.citing)
+    return "#" in name and then.excuses(name)
+
+
 def _label(name: str) -> str:
-    return f"{name} effect" if name in LEVELS else name
+    if name in LEVELS:
+        return f"{name} effect"
+    return name
 
 
 def _is_respaced(path: str, then: Basis, now: Basis) -> bool:

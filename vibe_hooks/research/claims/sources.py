@@ -11,14 +11,12 @@ from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
 from vibe_hooks.research.files.keys import KeyedValue, key_in, locate, look_up, paths_meant
 from vibe_hooks.research.ledger.model import Claim
-from vibe_hooks.research.ledger.support import FILE_IN_PROSE
+from vibe_hooks.research.ledger.phrases import FILE_IN_PROSE
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
+from vibe_hooks.research.references import references_in
 
-_ELSEWHERE = pattern(
-    r"://|\b10\.\d{4,9}/|^(?:doi|pm[ic]d?|arxiv|isbn)\W|^www\.|^[\w.-]+\.(?:com|org|net|gov|edu|io)\b",
-    re.I,
-)
+_HOST = pattern(r"[\w.-]+\.(?:com|org|net|gov|edu|io)\b", re.I)
 _FILE_ALONE = pattern(r"\S+\.[a-z][a-z0-9]{0,7}", re.I)
 _FOLDER = pattern(r"\w/$|(?:^|/)(?:\d\d-[a-z]+|run-?\w+)/\w", re.I)
 _HASH = pattern(r"(?:\w+:)?[0-9a-f]{32,}")
@@ -40,20 +38,30 @@ class Sources(NamedTuple):
     results: dict[str, Any]
 
 
-def references(claim: Claim) -> list[str]:
-    """The words of its evidence that may be paths. An event gives its evidence in prose."""
-    evidence = claim.get("evidence") or " ".join(claim.every("narrative", "text", "title"))
+def paths_named(claim: Claim) -> list[str]:
+    """The words of its evidence that may be paths."""
+    evidence = claim.evidence
     pieces = [piece.strip(" `*-[]\"'") for piece in re.split(r"[,;\n]", evidence)]
     words = re.findall(r"(?:\[\d+\]|[^\s,;\[\]()<>`*\"'])+", evidence)
     spelled = (
         re.sub(r"^[a-z]{2,10}:(?!//)|(?::\d[\d-]*|[.:])$", "", word, flags=re.I) for word in words
     )
-    here = [path for word, path in zip(words, spelled, strict=True) if not _ELSEWHERE.search(word)]
+    here = [path for word, path in zip(words, spelled, strict=True) if not _is_elsewhere(word)]
     spaced = [
         piece for piece in pieces if " " in piece and _FILE_ALONE.fullmatch(piece.split()[-1])
     ]
     is_alone = {word for word in here if word in pieces and claim.get("evidence")}
     return spaced + [word for word in here if _is_path(word.partition("#")[0], word in is_alone)]
+
+
+def _is_elsewhere(word: str) -> bool:
+    """Whether it points outside the project. A file may be named after a paper or a data set."""
+    if "://" in word or _HOST.match(word):
+        return True
+    for reference in references_in(word):
+        if word.lower().startswith((f"{reference.kind}:", "www.")) or reference.kind == "doi":
+            return True
+    return False
 
 
 def _is_path(word: str, is_alone: bool) -> bool:
@@ -69,7 +77,7 @@ def sources_of(project: Project, claim: Claim, writers: Mapping[str, list[str]])
     keyed = [read for name in claim.keyed_fields for read in claim.keyed(name)]
     files: list[str] = []
     missing, explained = {}, set()
-    for reference in references(claim):
+    for reference in paths_named(claim):
         key = key_in(reference)
         if reference in explained:
             continue
@@ -139,7 +147,7 @@ def _inputs(project: Project, record: str) -> Iterator[str]:
     """A script of which the run kept a copy is left out: work on it goes on."""
     for name in _hashed(project, record, "inputs"):
         copy = posixpath.join(posixpath.dirname(record), "scripts", posixpath.basename(name))
-        is_here = paths_meant(name, record) and not _ELSEWHERE.search(name)
+        is_here = paths_meant(name, record) and not _is_elsewhere(name)
         if is_here and not project.snapshot.exists(copy):
             yield name
 

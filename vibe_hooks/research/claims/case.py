@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vibe_hooks import clock
-from vibe_hooks.research.basis.figures import LevelEffect, harness_result
 from vibe_hooks.research.citations.lock import FOUND, read_lock
-from vibe_hooks.research.citations.references import references_in
-from vibe_hooks.research.ledger import support
+from vibe_hooks.research.claims.figures import LevelEffect, harness_result
+from vibe_hooks.research.ledger import phrases
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import COMPONENTS
 from vibe_hooks.research.notebook import Notebook
@@ -17,7 +16,7 @@ KINDS = ("descriptive", "correlative", "causal", "predictive")
 ATTEMPTS = 3
 
 
-class Judgments(NamedTuple):
+class PromotionOptions(NamedTuple):
     """What only the researcher can say. A search is `WHERE: QUERY`, a test `WHAT: RESULT`."""
 
     type: str | None = None
@@ -48,7 +47,7 @@ def halves(entry: str) -> tuple[str, str]:
     return first.strip(), second.strip()
 
 
-def promotion_case(notebook: Notebook, claim: Claim, said: Judgments) -> PromotionCase:
+def promotion_case(notebook: Notebook, claim: Claim, said: PromotionOptions) -> PromotionCase:
     stated = (claim.type or "").lower().replace("mechanistic", "causal")
     kind = stated if stated in KINDS else said.type
     searched = [halves(search) for search in searches(notebook, claim, said.searched)]
@@ -96,9 +95,11 @@ def _evidence_chain(notebook: Notebook, claim: Claim) -> list[dict[str, Any]]:
     links += [("file", path, "Cited as evidence") for path in sources.files]
     links += [("file", path, "An input of the cited result") for path in sources.inputs]
     lock = read_lock(notebook.project) or {}
-    for paper in references_in(claim.get("evidence") or ""):
-        if paper in lock and lock[paper].status == FOUND and not paper.startswith("arxiv"):
-            links.append((paper.partition(":")[0], paper, lock[paper].title or "A cited paper"))
+    for reference in claim.references:
+        answer = lock.get(str(reference))
+        # The artefact's schema has no source type for the other kinds.
+        if answer and answer.status == FOUND and reference.kind in ("doi", "pmid"):
+            links.append((reference.kind, str(reference), answer.title or "A cited paper"))
     return [
         {"source_type": kind, "reference": reference, "verified": True, "description": role}
         for kind, reference, role in dict.fromkeys(links)
@@ -112,7 +113,7 @@ def _harness(
     figures, results = notebook.dossier.figures(claim), notebook.dossier.sources(claim).results
     if not figures and kind == "descriptive":
         return {"verdict": "NOT_APPLICABLE"}, []
-    if len(figures) < len(support.LEVELS) or not results:
+    if len(figures) < len(phrases.LEVELS) or not results:
         return {}, []
     path, result = harness_result(results) or (next(iter(results)), {})
     part: dict[str, Any] = {"verdict": "ROBUST"}

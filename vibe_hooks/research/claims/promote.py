@@ -4,13 +4,17 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from vibe_hooks.inputs.text import decode_text
-from vibe_hooks.research.basis.case import Judgments, PromotionCase, promotion_case, searches
-from vibe_hooks.research.basis.figures import harness_result
-from vibe_hooks.research.basis.pins import pins_name
+from vibe_hooks.research.claims.case import (
+    PromotionCase,
+    PromotionOptions,
+    promotion_case,
+    searches,
+)
+from vibe_hooks.research.claims.figures import harness_result
+from vibe_hooks.research.claims.pins import pins_name
 from vibe_hooks.research.findings import Finding, errors
-from vibe_hooks.research.gates.evidence import Evidence
 from vibe_hooks.research.gates.promotion import unverified_bases
-from vibe_hooks.research.ledger import amend, statuses, support
+from vibe_hooks.research.ledger import amend, statuses
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.check import check_notebook
@@ -34,7 +38,7 @@ def plan(
     notebook: Notebook,
     earlier: list[Notebook],
     claim: Claim,
-    said: Judgments,
+    said: PromotionOptions,
     skip: Collection[str],
 ) -> Promotion:
     """`earlier` is the last commit's version, against which a review without pins is held."""
@@ -56,10 +60,7 @@ def plan(
     if "promotion-proof" not in skip:  # an older promotion is held to it too, as it gets pinned
         found += [gap.finding._replace(rule="promotion-proof") for gap in gaps(edited, promoted)]
     own = {each.message: each for each in found if each.claim == claim.id}
-    findings = [
-        _as_yet_unwritten(each, promoted) if not claim.is_promoted else each
-        for each in own.values()
-    ]
+    findings = list(own.values())
     case = promotion_case(edited, promoted, said)
     if not case.missing and not errors(findings):  # the project's own schema may ask for more
         misfits = edited.schemas.validate("claim-promotion", case.fields)
@@ -67,12 +68,7 @@ def plan(
     return Promotion(edited, promoted, ledger, content, findings, case)
 
 
-def _as_yet_unwritten(found: Finding, claim: Claim) -> Finding:
-    said = found.message.replace(f" is {claim.standing}", f" would be {claim.standing}", 1)
-    return found._replace(message=said)
-
-
-def _steps(notebook: Notebook, claim: Claim, said: Judgments) -> list[dict[str, str]]:
+def _steps(notebook: Notebook, claim: Claim, said: PromotionOptions) -> list[dict[str, str]]:
     """The fields to set. A ledger of events gets two: the review, and then the promotion."""
     fields = _harness_fields(notebook, claim)
     if said.type and not claim.type:
@@ -103,7 +99,7 @@ def _harness_fields(notebook: Notebook, claim: Claim) -> dict[str, str]:
         for figure in notebook.dossier.figures(claim):
             if not claim.get(figure.level) and " " not in name:
                 fields[figure.level] = f"{figure.effect.value:.4g} ({name}#{figure.level})"
-    if harness_of(notebook, claim) == "ROBUST" and support.harness(claim) != "ROBUST":
+    if harness_of(notebook, claim) == "ROBUST" and claim.harness != "ROBUST":
         fields["confounder_status" if claim.get("confounder_status") else "harness_verdict"] = (
             "ROBUST"
         )
@@ -118,6 +114,6 @@ def file_artefacts(promotion: Promotion) -> list[str]:
         pins = {"outcome": review.outcome, **notebook.dossier.pinned_now(claim)}
         written.append(project.write(pins_name(review.file, review.review, claim.id), pins))
     if not promotion.case.missing:
-        name = Evidence(project).home + f"gates/D1-{claim.id}.json"
+        name = f"{notebook.home}gates/D1-{claim.id}.json"
         written.append(project.write(name, promotion.case.fields))
     return written

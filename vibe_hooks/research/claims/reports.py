@@ -13,7 +13,7 @@ from typing import NamedTuple
 from vibe_hooks.research.ledger import values
 from vibe_hooks.research.ledger.fields import ListItem, item_of, unquoted
 from vibe_hooks.research.ledger.markdown import Line
-from vibe_hooks.research.ledger.support import ReviewOutcome
+from vibe_hooks.research.ledger.phrases import ReviewOutcome
 
 _ACCEPTING = ("ACCEPT", "WEAK_ACCEPT", "PASS", "APPROVE")
 _REFUSING = ("FAIL", "REJECT", "WEAK_REJECT")

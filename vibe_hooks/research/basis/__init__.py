@@ -1,1 +1,0 @@
-"""What a claim rests on: its reviews, files and figures, and the pins that hold them."""

@@ -1,0 +1,1 @@
+"""What a claim rests on (reviews, files, figures and pins), and its promotion."""
