@@ -24,7 +24,7 @@ def test_check_names_the_place_the_claim_and_the_fix(repo):
     repo.write({LEDGER: UNREVIEWED + heading("C-002"), "src/a.py": ""})
     done = repo.vibe("claims", "check", check=False, cwd="src")
     assert done.returncode == 1
-    assert done.stdout.startswith(f"{LEDGER}:6: error [promotion-review]\n  C-001 is VERIFIED")
+    assert done.stdout.startswith(f"{LEDGER}:6: error [promotion-review]\n  C-001 cannot be")
     assert done.stdout.endswith("2 claims: 1 error.\n")
     result = repo.json("claims", "check", check=False)
     assert result["claims"][1].items() >= {

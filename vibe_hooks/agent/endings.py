@@ -1,8 +1,8 @@
 """What holds up a stop or a teammate's task in a research project. Each thing does so once."""
 
 from vibe_hooks.agent import roles
+from vibe_hooks.agent.context import HookContext
 from vibe_hooks.agent.permissions import is_blind
-from vibe_hooks.agent.scene import Scene
 from vibe_hooks.installation import own_command
 from vibe_hooks.render.findings import brief_text
 from vibe_hooks.research.findings import Finding
@@ -14,21 +14,21 @@ from vibe_hooks.text import listed
 _MOST = 8
 
 
-def loose_ends(scene: Scene) -> str | None:
+def loose_ends(context: HookContext) -> str | None:
     """A teammate hears of missing seeds only: a review is for the main agent to arrange."""
-    role, is_main = roles.role_of(scene.event.role), not scene.event.subagent
-    if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(scene)):
+    role, is_main = roles.role_of(context.event.role), not context.event.subagent
+    if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(context)):
         return None  # they are to know their packet, and nothing of the ledger
-    notebooks = [Notebook(project) for project in scene.projects]
+    notebooks = [Notebook(project) for project in context.projects]
     unreviewed = [
         claim
         for notebook in (notebooks if is_main else ())
         for claim in notebook.ledger.claims
         if not (claim.is_killed or claim.is_disputed or review_of(notebook, claim))
     ]
-    wants_seeds = "kill-needs-seed" not in scene.settings.claims.skip_rules
+    wants_seeds = "kill-needs-seed" not in context.settings.claims.skip_rules
     seedless = [f for each in notebooks if wants_seeds for f in kill_needs_seed(each)]
-    with scene.memory as memory:
+    with context.memory as memory:
         unreviewed = [each for each in unreviewed if memory.is_news("review", each.path, each.id)]
         errors = (each for each in seedless if each.severity == "error")
         seedless = [each for each in errors if memory.is_news(is_main, each.path, each.claim)]
@@ -47,21 +47,23 @@ def loose_ends(scene: Scene) -> str | None:
     return "\n".join([*lines, "Any that must stay open can be named in the final answer."])
 
 
-def failing_gates(scene: Scene) -> str | None:
+def failing_gates(context: HookContext) -> str | None:
     """Only once, as a fault may be another teammate's, in the files that they share."""
     from vibe_hooks.render.gates import distinct
     from vibe_hooks.research.gates.context import GateContext
     from vibe_hooks.research.gates.judge import judge_gates, read_options
 
-    options = read_options(scene.settings, scene.repo)
+    options = read_options(context.settings, context.repo)
     results = []
-    for project in scene.projects:
+    for project in context.projects:
         results += judge_gates(GateContext(project, options))
     faults: dict[str, list[Finding]] = {}
-    with scene.memory as memory:
+    with context.memory as memory:
         for result in results:
             for fault in result.faults:
-                if memory.is_news(scene.event.subagent, result.project, result.id, fault.identity):
+                if memory.is_news(
+                    context.event.subagent, result.project, result.id, fault.identity
+                ):
                     faults.setdefault(result.id, []).append(fault)
     if not faults:
         return None

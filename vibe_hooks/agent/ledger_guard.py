@@ -12,25 +12,25 @@ from vibe_hooks.text import listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
     from vibe_hooks.signals.events import Replacement
 
 # An event is a fenced block, or names its type. The ledger's reader is slow to load.
 _SIGNS_OF_EVENTS = ("```", "~~~", "event")
 
 
-def missing_confounder_status(scene: Scene) -> str | None:
+def missing_confounder_status(context: HookContext) -> str | None:
     """Why an edit is refused. Claims that lacked the status before it do not stand in its way."""
     load_libraries()
     added = []
-    for spelled, path in zip(scene.event.paths, scene.files, strict=True):
+    for spelled, path in zip(context.event.paths, context.files, strict=True):
         if places.is_ledger(path):
             before = _text_on_disk(path)
-            edits = [edit for edit in scene.event.edits if edit.path == spelled]
+            edits = [edit for edit in context.event.edits if edit.path == spelled]
             lacking = _without_status(_text_after(before, edits))
             known = set(_without_status(before)) if lacking else set()
             added += [claim for claim in lacking if claim not in known]
-    if not added or "confounder-status" in scene.settings.claims.skip_rules:
+    if not added or "confounder-status" in context.settings.claims.skip_rules:
         return None
     return (
         f"this edit leaves {listed(added)} without a confounder_status. Add one to the event: "

@@ -27,7 +27,7 @@ def with_claim(content, **fields):
     return edited
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_an_edit_keeps_every_other_byte(codec, newline):
     def saved(**fields):

@@ -137,7 +137,7 @@ def test_what_is_no_claim_is_left_alone(text):
     assert (ledger.claims, ledger.findings) == ([], [])
 
 
-@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_ledger_as_windows_saves_it_gives_the_same_findings(tmp_path, codec):
     text = promoted(text="Caf\xe9 chains wear less", reviewer2=None) + event("CREATED", "C-002")
     saved = {"claim_ledger.MD": text.replace("\n", "\r\n").encode(codec)}

@@ -19,7 +19,7 @@ CLAIM = """
 ## {}
 - **Text:** {}
 - **Type:** causal
-- **Evidence:** results/metrics.json, doi:10.5555/dough.3
+- **Evidence:** results/metrics.json, doi:10.5555/dough.3, arXiv:2101.00001
 - **Confidence:** 0.5
 - **Status:** UNVERIFIED
 """
@@ -100,14 +100,19 @@ CHEATS = [
     ({DATA: None}, "loaves.csv is gone"),
     ({METRICS: None}, "metrics.json is gone"),
     ({MANIFEST: None}, "loaves.csv is gone or no longer cited"),
-    ((LEDGER, "dough.3", "dough.4"), "no longer cites 10.5555/dough.3"),
+    ((LEDGER, "dough.3", "dough.4"), "no longer cites doi:10.5555/dough.3"),
+    ((LEDGER, "2101.00001", "2101.00002"), "no longer cites arxiv:2101.00001"),
     ({DATA: None, ".gitignore": "*.csv\n"}, "loaves.csv is gone"),
     ((LEDGER, "Cold raises loaves", "Cold  raises\n  loaves."), None),
     ((METRICS, ", ", ",\r\n    "), None),
     ((DATA, ",", ", "), None),
     ((LEDGER, "doi:10.5555/dough.3", "https://doi.org/10.5555/dough.3; PMID 12"), None),
     (f"claims set C-001 raw={METRICS}#cold.raw", None),
-    (f"claims set C-001 --evidence {METRICS}#cold --evidence doi:10.5555/dough.3", None),
+    (
+        f"claims set C-001 --evidence {METRICS}#cold --evidence doi:10.5555/dough.3 "
+        "--evidence https://arxiv.org/abs/2101.00001",
+        None,
+    ),
     ("claims set C-001 CONFIRMED updated=today", None),
     ("claims set C-001 UNVERIFIED --text 'Cold lowers loaves'", None),
 ]

@@ -5,14 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.markdown import read_outline, read_rows
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
 from vibe_hooks.inputs.record import Record, column_key, is_blank
-from vibe_hooks.inputs.table import Table, parse_table
+from vibe_hooks.inputs.table import Row, Table, parse_table
 from vibe_hooks.inputs.text import MEGABYTE, decode_text
 from vibe_hooks.research.data.models import leaked_rows
 from vibe_hooks.research.files.documents import evidence_files
@@ -151,14 +150,23 @@ def _splits(tables: list[Table]) -> Iterator[tuple[Table, Table]]:
     for table in tables:
         if found := _SPLIT.search(table.name):
             parts.setdefault(_SPLIT.sub("", table.name), {})[found[1].lower()] = table
-        at = table.find("split", "set", "subset", "partition")
-        for row in table.rows if at is not None else ():
-            if found := _SPLIT.fullmatch(row.cells[at or 0]):
-                split = parts.setdefault(table.name, {})
-                split.setdefault(found[1].lower(), replace(table, rows=[])).rows.append(row)
+        if own := _parts_by_column(table):
+            parts.setdefault(table.name, {}).update(own)
     for split in parts.values():
         if train := split.pop("train", None):
-            yield from ((train, held_out) for held_out in split.values())
+            for held_out in split.values():
+                yield train, held_out
+
+
+def _parts_by_column(table: Table) -> dict[str, Table]:
+    at = table.find("split", "set", "subset", "partition")
+    if at is None:
+        return {}
+    rows: dict[str, list[Row]] = {}
+    for row in table.rows:
+        if found := _SPLIT.fullmatch(row.cells[at]):
+            rows.setdefault(found[1].lower(), []).append(row)
+    return {part: table.only(own) for part, own in rows.items()}
 
 
 def _misshapen(table: Table, dictionary: dict[str, Column]) -> Iterator[Finding]:
