@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vibe_hooks.signals.events import PROMPT, AgentEvent
+from vibe_hooks.adapters.payloads import text_in
+from vibe_hooks.disk import usable
+from vibe_hooks.signals.events import EDIT, PROMPT, AgentEvent, Replacement
 
 LogRecord = dict[str, Any]
+
+_WRITES = re.compile(r"(?i)(?:^|[_-])(?:write|edit|replace|insert|create|rename|patch)(?:$|[_-])")
+_FILE_ARGUMENTS = ("relative_path", "file_path", "filePath", "pathInProject", "path")
 
 
 class Logged:
@@ -41,6 +47,11 @@ class LogReader:
         self.cwd = ""
         self.subagent = ""
         self.time = 0.0
+        # What the log says of its repository, if anything:
+        self.remote = ""
+        self.commit = ""
+        self.branch = ""
+        self._tokens_by_reply: dict[object, int] = {}
 
     @staticmethod
     def recognises(record: LogRecord) -> bool:
@@ -49,8 +60,13 @@ class LogReader:
 
     @staticmethod
     def kept_logs(folders: Sequence[str]) -> Iterable[Path]:
-        """The client's logs on this machine that may be about these work trees."""
+        """The files and folders that may hold the client's logs about these work trees."""
         raise NotImplementedError
+
+    @staticmethod
+    def is_log_name(name: str) -> bool:
+        """Whether a file in one of those folders is a log, compressed or not."""
+        return ".jsonl" in name
 
     def read(self, record: LogRecord) -> Iterator[Logged]:
         raise NotImplementedError
@@ -76,8 +92,12 @@ class LogReader:
         return logged
 
     def usage(self, id: object, tokens: int) -> Logged:
-        logged = Logged(f"usage {id or self.time}", self.time, self.subagent)
-        logged.tokens = tokens
+        """A reply is logged again as it streams. Its last count is the one that is billed."""
+        reply = id or self.time
+        counted = self._tokens_by_reply.get(reply, 0)
+        self._tokens_by_reply[reply] = max(tokens, counted)
+        logged = Logged(f"usage {reply} {tokens}", self.time, self.subagent)
+        logged.tokens = max(0, tokens - counted)
         return logged
 
     def set_time(self, stamp: object) -> None:
@@ -88,9 +108,28 @@ class LogReader:
             self.time = stamp / 1000
 
 
-def client_folder(variable: str, default: str) -> Path:
-    """The folder that the variable names, or else `default` in the user's home."""
-    return Path(os.environ.get(variable) or Path.home() / default)
+def client_folders(variable: str, *defaults: str) -> list[Path]:
+    """The folders that the variable names, and those in the user's home that match `defaults`.
+
+    The defaults count either way, as the variable is often set for one profile or shell only.
+    """
+    value = os.environ.get(variable, "")
+    named = [Path(name).expanduser() for name in (value, *value.split(",")) if name.strip()]
+    usual = [folder for pattern in defaults for folder in Path.home().glob(pattern)]
+    return list(dict.fromkeys(named + usual))
+
+
+def is_server_edit(event: AgentEvent, tool: str, arguments: object) -> bool:
+    """Make the event an edit if a tool that we do not know, such as an MCP server's, wrote a file.
+
+    A log has no work tree to look at, so the tool's name and its file argument must tell.
+    """
+    path = usable(text_in(arguments, *_FILE_ARGUMENTS))
+    if not path or not _WRITES.search(tool):
+        return False
+    event.kind = EDIT
+    event.edits = [Replacement(path, None, "")]
+    return True
 
 
 def text_of(content: object) -> str:
@@ -98,8 +137,10 @@ def text_of(content: object) -> str:
     if isinstance(content, list):
         texts = (block.get("text") for block in content if isinstance(block, dict))
         return "\n".join(text for text in texts if isinstance(text, str))
-    return content if isinstance(content, str) else ""
+    if isinstance(content, str):
+        return content
+    return ""
 
 
 def total(counts: LogRecord, *names: str) -> int:
-    return int(sum(filter(None, map(counts.get, names))))
+    return sum(int(counts.get(name) or 0) for name in names)

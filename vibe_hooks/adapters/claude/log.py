@@ -10,7 +10,8 @@ from vibe_hooks.adapters.log_format import (
     Logged,
     LogReader,
     LogRecord,
-    client_folder,
+    client_folders,
+    is_server_edit,
     text_of,
     total,
 )
@@ -32,7 +33,6 @@ class ClaudeLog(LogReader):
     def __init__(self) -> None:
         super().__init__()
         self._calls: dict[str, LogRecord] = {}
-        self._last_reply: object = None
 
     @staticmethod
     def recognises(record: LogRecord) -> bool:
@@ -40,7 +40,8 @@ class ClaudeLog(LogReader):
 
     @staticmethod
     def kept_logs(folders: Sequence[str]) -> Iterable[Path]:
-        return client_folder("CLAUDE_CONFIG_DIR", ".claude").glob("projects/**/*.jsonl")
+        homes = client_folders("CLAUDE_CONFIG_DIR", ".claude*", ".config/claude*")
+        return [home / "projects" for home in homes]
 
     def read(self, record: LogRecord) -> Iterator[Logged]:
         kind = record.get("type")
@@ -58,17 +59,19 @@ class ClaudeLog(LogReader):
     def _locate(self, record: LogRecord) -> None:
         self.session = str(record.get("sessionId") or self.session)
         self.cwd = str(record.get("cwd") or self.cwd)
-        self.subagent = str(record.get("agentId", "subagent")) if record.get("isSidechain") else ""
+        self.branch = text_in(record, "gitBranch") or self.branch
+        self.subagent = ""
+        if record.get("isSidechain"):
+            self.subagent = str(record.get("agentId", "subagent"))
         self.set_time(record.get("timestamp"))
 
     def _reply(self, record: LogRecord) -> Iterator[Logged]:
         self._locate(record)
         message = record["message"]
-        if message.get("usage") and message.get("id", "") != self._last_reply:
-            self._last_reply = message.get("id")
-            yield self.usage(self._last_reply, total(message["usage"], *_TOKENS))
+        if message.get("usage"):
+            yield self.usage(message.get("id"), total(message["usage"], *_TOKENS))
         for block in _blocks(message, "tool_use"):
-            if block["name"] in _FOLLOWED:
+            if block["name"] in _FOLLOWED or block["name"].startswith("mcp__"):
                 self._calls[block["id"]] = block
             yield self.step(block["id"])
 
@@ -90,8 +93,12 @@ class ClaudeLog(LogReader):
             if not error.startswith(("Exit code", "Command timed out")):
                 return None  # it was refused or cancelled, and never ran
             hook.add_error(event, error)
+        elif tool not in _FOLLOWED:
+            if is_server_edit(event, tool, arguments):
+                return event
         elif tool in hook.TOOLS.running:
-            response = response if isinstance(response, dict) else text_of(result.get("content"))
+            if not isinstance(response, dict):
+                response = text_of(result.get("content"))
             hook.add_response(event, {"tool_response": response, "tool_input": arguments})
         return hook.TOOLS.call(event, tool, arguments)
 
@@ -105,4 +112,6 @@ class ClaudeLog(LogReader):
 
 def _blocks(message: LogRecord, kind: str) -> list[LogRecord]:
     content = message["content"]
-    return [] if isinstance(content, str) else [each for each in content if each["type"] == kind]
+    if isinstance(content, str):
+        return []
+    return [each for each in content if each["type"] == kind]

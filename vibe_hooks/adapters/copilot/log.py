@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from vibe_hooks.adapters.copilot import hook
-from vibe_hooks.adapters.log_format import Logged, LogReader, LogRecord, client_folder, total
+from vibe_hooks.adapters.log_format import (
+    Logged,
+    LogReader,
+    LogRecord,
+    client_folders,
+    is_server_edit,
+    total,
+)
 from vibe_hooks.adapters.payloads import fields_in, text_in
 from vibe_hooks.signals import events
 
@@ -26,14 +33,17 @@ class CopilotLog(LogReader):
 
     @staticmethod
     def kept_logs(folders: Sequence[str]) -> Iterable[Path]:
-        return client_folder("COPILOT_HOME", ".copilot").glob("session-state/*/events.jsonl")
+        return [home / "session-state" for home in client_folders("COPILOT_HOME", ".copilot")]
 
     def read(self, record: LogRecord) -> Iterator[Logged]:
         kind, data = record["type"], fields_in(record, "data")
         self.set_time(record.get("timestamp"))
         if kind == "session.start":
             self.session = text_in(data, "sessionId")
-            self.cwd = text_in(fields_in(data, "context"), "cwd")
+            context = fields_in(data, "context")
+            self.cwd = text_in(context, "cwd")
+            self.commit = text_in(context, "headCommit")
+            self.branch = text_in(context, "branch")
         elif kind == "user.message":
             yield from self.prompt(record["id"], text_in(data, "content"))
         elif kind == "session.usage_record":
@@ -51,5 +61,6 @@ class CopilotLog(LogReader):
         event, tool = self.event(events.RUN), call["toolName"]
         if tool in hook.TOOLS.running:
             hook.add_result(event, told.partition(f'\n\nTool "{tool}" succeeded. Additional')[0])
-        if hook.TOOLS.call(event, tool, call.get("arguments")):
+        arguments = call.get("arguments")
+        if hook.TOOLS.call(event, tool, arguments) or is_server_edit(event, tool, arguments):
             yield self.logged(call["toolCallId"], event)

@@ -12,7 +12,8 @@ from vibe_hooks.adapters.log_format import (
     Logged,
     LogReader,
     LogRecord,
-    client_folder,
+    client_folders,
+    is_server_edit,
     text_of,
     total,
 )
@@ -35,17 +36,17 @@ class GeminiLog(LogReader):
     @staticmethod
     def kept_logs(folders: Sequence[str]) -> Iterator[Path]:
         """A log does not name its folder. The folder's name, or its hash, is in the log's path."""
-        home = client_folder("GEMINI_CLI_HOME", "") / ".gemini"
-        names = {sha256(os.fsencode(folder)).hexdigest() for folder in folders}
-        if (index := home / "projects.json").is_file():
-            known = parse_object(index.read_bytes()) or {}
-            for project, name in (fields_in(known, "projects") or known).items():
-                if any(is_below(real_path(project), folder) for folder in folders):
-                    names.add(str(name))
-        for name in names:
-            yield from (home / "tmp" / name).glob("chats/**/*.json*")
+        homes = {Path.home(), *client_folders("GEMINI_CLI_HOME")}
+        for home in homes:
+            for name in _project_names(home / ".gemini", folders):
+                yield home / ".gemini" / "tmp" / name / "chats"
+
+    @staticmethod
+    def is_log_name(name: str) -> bool:
+        return ".json" in name
 
     def read(self, record: LogRecord) -> Iterator[Logged]:
+        record = record.get("$set", record)  # it may set all messages at once
         self.session = text_in(record, "sessionId") or self.session
         for message in record.get("messages", [record]):
             self.set_time(message.get("timestamp"))
@@ -53,7 +54,7 @@ class GeminiLog(LogReader):
                 typed = hook.users_words(text_of(message["content"])).partition("<hook_context>")[0]
                 yield from self.prompt(message["id"], typed)
             if message.get("tokens"):
-                tokens = total(message["tokens"], "input", "output", "thoughts")
+                tokens = total(message["tokens"], "input", "output", "thoughts", "tool")
                 yield self.usage(message["id"], tokens)
             for call in message.get("toolCalls") or ():
                 yield self.step(call["id"])
@@ -69,5 +70,17 @@ class GeminiLog(LogReader):
             if told.startswith("Command: "):  # older releases repeat it first
                 told = told[told.find("\nOutput: ") + 1 :].replace("\nSignal: (none)", "")
             hook.add_result(event, told)
-        if hook.TOOLS.call(event, call["name"], call["args"]):
+        tool, arguments = call["name"], call["args"]
+        if hook.TOOLS.call(event, tool, arguments) or is_server_edit(event, tool, arguments):
             yield self.logged(call["id"], event)
+
+
+def _project_names(home: Path, folders: Sequence[str]) -> set[str]:
+    names = {sha256(os.fsencode(folder)).hexdigest() for folder in folders}
+    index = home / "projects.json"
+    if index.is_file():
+        known = parse_object(index.read_bytes()) or {}
+        for project, name in (fields_in(known, "projects") or known).items():
+            if any(is_below(real_path(project), folder) for folder in folders):
+                names.add(str(name))
+    return names

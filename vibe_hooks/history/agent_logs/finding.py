@@ -6,33 +6,51 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from vibe_hooks.history.agent_logs.reading import READERS
+from vibe_hooks.history.agent_logs.reading import DATABASE_START, READERS
 
 #: A session's log, and then those of its subagents.
 LogFiles = tuple[Path, ...]
 
-_STARTS = (b"{", b"\xef\xbb\xbf{", b"SQLite format 3\0")
+_STARTS = (b"{", b"\xef\xbb\xbf{", DATABASE_START)
 
 
 def logs_at(path: Path) -> list[LogFiles]:
     """That file, or what may be a log below that folder."""
-    return _grouped(filter(_may_be_log, _walk(path)) if path.is_dir() else [path])
+    if not path.is_dir():
+        return [(path,)]
+    return _grouped(file for file in _files_below(path) if _may_be_log(file))
 
 
 def logs_kept(folders: Sequence[str]) -> list[LogFiles]:
     """Those in the clients' own folders. Most have to be opened to tell what they are about."""
-    paths = (path for reader in READERS for path in reader.kept_logs(folders))
-    return _grouped(filter(os.path.isfile, paths))
+    found = []
+    for reader in READERS:
+        for place in reader.kept_logs(folders):
+            if place.is_file():
+                found.append(place)
+            else:
+                found += [file for file in _files_below(place) if reader.is_log_name(file.name)]
+    return _grouped(found)
 
 
-def _walk(top: Path) -> Iterator[Path]:
-    for folder, below, names in os.walk(top):
-        below[:] = [name for name in below if name not in (".git", "node_modules")]
-        yield from filter(os.path.isfile, (Path(folder, name) for name in names))
+def _files_below(top: Path) -> Iterator[Path]:
+    """Through links too, as people move big folders to another disk. A loop is walked once."""
+    walked = set()
+    for folder, below, names in os.walk(top, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in walked:
+            below.clear()
+            continue
+        walked.add(real)
+        below[:] = sorted(name for name in below if name not in (".git", "node_modules"))
+        for name in names:
+            path = Path(folder, name)
+            if path.is_file() or not path.exists():  # a broken link is then named as unread
+                yield path
 
 
 def _may_be_log(path: Path) -> bool:
-    if path.suffix == ".jsonl":
+    if ".jsonl" in path.suffixes or path.name.endswith((".json.gz", ".json.zst")):
         return True
     try:
         with path.open("rb") as file:
@@ -43,10 +61,13 @@ def _may_be_log(path: Path) -> bool:
 
 def _grouped(paths: Iterable[Path]) -> list[LogFiles]:
     """Claude Code keeps the subagents of `SESSION.jsonl` below `SESSION/subagents/`."""
-    groups: dict[Path, list[Path]] = {path: [] for path in sorted(paths)}
-    for path in [each for each in groups if "subagents" in each.parts]:
-        mains = (Path(f"{each.parent}.jsonl") for each in path.parents if each.name == "subagents")
-        if main := next((each for each in mains if each in groups), None):
-            groups[main].append(path)
-            del groups[path]
+    each_file_once = {os.path.realpath(path): path for path in sorted(paths, reverse=True)}
+    groups: dict[Path, list[Path]] = {path: [] for path in sorted(each_file_once.values())}
+    for path in list(groups):
+        for folder in path.parents:
+            main = Path(f"{folder.parent}.jsonl")
+            if folder.name == "subagents" and main in groups:
+                groups[main].append(path)
+                del groups[path]
+                break
     return [(main, *others) for main, others in groups.items()]

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import sqlite3
+import zlib
 from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import orjson
+import zstandard
 
 from vibe_hooks.adapters.claude.log import ClaudeLog
 from vibe_hooks.adapters.codex.log import CodexLog
@@ -21,10 +25,12 @@ from vibe_hooks.adapters.opencode.log import OpencodeLog, stored_sessions
 from vibe_hooks.inputs.json_object import parse_object
 
 READERS: tuple[type[LogReader], ...] = (ClaudeLog, CodexLog, GeminiLog, OpencodeLog, CopilotLog)
+DATABASE_START = b"SQLite format 3\0"
 MAX_RECORD_BYTES = 32 << 20
 _BUFFER_BYTES = 128 << 10
 _MAX_UNKNOWN = 2000  # records at the top of a file before it is taken for no log
 _ODD_SHAPE = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
+_UNREADABLE = (OSError, EOFError, sqlite3.Error, zlib.error, zstandard.ZstdError)
 
 Records = Iterator[LogRecord | None]
 
@@ -44,12 +50,13 @@ class Log:
         """The events of each session in the file. Only a database holds several."""
         try:
             with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
-                is_database = file.read(16) == b"SQLite format 3\0"
+                start = file.read(len(DATABASE_START))
                 file.seek(0)
-                yield from map(
-                    self._events, stored_sessions(self.path) if is_database else [_records(file)]
-                )
-        except (OSError, sqlite3.Error) as error:
+                if start == DATABASE_START:
+                    yield from map(self._events, stored_sessions(self.path))
+                else:
+                    yield self._events(_records(_unpacked(file, start)))
+        except _UNREADABLE as error:
             self._give_up(error)
 
     def _events(self, records: Records) -> Iterator[Logged]:
@@ -66,7 +73,7 @@ class Log:
                         self.unread += 1
                 if not reader and number >= _MAX_UNKNOWN:
                     return
-        except (OSError, sqlite3.Error) as error:
+        except _UNREADABLE as error:
             self._give_up(error)
 
     def _reader_of(self, record: LogRecord) -> LogReader | None:
@@ -81,13 +88,26 @@ class Log:
         self.problem = getattr(error, "strerror", None) or str(error)
 
 
+def _unpacked(file: BinaryIO, start: bytes) -> BinaryIO:
+    """Codex can compress its older logs, and people archive theirs."""
+    if start.startswith(zstandard.FRAME_HEADER):
+        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        return io.BufferedReader(cast(io.RawIOBase, stream), _BUFFER_BYTES)
+    if start.startswith(b"\x1f\x8b"):
+        return cast(BinaryIO, gzip.GzipFile(fileobj=file))
+    return file
+
+
 def _records(file: BinaryIO) -> Records:
     lines = _lines(file)
     first = next(lines, None)
     if first is None:
         return iter(())
-    lines = chain([first.removeprefix(BOM_UTF8)], lines)
-    return _slices(lines) if first.removeprefix(BOM_UTF8).strip() == b"{" else map(_parsed, lines)
+    first = first.removeprefix(BOM_UTF8)
+    lines = chain([first], lines)
+    if first.strip() == b"{":
+        return _slices(lines)
+    return map(_parsed, lines)
 
 
 def _slices(lines: Iterator[bytes]) -> Records:
@@ -103,9 +123,14 @@ def _slices(lines: Iterator[bytes]) -> Records:
         return
     head = _parsed(held + b"]}")
     yield head
-    held.clear()
+    if head:
+        yield from _messages(head, lines)
+
+
+def _messages(head: LogRecord, lines: Iterator[bytes]) -> Records:
+    held = bytearray()
     closing_brace = b""
-    for line in lines if head else ():
+    for line in lines:
         if not held and line.strip() != b"{":
             return
         closing_brace = closing_brace or line.rstrip().replace(b"{", b"}")
@@ -113,7 +138,10 @@ def _slices(lines: Iterator[bytes]) -> Records:
             held += line
         if line.startswith(closing_brace):
             message = _parsed(held.rstrip().removesuffix(b","))
-            yield message and head and head | {"messages": [message]}
+            if message is None:
+                yield None
+            else:
+                yield head | {"messages": [message]}
             held.clear()
     if held:
         yield None
@@ -136,4 +164,6 @@ def _parsed(content: bytes | bytearray) -> LogRecord | None:
     except ValueError:
         # Clients cut long outputs in the middle of a character, which only `json` forgives.
         return parse_object(content.decode(errors="replace").encode())
-    return record if isinstance(record, dict) else None
+    if not isinstance(record, dict):
+        return None
+    return record
