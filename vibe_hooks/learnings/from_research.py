@@ -14,7 +14,6 @@ from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.wording import one_line, plain
 from vibe_hooks.research.files.spine import Spine, latest_entries
 from vibe_hooks.research.ledger.model import Claim
-from vibe_hooks.research.ledger.support import kill_reason
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 
@@ -57,7 +56,7 @@ def _fate(claim: Claim) -> str | None:
         return "disputed"
     if not (claim.is_killed or claim.standing == "CONFOUNDED"):
         return None
-    return (kill_reason(claim) or claim.standing or "").replace("_", " ").lower()
+    return (claim.kill_reason or claim.standing or "").replace("_", " ").lower()
 
 
 def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Occurrence]:

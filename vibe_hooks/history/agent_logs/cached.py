@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from vibe_hooks.git.repository import Repository
@@ -37,7 +38,7 @@ def from_each_log(
 def _state_of(group: LogFiles) -> tuple[tuple[float, int, int], ...]:
     """Each file's time of change, size and number. A database changes in its `-wal` first."""
     found = []
-    for path in (*group, f"{group[0]}-wal"):
+    for path in (*group, Path(f"{group[0]}-wal")):
         with suppress(OSError):
             status = os.stat(path)
             found.append((status.st_mtime, status.st_size, status.st_ino))
