@@ -26,15 +26,25 @@ _DOCUMENT = r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_][\w-]*+)"""
 
 # Words that only introduce the command that matters.
 _KEYWORDS = ("!", "{", "}", "if", "then", "elif", "else", "fi", "do", "done", "while", "until")
-_WRAPPERS = frozenset("env sudo time timeout nice nohup exec xargs npx bunx uvx".split())
+_WRAPPERS = frozenset(
+    "env sudo time timeout gtimeout nice nohup exec xargs npx bunx uvx rtk stdbuf xvfb-run".split()
+)
 _RUNNERS = (
     *((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda")),
     *((tool, "exec") for tool in ("bundle", "pnpm", "npm")),
+    *(("rtk", verb) for verb in ("proxy", "test", "err", "summary")),
 )
 _VALUED_OPTIONS = frozenset(
     """
     -u -g -n -s -k -p -e -w -C -I --with --with-requirements --python --project --extra --group
-    --directory --package --env-file --from --name
+    --directory --package --env-file --from --name --user --index-url --index --filter
+    """.split()
+)
+#: Options of wrappers that are known to take no value.
+PLAIN_OPTIONS = frozenset(
+    """
+    -- -y -q -i -t -it -T -E -r -0 --yes --quiet --frozen --locked --no-sync --offline --isolated
+    --all-extras --dev --no-project --no-install --rm --bun --silent
     """.split()
 )
 _SHELLS = ("sh", "bash", "zsh", "dash")
@@ -45,6 +55,7 @@ class Command:
 
     def __init__(self) -> None:
         self.words: list[str] = []
+        self.wrappers: list[str] = []  # the words before the program, such as `CI=1 uv run`
         self.inputs: list[str] = []
         self.outputs: list[str] = []
         self.variables: dict[str, str] = {}  # those that are set before the program
@@ -52,7 +63,22 @@ class Command:
 
     @property
     def program(self) -> str:
-        return _program(self.words[0]) if self.words else ""
+        if not self.words:
+            return ""
+        return program_named(self.words[0])
+
+    @property
+    def typed(self) -> list[str]:
+        """All of its words, wrappers included."""
+        return self.wrappers + self.words
+
+    @property
+    def may_be_a_value(self) -> bool:
+        """Whether the program's name follows an unknown option, and so may be its value."""
+        if not self.wrappers:
+            return False
+        last = self.wrappers[-1]
+        return last.startswith("-") and "=" not in last and last not in (*PLAIN_OPTIONS, "-m")
 
     @property
     def operands(self) -> list[str]:
@@ -64,40 +90,58 @@ class Command:
         words = self.words[1:]
         at = 0
         while at < len(words) and words[at].startswith("-"):
-            at += 2 if words[at] in ("-C", "-c") else 1
+            if words[at] in ("-C", "-c"):
+                at += 1
+            at += 1
         return words[at:]
 
 
 @lru_cache(maxsize=256)
-def _program(word: str) -> str:
+def program_named(word: str) -> str:
+    """Without its folder, in lower case."""
     return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
 
 
 def split_commands(line: str, *, powershell: bool = False, depth: int = 0) -> list[Command]:
     """Those of `sh -c` included. What lies past the limits is left out."""
-    line = line[:MAX_LENGTH].replace("\\", "/") if powershell else line[:MAX_LENGTH]
+    line = line[:MAX_LENGTH]
+    if powershell:
+        line = line.replace("\\", "/")
     commands = []
     for command in _scan(line):
-        words = _unwrapped(command.words)
-        before = command.words[: len(command.words) - len(words)]
-        command.variables = dict(word.split("=", 1) for word in before if _is_assignment(word))
-        command.words = words
-        flags = "".join(word for word in command.words[1:2] if word.startswith("-"))
-        if command.program in _SHELLS and "c" in flags and command.operands and depth < _MAX_DEPTH:
-            commands += split_commands(command.operands[0], depth=depth + 1) or [Command()]
+        start = _program_start(command.words)
+        command.wrappers, command.words = command.words[:start], command.words[start:]
+        for word in filter(_is_assignment, command.wrappers):
+            name, _, value = word.partition("=")
+            command.variables[name] = value
+        if _runs_a_line(command) and depth < _MAX_DEPTH:
+            inner = split_commands(command.operands[0], depth=depth + 1) or [Command()]
+            inner[0].wrappers = command.wrappers + inner[0].wrappers
+            commands += inner
             commands[-1].joint = command.joint
             commands[-1].outputs += command.outputs
-        elif command.words or command.outputs:
+        elif command.words or command.outputs or not _WRAPPERS.isdisjoint(command.wrappers):
             commands.append(command)
         elif commands and commands[-1].joint == ")":
             commands[-1].joint = command.joint
     return commands
 
 
+def _runs_a_line(command: Command) -> bool:
+    if command.program not in _SHELLS or not command.operands:
+        return False
+    return command.words[1].startswith("-") and "c" in command.words[1]
+
+
 def _scan(line: str) -> list[Command]:
     commands = [Command()]
     redirect = ""
+    in_condition = False  # between `[[` and `]]`, where `&&` starts no command
     for token in islice(_TOKEN.finditer(_without_documents(line)), _MAX_TOKENS):
+        if in_condition and token[0] != "\n":
+            in_condition = token[0] != "]]"
+            continue
+        in_condition = token[0] == "[["
         if token.lastgroup == "redirect":
             redirect = token[0].lstrip("0123456789")
         elif token.lastgroup == "joint":
@@ -131,22 +175,24 @@ def _without_documents(line: str) -> str:
     return "\n".join(kept)
 
 
-def _unwrapped(words: list[str]) -> list[str]:
-    """`CI=1 timeout 60 uv run python -m pytest -x` is `pytest -x`."""
+def _program_start(words: list[str]) -> int:
+    """Where `pytest` stands in `CI=1 timeout 60 uv run python -m pytest -x`."""
     at, wrapped = 0, False
     while at < len(words):
-        word, program = words[at], _program(words[at])
+        word, program = words[at], program_named(words[at])
         following = "".join(words[at + 1 : at + 2])
         is_python = program.rstrip("0123456789.") in ("python", "py") or word.startswith("$")
         if (program, following) in _RUNNERS or (is_python and following == "-m"):
             at, wrapped = at + 2, True
         elif wrapped and (word.startswith("-") or word[:1].isdigit()):
-            at += 2 if word in _VALUED_OPTIONS else 1
+            if word in _VALUED_OPTIONS:
+                at += 1
+            at += 1
         elif word in _KEYWORDS or program in _WRAPPERS or _is_assignment(word):
             at, wrapped = at + 1, wrapped or program in _WRAPPERS
         else:
             break
-    return words[at:]
+    return at
 
 
 def _is_assignment(word: str) -> bool:
