@@ -7,10 +7,11 @@ from typing import Any
 
 from vibe_hooks.render.findings import WIDTH, finding_fields, finding_text
 from vibe_hooks.research.claims.promote import Promotion
+from vibe_hooks.research.claims.tried import Tried
 from vibe_hooks.research.findings import errors
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
-from vibe_hooks.text import printable, shortened
+from vibe_hooks.text import and_more, printable, shortened
 
 #: By option: what `claims promote` asks for, and in which form.
 JUDGMENTS = {
@@ -19,6 +20,7 @@ JUDGMENTS = {
     "searched": ("a search for counter-evidence", '"WHERE: QUERY"'),
     "tested": ("a test that it survived", '"WHAT: RESULT"'),
 }
+_MOST_TRIED = 20
 _PARTS = {
     "harness": "its three effects, in a result file that it cites",
     "evidence": "a file as evidence, or a paper that `research cite` found",
@@ -44,7 +46,9 @@ def claim_details(claim: Claim) -> dict[str, Any]:
 
 
 def _score(confidence: float | None) -> str:
-    return "-" if confidence is None else f"{confidence:.2f}"
+    if confidence is None:
+        return "-"
+    return f"{confidence:.2f}"
 
 
 def claim_table(claims: Sequence[Claim]) -> str:
@@ -62,7 +66,9 @@ def claim_text(claim: Claim) -> str:
     for key, value in record_of(claim).items():
         if isinstance(value, dict):
             value = [f"{letter}={number}" for letter, number in value.items()]
-        text = ", ".join(value) if isinstance(value, list) else " ".join(str(value).split())
+        if isinstance(value, list):
+            value = ", ".join(value)
+        text = " ".join(str(value).split())
         if key != "id":
             line = printable(f"{key}: {text}")
             lines += textwrap.wrap(line, WIDTH, initial_indent="  ", subsequent_indent="    ")
@@ -81,24 +87,38 @@ def promotion_fields(promotion: Promotion, written: Sequence[str]) -> dict[str, 
         "written": written,
         "findings": list(map(finding_fields, promotion.findings)),
         "missing": _asks(promotion),
+        "tried": [each._asdict() for each in promotion.tried],
     }
+
+
+def tried_text(tried: Sequence[Tried]) -> list[str]:
+    """One paragraph, or none."""
+    if not tried:
+        return []
+    lines = ["Other results on the same data, and killed claims that say the same:"]
+    lines += [f"  {printable(each.sentence)}" for each in tried[:_MOST_TRIED]]
+    if tried[_MOST_TRIED:]:
+        lines.append(f"  {and_more(len(tried) - _MOST_TRIED)}")
+    return ["\n".join(lines)]
 
 
 def _asks(promotion: Promotion) -> list[str]:
     asks = []
     for name, count in Counter(promotion.case.missing).items():
         what, form = JUDGMENTS.get(name, (_PARTS.get(name, name), ""))
-        asks.append(
-            what
-            + (f": --{name} {form}" if form else "")
-            + (f" ({count} times)" if count > 1 else "")
-        )
+        if form:
+            what += f": --{name} {form}"
+        if count > 1:
+            what += f" ({count} times)"
+        asks.append(what)
     return asks
 
 
 def _still_missing(promotion: Promotion, opening: str) -> list[str]:
     asks = [f"  {printable(ask)}" for ask in _asks(promotion)]
-    return ["\n".join([opening, *asks])] if asks else []
+    if not asks:
+        return []
+    return ["\n".join([opening, *asks])]
 
 
 def refusal_text(promotion: Promotion) -> str:
@@ -107,7 +127,9 @@ def refusal_text(promotion: Promotion) -> str:
     if any(found.rule == "promotion-review" for found in promotion.findings):
         verdict = f"vibe-hooks research review verdict {promotion.claim.id} pass|fail"
         rest.append(f"To file a review made without packets:\n  {verdict} --by NAME --reason TEXT")
-    return "\n\n".join([head, *map(finding_text, promotion.findings), *rest])
+    return "\n\n".join(
+        [head, *map(finding_text, promotion.findings), *tried_text(promotion.tried), *rest]
+    )
 
 
 def promotion_text(promotion: Promotion, written: Sequence[str]) -> str:
@@ -115,4 +137,4 @@ def promotion_text(promotion: Promotion, written: Sequence[str]) -> str:
     head = f"{claim.id} is {claim.standing}, at confidence {_score(claim.confidence)}."
     files = "\n".join([head, *(f"Wrote {printable(path)}" for path in written)])
     rest = _still_missing(promotion, "No D1 artefact was written. For one, run this again with:")
-    return "\n\n".join([files, *rest])
+    return "\n\n".join([files, *tried_text(promotion.tried), *rest])

@@ -10,6 +10,7 @@ from vibe_hooks.render.claims import JUDGMENTS, promotion_fields, promotion_text
 from vibe_hooks.render.findings import brief_text
 from vibe_hooks.research.claims.case import KINDS, PromotionOptions, halves
 from vibe_hooks.research.claims.promote import Promotion, file_artefacts, plan
+from vibe_hooks.research.closing.plan import update_drafts
 from vibe_hooks.research.findings import errors
 
 
@@ -46,10 +47,18 @@ def pairs(_ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     help="An attempt to falsify it, which it survived. May be repeated.",
 )
 @click.option(
+    "--despite",
+    metavar='"NAME: WHY"',
+    multiple=True,
+    callback=pairs,
+    help="Why the claim stands although a saved result or a killed claim contradicts it. "
+    "May be repeated.",
+)
+@click.option(
     "--type",
     "kind",
     type=click.Choice(KINDS, case_sensitive=False),
-    help="If the ledger gives none of these.",
+    help="The claim's type, if the ledger gives none of these.",
 )
 @file_option
 @format_option()
@@ -58,18 +67,22 @@ def promote(
     components: str | None,
     searched: tuple[str, ...],
     tested: tuple[str, ...],
+    despite: tuple[str, ...],
     kind: str | None,
     file: str | None,
     output_format: str,
 ) -> int:
-    """Verify a reviewed claim, pin its evidence, and write its D1 artefact.
+    """Mark a reviewed claim as verified.
 
-    Figures, files and the review are taken from the project. If the claim
-    cannot be promoted, all that it lacks is listed, and nothing is written
-    (exit 1). If only the artefact lacks a judgment, the claim is promoted, and
-    you can run this again to add it.
+    The figures, files and review are taken from the project, and everything
+    else that was tried on the same data is listed. If something stands in the
+    way, the command says what, writes nothing and exits with 1.
+
+    It also writes the record that gate D1 checks. If you leave out an option
+    that this record needs, the claim is still promoted, and you can run the
+    command again to add it.
     """
-    said = PromotionOptions(kind, components, searched, tested)
+    said = PromotionOptions(kind, components, searched, tested, despite)
     if is_interactive() and output_format == "text":
         said = _asked(_run(name, said, file, writes=False)[0], said)
     promotion, written = _run(name, said, file, writes=True)
@@ -81,7 +94,7 @@ def promote(
         show(promotion_text(promotion, written))
         if promotion.findings:
             warn(brief_text(promotion.findings))
-    return 1 if errors(promotion.findings) else 0
+    return int(bool(errors(promotion.findings)))
 
 
 def _run(
@@ -100,7 +113,7 @@ def _run(
         if promotion.content != notebook.project.read_bytes(promotion.ledger):
             write_atomically(ledger, promotion.content)
             written.append(notebook.project.path(promotion.ledger))
-        return promotion, written
+        return promotion, written + update_drafts(notebook.project)
 
 
 def _asked(promotion: Promotion, said: PromotionOptions) -> PromotionOptions:
@@ -119,4 +132,5 @@ def _asked(promotion: Promotion, said: PromotionOptions) -> PromotionOptions:
         next(iter(answers["components"]), said.components),
         [*said.searched, *answers["searched"]],
         [*said.tested, *answers["tested"]],
+        said.despite,
     )

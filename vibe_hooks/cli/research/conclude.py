@@ -17,7 +17,7 @@ from vibe_hooks.research.closing.plan import Closing, Conclusion, draft, plan
 from vibe_hooks.research.gates.literature import MAY_BE_LEFT_OUT
 from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.project import current_project, work_tree_at
-from vibe_hooks.research.review.store import Reviews
+from vibe_hooks.research.review.store import ids_in_use
 from vibe_hooks.settings import load_settings
 
 
@@ -96,7 +96,7 @@ def _line(text: str) -> str:
 
 def _planned(said: Closing) -> Conclusion:
     tree = work_tree_at()[0]
-    taken = Reviews(tree.repo).ids() if tree.repo else []
+    taken = ids_in_use(tree.repo)
     return plan(current_project(), tree, said, load_settings(tree.root), taken)
 
 

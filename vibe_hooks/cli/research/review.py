@@ -8,6 +8,7 @@ import click
 from vibe_hooks.cli.common import examples, format_option, is_interactive, repository, show_result
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.render import review as render
+from vibe_hooks.render.claims import tried_text
 from vibe_hooks.research.gates.filing import file_verdict
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.ledger.values import claim_id, claim_ids
@@ -17,7 +18,7 @@ from vibe_hooks.research.project import current_project, work_tree_at
 from vibe_hooks.research.review import scoring, steps
 from vibe_hooks.research.review.answers import read_answer
 from vibe_hooks.research.review.direct import file_review
-from vibe_hooks.research.review.store import Review, Reviews
+from vibe_hooks.research.review.store import Review, Reviews, ids_in_use
 from vibe_hooks.text import counted
 
 _COMMAND = "vibe-hooks research review"
@@ -93,7 +94,7 @@ def _answered(words: tuple[str, ...]) -> tuple[Reviews, Review, Record]:
     reviews, answer = Reviews(repository()), read_answer(paths[0] if paths else None)
     click.get_current_context().with_resource(research_lock())  # not while stdin is awaited
     stated = answer.text("review_id", "ensemble_reviewed")
-    if ids and stated and stated.upper() != ids[0].upper():
+    if ids and stated and not stated.upper().startswith(ids[0].upper()):
         raise answer.error(f"this answers {stated}, not {ids[0]}", "Name the right review.")
     return reviews, reviews.named_or_newest(ids[0] if ids else stated), answer
 
@@ -204,11 +205,14 @@ def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: 
     project = current_project()
     if name.upper() not in GATES and claim_id(name) in Notebook(project).ledger.by_id:
         repo = work_tree_at()[0].repo
-        taken = Reviews(repo).ids() if repo else []
-        review, claim, path = file_review(project, name, outcome == "pass", reviewer, reason, taken)
-        then = f"\nNext: vibe-hooks claims promote {claim}" if outcome == "pass" else ""
-        text = f"Filed review {review} of {claim}:\n  {path}{then}"
-        show_result(output_format, {"review": review, "path": path, "covers": [claim]}, text)
+        filed = file_review(project, name, outcome == "pass", reviewer, reason, ids_in_use(repo))
+        lines = [f"Filed review {filed.id} of {filed.claim}:", f"  {filed.path}"]
+        lines += tried_text(filed.tried)
+        if outcome == "pass":
+            lines.append(f"Next: vibe-hooks claims promote {filed.claim}")
+        fields = {"review": filed.id, "path": filed.path, "covers": [filed.claim]}
+        tried = [each._asdict() for each in filed.tried]
+        show_result(output_format, fields | {"tried": tried}, "\n".join(lines))
         return
     if claim_ids(name):
         raise click.UsageError(f"{name} is not in the ledger.")

@@ -23,6 +23,8 @@ class PromotionOptions(NamedTuple):
     components: str | None = None
     searched: Sequence[str] = ()
     tested: Sequence[str] = ()
+    #: Each is `NAME: WHY`: why the claim stands in spite of a result or a killed claim.
+    despite: Sequence[str] = ()
 
 
 class PromotionCase(NamedTuple):
@@ -37,8 +39,11 @@ def searches(notebook: Notebook, claim: Claim, given: Sequence[str]) -> list[str
     """Those given now, those that the ledger recorded, and the last reviewer's."""
     recorded = re.fullmatch(r"DONE \((.*)\)", claim.get("counter_evidence_search") or "")
     reports = [report for report in notebook.dossier.reports if claim.id in report.claims]
-    found = [*(recorded[1].split("; ") if recorded else []), *given]
-    found += reports[-1].searched if reports else []
+    found = list(given)
+    if recorded:
+        found = recorded[1].split("; ") + found
+    if reports:
+        found += reports[-1].searched
     return [search for search in dict.fromkeys(found) if all(halves(search))]
 
 
@@ -49,7 +54,9 @@ def halves(entry: str) -> tuple[str, str]:
 
 def promotion_case(notebook: Notebook, claim: Claim, said: PromotionOptions) -> PromotionCase:
     stated = (claim.type or "").lower().replace("mechanistic", "causal")
-    kind = stated if stated in KINDS else said.type
+    kind = said.type
+    if stated in KINDS:
+        kind = stated
     searched = [halves(search) for search in searches(notebook, claim, said.searched)]
     harness, attempts = _harness(notebook, claim, kind)
     attempts += filter(all, map(halves, said.tested))
@@ -60,7 +67,7 @@ def promotion_case(notebook: Notebook, claim: Claim, said: PromotionOptions) -> 
         "claim_type": kind,
         "claim_type_assigned_by": "orchestrator",
         "claim_type_locked": True,
-        "review": review.review if review else None,
+        "review": review and review.review,
         "evidence_chain": _evidence_chain(notebook, claim),
         "confidence": claim.components | {"computed_score": claim.confidence},
         "confounder_harness": harness,
@@ -118,14 +125,17 @@ def _harness(
     path, result = harness_result(results) or (next(iter(results)), {})
     part: dict[str, Any] = {"verdict": "ROBUST"}
     for number, figure in enumerate(figures, 1):
-        keyed = claim.keyed(figure.level)
-        source = f"{keyed[0].file}#{keyed[0].path}" if keyed else path
+        source = path
+        if keyed := claim.keyed(figure.level):
+            source = f"{keyed[0].file}#{keyed[0].path}"
         part[f"level{number}_{figure.level}"] = _level(figure, result) | {"source": source}
-    confounders = ", ".join(result.get("adjust") or ["the confounders"])
-    attempts = [
-        (f"Condition on {confounders}", f"the effect is {figures[1].effect.value:.4g}"),
-        (f"Match on {confounders}", f"the effect is {figures[2].effect.value:.4g}"),
-    ]
+    attempts = []
+    # A trial that names no confounder has nothing to condition or match on.
+    if confounders := ", ".join(result.get("adjust", ["the confounders"])):
+        attempts = [
+            (f"Condition on {confounders}", f"the effect is {figures[1].effect.value:.4g}"),
+            (f"Match on {confounders}", f"the effect is {figures[2].effect.value:.4g}"),
+        ]
     if (placebo := result.get("placebo") or {}).get("passed"):
         attempts.append(("Shuffle the exposure, as a placebo", f"p = {placebo.get('p_value')}"))
     return part, attempts
@@ -134,13 +144,12 @@ def _harness(
 def _level(figure: LevelEffect, result: Mapping[str, Any]) -> dict[str, Any]:
     estimate = (result.get("estimates") or {}).get(figure.level) or {}
     matching = result.get("matching") or {}
-    is_positive = figure.effect.value > (1 if figure.effect.is_ratio else 0)
-    level = {
-        "effect_size": figure.effect.value,
-        "sign": "positive" if is_positive else "negative",
-        "measure": "odds ratio" if figure.effect.is_ratio else None,
-        **{key: estimate.get(key) for key in ("p_value", "ci_lower", "ci_upper")},
-    }
+    level: dict[str, Any] = {"effect_size": figure.effect.value, "sign": "negative"}
+    if figure.effect.value > figure.no_effect:
+        level["sign"] = "positive"
+    if figure.effect.is_ratio:
+        level["measure"] = "odds ratio"
+    level |= {key: estimate.get(key) for key in ("p_value", "ci_lower", "ci_upper")}
     if figure.level == "conditioned":
         level["confounders_controlled"] = result.get("adjust") or None
     if figure.level == "matched":

@@ -1,10 +1,12 @@
 """What the project's other files hold on each claim, read once and only when it is asked for."""
 
 import json
+import posixpath
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.work_tree import WorkTree
@@ -16,6 +18,7 @@ from vibe_hooks.research.claims.reports import ClaimReview, ReviewReport, read_r
 from vibe_hooks.research.claims.sources import (
     MANIFESTS,
     Sources,
+    inputs_of_runs,
     manifest_of,
     paths_named,
     sources_of,
@@ -29,6 +32,9 @@ from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.schemas.validation import Schemas
+
+if TYPE_CHECKING:
+    from vibe_hooks.research.data.saved import SavedResult
 
 REVIEWS = [f"*{top}/*.{end}" for top in ("reviewer2", "reviews") for end in ("md", "y*ml", "json")]
 _NO_REPORT = pattern(r"/(?:pins|judge.reports)/", re.I)
@@ -67,7 +73,33 @@ class Dossier:
         texts = self._texts(evidence_files(self._project, *REVIEWS))
         names = (name for name in texts if not _NO_REPORT.search(name))
         found = [report for name in names for report in read_reports(texts[name], name)]
-        return sorted(found, key=lambda report: report.order)
+        return sorted(map(self._renumbered, found), key=lambda report: report.order)
+
+    def _renumbered(self, report: ReviewReport) -> ReviewReport:
+        """A report is never rewritten, so it may know a claim by the id that it had on a branch."""
+        claims = {}
+        for name, review in report.claims.items():
+            present = name
+            for claim in self._renamed.get(name, []):
+                if report.id in claim.former_reviews or self._is_only_about(review, claim):
+                    present = claim.id
+            claims[present] = review
+        return report._replace(claims=claims)
+
+    def _is_only_about(self, review: ClaimReview, claim: Claim) -> bool:
+        """For a review that its branch gained after the merge."""
+        namesake = self._ledger.by_id.get(review.claim)
+        if namesake and namesake.text == claim.text:
+            return False
+        return wording(review.subject) == wording(claim.text or "")
+
+    @cached_property
+    def _renamed(self) -> dict[str, list[Claim]]:
+        renamed: dict[str, list[Claim]] = {}
+        for claim in self._ledger.claims:
+            if claim.former_id:
+                renamed.setdefault(claim.former_id, []).append(claim)
+        return renamed
 
     @cached_property
     def _reviews(self) -> dict[str, list[ClaimReview]]:
@@ -103,9 +135,19 @@ class Dossier:
         review = self.last_review(claim)
         if review is None:
             return None
-        name = pins_name(review.file, review.review, claim)
+        return self.pins_of(review)
+
+    def pins_of(self, review: ClaimReview) -> Pins | None:
+        name = pins_name(review.file, review.review, review.claim)
         text = self._project.read_text(name)
-        return None if text is None else read_pins(text, self._project.path(name))
+        if text is None:
+            return None
+        return read_pins(text, self._project.path(name))
+
+    def predates_checks(self, claim: Claim) -> bool:
+        """Whether its last review was not pinned by a release that asks what else was tried."""
+        pins = self.pins(claim.id)
+        return pins is None or pins.results is None
 
     @cached_property
     def _cases(self) -> dict[str | None, Document]:
@@ -117,9 +159,8 @@ class Dossier:
         """Its valid D1 artefact, whose schema asks for sources and a counter-evidence search."""
         case = self._cases.get(claim)
         with suppress(InputError):
-            return (
-                None if not case or self._schemas.validate("claim-promotion", case.values) else case
-            )
+            if case and not self._schemas.validate("claim-promotion", case.values):
+                return case
         return None
 
     @cached_property
@@ -133,7 +174,27 @@ class Dossier:
 
     def noted_figures(self, claim: str) -> list[LevelEffect]:
         note = self._harness_notes.get(claim)
-        return figures_in(*note) if note else []
+        if note is None:
+            return []
+        return figures_in(*note)
+
+    def measured_verdict(self, claim: Claim) -> str | None:
+        """A result of the harness has been judged by its own design, such as a trial's."""
+        if result := levels.harness_result(self.sources(claim).results):
+            return str(result[1]["verdict"])
+        return levels.verdict_of(self.figures(claim))
+
+    @cached_property
+    def saved_results(self) -> "dict[str, SavedResult]":
+        """All that the harness has saved in the project, by path."""
+        from vibe_hooks.research.data.saved import saved_results
+
+        return saved_results(self._project)
+
+    @cached_property
+    def run_inputs(self) -> dict[str, list[str]]:
+        """What each run read, by the path of its manifest."""
+        return inputs_of_runs(self._project)
 
     def _figures(self, claim: Claim) -> list[LevelEffect]:
         """From the ledger, else a cited harness result, a harness note or the D1 artefact."""
@@ -142,12 +203,16 @@ class Dossier:
             return levels.with_computed(stated, result[1])
         if figures := stated or self.noted_figures(claim.id):
             return figures
-        case = self._cases.get(claim.id)
-        return figures_in(case.text, case.name) if case else []
+        if case := self._cases.get(claim.id):
+            return figures_in(case.text, case.name)
+        return []
 
     @cached_property
-    def _writers(self) -> dict[str, list[str]]:
-        """Also fetches the results of all promoted claims, so that one git process will do."""
+    def writers(self) -> dict[str, list[str]]:
+        """By path, the manifests of the runs that wrote a file.
+
+        It also fetches the results of all promoted claims, so that one git process will do.
+        """
         project, promoted = self._project, (c for c in self._ledger.claims if c.is_promoted)
         named = {reference for claim in promoted for reference in paths_named(claim)}
         paths = [*filter(None, (locate(project, name, layout.LEDGER) for name in named))]
@@ -156,7 +221,7 @@ class Dossier:
         return writers_of_outputs(project)
 
     def _sources(self, claim: Claim) -> Sources:
-        return sources_of(self._project, claim, self._writers)
+        return sources_of(self._project, claim, self.writers)
 
     def basis(self, claim: Claim) -> Basis:
         """As it is in this version."""
@@ -185,12 +250,17 @@ class Dossier:
         """Its basis, as it is put on file."""
         basis = self.basis(claim)
         paths = [*basis.files, *(read.file for read in self.sources(claim).keyed)]
-        return basis._replace(ignored=frozenset(self.ignored(paths))).pins()
+        return basis._replace(ignored=frozenset(self.ignored(paths))).pins() | {
+            "reviews": [review.review for review in self.reviews(claim.id)],
+            "results": sorted(map(posixpath.basename, self.saved_results)),
+        }
 
     def ignored(self, paths: Sequence[str]) -> list[str]:
         """Those that git's patterns leave out, as far as this clone can tell."""
         repo = self._project.repo
-        return WorkTree.of(repo).ignored(paths) if repo and not repo.bare else []
+        if repo is None or repo.bare:
+            return []
+        return WorkTree.of(repo).ignored(paths)
 
 
 def wording(text: str) -> str:

@@ -22,6 +22,11 @@ class LevelEffect(NamedTuple):
     typed: str | None = None
     key: str | None = None
 
+    @property
+    def no_effect(self) -> float:
+        """1 for a ratio, else 0."""
+        return float(self.effect.is_ratio)
+
 
 class Contradiction(NamedTuple):
     """A figure that the cited files do not give. `is_certain` if they give another."""
@@ -59,7 +64,10 @@ def stated_figures(claim: Claim) -> list[LevelEffect]:
 def _as_typed(value: float, written: str) -> str:
     """`0.20` says more than `0.2`."""
     typed = (number for number in _NUMBER.findall(written) if agrees(number, abs(value)))
-    return ("-" if value < 0 else "") + next(typed, repr(abs(value)))
+    digits = next(typed, repr(abs(value)))
+    if value < 0:
+        return f"-{digits}"
+    return digits
 
 
 def with_computed(stated: list[LevelEffect], result: Mapping[str, Any]) -> list[LevelEffect]:
@@ -71,16 +79,19 @@ def with_computed(stated: list[LevelEffect], result: Mapping[str, Any]) -> list[
     figures |= {figure.level: figure for figure in stated}
     is_ratio = bool(result.get("ratio"))
     # A ROBUST result has told each effect from none, however small or however it grew.
-    is_clear = True if result["verdict"] == "ROBUST" else None
+    is_clear = None
+    if result["verdict"] == "ROBUST":
+        is_clear = True
     ordered = (figures[level] for level in LEVELS if level in figures)
     return [each._replace(effect=Effect(each.effect.value, is_ratio, is_clear)) for each in ordered]
 
 
 def verdict_of(figures: list[LevelEffect]) -> str | None:
     """None unless all three are there and can be compared."""
+    if len(figures) != len(LEVELS):
+        return None
     try:
-        is_whole = len(figures) == len(LEVELS)
-        return judge([figure.effect for figure in figures]).verdict if is_whole else None
+        return judge([figure.effect for figure in figures]).verdict
     except ValueError:
         return None
 
@@ -92,13 +103,13 @@ def contradictions(
     if not results or None in results.values():
         return
     numbers: dict[str | None, list[float]] = {level: [] for level in (*LEVELS, None)}
-    for key, number in _numbers(list(results.values()), ""):
-        numbers[_level_in(key)].append(number)
+    for key, number in numbers_by_key(list(results.values()), ""):
+        numbers[level_in(key)].append(number)
     has_levels = all(numbers[level] for level in LEVELS)
     for figure in figures:
         given = [f"{number:g}" for number in numbers[figure.level]]
         if figure.typed is None:
-            if _level_in(figure.key or "") not in (None, figure.level):
+            if level_in(figure.key or "") not in (None, figure.level):
                 yield Contradiction(figure, given, True)
         elif not any(agrees(figure.typed, number) for number in numbers[figure.level]):
             is_elsewhere = any(agrees(figure.typed, number) for number in numbers[None])
@@ -106,17 +117,17 @@ def contradictions(
                 yield Contradiction(figure, given, has_levels and not is_elsewhere)
 
 
-def _level_in(key: str) -> str | None:
+def level_in(key: str) -> str | None:
     words = re.findall(r"[a-z]+", key.lower())
     return next((word for word in reversed(words) if word in LEVELS), None)
 
 
-def _numbers(value: Any, key: str) -> Iterator[tuple[str, float]]:
+def numbers_by_key(value: Any, key: str) -> Iterator[tuple[str, float]]:
     if isinstance(value, dict):
         for name, item in value.items():
-            yield from _numbers(item, f"{key}.{name}")
+            yield from numbers_by_key(item, f"{key}.{name}")
     elif isinstance(value, list):
         for item in value:
-            yield from _numbers(item, key)
+            yield from numbers_by_key(item, key)
     elif type(value) in (int, float):
         yield key, value

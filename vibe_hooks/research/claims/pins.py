@@ -5,6 +5,7 @@ id differs does the digest decide, which spacing does not change.
 """
 
 import json
+import os
 import posixpath
 import re
 from collections.abc import Callable, Iterator
@@ -12,7 +13,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import MEGABYTE, decode_in_hook
 from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.ledger.phrases import LEVELS
@@ -49,10 +52,10 @@ class Basis(NamedTuple):
         }
         return {"values": self.values, "files": files}
 
-    def excuses(self, reference: str) -> bool:
-        """Whether what it names was there, and is kept out of git."""
+    def ignored_at(self, reference: str) -> list[str]:
+        """The files that a reference names, of those that were there and are kept out of git."""
         wanted = f"/{posixpath.normpath(reference.partition('#')[0]).lstrip('./')}/"
-        return any(wanted in f"/{path}/".replace("/.", "/") for path in self.ignored)
+        return [path for path in self.ignored if wanted in f"/{path}/".replace("/.", "/")]
 
 
 class Pins(NamedTuple):
@@ -60,6 +63,10 @@ class Pins(NamedTuple):
 
     outcome: str
     basis: Basis
+    #: The claim's earlier reviews and the saved results that were on file at the time.
+    #: None in the pins of release 0.2.0.
+    reviews: list[str] | None = None
+    results: list[str] | None = None
 
 
 def pins_name(report_file: str, review: str, claim: str) -> str:
@@ -77,9 +84,39 @@ def read_pins(text: str, path: str) -> Pins:
             {name: file["digest"] for name, file in files}.get,
             frozenset(name for name, file in files if file["ignored"]),
         )
-        return Pins(stored["outcome"], basis)
+        reviews, results = (_names(stored.get(key)) for key in ("reviews", "results"))
+        return Pins(stored["outcome"], basis, reviews, results)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError(path, None, "not the pins of a review", "Restore it from git.") from None
+
+
+def _names(stored: Any) -> list[str] | None:
+    if stored is None:
+        return None
+    return [str(name) for name in stored]
+
+
+def has_changed_on_disk(repo: Repository, path: str, pinned: Basis) -> bool:
+    """False if the file is not there. It is read only if its size or times are new to us."""
+    from vibe_hooks.store.derived import derived
+
+    tree = WorkTree.of(repo)
+    if repo.bare or path not in pinned.files or not tree.exists(path):
+        return False
+    try:
+        status = os.stat(os.path.join(repo.root, path))
+    except OSError:
+        return False
+    state = status.st_size, status.st_mtime_ns, status.st_ctime_ns, pinned.files[path]
+    unchanged = derived(repo, "pinned-files", most=1000)
+    if unchanged.get(path) == state:
+        return False
+    if tree.blob_id(path) != pinned.files[path]:
+        digest = pinned.digest(path)
+        if digest is None or digest != digest_of(tree, path):
+            return True
+    unchanged.put(path, state)
+    return False
 
 
 def digest_of(snapshot: Snapshot, path: str) -> str | None:
@@ -139,7 +176,7 @@ def _is_still_cited(name: str, then: Basis, now: Basis) -> bool:
     """In another spelling, or as a key in an ignored file that this version does not hold."""
     if then.values[name] == CITED:
         return is_cited_in(name, now.citing)
-    return "#" in name and then.excuses(name)
+    return "#" in name and bool(then.ignored_at(name))
 
 
 def _label(name: str) -> str:

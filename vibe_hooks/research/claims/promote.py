@@ -1,26 +1,34 @@
 """Works out what promoting a claim would write, and all that stands in its way."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from vibe_hooks.errors import VibeError
 from vibe_hooks.inputs.text import decode_text
+from vibe_hooks.research.claims import tried
 from vibe_hooks.research.claims.case import (
     PromotionCase,
     PromotionOptions,
+    halves,
     promotion_case,
     searches,
 )
 from vibe_hooks.research.claims.figures import harness_result
 from vibe_hooks.research.claims.pins import pins_name
+from vibe_hooks.research.claims.tried import Tried
+from vibe_hooks.research.data.harness import parse_effect
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.promotion import unverified_bases
-from vibe_hooks.research.ledger import amend, statuses
+from vibe_hooks.research.ledger import amend, phrases, statuses
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.rules import contrary
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import harness_of
 from vibe_hooks.research.rules.proof import gaps
+from vibe_hooks.text import listed
 
 
 class Promotion(NamedTuple):
@@ -32,6 +40,7 @@ class Promotion(NamedTuple):
     content: bytes
     findings: list[Finding]
     case: PromotionCase
+    tried: list[Tried]
 
 
 def plan(
@@ -45,27 +54,55 @@ def plan(
     ledger = notebook.ledger_file_of(claim)
     content = notebook.project.read_bytes(ledger) or b""
     if claim.is_killed or claim.is_disputed:
-        fix = "State what is left as a new claim." if claim.is_killed else "Settle that first."
-        barred = finding(claim, "status", f"is {claim.standing}", fix)._replace(
-            rule="status-change"
-        )
-        return Promotion(notebook, claim, ledger, content, [barred], PromotionCase({}, []))
+        fix = "State what is left as a new claim."
+        if claim.is_disputed:
+            fix = "Settle that first."
+        barred = finding(claim, "status", f"is {claim.standing}", fix)
+        barred = barred._replace(rule="status-change")
+        return Promotion(notebook, claim, ledger, content, [barred], PromotionCase({}, []), [])
     path = notebook.project.path(ledger)
     for fields in _steps(notebook, claim, said):
         content = amend.with_fields(content, path, claim.id, fields)
     edited = notebook.with_ledger(ledger, decode_text(content, path))
     promoted = edited.ledger.by_id[claim.id]
-    found = check_notebook(edited, earlier, skip=skip)
-    found += [each._replace(rule="gate-D1") for each in unverified_bases(edited.ledger, promoted)]
-    if "promotion-proof" not in skip:  # an older promotion is held to it too, as it gets pinned
-        found += [gap.finding._replace(rule="promotion-proof") for gap in gaps(edited, promoted)]
-    own = {each.message: each for each in found if each.claim == claim.id}
-    findings = list(own.values())
+    findings = _obstacles(edited, earlier, promoted, skip)
     case = promotion_case(edited, promoted, said)
     if not case.missing and not errors(findings):  # the project's own schema may ask for more
         misfits = edited.schemas.validate("claim-promotion", case.fields)
-        case.missing.extend(map(str, misfits))
-    return Promotion(edited, promoted, ledger, content, findings, case)
+        case = case._replace(missing=[str(misfit) for misfit in misfits])
+    others = tried.everything_tried(edited, promoted)
+    return Promotion(edited, promoted, ledger, content, findings, case, others)
+
+
+def _obstacles(
+    notebook: Notebook, earlier: list[Notebook], claim: Claim, skip: Collection[str]
+) -> list[Finding]:
+    found = check_notebook(notebook, earlier, skip=skip)
+    # Some rules spare the claims of earlier releases. A claim that is promoted now is not spared.
+    unspared = {
+        "gate-D1": unverified_bases(notebook.ledger, claim),
+        "promotion-proof": (gap.finding for gap in gaps(notebook, claim)),
+        "promotion-contradicted": contrary.contradictions(notebook, claim),
+        "review-overruled": contrary.refusals(notebook, claim),
+    }
+    for rule, findings in unspared.items():
+        if rule not in skip:
+            found += [each._replace(rule=rule) for each in findings]
+    own = {each.message: each for each in found if each.claim == claim.id}
+    return list(own.values())
+
+
+def _despite(notebook: Notebook, claim: Claim, given: Sequence[str]) -> str:
+    """The reasons on record and those given now. Each must name something that was tried."""
+    names = [each.name for each in tried.everything_tried(notebook, claim)]
+    names.append(tried.DIRECTION)
+    reasons = dict(claim.despite)
+    for spelled, reason in map(halves, given):
+        name = next((name for name in names if tried.is_name_for(spelled, name)), None)
+        if name is None:
+            raise VibeError(f"--despite names {spelled}. It can name {listed(names, 10)}.")
+        reasons[name] = reason
+    return tried.despite_field(reasons)
 
 
 def _steps(notebook: Notebook, claim: Claim, said: PromotionOptions) -> list[dict[str, str]]:
@@ -73,6 +110,8 @@ def _steps(notebook: Notebook, claim: Claim, said: PromotionOptions) -> list[dic
     fields = _harness_fields(notebook, claim)
     if said.type and not claim.type:
         fields["type"] = said.type
+    if said.despite:
+        fields["despite"] = _despite(notebook, claim, said.despite)
     if said.components:
         fields["components"] = said.components
     if searched := searches(notebook, claim, said.searched):
@@ -81,28 +120,33 @@ def _steps(notebook: Notebook, claim: Claim, said: PromotionOptions) -> list[dic
         fields["reviewer2"] = review.review
         if claim.get("r2_verdict") and review.outcome == "accepted":
             fields["r2_verdict"] = "ACCEPT"
-    state = notebook.readable_state
-    fields = amend.cleaned(fields, claim, state.stage if state else None)
+    fields = amend.cleaned(fields, claim, notebook.stated_stage)
     fields = {key: value for key, value in fields.items() if claim.get(key) != value}
+    if claim.is_promoted and not fields:
+        return []
     if claim.is_promoted:
-        return [fields] if fields else []
+        return [fields]
     if review and claim.history and claim.history[-1].is_event:
         return [fields | {"status": statuses.REVIEWED}, {"status": "PROMOTED"}]
     return [fields | {"status": "VERIFIED"}]
 
 
 def _harness_fields(notebook: Notebook, claim: Claim) -> dict[str, str]:
-    """The verdict that the figures give, and each cited figure with its key."""
+    """The verdict that the figures give, and each figure of a cited result with its key."""
     fields = {}
     if result := harness_result(notebook.dossier.sources(claim).results):
-        name = result[0].removeprefix(f"{notebook.project.folder}/")
-        for figure in notebook.dossier.figures(claim):
-            if not claim.get(figure.level) and " " not in name:
-                fields[figure.level] = f"{figure.effect.value:.4g} ({name}#{figure.level})"
+        path, values = result
+        name = path.removeprefix(f"{notebook.project.folder}/")
+        for level in phrases.LEVELS:
+            effect, written = parse_effect(values[level]), claim.get(level)
+            is_ours = written is None or re.fullmatch(rf"\S+ \(\S*harness-\S+#{level}\)", written)
+            if effect and is_ours and " " not in name:
+                fields[level] = f"{effect.value:.4g} ({name}#{level})"
     if harness_of(notebook, claim) == "ROBUST" and claim.harness != "ROBUST":
-        fields["confounder_status" if claim.get("confounder_status") else "harness_verdict"] = (
-            "ROBUST"
-        )
+        if claim.get("confounder_status"):
+            fields["confounder_status"] = "ROBUST"
+        else:
+            fields["harness_verdict"] = "ROBUST"
     return fields
 
 
@@ -112,7 +156,7 @@ def file_artefacts(promotion: Promotion) -> list[str]:
     review, written = notebook.dossier.last_review(claim.id), []
     if review and notebook.dossier.pins(claim.id) is None:
         pins = {"outcome": review.outcome, **notebook.dossier.pinned_now(claim)}
-        written.append(project.write(pins_name(review.file, review.review, claim.id), pins))
+        written.append(project.write(pins_name(review.file, review.review, review.claim), pins))
     if not promotion.case.missing:
         name = f"{notebook.home}gates/D1-{claim.id}.json"
         written.append(project.write(name, promotion.case.fields))

@@ -27,12 +27,18 @@ class ClaimReview(NamedTuple):
 
     review: str
     file: str
+    #: The claim's id as the report has it. A merge may since have given the claim another.
+    claim: str
     outcome: ReviewOutcome
+    #: Empty if the report names nobody, as a blind review's does.
+    reviewer: str = ""
     objection: str = ""
     #: The report's own count of equal objections in a row.
     rounds: int = 0
     #: The claim as a blind review quoted it. Other reports may put it in their own words.
     text: str | None = None
+    #: The claim's text as the report gives it, in whatever words.
+    subject: str = ""
 
 
 class ReviewReport(NamedTuple):
@@ -51,13 +57,17 @@ class ReviewReport(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return [self.file.rpartition("/")[2], _stem(self.file), self.id]
+        """Its id goes also without the letters that set it apart from another branch's."""
+        short = re.sub(r"(?<=\d)-[A-Z]{4}$", "", self.id)
+        return [short, self.file.rpartition("/")[2], _stem(self.file), self.id]
 
     @property
     def order(self) -> tuple[str, str]:
         """By the date and number in its id, else in its file's name."""
         in_id, in_file = (re.sub(r"\D", "", name) for name in (self.id, _stem(self.file)))
-        return in_id if len(in_id) >= len("YYYYMMDD") else in_file, self.file
+        if len(in_id) >= len("YYYYMMDD"):
+            return in_id, self.file
+        return in_file, self.file
 
 
 def answer_digest(answer: str) -> str:
@@ -120,10 +130,14 @@ def _report(items: list[ListItem], file: str) -> ReviewReport:
             current = {}
         elif key == "reviewer2":
             head.setdefault("id", value)
+        elif key == "reviewer":
+            head.setdefault("reviewer", value)
         elif key in ("decision", "r2_verdict") or (key == "verdict" and item.indent <= 1):
             head.setdefault("decision", value)
+        elif key == "verdict":
+            current.setdefault("status", _value(item))
         elif key:
-            current.setdefault("status" if key == "verdict" else key, _value(item))
+            current.setdefault(key, _value(item))
     judged = {name: said for name, said in claims.items() if "status" in said or "listed" in said}
     if not judged and "decision" in head:  # a report in prose
         titles = (
@@ -134,7 +148,10 @@ def _report(items: list[ListItem], file: str) -> ReviewReport:
         }
     review = head.get("id") or _stem(file)
     outcomes = _outcomes(judged, head.get("decision", "ACCEPT"))
-    reviews = {name: _review(review, file, outcomes[name], said) for name, said in judged.items()}
+    reviews = {}
+    for name, said in judged.items():
+        bare = ClaimReview(review, file, name, outcomes[name], head.get("reviewer", ""))
+        reviews[name] = _with_details(bare, said)
     return ReviewReport(
         review,
         file,
@@ -158,12 +175,18 @@ def _outcomes(claims: dict[str, dict[str, str]], decision: str) -> dict[str, Rev
         passed = {name for name, status in statuses.items() if not status.startswith(_REFUSING)}
     elif len(passed) == len(claims):
         passed = set()
-    return {name: "accepted" if name in passed else "refused" for name in claims}
+    outcomes: dict[str, ReviewOutcome] = dict.fromkeys(claims, "refused")
+    for name in passed:
+        outcomes[name] = "accepted"
+    return outcomes
 
 
-def _review(review: str, file: str, outcome: ReviewOutcome, said: dict[str, str]) -> ClaimReview:
+def _with_details(review: ClaimReview, said: dict[str, str]) -> ClaimReview:
     objection = " ".join(values.plain(said.get("objection", "")).lower().split())
-    rounds = int(said["round"]) if re.fullmatch(r"[0-9]{1,4}", said.get("round", "")) else 0
     text = said.get("text", "")
-    is_whole = "blind_assessment" in said and len(text) < _LONGEST_LINE // 2 and "\\" not in text
-    return ClaimReview(review, file, outcome, objection, rounds, text if is_whole else None)
+    review = review._replace(objection=objection, subject=text)
+    if re.fullmatch(r"[0-9]{1,4}", said.get("round", "")):
+        review = review._replace(rounds=int(said["round"]))
+    if "blind_assessment" in said and len(text) < _LONGEST_LINE // 2 and "\\" not in text:
+        review = review._replace(text=text)
+    return review

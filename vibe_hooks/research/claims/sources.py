@@ -132,15 +132,17 @@ def manifest_of(path: str) -> str:
     """Where the manifest of the run that wrote a file would be."""
     folder = posixpath.dirname(path)
     run = _RUN.match(folder)
-    return posixpath.join(run[0] if run else folder, "manifest.json")
+    if run:
+        folder = run[0]
+    return posixpath.join(folder, "manifest.json")
 
 
 def _hashed(project: Project, record: str, key: str) -> list[str]:
     """The files that a manifest or a result lists under `key`, each with a hash."""
     values = _result(project, record)
-    listing = values.get(key) if isinstance(values, dict) else None
-    entries = listing.items() if isinstance(listing, dict) else ()
-    return [name for name, digest in entries if _HASH.fullmatch(str(digest))]
+    if not isinstance(values, dict) or not isinstance(values.get(key), dict):
+        return []
+    return [name for name, digest in values[key].items() if _HASH.fullmatch(str(digest))]
 
 
 def _inputs(project: Project, record: str) -> Iterator[str]:
@@ -158,3 +160,8 @@ def writers_of_outputs(project: Project) -> dict[str, list[str]]:
         for output in _hashed(project, manifest, "outputs"):
             writers.setdefault(output, []).append(manifest)
     return writers
+
+
+def inputs_of_runs(project: Project) -> dict[str, list[str]]:
+    manifests = map(project.path, project.glob(MANIFESTS))
+    return {manifest: _hashed(project, manifest, "inputs") for manifest in manifests}

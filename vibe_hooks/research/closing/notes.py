@@ -3,10 +3,13 @@
 Each figure that comes from a result file has its key, so DQ4 checks it from then on.
 """
 
+import posixpath
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from vibe_hooks.research.claims.figures import harness_result
+from vibe_hooks.inputs.secrets import redact
+from vibe_hooks.research.claims.intervals import Keyed, uncertainty_of
+from vibe_hooks.research.claims.tried import DIRECTION, cited_results, everything_tried
 from vibe_hooks.research.data.sync import numbers_in
 from vibe_hooks.research.files.keys import KEY
 from vibe_hooks.research.gates.context import GateContext
@@ -18,7 +21,9 @@ from vibe_hooks.research.rules.promotion import harness_of
 from vibe_hooks.research.rules.question import design_of
 from vibe_hooks.text import printable
 
+NO_ANSWER = "[Not given yet]"
 _MOST_METRICS = 8
+_SAVED_KEYS = {"effect": "effect", "lower": "ci_lower", "upper": "ci_upper", "n": "n"}
 
 
 def _page(title: str, sections: Mapping[str, Sequence[str]]) -> str:
@@ -44,13 +49,16 @@ def paper(
     for reason in dict.fromkeys(left_out.values()):
         steps = [MAY_BE_LEFT_OUT.get(gate, gate) for gate in left_out if left_out[gate] == reason]
         limits.append(f"There was no {', no '.join(steps)}: {reason}")
-    compared = ["The runs are compared in [runs.md](runs.md)."] if runs else []
+    methods = [*_data(notebook, claims), *_commands(runs)]
+    if runs:
+        methods.append("The runs are compared in [runs.md](runs.md).")
     sections = {
         "Hypothesis": design.get("hypothesis", []),
-        "Answer": [answer or "[Not given yet]"],
-        "Data and methods": _bullets([*_data(notebook, claims), *_commands(runs), *compared]),
+        "Answer": [answer or NO_ANSWER],
+        "Data and methods": _bullets(methods),
         "Results": [line for c in claims if c.is_promoted for line in _result(notebook, c)],
         "What did not hold": _bullets([dead_end(notebook, c) for c in claims if c.is_killed]),
+        "What else was tried": _bullets(_also_tried(notebook, claims)),
         "Limits": _bullets(limits),
         "References": _bullets(papers_of(claims)),
     }
@@ -72,7 +80,9 @@ def knowledge(
 
 def _title(context: GateContext) -> str:
     question = context.notebook.question
-    return printable(question.text) if question and question.text else context.question_id
+    if question and question.text:
+        return printable(question.text)
+    return context.question_id
 
 
 def dead_end(notebook: Notebook, claim: Claim) -> str:
@@ -98,27 +108,79 @@ def _data(notebook: Notebook, claims: Sequence[Claim]) -> list[str]:
 
 def _commands(runs: Sequence[Run]) -> list[str]:
     commands = (run.manifest.text("command") for run in runs if run.is_judged)
-    return [f"Command: `{command}`" for command in commands if command]
+    return [f"Command: `{redact(command)}`" for command in commands if command]
 
 
 def _result(notebook: Notebook, claim: Claim) -> list[str]:
-    review = notebook.dossier.last_review(claim.id)
-    facts = [f"{claim.standing} at confidence {claim.confidence}"]
-    facts[0] += f", by review {review.review}" if review else ""
-    result = harness_result(notebook.dossier.sources(claim).results)
-    for figure in notebook.dossier.figures(claim):
-        keys = [f"{read.file}#{read.path}" for read in claim.keyed(figure.level)]
-        keys += [f"{result[0]}#{figure.level}"] if result and figure.typed is None else []
-        key = next(iter(keys), "").removeprefix(f"{notebook.project.folder}/")
-        number = _keyed(figure.effect.value, key) if key else f"{figure.effect.value:g}"
-        facts.append(f"The {figure.level} effect is {number}")
-    facts += [f"Evidence: {claim.get('evidence')}"] if claim.get("evidence") else []
+    standing = f"{claim.standing} at confidence {claim.confidence}"
+    if review := notebook.dossier.last_review(claim.id):
+        standing += f", by review {review.review}"
+    facts = [standing, *_effects(notebook, claim)]
+    if claim.get("evidence"):
+        facts.append(f"Evidence: {claim.get('evidence')}")
     return [*_bullets([f"{claim.id}: {claim.text}"]), *(f"  {line}" for line in _bullets(facts))]
 
 
+def _effects(notebook: Notebook, claim: Claim) -> Iterator[str]:
+    """Each effect with its interval and its sample size, as far as its result file gives them."""
+    folder = f"{notebook.project.folder}/"
+    for path, saved in cited_results(notebook, claim).items():
+        for level, estimate in saved.estimates.items():
+            if level == "raw" or saved.analysis.adjust:
+                place = f"{path.removeprefix(folder)}#estimates.{level}"
+                numbers = {
+                    role: Keyed(getattr(estimate, key), f"{place}.{key}")
+                    for role, key in _SAVED_KEYS.items()
+                }
+                yield _effect(level, numbers)
+        return
+    for figure in notebook.dossier.figures(claim):
+        numbers = {"effect": Keyed(figure.effect.value, "")}
+        for read in claim.keyed(figure.level)[:1]:
+            numbers["effect"] = Keyed(figure.effect.value, f"{read.file}#{read.path}")
+        if beside := uncertainty_of(figure, notebook.dossier.sources(claim).results):
+            numbers |= beside.numbers
+        near = {
+            role: Keyed(value, key.removeprefix(folder)) for role, (value, key) in numbers.items()
+        }
+        yield _effect(figure.level, near)
+
+
+def _effect(level: str, numbers: Mapping[str, Keyed]) -> str:
+    shown = {role: _keyed(*number) for role, number in numbers.items()}
+    details = []
+    if "lower" in shown and "upper" in shown:
+        details.append(f"confidence interval {shown['lower']} to {shown['upper']}")
+    if "n" in shown:
+        details.append(f"n = {shown['n']}")
+    if details:
+        return f"The {level} effect is {shown['effect']} ({', '.join(details)})"
+    return f"The {level} effect is {shown['effect']}"
+
+
+def _also_tried(notebook: Notebook, claims: Sequence[Claim]) -> list[str]:
+    """What no promoted claim cites, and each reason that was given for setting something aside."""
+    promoted = [claim for claim in claims if claim.is_promoted]
+    cited = {posixpath.basename(path) for c in promoted for path in cited_results(notebook, c)}
+    lines = []
+    for claim in promoted:
+        for other in everything_tried(notebook, claim):
+            if other.contradicts:
+                lines.append(f"Against {claim.id}: {other.sentence}")
+            elif other.name not in cited:
+                lines.append(other.sentence)
+        if reason := claim.despite.get(DIRECTION):
+            lines.append(f"{claim.id} seems to go against the sign of its effect: {reason}")
+    return lines
+
+
 def _keyed(value: float, key: str) -> str:
-    number = f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
-    return f"{number} <!-- {key} -->" if KEY.fullmatch(key) else number
+    number = f"{value:.4g}"
+    if 1000 <= abs(value) < 1e15:
+        number = f"{value:.0f}"
+    if KEY.fullmatch(key):
+        return f"{number} <!-- {key} -->"
+    return number
 
 
 def comparison(runs: Sequence[Run]) -> str:
@@ -129,10 +191,8 @@ def comparison(runs: Sequence[Run]) -> str:
     rows = [["Run", "Status", "Seeds", *keys], ["---"] * (3 + len(keys))]
     for run in runs:
         own = figures[run.folder]
-        cells = [
-            _keyed(own[key], f"{run.folder}/metrics.json#{key}") if key in own else ""
-            for key in keys
-        ]
+        shown = {key: _keyed(own[key], f"{run.folder}/metrics.json#{key}") for key in own}
+        cells = [shown.get(key, "") for key in keys]
         status = run.manifest.text("decision", "status") or "completed"
         rows.append([run.name, status, " ".join(sorted(seeds_of(run.manifest))), *cells])
     lines = [

@@ -10,6 +10,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research import layout
 from vibe_hooks.research.closing import artefacts, notes
+from vibe_hooks.research.closing.answer import unfounded_figures
 from vibe_hooks.research.closing.artefacts import FinalReview
 from vibe_hooks.research.closing.changes import Changes, with_front_matter, with_section
 from vibe_hooks.research.files.question import question_number
@@ -21,6 +22,7 @@ from vibe_hooks.research.gates.results import GateResult, fault
 from vibe_hooks.research.gates.runs import Run, every_run
 from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.review.records import report_name
 from vibe_hooks.research.review.steps import new_id
@@ -75,6 +77,22 @@ def draft(project: Project, tree: WorkTree, said: Closing) -> Changes:
     return changes
 
 
+def update_drafts(project: Project) -> list[str]:
+    """Bring the figures of the drafts up to date, unless somebody has edited them."""
+    tree = project.snapshot
+    if not isinstance(tree, WorkTree):
+        return []
+    project = Project(tree, project.folder)  # its files have changed since it was read
+    home = Notebook(project).home
+    if not (project.find(home + _PAPER) and project.find(home + "RQ.md")):
+        return []
+    drafted = re.search(r"^## Answer\n\n(.+)", project.read_text(home + _PAPER) or "", re.M)
+    answer = ""
+    if drafted and drafted[1] != notes.NO_ANSWER:
+        answer = drafted[1]
+    return draft(project, tree, Closing(answer, "", "", {}, {})).save()
+
+
 def _runs(context: GateContext) -> list[Run]:
     return [run for run in every_run(context) if context.is_current(question_number(run.folder))]
 
@@ -92,7 +110,8 @@ def plan(
     """`taken` are review ids that are in use. A conclusion that still holds keeps its review."""
     context = _context(project, read_options(settings, tree.repo))
     changes, claims = draft(project, tree, said), claims_of_question(context)
-    answer, missing, findings = said.answer, [], _unsettled(context, claims)
+    answer, missing = said.answer, []
+    findings = _unsettled(context, claims) + unfounded_figures(context, claims, answer)
     standing = standing_answer(context)
     if standing and answer in ("", standing) and not said.reviewer:
         answer = standing
@@ -103,7 +122,7 @@ def plan(
         findings += _unanswered(context, claims, said.provided)
         if not missing and not findings:
             time = clock.now()
-            name = new_id(taken, context, time)
+            name = new_id(taken, context.notebook, time)
             review = FinalReview(name, answer, said.reviewer, said.reason, clock.iso(time))
             _file(context, changes, claims, review, said.provided)
     _remember(context, changes, claims, answer)

@@ -1,13 +1,13 @@
 """Files a reviewer's verdict on a gate."""
 
-from itertools import count
-
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.judge import judge_gates
 from vibe_hooks.research.gates.table import Gate
 from vibe_hooks.research.project import Project
+from vibe_hooks.research.review.store import unique_letters
 
 
 def file_verdict(
@@ -25,12 +25,11 @@ def file_verdict(
         "gate": gate.id,
         "verdict": verdict.upper(),
         "reviewer": reviewer,
-        "reason": reason,
+        "reason": redact(reason),
         "reviewed_at": now,
         "covers": [subject.token for subject in covered],
     }
-    names = (
-        f"gates/verdicts/{gate.id}-{clock.day(clock.now())}-{number:03}.json" for number in count(1)
-    )
-    name = next(name for name in names if not project.find(name))
-    return project.write(name, fields), [subject.subject for subject in covered]
+    opening = f"gates/verdicts/{gate.id}-{clock.day(clock.now())}-"
+    number = len(project.glob(f"{opening}*")) + 1
+    path = project.write(f"{opening}{number:03}-{unique_letters()}.json", fields)
+    return path, [subject.subject for subject in covered]

@@ -39,7 +39,9 @@ def read_options(settings: Settings, repo: Repository | None) -> GateOptions:
     skipped = gates_named(settings.push.skip_gates, "in push.skip_gates, ")
     seeded = []
     if repo:
-        seeded = Reviews(repo).planted()
+        reviews = Reviews(repo)
+        reviews.close_packets()
+        seeded = reviews.planted()
     return GateOptions(settings.claims.skip_rules, [gate.id for gate in skipped], seeded)
 
 

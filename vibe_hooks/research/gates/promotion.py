@@ -1,16 +1,16 @@
 """D1: each promoted claim meets the ledger's rules, and its artefact bears the promotion out."""
 
-import re
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.claims.dossier import figures_in, wording
+from vibe_hooks.research.claims.tried import cited_results
 from vibe_hooks.research.data import harness
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.context import GateContext
-from vibe_hooks.research.gates.results import Observations, Open, Passed, fault, fault_in
+from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import confidence, statuses
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
@@ -35,13 +35,10 @@ def promotion(context: GateContext) -> Observations:
         if claim and (claim.is_killed or claim.is_disputed or claim.standing in statuses.DOUBTED):
             continue  # the record of a promotion that did not last
         argued.add(claim)
-        misfits = context.misfits(document, "claim-promotion")
-        yield from misfits
-        unfit = {re.split(r"[ .\[]", misfit.about or "")[0] for misfit in misfits}
-        for key, message, fix in () if document.error else _flaws(context, document, claim):
-            if key not in unfit:
-                yield fault_in(document, key, message, fix, claim=claim.id if claim else None)
-        if claim and claim.is_promoted and (other := _difference(context, document, claim)):
+        yield from _artefact_faults(context, document, claim)
+        if not (claim and claim.is_promoted):
+            yield NotDue(f"{document.name} is about a claim that is not promoted")
+        elif other := _difference(context, document, claim):
             yield Open(claim.id, "", f"{document.name} argues {other} than {claim.id} now has")
         else:
             yield Passed(f"{document.name} bears out its claim")
@@ -49,6 +46,22 @@ def promotion(context: GateContext) -> Observations:
         yield from unverified_bases(context.notebook.ledger, claim)
         if claim not in argued:
             yield Open(claim.id, "", f"{claim.id} meets the ledger's rules, but has no D1 artefact")
+
+
+def _artefact_faults(
+    context: GateContext, document: Document, claim: Claim | None
+) -> Iterator[Finding]:
+    yield from context.misfits(document, "claim-promotion")
+    if document.error:
+        return
+    violations = context.notebook.schemas.validate("claim-promotion", document.values)
+    unfit = {violation.path[0] for violation in violations if violation.path}
+    name = None
+    if claim:
+        name = claim.id
+    for key, message, fix in _flaws(context, document, claim):
+        if key not in unfit:
+            yield fault_in(document, key, message, fix, claim=name)
 
 
 def unverified_bases(ledger: Ledger, claim: Claim) -> Iterator[Finding]:
@@ -80,7 +93,7 @@ def _flaws(
     name = document.record.text("claim_id")
     if claim is None:
         yield "claim_id", f"{name} is not in the ledger.", "Add it, or correct the id."
-    if problem := _harness_problem(document):
+    if problem := _harness_problem(document, _is_judged_by_design(context, claim)):
         yield "confounder_harness", f"The harness of {name} {problem}.", _WITHDRAW
     if problem := _confidence_problem(context, document, claim):
         yield "confidence", f"The confidence of {name} {problem}.", "Compute it again."
@@ -96,22 +109,35 @@ def _flaws(
             yield "dependencies", f"{name} depends on {other}, which is not verified.", "Verify it."
 
 
-def _harness_problem(document: Document) -> str | None:
+def _is_judged_by_design(context: GateContext, claim: Claim | None) -> bool:
+    """A trial, or a claim about the adjusted effect, need not hold at all three levels."""
+    if claim is None:
+        return False
+    analyses = [result.analysis for result in cited_results(context.notebook, claim).values()]
+    return any(analysis.randomised or analysis.about == "adjusted" for analysis in analyses)
+
+
+def _harness_problem(document: Document, is_judged_by_design: bool) -> str | None:
     stated = document.record.part("confounder_harness")
     verdict = stated.text("verdict").upper()
     if verdict == "NOT_APPLICABLE":
         kind = document.record.text("claim_type").lower()
-        return None if kind == "descriptive" else f"is waived, though the claim is {kind}"
+        if kind == "descriptive":
+            return None
+        return f"is waived, though the claim is {kind}"
     if verdict != "ROBUST":
         return f"says {verdict or 'nothing'}"
+    if is_judged_by_design:
+        return None
     if stated.part("level3_matched").flag("balance_check_passed") is False:
         return "failed its balance check"
     try:
         measured = harness.judge(harness.read_effects(document.text, document.name))
     except (InputError, ValueError) as error:
         return f"cannot be computed: {getattr(error, 'problem', error)}"
-    has_fallen = measured.verdict in ("CONFOUNDED", "ARTIFACT")
-    return f"says ROBUST, but {measured.reason}" if has_fallen else None
+    if measured.verdict in ("CONFOUNDED", "ARTIFACT"):
+        return f"says ROBUST, but {measured.reason}"
+    return None
 
 
 def _confidence_problem(
@@ -127,12 +153,13 @@ def _confidence_problem(
         return "lacks its score or one of E, R, C, K and D"
     if parts["E"] < MIN_EVIDENCE:
         return f"rests on E={parts['E']:g}, below {MIN_EVIDENCE}"
-    stage = context.notebook.readable_state.stage if context.notebook.readable_state else None
+    stage = context.notebook.stated_stage
     floors = confidence.floors(document.record.text("claim_type").upper(), stage)
     scores = [confidence.score(parts, floor) for floor in floors]
     if not any(abs(score - other) <= confidence.TOLERANCE for other in scores):
         return f"is {score:g}, but its components give {scores[0]:.2f}"
-    ledger = claim.confidence if claim and claim.is_promoted else None
-    if ledger is not None and abs(ledger - score) > confidence.TOLERANCE:
-        return f"is {score:g} here, and {ledger:g} in the ledger"
+    if claim is None or not claim.is_promoted or claim.confidence is None:
+        return None
+    if abs(claim.confidence - score) > confidence.TOLERANCE:
+        return f"is {score:g} here, and {claim.confidence:g} in the ledger"
     return None

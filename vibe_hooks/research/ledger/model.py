@@ -3,6 +3,7 @@
 A claim's text is parsed here, once and on first use. Rules and gates read the typed properties.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -290,6 +291,27 @@ class Claim:
             return None
         return word.replace(" ", "_").replace("-", "_")
 
+    @cached_property
+    def despite(self) -> dict[str, str]:
+        """Why it stands although a result or a killed claim is against it, by the name of that."""
+        reasons = {}
+        for part in re.split(r";|\n- ", self.get("despite") or ""):
+            name, _, reason = part.partition(":")
+            if values.has_words(reason):
+                reasons[values.plain(name.lstrip("- "))] = " ".join(reason.split())
+        return reasons
+
+    @cached_property
+    def former_id(self) -> str | None:
+        """The id that it had on its branch, if a merge gave it a new one."""
+        return values.claim_id((self.get("formerly") or "").partition("(")[0])
+
+    @cached_property
+    def former_reviews(self) -> list[str]:
+        """The reviews that know it by its former id."""
+        listing = (self.get("formerly") or "").partition("(")[2].rstrip(") ")
+        return [name.strip() for name in listing.split(",")]
+
     def place(self, key: str | None = None) -> tuple[str, int]:
         """The path and line of a field, else of the claim."""
         if key == "status" and self.history:
@@ -315,3 +337,18 @@ class Ledger:
     @cached_property
     def by_id(self) -> dict[str, Claim]:
         return {claim.id: claim for claim in reversed(self.claims)}
+
+    def earlier_selves(self, earlier: "Ledger") -> dict[str, Claim]:
+        """By present id, each claim as an earlier version has it, perhaps under a former id."""
+        renamed = {}
+        for claim in self.claims:
+            before = earlier.by_id.get(claim.former_id or "")
+            same_id = earlier.by_id.get(claim.id)
+            if before and before.text == claim.text and not (same_id and same_id.former_id):
+                renamed[claim.id] = before
+        kept = {
+            name: before
+            for name, before in earlier.by_id.items()
+            if name in self.by_id and before not in renamed.values()
+        }
+        return kept | renamed

@@ -5,9 +5,11 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from vibe_hooks.research.claims.dossier import Dossier
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.research.claims.sources import paths_named
+from vibe_hooks.research.claims.tried import everything_tried
 from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.review.faults import Fault, spelled_out
 
 _DETAILS = {
@@ -23,6 +25,7 @@ _DETAILS = {
     "contradictions_found": "Contradictions found",
     "alternative_explanations": "Alternative explanations",
 }
+_TRIED = "Also tried"
 _FOLLOW_UPS = (
     "{} in the later half of the data too",
     "{} when the largest group is left out",
@@ -52,25 +55,30 @@ class PacketItem:
     @property
     def invented(self) -> list[str]:
         """Of a seeded item, the sentences that must never reach the project."""
-        return [self.fault["evidence"], *([] if self.is_copy else [self.text])]
+        if self.is_copy:
+            return [self.fault["evidence"]]
+        return [self.fault["evidence"], self.text]
 
     @property
     def state(self) -> str:
         """Changes with the claim's text, evidence or confidence."""
-        said = ascii((self.text, self.type, sorted(self.details.items())))
+        details = [detail for detail in sorted(self.details.items()) if detail[0] != _TRIED]
+        said = ascii((self.text, self.type, details))
         return hashlib.sha256(said.encode()).hexdigest()[:16]
 
 
-def real_item(claim: Claim, dossier: Dossier) -> PacketItem:
+def real_item(claim: Claim, notebook: Notebook) -> PacketItem:
+    dossier = notebook.dossier
     details = {label: " ".join((claim.get(key) or "").split()) for key, label in _DETAILS.items()}
     for figure in dossier.figures(claim):
         details[_DETAILS[figure.level]] = (
             details[_DETAILS[figure.level]] or f"{figure.effect.value:.4g}"
         )
     paths = [path for path in paths_named(claim) if " " not in path]
-    places = list(dict.fromkeys([*paths, *map(str, claim.references)]))
+    places = [redact(place) for place in dict.fromkeys([*paths, *map(str, claim.references)])]
     details["Evidence"] = details["Evidence"] or ", ".join(places)
-    shown = {label: value for label, value in details.items() if value}
+    details[_TRIED] = " ".join(each.sentence for each in everything_tried(notebook, claim))
+    shown = {label: redact(value) for label, value in details.items() if value}
     text = (claim.text or "").removesuffix(".")
     return PacketItem(text, (claim.type or "not stated").lower(), places, shown, claim=claim.id)
 
@@ -84,7 +92,7 @@ def _with_fault(host: PacketItem, fault: Fault, chance: random.Random) -> Packet
 
 
 def mixed_items(
-    dossier: Dossier,
+    notebook: Notebook,
     claims: Sequence[Claim],
     spare: Sequence[Claim],
     faults: Sequence[Fault],
@@ -95,9 +103,12 @@ def mixed_items(
     A fault goes into a copy of a `spare` claim, which the packet does not otherwise hold. Only
     for want of one does it go into a follow-up, which shares its words with a real item.
     """
-    real = [replace(real_item(claim, dossier), pins=dossier.pinned_now(claim)) for claim in claims]
+    real = [
+        replace(real_item(claim, notebook), pins=notebook.dossier.pinned_now(claim))
+        for claim in claims
+    ]
     copied = chance.sample(spare, min(len(spare), len(faults)))
-    hosts = [replace(real_item(claim, dossier), is_copy=True) for claim in copied]
+    hosts = [replace(real_item(claim, notebook), is_copy=True) for claim in copied]
     for follow_up in chance.sample(_FOLLOW_UPS, len(faults) - len(hosts)):
         host = chance.choice(real)
         hosts.append(replace(host, text=follow_up.format(host.text)))

@@ -24,7 +24,7 @@ _MENTION = re.compile(r"\bitem[-_ ]?\d{1,6}\b", re.I)
 
 
 def report_name(home: str, review: str, kind: str = "forced") -> str:
-    _, day, number = review.split("-")
+    _, day, number = review.split("-", 2)
     return f"{home}05-reviewer2/{day[:4]}-{day[4:6]}-{day[6:]}-ensemble-{kind}-{number}.md"
 
 

@@ -18,11 +18,12 @@ from vibe_hooks.research.gates.reviewing import rubric_scores, rubric_shortfall
 from vibe_hooks.research.ledger import statuses
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.review import answers, packets, records, scoring
 from vibe_hooks.research.review.faults import CATEGORIES, FAULTS, choose_faults, domain_faults
 from vibe_hooks.research.review.items import mixed_items
-from vibe_hooks.research.review.store import Review, Reviews
+from vibe_hooks.research.review.store import Review, Reviews, unique_letters
 from vibe_hooks.research.rules.promotion import review_of
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import REVIEW_SCORE
@@ -58,15 +59,18 @@ def chosen_claims(context: GateContext, names: Sequence[str]) -> list[Claim]:
     return [claim for claim in living if claim in named] or due or living
 
 
-def new_id(taken: Sequence[str], context: GateContext, now: float) -> str:
-    """It sorts after every review on file, even one from a clone whose clock is ahead."""
-    cited = (text for claim in context.claims for text in claim.every("reviewer2"))
-    names = "\n".join(context.project.files)
+def new_id(taken: Sequence[str], notebook: Notebook, now: float) -> str:
+    """It sorts after every review on file, even one from a clone whose clock is ahead.
+
+    Its last part is drawn by chance, so that no review on another branch has the same name.
+    """
+    cited = (text for claim in notebook.ledger.claims for text in claim.every("reviewer2"))
+    names = "\n".join(notebook.project.files)
     day = max([clock.day(now), *re.findall(r"(\d{4}-\d\d-\d\d)-ensemble-", names)])
     opening = f"ENS-{day.replace('-', '')}-"
-    known = "\n".join([*taken, names, *cited, *(r.id for r in context.notebook.dossier.reports)])
+    known = "\n".join([*taken, names, *cited, *(report.id for report in notebook.dossier.reports)])
     numbers = re.findall(rf"(?:{opening}|{day}-ensemble-\w+-)(\d{{1,8}})", known)
-    return f"{opening}{max(map(int, numbers), default=0) + 1:03}"
+    return f"{opening}{max(map(int, numbers), default=0) + 1:03}-{unique_letters()}"
 
 
 def prepare(
@@ -82,8 +86,8 @@ def prepare(
     categories["other"] = "Is something else wrong?"
     under_review = {claim.text for claim in claims}
     spare = [claim for claim in _living(context) if claim.text not in under_review]
-    items = mixed_items(context.notebook.dossier, claims, spare, faults, chance)
-    name = new_id(reviews.ids(), context, clock.now())
+    items = mixed_items(context.notebook, claims, spare, faults, chance)
+    name = new_id(reviews.ids(), context.notebook, clock.now())
     earlier = [review.v0_passed for review in reviews.of_project(project.folder)]
     attempt = scoring.failures_in_a_row(earlier) + 1
     review = Review(

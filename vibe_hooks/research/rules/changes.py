@@ -13,11 +13,11 @@ from vibe_hooks.research.rules.finding import finding
 
 def _pairs(notebook: Notebook, earlier: Notebook) -> Iterator[tuple[Claim, Claim]]:
     """Each claim with its earlier self. An id that is defined twice has no clear self."""
-    twice = {
-        c.id for v in (notebook, earlier) for c in v.ledger.claims if v.ledger.by_id[c.id] is not c
-    }
-    for name, before in earlier.ledger.by_id.items():
-        if name in notebook.ledger.by_id and name not in twice:
+    twice = set()
+    for ledger in (notebook.ledger, earlier.ledger):
+        twice |= {claim.id for claim in ledger.claims if ledger.by_id[claim.id] is not claim}
+    for name, before in notebook.ledger.earlier_selves(earlier.ledger).items():
+        if name not in twice:
             yield notebook.ledger.by_id[name], before
 
 

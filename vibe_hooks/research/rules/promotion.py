@@ -67,14 +67,16 @@ def harness_of(notebook: Notebook, claim: Claim) -> str | None:
         return str(result[1]["verdict"])
     if stated in _FALLEN or stated == "INCONCLUSIVE":
         return stated
-    measured = verdict_of(dossier.figures(claim))
+    measured = dossier.measured_verdict(claim)
     for verdict in (measured, verdict_of(dossier.noted_figures(claim.id))):
         if verdict in _FALLEN:
             return verdict
+    if measured:
+        return "ROBUST"
     raw, *later = claim.estimates
-    if not measured and raw and not all(later) and stated == "ROBUST":
+    if raw and not all(later) and stated == "ROBUST":
         return "PENDING"
-    return "ROBUST" if measured else stated
+    return stated
 
 
 def promotion_harness(notebook: Notebook) -> Iterator[Finding]:
@@ -94,13 +96,15 @@ def promotion_harness(notebook: Notebook) -> Iterator[Finding]:
         elif verdict:
             yield _lacks(claim, f"with its harness at {verdict}", fix)
         elif (severity := _need_of_harness(claim)) and not _is_waived(notebook, claim):
-            waiver = "If it states no effect, set confounder_status=NOT_APPLICABLE. "
-            waiver = "" if claim.type in _EFFECT_TYPES else waiver
-            yield _lacks(claim, "without a confounder harness", waiver + fix, severity)
+            if claim.type not in _EFFECT_TYPES:
+                fix = f"If it states no effect, set confounder_status=NOT_APPLICABLE. {fix}"
+            yield _lacks(claim, "without a confounder harness", fix, severity)
 
 
 def _is_waived(notebook: Notebook, claim: Claim) -> bool:
-    case = None if claim.type in _EFFECT_TYPES else notebook.dossier.promotion_case(claim.id)
+    if claim.type in _EFFECT_TYPES:
+        return False
+    case = notebook.dossier.promotion_case(claim.id)
     return bool(case and case.record.part("confounder_harness").text("verdict") == "NOT_APPLICABLE")
 
 
@@ -110,7 +114,9 @@ def _need_of_harness(claim: Claim) -> Severity | None:
         return "error"
     if claim.type in ("DESCRIPTIVE", "OPINION"):
         return None
-    return "error" if _EFFECT.search(claim.text or "") else "warning"
+    if _EFFECT.search(claim.text or ""):
+        return "error"
+    return "warning"
 
 
 def review_of(notebook: Notebook, claim: Claim) -> phrases.ReviewOutcome | None:

@@ -81,10 +81,11 @@ def _file_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
     dossier = notebook.dossier
     pins, was_reviewed = dossier.pins(claim.id), bool(dossier.reviews(claim.id))
     for reference, named_in in dossier.sources(claim).missing.items():
-        if pins and pins.basis.excuses(reference):
+        if pins and pins.basis.ignored_at(reference):
             continue
-        is_own = named_in == claim.place("evidence")[0]
-        named = f"cites {reference}" if is_own else f"rests on {reference} (by {named_in})"
+        named = f"rests on {reference} (by {named_in})"
+        if named_in == claim.place("evidence")[0]:
+            named = f"cites {reference}"
         fix = "Restore it, commit it, or correct the path."
         is_ignored = was_reviewed and dossier.ignored(paths_meant(reference, named_in))
         if is_ignored:
@@ -98,13 +99,16 @@ def _figure_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
     if verdict not in ("ROBUST", "MATCHED"):
         return  # promotion-harness says so, or it needs none
     figures, results = notebook.dossier.figures(claim), notebook.dossier.sources(claim).results
-    measured = levels.verdict_of(figures)
+    measured = notebook.dossier.measured_verdict(claim)
     if measured != "ROBUST":
-        lack = f"its figures give {measured}" if measured else "no three effects that show it"
-        problem = f"calls its harness {verdict}, {'but' if measured else 'with'} {lack}"
+        problem = f"calls its harness {verdict}, with no three effects that show it"
+        if measured:
+            problem = f"calls its harness {verdict}, but its figures give {measured}"
         yield Gap(finding(claim, "status", problem, how_to_measure(claim)))
     for figure, given, is_certain in levels.contradictions(figures, results):
-        there = f"give {listed(given, 4)}" if given else "do not hold it"
+        there = "do not hold it"
+        if given:
+            there = f"give {listed(given, 4)}"
         source = figure.typed or f"the key {figure.key}"
         problem = f"has {source} as its {figure.level} effect, but its results {there}"
         fix = f"Give its key: vibe-hooks claims set {claim.id} {figure.level}=FILE.json#KEY"
@@ -113,7 +117,9 @@ def _figure_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
 
 
 def bound_claims(notebook: Notebook) -> Iterator[Claim]:
-    return iter(()) if notebook.alone else promoted(notebook)
+    """The promoted claims, unless the ledger has no files around it to hold them to."""
+    if not notebook.alone:
+        yield from promoted(notebook)
 
 
 def proof(notebook: Notebook) -> Iterator[Finding]:
@@ -124,10 +130,13 @@ def proof(notebook: Notebook) -> Iterator[Finding]:
 
 
 def new_proof(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
+    selves = notebook.ledger.earlier_selves(earlier.ledger)
     for claim in bound_claims(notebook):
-        before = earlier.ledger.by_id.get(claim.id)
-        stood = _statement(earlier, before) if before and before.is_promoted else None
-        if stood != _statement(notebook, claim) and notebook.dossier.pins(claim.id) is None:
+        if notebook.dossier.pins(claim.id):
+            continue
+        before = selves.get(claim.id)
+        stood = before and before.is_promoted and _statement(earlier, before)
+        if stood != _statement(notebook, claim):
             yield from (gap.finding for gap in gaps(notebook, claim) if not gap.is_contradicted)
 
 

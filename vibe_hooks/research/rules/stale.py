@@ -9,7 +9,7 @@ from functools import cache, partial
 from vibe_hooks.git.lineage import commit_that_added
 from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.research.claims.dossier import wording
-from vibe_hooks.research.claims.pins import Basis, changes
+from vibe_hooks.research.claims.pins import Basis, changes, has_changed_on_disk
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
@@ -51,27 +51,47 @@ def _only(text: str) -> Basis:
 def since_earlier(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
     """A promotion that stood is held to the earlier version; a new one to that of its review."""
     version_with = cache(partial(_version_that_added, notebook))
+    selves = notebook.ledger.earlier_selves(earlier.ledger)
     for claim in bound_claims(notebook):
-        review, before = notebook.dossier.last_review(claim.id), earlier.ledger.by_id.get(claim.id)
-        reviewed: Notebook | None = None
+        if _changed_pins(notebook, claim):
+            continue  # `since_its_pins` says so
+        review, before = notebook.dossier.last_review(claim.id), selves.get(claim.id)
+        changed = list(_changed_on_disk(notebook, claim))
         if before and before.is_promoted and _last(earlier, before) == _last(notebook, claim):
-            reviewed = earlier
+            changed += changes(earlier.dossier.basis(before), notebook.dossier.basis(claim))
         elif review and review.outcome == "accepted" and not notebook.dossier.pins(claim.id):
             reviewed = version_with(review.file)
-            as_filed = reviewed.dossier.last_review(claim.id) if reviewed else None
+            then = reviewed and reviewed.ledger.by_id.get(review.claim)
+            as_filed = reviewed and reviewed.dossier.last_review(review.claim)
             if as_filed and (as_filed.review, as_filed.outcome) == (review.review, "refused"):
                 yield _overturned(claim, review.review, "refused")
-        then = reviewed.ledger.by_id.get(claim.id) if reviewed else None
-        if reviewed and then and not _changed_pins(notebook, claim):
-            changed = list(changes(reviewed.dossier.basis(then), notebook.dossier.basis(claim)))
-            yield from [_stale(notebook, claim, changed)] if changed else []
+            if reviewed and then:
+                changed += changes(reviewed.dossier.basis(then), notebook.dossier.basis(claim))
+        if changed:
+            yield _stale(notebook, claim, changed)
+
+
+def _changed_on_disk(notebook: Notebook, claim: Claim) -> Iterator[str]:
+    """A commit lacks the ignored files that a claim cites, so they are looked at on disk.
+
+    The inputs of its results are left to the rule `evidence-stale`.
+    """
+    pins, repo = notebook.dossier.pins(claim.id), notebook.project.repo
+    if not (pins and repo and isinstance(notebook.project.snapshot, CommitTree)):
+        return
+    ledger, missing = claim.place("evidence")[0], notebook.dossier.sources(claim).missing
+    cited = [name for name, named_in in missing.items() if named_in == ledger]
+    for path in sorted({path for name in cited for path in pins.basis.ignored_at(name)}):
+        if has_changed_on_disk(repo, path, pins.basis):
+            yield f"{path}, which git ignores, has changed"
 
 
 def _version_that_added(notebook: Notebook, name: str) -> Notebook | None:
     project = notebook.project
     repo = project.repo
-    added = repo and commit_that_added(repo, project.revision, project.path(name))
-    return Notebook(project.version_in(CommitTree(repo, added))) if repo and added else None
+    if repo and (added := commit_that_added(repo, project.revision, project.path(name))):
+        return Notebook(project.version_in(CommitTree(repo, added)))
+    return None
 
 
 def _last(notebook: Notebook, claim: Claim) -> str:
@@ -79,7 +99,9 @@ def _last(notebook: Notebook, claim: Claim) -> str:
     if review := notebook.dossier.last_review(claim.id):
         return f"review {review.review}"
     events = sum(entry.is_event and bool(entry.review) for entry in claim.entries)
-    return f"review {events} in the ledger" if events else "its promotion"
+    if events:
+        return f"review {events} in the ledger"
+    return "its promotion"
 
 
 def _stale(notebook: Notebook, claim: Claim, changed: list[str]) -> Finding:

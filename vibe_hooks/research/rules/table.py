@@ -1,6 +1,7 @@
 """Every rule. Ids never change: settings and CI refer to them."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import NamedTuple
 
 from vibe_hooks.errors import VibeError
@@ -38,6 +39,17 @@ class Rule(NamedTuple):
     at_commit: bool = True
 
 
+def _on_use(module: str, function: str) -> Callable[..., Iterable[Finding]]:
+    """A check that is imported only when it runs, so that a commit does not pay for it."""
+
+    def check(*versions: object) -> Iterable[Finding]:
+        loaded = import_module(f"vibe_hooks.research.{module}")
+        findings: Iterable[Finding] = getattr(loaded, function)(*versions)
+        return findings
+
+    return check
+
+
 _RULES = (
     Rule("unreadable", "All that looks like a claim can be read.", files.unreadable),
     Rule("ignored-files", "Git sees the research folder and its ledger.", files.ignored),
@@ -71,6 +83,12 @@ _RULES = (
          proof.proof, proof.new_proof, gate="D1"),
     Rule("promotion-stale", "A promoted claim is as it was when it was reviewed.",
          stale.since_its_pins, stale.since_earlier, gate="D1", is_loss=True),
+    Rule("promotion-contradicted", "A promoted claim answers for what speaks against it.",
+         _on_use("rules.contrary", "contradicted"), _on_use("rules.contrary", "newly_contradicted"),
+         gate="D1", at_commit=False),
+    Rule("review-overruled", "A colleague's refusal is not lifted by the claim's author.",
+         _on_use("rules.contrary", "overruled"), _on_use("rules.contrary", "newly_overruled"),
+         gate="D1", at_commit=False),
     Rule("counter-evidence", "From 0.60, a promoted claim has had a search for counter-evidence.",
          promotion.counter_evidence, gate="D1"),
     Rule("kill-needs-seed", "A claim that was killed but may be true leaves a seed.",
@@ -92,6 +110,8 @@ _RULES = (
          on_change=changes.claim_deleted, is_loss=True),
     Rule("review-changed", "A published review stays as it is.",
          on_change=published.review_changed, is_loss=True),
+    Rule("result-deleted", "A saved result that found nothing stays on file.",
+         on_change=_on_use("rules.contrary", "result_deleted"), is_loss=True, at_commit=False),
     Rule("question-changed", "A tested question changes only with a logged decision.",
          on_change=question.question_changed, is_loss=True),
     Rule("hypothesis-missing", "A question with a promoted claim has a hypothesis.",
