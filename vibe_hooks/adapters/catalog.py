@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from vibe_hooks.adapters.payloads import Payload
+    from vibe_hooks.adapters.payloads import Payload, Response
     from vibe_hooks.adapters.setups import Setup
     from vibe_hooks.signals.events import AgentEvent, Reply
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
         def event_of(self, payload: Payload) -> AgentEvent | None:
             """None for an event that is of no concern."""
 
-        def respond(self, reply: Reply, event: AgentEvent, payload: Payload) -> Payload | str:
-            """An object goes to stdout as JSON; a text goes to stderr, with exit status 2."""
+        def respond(self, reply: Reply, event: AgentEvent, payload: Payload) -> Response:
+            """The reply in the client's own form. Its text or its notice may be empty."""
 
 
 AGENTS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     Payload = dict[str, Any]
+    #: Objects go to stdout as lines of JSON. A text goes to stderr, with exit status 2.
+    Response = list[Payload] | str
 
 _MAX_ID = 100
 
@@ -33,11 +35,31 @@ def fields_in(fields: object, *names: str) -> Payload:
     return {}
 
 
+def list_in(fields: object, name: str) -> list[Any]:
+    """The list in this field; empty if it holds none."""
+    if isinstance(fields, dict) and isinstance(value := fields.get(name), list):
+        return value
+    return []
+
+
 def status_in(value: object) -> int | None:
     """An exit status, from a number or its digits."""
     if isinstance(value, str) and value.isdecimal() and len(value) <= 10:
         return int(value)
-    return value if type(value) is int else None
+    if type(value) is int:
+        return value
+    return None
+
+
+def is_from_cursor(payload: Payload) -> bool:
+    return "conversation_id" in payload
+
+
+def empty_response(payload: Payload) -> list[Payload]:
+    """Some releases of Cursor block a tool whose hook prints no JSON. The others want silence."""
+    if is_from_cursor(payload):
+        return [{}]
+    return []
 
 
 def event_in(payload: Payload, kind: str) -> AgentEvent | None:
@@ -68,6 +90,15 @@ def block(text: str) -> Payload:
     return {"decision": "block", "reason": text}
 
 
+def with_notice(fields: Payload, notice: str) -> list[Payload]:
+    """Claude Code, Codex and Gemini CLI show `systemMessage` to the person, not to the model."""
+    if notice:
+        fields = fields | {"systemMessage": notice}
+    if not fields:
+        return []
+    return [fields]
+
+
 def _for_event(payload: Payload, fields: Payload) -> Payload:
     return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **fields}}
 
@@ -96,7 +127,10 @@ class Tools:
         """What a call replaces. Its arguments may be a bare patch."""
         if tool not in self.editing:
             return []
-        if patch := arguments if isinstance(arguments, str) else text_in(arguments, *self._patch):
+        patch = text_in(arguments, *self._patch)
+        if isinstance(arguments, str):
+            patch = arguments
+        if patch:
             from vibe_hooks.adapters.apply_patch import replacements_in
 
             return [each for each in replacements_in(patch) if usable(each.path)]
@@ -105,11 +139,12 @@ class Tools:
             return []
         if isinstance(arguments.get(self._content), str):
             return [Replacement(path, None, arguments[self._content])]
-        several = arguments.get("edits")
-        parts = several if several and isinstance(several, list) else [arguments]
-        return [self._replacement(path, part if isinstance(part, dict) else {}) for part in parts]
+        parts = list_in(arguments, "edits") or [arguments]
+        return [self._replacement(path, part) for part in parts]
 
-    def _replacement(self, path: str, part: Payload) -> Replacement:
+    def _replacement(self, path: str, part: object) -> Replacement:
+        if not isinstance(part, dict):
+            return Replacement(path, "", "")
         old, new = text_in(part, self._old), text_in(part, self._new)
         return Replacement(path, old, new, part.get(self._everywhere) is True)
 
@@ -120,10 +155,15 @@ class Tools:
             event.powershell = tool.lower() == "powershell"
         elif tool in self.reading and event.kind == events.INTENT:
             # What a search looks for is no path, but what it looks in is.
-            wanted = "glob" if "grep" in tool.lower() else "pattern"
-            names = (*self._path, "path", "dir_path", wanted)
+            pattern = "pattern"
+            if "grep" in tool.lower():
+                pattern = "glob"
+            names = dict.fromkeys([*self._path, "path", "dir_path", pattern])
             event.reads = [text for name in names if (text := text_in(arguments, name))]
         else:
             event.edits = self.edits(tool, arguments)
-            event.kind = events.EDIT if event.kind == events.RUN else event.kind
-        return event if event.command or event.reads or event.edits else None
+            if event.kind == events.RUN:
+                event.kind = events.EDIT
+        if event.command or event.reads or event.edits:
+            return event
+        return None

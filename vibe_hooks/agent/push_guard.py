@@ -16,24 +16,24 @@ from vibe_hooks.store.parsed_settings import hook_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.agent.scene import Scene
+    from vibe_hooks.agent.context import HookContext
     from vibe_hooks.signals.shell import Command
 
 _MOVING = "am branch checkout cherry-pick commit merge pull rebase reset revert switch tag".split()
 
 
-def refusal(scene: Scene) -> str | None:
+def refusal(context: HookContext) -> str | None:
     """What does not stop a push is said after it."""
     is_moved = False
-    for command, folder in in_folders(scene.commands, scene.cwd):
+    for command, folder in in_folders(context.commands, context.cwd):
         verb = "".join(command.subcommand[:1]) if command.program == "git" else ""
         is_moved |= verb in _MOVING
-        if verb == "push" and (reason := _judge(scene, command, folder, is_moved)):
+        if verb == "push" and (reason := _judge(context, command, folder, is_moved)):
             return reason
     return None
 
 
-def _judge(scene: Scene, command: Command, folder: str, is_moved: bool) -> str | None:
+def _judge(context: HookContext, command: Command, folder: str, is_moved: bool) -> str | None:
     try:
         repo = Repository.at(folder)
     except GitError:
@@ -56,7 +56,7 @@ def _judge(scene: Scene, command: Command, folder: str, is_moved: bool) -> str |
     if ruling and ruling.stopped:
         return text
     if text:
-        with scene.memory as memory:
+        with context.memory as memory:
             memory.remember("held", text)
     return None
 

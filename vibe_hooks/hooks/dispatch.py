@@ -64,7 +64,9 @@ def _guarded(name: str, args: list[str]) -> int:
 
 def _broken(name: str, error: BaseException) -> int:
     status = HOOKS.get(name, 0)
-    way_out = ' To push anyway: VIBE_BYPASS="reason" git push' if status else ""
+    way_out = ""
+    if status:
+        way_out = ' To push anyway: VIBE_BYPASS="reason" git push'
     complain(f"the {name} check", error, way_out)
     return status
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     from vibe_hooks.adapters.catalog import HookAdapter
-    from vibe_hooks.adapters.payloads import Payload
+    from vibe_hooks.adapters.payloads import Payload, Response
     from vibe_hooks.signals.events import AgentEvent, Reply
 
     class Guest(HookAdapter, Protocol):
@@ -53,9 +53,13 @@ def is_notice(prompt: str) -> bool:
 
 def event_of(payload: Payload) -> AgentEvent | None:
     if guest := _guest(payload):
-        return None if _has_own_hooks(guest.FILE) else guest.event_of(payload)
+        if _has_own_hooks(guest.FILE):
+            return None
+        return guest.event_of(payload)
     name = text_in(payload, "hook_event_name")
-    event = payloads.event_in(payload, KINDS[name]) if name in KINDS else None
+    if name not in KINDS:
+        return None
+    event = payloads.event_in(payload, KINDS[name])
     if event is None or is_notice(event.text):
         return None
     if name in TEAM_EVENTS:
@@ -74,7 +78,7 @@ def event_of(payload: Payload) -> AgentEvent | None:
 
 def _guest(payload: Payload) -> Guest | None:
     """The adapter of another client that has loaded Claude Code's settings."""
-    if "conversation_id" in payload:
+    if payloads.is_from_cursor(payload):
         from vibe_hooks.adapters.cursor import hook as cursor
 
         return cursor
@@ -112,17 +116,24 @@ def add_response(event: AgentEvent, payload: Payload) -> None:
 def add_error(event: AgentEvent, error: str) -> None:
     heading, _, output = error.partition("\n")
     status = status_in(heading.removeprefix("Exit code "))
-    event.output = error if status is None else output
+    event.output = output
+    if status is None:
+        event.output = error
     event.timed_out = event.output.startswith("Command timed out")
-    event.exit_status = None if event.timed_out else status or 1
+    if not event.timed_out:
+        event.exit_status = status or 1
 
 
-def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload | str:
+def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Response:
     """At a stop too, context keeps the agent working, and unlike a block it reads as no error."""
     if guest := _guest(payload):
         return guest.respond(reply, event, payload)
-    if payload["hook_event_name"] in TEAM_EVENTS:
+    if not reply.text:
+        fields = {}
+    elif payload["hook_event_name"] in TEAM_EVENTS:
         return reply.text
-    if reply.refuses:
-        return payloads.denial(payload, reply.text)
-    return payloads.context(payload, reply.text)
+    elif reply.refuses:
+        fields = payloads.denial(payload, reply.text)
+    else:
+        fields = payloads.context(payload, reply.text)
+    return payloads.with_notice(fields, reply.notice)

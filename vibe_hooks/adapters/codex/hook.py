@@ -12,7 +12,7 @@ from vibe_hooks.signals import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.adapters.payloads import Payload
+    from vibe_hooks.adapters.payloads import Payload, Response
     from vibe_hooks.signals.events import AgentEvent, Reply
 
 TOOLS = Tools(editing=("apply_patch",), running=("Bash",), patch=("command",))
@@ -30,7 +30,9 @@ _TAIL_BYTES = 2 << 20
 
 def event_of(payload: Payload) -> AgentEvent | None:
     name, tool = text_in(payload, "hook_event_name"), text_in(payload, "tool_name")
-    event = payloads.event_in(payload, KINDS[name]) if name in KINDS else None
+    if name not in KINDS:
+        return None
+    event = payloads.event_in(payload, KINDS[name])
     if event is None or event.kind not in (events.INTENT, events.RUN):
         return event
     if event.kind == events.RUN and tool in TOOLS.running:
@@ -60,9 +62,13 @@ def _logged_status(payload: Payload) -> int | None:
     return None
 
 
-def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload:
-    if reply.refuses:
-        return payloads.denial(payload, reply.text)
-    if event.kind == events.STOP:
-        return payloads.block(reply.text)
-    return payloads.context(payload, reply.text)
+def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Response:
+    if not reply.text:
+        fields = {}
+    elif reply.refuses:
+        fields = payloads.denial(payload, reply.text)
+    elif event.kind == events.STOP:
+        fields = payloads.block(reply.text)
+    else:
+        fields = payloads.context(payload, reply.text)
+    return payloads.with_notice(fields, reply.notice)

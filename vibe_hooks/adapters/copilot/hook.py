@@ -9,7 +9,7 @@ from vibe_hooks.signals import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.adapters.payloads import Payload
+    from vibe_hooks.adapters.payloads import Payload, Response
     from vibe_hooks.signals.events import AgentEvent, Reply
 
 FILE = ".github/hooks/vibe-hooks.json"
@@ -39,7 +39,9 @@ _KINDS = {
 
 def event_of(payload: Payload) -> AgentEvent | None:
     kind = next((kind for field, kind in _KINDS.items() if field in payload), None)
-    event = payloads.event_in(payload, kind) if kind else None
+    if kind is None:
+        return None
+    event = payloads.event_in(payload, kind)
     if event is None:
         return None
     event.client, event.session = "copilot", event.session or text_in(payload, "sessionId")
@@ -61,11 +63,23 @@ def add_result(event: AgentEvent, text: str) -> None:
     """It ends `<shellId: 0 completed with exit code 1>`, unless the command is still running."""
     output, _, last_line = text.rstrip().rpartition("\n")
     event.exit_status = status_in(last_line.partition(" with exit code ")[2].removesuffix(">"))
-    event.output = text if event.exit_status is None else output
-    event.timed_out = event.exit_status is None and "still running" in last_line
+    event.output = output
+    if event.exit_status is None:
+        event.output = text
+        event.timed_out = "still running" in last_line
 
 
-def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload:
+def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Response:
+    """A line of progress stays in the person's timeline, and is no part of the answer."""
+    lines = []
+    if reply.notice:
+        lines.append({"type": "progress", "message": reply.notice})
+    if reply.text:
+        lines.append(_for_model(reply, event, payload))
+    return lines
+
+
+def _for_model(reply: Reply, event: AgentEvent, payload: Payload) -> Payload:
     """Context counts at the top alone, also where Claude Code has it further in."""
     if reply.refuses and "hook_event_name" in payload:
         return payloads.denial(payload, reply.text)

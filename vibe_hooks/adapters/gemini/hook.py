@@ -11,7 +11,7 @@ from vibe_hooks.signals import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.adapters.payloads import Payload
+    from vibe_hooks.adapters.payloads import Payload, Response
     from vibe_hooks.signals.events import AgentEvent, Reply
 
 TOOLS = Tools(
@@ -41,7 +41,9 @@ def users_words(prompt: str) -> str:
 
 def event_of(payload: Payload) -> AgentEvent | None:
     name, tool = text_in(payload, "hook_event_name"), text_in(payload, "tool_name")
-    event = payloads.event_in(payload, KINDS[name]) if name in KINDS else None
+    if name not in KINDS:
+        return None
+    event = payloads.event_in(payload, KINDS[name])
     if event is None:
         return None
     if event.kind not in (events.INTENT, events.RUN):
@@ -70,10 +72,17 @@ def add_result(event: AgentEvent, text: str) -> None:
         name, _, value = lines.pop().partition(": ")
         trailers[name] = value
     event.output = "\n".join(lines)
-    event.exit_status = status_in(trailers.get("Exit Code", None if "Signal" in trailers else 0))
+    if "Exit Code" in trailers:
+        event.exit_status = status_in(trailers["Exit Code"])
+    elif "Signal" not in trailers:
+        event.exit_status = 0
 
 
-def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload:
-    if reply.refuses or event.kind == events.STOP:
-        return {"decision": "deny", "reason": reply.text}
-    return payloads.context(payload, reply.text)
+def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Response:
+    if not reply.text:
+        fields = {}
+    elif reply.refuses or event.kind == events.STOP:
+        fields = {"decision": "deny", "reason": reply.text}
+    else:
+        fields = payloads.context(payload, reply.text)
+    return payloads.with_notice(fields, reply.notice)

@@ -1,24 +1,29 @@
-"""The calls of opencode's plugin hooks, as our plugin passes them on: `{hook, input, output}`."""
+"""opencode's events as our plugin passes them on: `{hook, input, output}`.
+
+The plugin gives those of opencode 2 the names and the form that opencode 1 has for them.
+"""
 
 from __future__ import annotations
 
 import os
 
-from vibe_hooks.adapters.payloads import Tools, fields_in, status_in, text_in
+from vibe_hooks.adapters.payloads import Tools, fields_in, list_in, status_in, text_in
 from vibe_hooks.disk import usable
 from vibe_hooks.signals import events
 from vibe_hooks.signals.events import AgentEvent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from vibe_hooks.adapters.payloads import Payload
+    from collections.abc import Iterable
+
+    from vibe_hooks.adapters.payloads import Payload, Response
     from vibe_hooks.signals.events import Reply
 
 TOOLS = Tools(
     editing=("edit", "multiedit", "write", "apply_patch", "patch"),
-    running=("bash",),
+    running=("bash", "shell"),
     reading=("read", "grep", "glob"),
-    path=("filePath",),
+    path=("filePath", "path"),
     old="oldString",
     new="newString",
     everywhere="replaceAll",
@@ -44,22 +49,28 @@ def event_of(payload: Payload) -> AgentEvent | None:
         return None
     session, parent = text_in(given, "sessionID"), text_in(payload, "parent")
     event = AgentEvent(_KINDS[name], parent or session, cwd=usable(text_in(payload, "cwd")))
-    event.subagent = session if parent else ""
+    if parent:
+        event.subagent = session
     if event.kind not in (events.INTENT, events.RUN):
-        event.text = users_words(output.get("parts"))
-        return None if parent else event  # a subagent's prompt is the main agent's
+        if parent:
+            return None  # a subagent's prompt is the main agent's
+        event.text = users_words(list_in(output, "parts"))
+        return event
     arguments = fields_in(given, "args") or fields_in(output, "args")
     event.cwd = os.path.join(event.cwd, usable(text_in(arguments, "workdir")))
     event.output = text_in(output, "output")
-    event.exit_status = status_in(fields_in(output, "metadata").get("exit"))
-    event.timed_out = event.exit_status is None and "exceeding timeout" in event.output[-500:]
+    metadata = fields_in(output, "metadata")
+    event.exit_status = status_in(metadata.get("exit"))
+    if event.exit_status is None:
+        says_so = "exceeding timeout" in event.output[-500:]
+        event.timed_out = says_so or metadata.get("timeout") is True
     return TOOLS.call(event, text_in(given, "tool"), arguments)
 
 
-def users_words(parts: object) -> str:
-    typed = [each for each in parts if isinstance(each, dict)] if isinstance(parts, list) else []
-    return "\n".join(text_in(part, "text") for part in typed if not part.get("synthetic"))
+def users_words(parts: Iterable[object]) -> str:
+    typed = [part for part in parts if isinstance(part, dict) and not part.get("synthetic")]
+    return "\n".join(text_in(part, "text") for part in typed)
 
 
-def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Payload:
-    return {"text": reply.text, "refuses": reply.refuses}
+def respond(reply: Reply, event: AgentEvent, payload: Payload) -> Response:
+    return [{"text": reply.text, "refuses": reply.refuses, "notice": reply.notice}]
