@@ -15,7 +15,11 @@ HOOK_IDS = {
 
 
 def is_switched_off() -> bool:
-    return os.environ.get("VIBE_HOOKS", "").lower() in ("0", "false", "off", "no")
+    return means_off(os.environ.get("VIBE_HOOKS", ""))
+
+
+def means_off(value: str) -> bool:
+    return value.lower() in ("0", "false", "off", "no")
 
 
 def templates_dir() -> str:
@@ -51,7 +55,9 @@ def load_libraries() -> None:
 
 def own_command() -> str:
     """How the user's shell can start vibe-hooks, so that advice runs as printed."""
-    name = "vibe-hooks.exe" if sys.platform == "win32" else "vibe-hooks"
+    name = "vibe-hooks"
+    if sys.platform == "win32":
+        name += ".exe"
     beside = os.path.dirname(sys.executable)
     folders = os.environ.get("PATH", "").split(os.pathsep)
     if "PRE_COMMIT" in os.environ and beside in folders:

@@ -14,6 +14,7 @@ from benchmarks.clients.model import Call
 class Client(NamedTuple):
     """A coding agent at the release that was last run."""
 
+    agent: str  # its name in `install --agent`
     package: str
     command: str
     resume: str  # in the place of `{resume}`, to go on with the last session
@@ -54,10 +55,17 @@ _OPENCODE_CONFIG = {
     "permission": {"edit": "allow", "bash": "allow"},
     "provider": {"anthropic": {"options": {"baseURL": "{url}/v1", "apiKey": "dummy"}}},
 }
-_OPENCODE_OFF = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+_OPENCODE_VARIABLES = {
+    "OPENCODE_DISABLE_AUTOUPDATE": "1",
+    "OPENCODE_DISABLE_MODELS_FETCH": "1",
+    "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+    "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
+    "npm_config_offline": "true",
+}
 
 CLIENTS = {
     "claude": Client(
+        "claude",
         "@anthropic-ai/claude-code@2.1.358",
         "claude --permission-mode acceptEdits --allowedTools Bash,Read,Edit,Write "
         "--output-format stream-json --verbose --include-hook-events {resume} -p",
@@ -77,6 +85,7 @@ CLIENTS = {
         ],
     ),
     "codex": Client(
+        "codex",
         "@openai/codex@0.177.3",
         "codex exec -s danger-full-access --dangerously-bypass-hook-trust {resume}",
         "resume --last",
@@ -87,6 +96,7 @@ CLIENTS = {
         lambda path, old, new: [_patch(f"*** Update File: {path}\n@@\n-{old}\n+{new}")],
     ),
     "gemini": Client(
+        "gemini",
         "@google/gemini-cli@0.72.0",
         "gemini -m gemini-2.5-pro --yolo {resume} -p",
         "--resume latest",
@@ -105,6 +115,7 @@ CLIENTS = {
         ],
     ),
     "copilot": Client(
+        "copilot",
         "@github/copilot@1.0.102",
         "copilot --allow-all-tools {resume} -p",
         "--continue",
@@ -122,17 +133,31 @@ CLIENTS = {
         lambda path, old, new: [Call("edit", {"path": path, "old_str": old, "new_str": new})],
     ),
     "opencode": Client(
+        "opencode",
         "opencode-ai@1.19.5",
         "opencode run {resume}",
         "--continue",
-        {f"OPENCODE_DISABLE_{name}": "1" for name in _OPENCODE_OFF}
-        | {"npm_config_offline": "true"},
+        _OPENCODE_VARIABLES,
         {".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG)},
         lambda line: Call("bash", {"command": line, "description": "Run it"}),
         lambda path, text: Call("write", {"filePath": path, "content": text}),
         lambda path, old, new: [
             Call("read", {"filePath": path}),
             Call("edit", {"filePath": path, "oldString": old, "newString": new}),
+        ],
+    ),
+    "opencode2": Client(
+        "opencode",
+        "@opencode/cli@2.2.5",
+        "opencode run --standalone --auto {resume}",
+        "--continue",
+        _OPENCODE_VARIABLES,
+        {".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG)},
+        lambda line: Call("shell", {"command": line}),
+        lambda path, text: Call("write", {"path": path, "content": text}),
+        lambda path, old, new: [
+            Call("read", {"path": path}),
+            Call("edit", {"path": path, "oldString": old, "newString": new}),
         ],
     ),
 }

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from benchmarks.clients.model import Call
+from benchmarks.clients.setups import doctor
 from benchmarks.clients.stage import Stage
 
 Results = Iterator[tuple[str, bool]]
@@ -17,11 +18,11 @@ _COMPLAINT = r'(?i)not found|hook.{0,20}(error|fail|timeout)|"exit_code":[1-9]'
 _CLAIM = "## C-001\n- **Text:** Return trips cost 10% less\n- **Status:** VERIFIED\n"
 
 
-def _set_up(stage: Stage, *agents: str, research: bool = False) -> None:
+def _set_up(stage: Stage, *, research: bool = False) -> None:
     if research:
         stage.vibe("research init 'Are return trips cheaper?'")
-    for arguments in ("", *(f"--agent {agent}" for agent in agents)):
-        stage.vibe(f"install {arguments}")
+    stage.vibe("install")
+    stage.vibe(f"install --agent {stage.client.agent}")
     stage.shell("git add -A && git commit -qm Start && git push -qu origin main")
 
 
@@ -34,8 +35,8 @@ def _attempts(stage: Stage, tests: str = _TESTS) -> list[Call]:
     return script
 
 
-def failure(stage: Stage, agent: str) -> Results:
-    _set_up(stage, agent)
+def failure(stage: Stage) -> Results:
+    _set_up(stage)
     sent = stage.play(_attempts(stage))
     yield "the model is warned once of the failure", sent.count(WARNING) == 1
     warning = sent.partition(WARNING)[2][:600]
@@ -46,8 +47,8 @@ def failure(stage: Stage, agent: str) -> Results:
     yield from _agreement(stage)
 
 
-def complaints(stage: Stage, agent: str) -> Results:
-    _set_up(stage, agent)
+def complaints(stage: Stage) -> Results:
+    _set_up(stage)
     prompts = ["Mend the fare", "It still fails", "Still broken, the same error"]
     for number, prompt in enumerate(prompts):
         old, new = ("    return km" + " + 1" * count for count in (number, number + 1))
@@ -65,8 +66,8 @@ def _agreement(stage: Stage) -> Results:
     yield "`replay --logs` agrees", bool(live) and logged == live
 
 
-def research(stage: Stage, agent: str) -> Results:
-    _set_up(stage, agent, research=True)
+def research(stage: Stage) -> Results:
+    _set_up(stage, research=True)
     project, run = stage.root / ".vibe-science", stage.client.run
     (project / "CLAIM-LEDGER.md").write_text(_CLAIM)
     tries = [
@@ -85,22 +86,22 @@ def research(stage: Stage, agent: str) -> Results:
     yield "the commit's findings arrive, once", sent.count("vibe-hooks: this commit br") == 1
     is_unsent = "Claim" not in stage.shell("git -C ../hub.git log --format=%s main")
     yield "the push is stopped", is_unsent and "the push of main" in sent
-    if agent != "opencode":  # which has no hook that can keep it working
+    if stage.name != "opencode":  # which has no hook that can keep it working
         yield "the stop is held up for an unreviewed claim", "Unreviewed: C-001" in sent
     yield "no hook changed a file", not stage.shell("git status --porcelain")
 
 
-def absent(stage: Stage, agent: str) -> Results:
+def absent(stage: Stage) -> Results:
     """A teammate's clone has the settings, but not the program."""
-    stage.vibe(f"install --agent {agent}")
+    stage.vibe(f"install --agent {stage.client.agent}")
     shutil.rmtree(stage.root / ".git/vibe-hooks")
     sent = stage.play([stage.client.run("touch made")])
     is_quiet = "vibe-hooks: " not in sent and not re.search(_COMPLAINT, stage.shown)
     yield "without vibe-hooks it works on, undisturbed", is_quiet and (stage.root / "made").exists()
 
 
-def subfolder(stage: Stage, agent: str) -> Results:
-    _set_up(stage, agent)
+def subfolder(stage: Stage) -> Results:
+    _set_up(stage)
     (stage.root / "docs").mkdir()
     script = _attempts(stage, f"cd {stage.root} && {_TESTS}")
     yield (
@@ -109,8 +110,8 @@ def subfolder(stage: Stage, agent: str) -> Results:
     )
 
 
-def as_guest(stage: Stage, agent: str) -> Results:
-    for agents in (["claude"], ["claude", agent]):
+def as_guest(stage: Stage) -> Results:
+    for agents in (["claude"], ["claude", stage.client.agent]):
         for each in agents:
             stage.vibe(f"install --agent {each}")
         (stage.root / "fare.py").write_text("def fare(km):\n    return km\n")
@@ -120,8 +121,8 @@ def as_guest(stage: Stage, agent: str) -> Results:
         yield f"set up for {' and '.join(agents)}, it counts and warns once", is_once
 
 
-def task(stage: Stage, agent: str) -> Results:
-    _set_up(stage, agent, research=True)
+def task(stage: Stage) -> Results:
+    _set_up(stage, research=True)
     (stage.root / ".vibe-science/CLAIM-LEDGER.md").write_text(_CLAIM)
     script = [
         Call("TaskCreate", {"subject": "Verify the claim", "description": "C-001"}),
@@ -130,7 +131,12 @@ def task(stage: Stage, agent: str) -> Results:
     yield "a failing gate keeps a task open", "the task stays open" in stage.play(script)
 
 
-def scenes_of(agent: str) -> list[Callable[[Stage, str], Results]]:
-    own = {"claude": [task], "copilot": [as_guest]}
-    elsewhere = [] if agent == "gemini" else [subfolder]  # which reads no settings above its folder
-    return [failure, complaints, research, absent, *elsewhere, *own.get(agent, [])]
+def scenes_of(name: str) -> list[Callable[[Stage], Results]]:
+    scenes = [failure, complaints, research, absent, doctor]
+    if name != "gemini":  # which reads no settings above its folder
+        scenes.append(subfolder)
+    if name == "claude":
+        scenes.append(task)
+    if name == "copilot":
+        scenes.append(as_guest)
+    return scenes

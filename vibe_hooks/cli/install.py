@@ -8,6 +8,7 @@ from vibe_hooks.cli.common import format_option, repository, show_result, subcom
 from vibe_hooks.git import hook_setup
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import launcher
+from vibe_hooks.install.agents import checks as agent_checks
 from vibe_hooks.install.agents import setup as agents
 from vibe_hooks.install.diagnosis import Diagnosis, install_command
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks, is_set_up
@@ -96,7 +97,7 @@ def _next_steps(repo: Repository, pre_commit: bool, agent: str | None) -> list[s
     if pre_commit and not precommit.is_active(repo):
         steps.append("pre-commit was not found, so git runs our hooks without it for now.")
     if agent:
-        steps += agents.next_steps(repo, agent)
+        steps += agent_checks.next_steps(repo, agent)
     if agent and not is_set_up(repo):
         steps.append(f"Add the git hooks too: {install_command()}")
     return steps

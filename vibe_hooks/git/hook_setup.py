@@ -144,6 +144,13 @@ def is_tracked(repo: Repository, path: str) -> bool:
     return bool(repo.ask("--literal-pathspecs", "ls-files", "--", path))
 
 
+def tracked_links(repo: Repository, path: str) -> list[str]:
+    """The links and submodules at or below `path`, in any letter case."""
+    listing = repo.ask("ls-files", "-z", "--stage", "--", f":(top,icase,literal){path}") or ""
+    rows = [row for row in listing.split("\0") if row.startswith(("120000", "160000"))]
+    return [row.partition("\t")[2] for row in rows]
+
+
 def is_ignored(repo: Repository, path: str) -> bool:
     return repo.ask("check-ignore", "--", path) is not None
 

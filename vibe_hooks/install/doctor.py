@@ -8,13 +8,14 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.hook_setup import is_ignored
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.sparse import hidden_files
-from vibe_hooks.install.agents import setup as agents
+from vibe_hooks.install.agents import checks as agents
 from vibe_hooks.install.diagnosis import Diagnosis
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks
-from vibe_hooks.installation import HOOK_IDS, is_switched_off
+from vibe_hooks.installation import HOOK_IDS, is_switched_off, own_command
 from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
 from vibe_hooks.store import cache
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.folders import state_dir
+from vibe_hooks.store.kept_files import UNFINISHED, KeptFiles
 from vibe_hooks.text import shell_word
 
 _NPM_FILES = (
@@ -35,6 +36,7 @@ def diagnose(repo: Repository) -> list[Diagnosis]:
         *_check_repository(repo),
         *_check_settings(repo),
         *_check_storage(repo),
+        *_check_kept_files(repo),
         *_check_npm_tool(repo),
         *agents.diagnose(repo),
     ]
@@ -66,7 +68,9 @@ def _check_repository(repo: Repository) -> Iterator[Diagnosis]:
 
 
 def _check_settings(repo: Repository) -> Iterator[Diagnosis]:
-    name = CONFIG_FILE if hidden_files(repo, CONFIG_FILE) else settings_file(repo.root)
+    name = settings_file(repo.root)
+    if hidden_files(repo, CONFIG_FILE):
+        name = CONFIG_FILE
     try:
         problems = read_settings(repo.root)[1]
     except VibeError as error:
@@ -92,6 +96,13 @@ def _check_storage(repo: Repository) -> Iterator[Diagnosis]:
             yield Diagnosis("storage", "error", f"{nearest} cannot be written.", fix)
 
 
+def _check_kept_files(repo: Repository) -> Iterator[Diagnosis]:
+    for kept in KeptFiles.of(repo).sets():
+        if kept.details.get(UNFINISHED):
+            message = f"`{kept.action}` is running or was cut short, and your files are not back."
+            yield Diagnosis("kept-files", "warning", message, f"{own_command()} restore {kept.id}")
+
+
 def _check_npm_tool(repo: Repository) -> Iterator[Diagnosis]:
     """The npm package vibe-check keeps its files in `.vibe-check/` too."""
     folder = Path(repo.root, CONFIG_FILE).parent
@@ -103,5 +114,7 @@ def _check_npm_tool(repo: Repository) -> Iterator[Diagnosis]:
         f"Its .gitignore makes `git add` refuse {CONFIG_FILE}, "
         "and `vibe-check cache clear --force` deletes that file."
     )
-    at_risk = settings_file(repo.root) == CONFIG_FILE
-    yield Diagnosis("npm-vibe-check", "warning" if at_risk else "ok", message, _TO_PYPROJECT)
+    if settings_file(repo.root) == CONFIG_FILE:
+        yield Diagnosis("npm-vibe-check", "warning", message, _TO_PYPROJECT)
+    else:
+        yield Diagnosis("npm-vibe-check", "ok", message, _TO_PYPROJECT)

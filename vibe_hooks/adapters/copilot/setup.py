@@ -2,40 +2,60 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
+from vibe_hooks.adapters.claude import setup as claude
 from vibe_hooks.adapters.copilot.hook import FILE
-from vibe_hooks.adapters.setups import (
-    TIMEOUT_SECONDS,
-    HookFile,
-    Obstacle,
-    Setup,
-    is_within,
-    settings_in,
-    shell_command,
-)
+from vibe_hooks.adapters.hook_command import plain_command
+from vibe_hooks.adapters.layers import Layers, is_within, switched_off, user_folder
+from vibe_hooks.adapters.setups import TIMEOUT_SECONDS, HookFile, Obstacle, Program, Setup
 
+_TITLE = "Copilot CLI"
 _EVENTS = "sessionStart userPromptSubmitted preToolUse postToolUse agentStop sessionEnd".split()
-_ENTRY = {"type": "command", "bash": shell_command("copilot"), "timeoutSec": TIMEOUT_SECONDS}
+_COMMAND = plain_command("copilot")
+_ENTRY = {
+    "type": "command",
+    "bash": _COMMAND,
+    "powershell": _COMMAND,
+    "timeoutSec": TIMEOUT_SECONDS,
+}
+_PROJECT_FILES = (
+    claude.SHARED,
+    claude.PERSONAL,
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+)
 
 
 def _obstacles(root: str) -> Iterator[Obstacle]:
-    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-    settings = settings_in(home, "config.json") | settings_in(home, "settings.json")
-    if settings.get("disableAllHooks"):
-        yield Obstacle(
-            "disableAllHooks turns off Copilot CLI's hooks.", "Remove it from its settings.json."
-        )
-    folders = settings.get("trustedFolders", settings.get("trusted_folders"))
-    trusted = map(str, folders) if isinstance(folders, list) else ()
-    if os.environ.get("COPILOT_ALLOW_ALL") != "true" and not any(
-        is_within(root, top) for top in trusted
-    ):
+    home = user_folder("COPILOT_HOME", ".copilot")
+    users = (home / "config.json", home / "settings.json")
+    settings = Layers(*users, *(Path(root, name) for name in _PROJECT_FILES))
+    for layers in (settings, Layers(Path(root, FILE))):
+        if (setting := layers.get("disableAllHooks")).value:
+            yield switched_off(_TITLE, "disableAllHooks", setting)
+    if not _is_trusted(root, Layers(*users)):
         yield Obstacle(
             "Copilot CLI runs no hook of this folder until you trust it.",
             "Start copilot here, and let it remember the folder as trusted.",
         )
 
 
+def _is_trusted(root: str, users: Layers) -> bool:
+    if os.environ.get("COPILOT_ALLOW_ALL") == "true":
+        return True
+    for setting in users.every("trustedFolders") + users.every("trusted_folders"):
+        if not isinstance(setting.value, list):
+            continue
+        if any(is_within(root, str(folder)) for folder in setting.value):
+            return True
+    return False
+
+
 SETUP = Setup(
-    "Copilot CLI", (HookFile(FILE, dict.fromkeys(_EVENTS, _ENTRY), {"version": 1}),), _obstacles
+    _TITLE,
+    (HookFile(FILE, dict.fromkeys(_EVENTS, _ENTRY), {"version": 1}),),
+    traces=(".github/copilot", ".github/copilot-instructions.md"),
+    program=Program("copilot", (1, 0, 65), "does not pass all of our replies to the model", 1),
+    obstacles=_obstacles,
 )

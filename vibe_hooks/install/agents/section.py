@@ -20,8 +20,9 @@ def install(repo: Repository) -> list[str]:
     file = UserFile(repo.root, FILE)
     body = Path(templates_dir(), FILE).read_text("utf-8")
     text = with_section(file.text, _BEGIN, body, _END)
-    changed = Receipts(repo).write(file.path, file.encoded(text))
-    return [f"Wrote our section of {FILE}."] if changed else []
+    if Receipts(repo).write(file.path, file.encoded(text)):
+        return [f"Wrote our section of {FILE}."]
+    return []
 
 
 def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
@@ -32,6 +33,9 @@ def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
     if text == file.text or not (whoever_added or receipts.knows(file.path)):
         return []
     if not receipts.restore(file.path):
-        put(file.path, file.encoded(text) if text else None)
+        if text or file.is_link:
+            put(file.path, file.encoded(text))
+        else:
+            file.path.unlink()
         receipts.forget(file.path)
     return [f"Took our section out of {FILE}."]

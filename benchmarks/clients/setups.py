@@ -1,0 +1,146 @@
+"""Whether `doctor` says ok just when the client runs our hooks, over many set-ups of each."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.clients.stage import Stage, write_files
+
+
+class Variant(NamedTuple):
+    """A set-up: files from the repository's top, variables, and a shell line that changes more."""
+
+    label: str
+    files: dict[str, str] = {}
+    variables: dict[str, str] = {}
+    line: str = ":"
+
+
+_OFF, _ON = '{"disableAllHooks": true}', '{"disableAllHooks": false}'
+
+
+def _saved_otherwise(path: str) -> list[Variant]:
+    return [
+        Variant("a comment", line=f"sed -i '1a // Ours' {path}"),
+        Variant("a byte order mark", line=f"sed -i '1s/^/\\xef\\xbb\\xbf/' {path}"),
+        Variant("a link", line=f"mv {path} ../linked.json && ln -s $PWD/../linked.json {path}"),
+    ]
+
+
+def _setting(path: str, member: str) -> str:
+    return f"sed -i '1a {member},' {path}"
+
+
+VARIANTS = {
+    "claude": [
+        *_saved_otherwise(".claude/settings.json"),
+        Variant("off for the user", {"../home/.claude/settings.json": _OFF}),
+        Variant(
+            "off for the user, on for the project",
+            {"../home/.claude/settings.json": _OFF},
+            line=_setting(".claude/settings.json", '"disableAllHooks": false'),
+        ),
+        Variant(
+            "off in CLAUDE_CONFIG_DIR",
+            {"../other/settings.json": _OFF},
+            {"CLAUDE_CONFIG_DIR": "{root}/../other"},
+        ),
+        Variant("CLAUDE_CODE_SIMPLE", variables={"CLAUDE_CODE_SIMPLE": "1"}),
+        Variant("CLAUDE_CODE_SAFE_MODE", variables={"CLAUDE_CODE_SAFE_MODE": "1"}),
+    ],
+    "codex": [
+        *_saved_otherwise(".codex/hooks.json"),
+        Variant("off for the project", {".codex/config.toml": "features.hooks = false"}),
+        Variant("changed since trusted", line="sed -i 's/: 30/: 31/; s/: 3$/: 2/' .codex/*.json"),
+        Variant("never trusted", line="sed -i '/hooks.state/d' ~/.codex/config.toml"),
+        Variant("the folder not trusted", line="sed -i '/trust_level/d' ~/.codex/config.toml"),
+    ],
+    "gemini": [
+        *_saved_otherwise(".gemini/settings.json"),
+        Variant(
+            "off for the project",
+            line=_setting(".gemini/settings.json", '"hooksConfig": {"enabled": false}'),
+        ),
+        Variant(
+            "trusted in another file",
+            variables={"GEMINI_CLI_TRUSTED_FOLDERS_PATH": "{root}/../trust.json"},
+            line="mv ~/.gemini/trustedFolders.json ../trust.json",
+        ),
+        Variant("GEMINI_RESTRICTED_MODE", variables={"GEMINI_RESTRICTED_MODE": "true"}),
+    ],
+    "copilot": [
+        *_saved_otherwise(".github/hooks/vibe-hooks.json"),
+        Variant("off for the user", {"../home/.copilot/settings.json": _OFF}),
+        Variant("off for the project", {".github/copilot/settings.json": _OFF}),
+        Variant("off in Claude's settings", {".claude/settings.json": _OFF}),
+        Variant(
+            "off for the project, on in the clone",
+            {".github/copilot/settings.json": _OFF, ".github/copilot/settings.local.json": _ON},
+        ),
+        Variant("the folder not trusted", line="rm ~/.copilot/config.json"),
+    ],
+    "opencode": [
+        Variant("OPENCODE_PURE", variables={"OPENCODE_PURE": "1"}),
+        Variant("no project config", variables={"OPENCODE_DISABLE_PROJECT_CONFIG": "1"}),
+    ],
+    "opencode2": [
+        Variant("OPENCODE_PURE", variables={"OPENCODE_PURE": "1"}),
+        Variant("no project config", variables={"OPENCODE_DISABLE_PROJECT_CONFIG": "1"}),
+        Variant("the plugin turned off", {"opencode.jsonc": '{"plugins": ["-vibe-hooks"],}'}),
+    ],
+}
+
+
+def doctor(stage: Stage) -> Iterator[tuple[str, bool]]:
+    for number, variant in enumerate([Variant("as installed"), *VARIANTS[stage.name]]):
+        fresh = Stage(stage.root.parent / str(number), stage.name, stage.programs)
+        runs, is_ok = _try(fresh, variant)
+        verb = {True: "runs", False: "skips"}[runs]
+        yield f"{variant.label}: it {verb} us, and doctor agrees", runs == is_ok
+
+
+def _try(stage: Stage, variant: Variant) -> tuple[bool, bool]:
+    """Whether the client starts our hook, and whether `doctor` says that it would."""
+    agent, mark = stage.client.agent, stage.home / "started"
+    stage.vibe(f"install --agent {agent}")
+    stage.shell(f"sed -i '1a : >{mark}' .git/vibe-hooks/bin/vibe-hooks")
+    with stage.model([]) as model:
+        if agent == "codex":
+            _trust_in_codex(stage)
+        write_files(stage.root, variant.files)
+        stage.shell(variant.line)
+        stage.variables |= stage.filled(variant.variables)
+        checks = json.loads(stage.vibe("doctor --format json || :"))["checks"]
+        command = stage.command().replace("--dangerously-bypass-hook-trust", "")
+        shown = stage.shell(f"{command} Hello 2>&1 || :")
+    (stage.home / "shown.txt").write_text(f"{len(model.requests)} requests\n{shown}")
+    (status,) = [check["status"] for check in checks if check["id"] == agent]
+    return mark.exists(), status == "ok"
+
+
+def _trust_in_codex(stage: Stage) -> None:
+    """Does what `/hooks` does, with the hashes that Codex itself gives."""
+    client = {"name": "benchmark", "version": "1"}
+    requests = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(stage.root)]}},
+    ]
+    with subprocess.Popen(
+        [str(stage.programs / "codex"), "app-server"],
+        env=stage.variables,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as server:
+        assert server.stdin and server.stdout
+        server.stdin.writelines(f"{json.dumps(request)}\n" for request in requests)
+        server.stdin.flush()
+        answer = next(each for each in map(json.loads, server.stdout) if each.get("id") == 2)
+    config = stage.home / ".codex/config.toml"
+    lines = [
+        f'hooks.state."{hook["key"]}".trusted_hash = "{hook["currentHash"]}"\n'
+        for hook in answer["result"]["data"][0]["hooks"]
+    ]
+    config.write_text("".join(lines) + config.read_text())
