@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from benchmarks.clients.stage import Stage, write_files
@@ -12,8 +12,8 @@ class Variant(NamedTuple):
     """A set-up: files from the repository's top, variables, and a shell line that changes more."""
 
     label: str
-    files: dict[str, str] = {}
-    variables: dict[str, str] = {}
+    files: Mapping[str, str] = {}
+    variables: Mapping[str, str] = {}
     line: str = ":"
 
 
@@ -134,7 +134,6 @@ def _trust_in_codex(stage: Stage) -> None:
         stderr=subprocess.DEVNULL,
         text=True,
     ) as server:
-        assert server.stdin and server.stdout
         server.stdin.writelines(f"{json.dumps(request)}\n" for request in requests)
         server.stdin.flush()
         answer = next(each for each in map(json.loads, server.stdout) if each.get("id") == 2)

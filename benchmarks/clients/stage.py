@@ -6,7 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -77,7 +77,7 @@ class Stage:
         records = map(json.loads, path.read_text().splitlines())
         return [record for record in records if record["kind"] == kind]
 
-    def filled(self, texts: dict[str, str], url: str = "") -> dict[str, str]:
+    def filled(self, texts: Mapping[str, str], url: str = "") -> dict[str, str]:
         return {
             name: text.replace("{url}", url).replace("{root}", str(self.root))
             for name, text in texts.items()
@@ -127,7 +127,7 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(each)
 
 
-def write_files(folder: Path, files: dict[str, str]) -> None:
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)

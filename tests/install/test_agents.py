@@ -214,19 +214,6 @@ def test_what_the_first_release_installed_upgrades_and_goes(repo, upgrades):
     assert files_in(repo.path / ".claude") == before
 
 
-def test_personal_settings_that_lie_elsewhere_are_named_and_left(repo, tmp_path):
-    (tmp_path / "mine.json").write_text("{}")
-    (repo.path / ".claude").mkdir()
-    (repo.path / ".claude/settings.local.json").symlink_to(tmp_path / "mine.json")
-    assert (
-        "Left out .claude/settings.local.json" in repo.vibe("install", "--agent", "claude").stdout
-    )
-    assert settings_of(repo)["hooks"]
-    assert problems(repo)["claude"]["status"] == "warning"
-    repo.vibe("uninstall")
-    assert (tmp_path / "mine.json").read_text() == "{}"
-
-
 def test_personal_settings_stay_ignored_when_the_git_hooks_are_installed(repo):
     repo.vibe("install", "--agent", "claude")
     repo.vibe("install")

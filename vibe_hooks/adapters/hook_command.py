@@ -17,7 +17,7 @@ _FIND = (
 )
 _IS_FOUND = "command -v ${vibe}vibe-hooks >/dev/null"
 #: Where nothing else reads the event, the client could fail at writing it.
-DISCARD_EVENT = "cat >/dev/null"
+DISCARD_EVENT = "cat >/dev/null 2>&1"
 
 
 def hook_command(script: str, *, may_refuse: bool = False) -> str:

@@ -1,7 +1,9 @@
 """`doctor`."""
 
+import math
 import os
 import textwrap
+from typing import Any
 
 import click
 import tomli_w
@@ -18,12 +20,13 @@ _MARGIN = " " * 9
 
 
 @subcommand("vibe-hooks doctor", "vibe-hooks doctor --format json")
-@click.option("--global", "everywhere", is_flag=True, help="Check `install --global` only.")
+@click.option("--global", "everywhere", is_flag=True, help="Check only the global hooks.")
 @format_option()
 def command(everywhere: bool, output_format: str) -> int:
-    """Name whatever keeps the hooks silent, with its fix, and list all that is stored.
+    """Check that the hooks would run, and list what is stored.
 
-    Changes nothing. Exits 1 if it finds an error.
+    It checks git's hooks, your settings and each coding agent that is set up here, and prints a fix
+    for every problem. It changes nothing, and exits with status 1 if it finds an error.
     """
     if everywhere:
         checks, places, settings, root = diagnose_globally(), [], {}, None
@@ -32,11 +35,11 @@ def command(everywhere: bool, output_format: str) -> int:
         checks, places, root = diagnose(repo), stored(repo), repo.root
         sections = vars(read_settings(root)[0])
         settings = {name: vars(section) for name, section in sections.items() if vars(section)}
-    healthy = all(check.status != "error" for check in checks)
+    is_healthy = all(check.status != "error" for check in checks)
     if output_format == "json":
         show_json(
             {
-                "ok": healthy,
+                "ok": is_healthy,
                 "version": __version__,
                 "git_version": git_version(),
                 "checks": [check._asdict() for check in checks],
@@ -45,38 +48,54 @@ def command(everywhere: bool, output_format: str) -> int:
             }
         )
     else:
-        lines = [f"vibe-hooks {__version__}, git {git_version()}", ""]
-        once = {check.message: check for check in checks}  # one cause may silence all three hooks
-        lines += [line for check in once.values() for line in _check_lines(check, root)]
-        if settings:
-            lines += ["", "Settings in force, besides the defaults:"]
-            lines += [f"  {line}" for line in tomli_w.dumps(settings).splitlines() if line]
-        if places:
-            lines += ["", "Stored, on this machine only:"]
-            lines += [line for place in places for line in _stored_lines(place, root)]
-        show("\n".join(lines))
-    return 0 if healthy else 1
+        show(_text(checks, settings, places, root))
+    if is_healthy:
+        return 0
+    return 1
+
+
+def _text(
+    checks: list[Diagnosis], settings: dict[str, Any], places: list[Stored], root: str | None
+) -> str:
+    lines = [f"vibe-hooks {__version__}, git {git_version()}", ""]
+    once = {check.message: check for check in checks}  # one cause may silence all three hooks
+    for check in once.values():
+        status = check.status.ljust(len(_MARGIN))
+        lines += _wrapped(_from_root(check.message, root), status, _MARGIN)
+        if check.fix:
+            lines.append(f"{_MARGIN}Fix: {check.fix}")  # not wrapped, so that it can be pasted
+    if settings:
+        lines += ["", "Settings in force, besides the defaults:"]
+        lines += [f"  {line}" for line in tomli_w.dumps(settings).splitlines() if line]
+    if places:
+        lines += ["", "Stored, on this machine only:"]
+    for place in places:
+        lines += _stored_lines(place, root)
+    return "\n".join(lines)
 
 
 def _from_root(text: str, root: str | None) -> str:
-    return text.replace(os.path.join(root, ""), "") if root else text
+    if root is None:
+        return text
+    return text.replace(os.path.join(root, ""), "")
 
 
-def _check_lines(check: Diagnosis, root: str | None) -> list[str]:
-    lines = textwrap.wrap(
-        _from_root(check.message, root),
+def _wrapped(text: str, first_indent: str, indent: str) -> list[str]:
+    return textwrap.wrap(
+        text,
         80,
-        initial_indent=check.status.ljust(len(_MARGIN)),
-        subsequent_indent=_MARGIN,
+        initial_indent=first_indent,
+        subsequent_indent=indent,
         break_long_words=False,
         break_on_hyphens=False,
     )
-    return [*lines, f"{_MARGIN}Fix: {check.fix}"] if check.fix else lines  # unwrapped, to be pasted
 
 
 def _stored_lines(place: Stored, root: str | None) -> list[str]:
-    size = "nothing yet" if place.bytes is None else f"{-(-place.bytes // 1000):,} kB"
+    size = "nothing yet"
+    if place.bytes is not None:
+        size = f"{math.ceil(place.bytes / 1000):,} kB"
     path, home = _from_root(place.path, root), os.path.expanduser("~")
     if path.startswith(home + os.sep):
         path = "~" + path.removeprefix(home)
-    return [f"  {path} ({size})", f"      {place.holds}"]
+    return [f"  {path} ({size})", *_wrapped(place.holds, " " * 6, " " * 6)]

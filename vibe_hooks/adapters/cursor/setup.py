@@ -5,7 +5,10 @@ from vibe_hooks.adapters.hook_command import DISCARD_EVENT, call_if_installed, h
 from vibe_hooks.adapters.setups import HookFile, Setup
 
 # Some releases block a tool whose hook prints no JSON, so whatever goes wrong, it gets some.
-_COMMAND = hook_command(f"({call_if_installed('cursor')}; {DISCARD_EVENT}) | grep . || echo {{}}")
+_COMMAND = hook_command(
+    f"reply=$({call_if_installed('cursor')}; {DISCARD_EVENT}); "
+    "[ ${#reply} != 0 ] || reply={}; printf %s $reply"
+)
 
 SETUP = Setup(
     "Cursor",
