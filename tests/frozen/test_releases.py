@@ -93,6 +93,7 @@ def read_back(tour, home, release):
     for file in release.glob("learnings-*.json"):
         shutil.copy(file, home / SHARED)
     elsewhere = tour.at(Repo.create(Path(tempfile.mkdtemp(dir=scratch), "other")))
+    elsewhere.repo.write({".vibe-check/config.toml": "learnings.share_errors = true\n"})
     shared = elsewhere.json("learnings")["learnings"]
     answers = {
         "shared learnings": sorted(learning["id"] for learning in shared),

@@ -131,7 +131,6 @@ def test_a_sessions_spiral_counts_once_and_outlives_its_commits(user):
 
 def test_history_read_bit_by_bit_gives_what_it_gives_at_once(user):
     chance = random.Random(5)
-    derived = user.repo.path / ".git/vibe-hooks/derived-evidence.json"
     for step in range(12):
         user.wait(chance.choice([5, 200, 900]), days=chance.choice([0, 0, 2, 30]))
         path = chance.choice(["a.py", "b.py"])
@@ -141,7 +140,9 @@ def test_history_read_bit_by_bit_gives_what_it_gives_at_once(user):
             user.spiral(path)
         else:
             user.commit({path: f"calm = {step}\n"})
-        stepwise, kept = learnings(user, "--all"), derived.read_bytes()
+        stepwise = learnings(user, "--all")
+        (derived,) = user.repo.path.glob(".vibe-check/cache/*/spiral-evidence-0")
+        kept = derived.read_bytes()
         derived.unlink()
         assert learnings(user, "--all") == stepwise
         derived.write_bytes(kept)
@@ -161,8 +162,27 @@ def test_plans_that_keep_missing_a_file(user):
     assert "100% of planned files" in user.run("learnings", "--phase", "plan").stdout
 
 
+def test_no_error_text_or_subject_crosses_repositories_unasked(user, tmp_path, home):
+    other = user.at(Repo.create(tmp_path / "other"))
+    for number in range(2):
+        faulty_session(user, number, "cannot reach db.client-a as admin")
+        user.spiral("auth.py", last="client-a needs UTC")
+        user.wait(days=1)
+    assert "client-a" in user.run("learnings").stdout
+    shared = "".join(file.read_text() for file in home.glob(".vibe-check/vibe-hooks/*.json"))
+    assert "auth.py" in shared
+    assert "client" not in shared
+    assert "parseAmount" not in shared
+
+    user.repo.write({".vibe-check/config.toml": "learnings.share_errors = true\n"})
+    user.run("learnings")
+    assert "client" not in other.run("learnings", "--all").stdout + other.run("brief").stdout
+
+
 def test_across_repositories(user, tmp_path, home):
     other = user.at(Repo.create(tmp_path / "other"))
+    for each in (user, other):
+        each.repo.write({".vibe-check/config.toml": "learnings.share_errors = true\n"})
     faulty_session(user, 1)
     faulty_session(user, 2)
     faulty_session(other, 3)
@@ -254,7 +274,7 @@ def test_claims_that_die_alike_and_actions_done_over(user):
     )
     assert [each["detail"] for each in claims["evidence"]] == ["C-001: Effect 1", "C-003: Effect 3"]
     assert (claims["last_seen"], claims["confidence"]) == (killed, 0.28)
-    assert "confounder harness" in claims["prevention"][0]
+    assert claims["prevention"] == []
 
 
 def test_a_files_fault_travels_once_several_repositories_have_it(user, tmp_path):
@@ -291,7 +311,7 @@ def test_the_prevention_names_the_file_that_only_the_last_attempt_changed(user):
             user.commit(files, "fix login, still failing", after=2)
         user.wait(days=1)
     [learning] = [each for each in learnings(user) if each["description"].endswith("auth.py")]
-    assert learning["prevention"][0].startswith("Look early at zones.py, which only the attempt")
+    assert learning["prevention"][0].endswith("the only attempt that changed zones.py.")
 
 
 def test_a_prompt_finds_what_was_learned_without_gathering_it_again(user):

@@ -1,16 +1,16 @@
 """`learnings`."""
 
+from pathlib import Path
+
 import click
 
-from vibe_hooks import clock
-from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
-from vibe_hooks.history.agent_logs.spirals import agent_spirals
-from vibe_hooks.learnings import gather
-from vibe_hooks.learnings.from_agents import keep_logged
-from vibe_hooks.learnings.from_history import LOOK_BACK
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand, warn
+from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
+from vibe_hooks.learnings import from_logs, gather
 from vibe_hooks.learnings.meaning import download_model, load_encoder
-from vibe_hooks.learnings.model import PHASES
-from vibe_hooks.render.learnings import learning_json, learning_text, wrapped
+from vibe_hooks.learnings.model import PHASES, Learning
+from vibe_hooks.render.learnings import agents_md, learning_json, learning_text, wrapped
 from vibe_hooks.render.session import plan_figures
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.sessions.totals import totals
@@ -23,17 +23,36 @@ def _download(ctx: click.Context, _option: click.Parameter, wanted: bool) -> Non
         ctx.exit()
 
 
-@subcommand("vibe-hooks learnings --phase plan", 'vibe-hooks learnings --relevant "token refresh"')
-@click.option("--phase", type=click.Choice(PHASES, case_sensitive=False), help="Only for this.")
+@subcommand(
+    "vibe-hooks learnings --agents-md",
+    "vibe-hooks learnings --phase plan",
+    'vibe-hooks learnings --relevant "token refresh"',
+)
+@click.option(
+    "--phase",
+    type=click.Choice(PHASES, case_sensitive=False),
+    help="Show only those for this phase of the work.",
+)
 @click.option(
     "--relevant",
     "text",
     is_flag=False,
     flag_value="",
     metavar="[TEXT]",
-    help="Only those that bear on TEXT. Without it, those for the open session come first.",
+    help="Show only those that bear on TEXT. Without TEXT, put the open session's first.",
 )
-@click.option("--all", "everything", is_flag=True, help="Also archived ones and single sightings.")
+@click.option("--all", "everything", is_flag=True, help="Also show archived and rare ones.")
+@click.option(
+    "--logs",
+    type=click.Path(exists=True, path_type=Path),
+    help="Learn from this agent log, or all below this folder, and from nothing else.",
+)
+@click.option(
+    "--agents-md",
+    "for_agents",
+    is_flag=True,
+    help="Print what agents keep stumbling over, as Markdown to put into AGENTS.md.",
+)
 @click.option("--dismiss", metavar="ID", help="Archive one until it comes up again.")
 @click.option(
     "--download-model",
@@ -44,34 +63,74 @@ def _download(ctx: click.Context, _option: click.Parameter, wanted: bool) -> Non
 )
 @format_option()
 def command(
-    phase: str | None, text: str | None, everything: bool, dismiss: str | None, output_format: str
+    phase: str | None,
+    text: str | None,
+    everything: bool,
+    logs: Path | None,
+    for_agents: bool,
+    dismiss: str | None,
+    output_format: str,
 ) -> None:
-    """What keeps going wrong, with its evidence and prevention. The surest come first."""
-    repo = repository()
-    settings = load_settings(repo.root)
-    now = clock.now()
-    keep_logged(repo, agent_spirals(repo, now - LOOK_BACK), now)
-    found = gather.read_learnings(repo, settings)
-    if dismiss:
-        gather.dismiss(repo, found, dismiss)
-        found = gather.read_learnings(repo, settings)
-    if phase not in (None, "all"):
-        found = [each for each in found if each.topic.phase in (phase, "all")]
-    found = [each for each in found if everything or each.is_shown]
-    if text is not None:
-        found = (
-            gather.relevant(found, text, load_encoder())
-            if text
-            else gather.for_session(repo, found)
-        )
+    """Show what keeps going wrong, and what has worked. The best established come first."""
+    repo = None
+    if logs is None:
+        repo = repository()
+        found = _of_repository(repo, dismiss)
+    elif dismiss:
+        raise VibeError("--logs changes nothing, so it cannot go with --dismiss.")
+    else:
+        found = from_logs.learnings_at(logs)
+    found = _selected(found, phase, everything)
+    if text:
+        found = gather.relevant(found, text, load_encoder())
+    elif text is not None and repo:
+        found = gather.for_session(repo, found)
+
     if output_format == "json":
-        show_json({"learnings": list(map(learning_json, found))})
-        return
-    if dismiss:
+        show_json({"learnings": [learning_json(learning) for learning in found]})
+    elif dismiss:
         show(f"{dismiss} is archived until it comes up again.")
-        return
+    elif for_agents:
+        _show_for_agents(found)
+    else:
+        if repo and phase == "plan":
+            _show_plan_figures(repo)
+        _show_all(found, is_filtered=bool(text or phase))
+
+
+def _of_repository(repo: Repository, dismiss: str | None) -> list[Learning]:
+    settings = load_settings(repo.root)
+    from_logs.read_own_logs(repo)
+    found = gather.read_learnings(repo, settings)
+    if not dismiss:
+        return found
+    gather.dismiss(repo, found, dismiss)
+    return gather.read_learnings(repo, settings)
+
+
+def _selected(learnings: list[Learning], phase: str | None, everything: bool) -> list[Learning]:
+    if phase not in (None, "all"):
+        learnings = [each for each in learnings if each.topic.phase in (phase, "all")]
+    return [each for each in learnings if everything or each.is_shown]
+
+
+def _show_for_agents(learnings: list[Learning]) -> None:
+    if section := agents_md(learnings):
+        show(section)
+    else:
+        warn("No agent has stumbled over the same thing in two sessions, so there is no note.")
+
+
+def _show_plan_figures(repo: Repository) -> None:
     plans = totals(read_sessions(repo))
-    if phase == "plan" and plans.plan_accuracy is not None:
+    if plans.plan_accuracy is not None:
         show(wrapped(f"On average, {plan_figures(plans)}.") + "\n")
-    nothing = "No learnings yet. They come from spirals, errors and gaps in plans that recur."
-    show("\n\n".join(map(learning_text, found)) or ("None fits." if text or phase else nothing))
+
+
+def _show_all(learnings: list[Learning], is_filtered: bool) -> None:
+    if learnings:
+        show("\n\n".join(learning_text(learning) for learning in learnings))
+    elif is_filtered:
+        show("None fits.")
+    else:
+        show("No learnings yet. They come from spirals, stumbles and errors that recur.")

@@ -29,6 +29,9 @@ _SECRET_NAME = re.compile(rf"(?i)(?:{_SECRET_WORD}|\A-+(?:auth|pass|pw|pwd))\Z")
 _SECRET_VARIABLE = re.compile(rf"(?i)(?:{_SECRET_WORD}|_key|_pass|_pat|_pw)\Z")
 _NUMBER = re.compile(r"[-+]?\d{1,5}(?:\.\d+)?(?:e[-+]?\d+)?%?|true|false|none|null", re.IGNORECASE)
 
+# Every service's key has a long word with a digit or a run of capitals in it.
+_KEY_LIKE = re.compile(r"(?<![\w+/=-])(?=[\w+/=-]{12})[\w+/=-]*?(?:\d|[A-Z]{3})")
+
 _VALUE = r"""(?:"(?P<double>[^"\n]+)"|'(?P<single>[^'\n]+)'|(?P<secret>[^\s"'&]*[^\s"'&,;)}]))"""
 _SCHEME = r"(?:(?:bearer|basic|token) +)?"
 
@@ -72,8 +75,9 @@ def secrets_in(text: str) -> set[str]:
     for pattern in _PLACES:
         for match in pattern.finditer(text):
             found.update(value for value in match.groupdict().values() if value)
-    for pattern in _service_formats():
-        found.update(match[0] for match in pattern.finditer(text))
+    if _KEY_LIKE.search(text):  # loading the scanner takes longer than all the rest of a brief
+        for pattern in _service_formats():
+            found.update(match[0] for match in pattern.finditer(text))
     return {value for value in found if _could_be_secret(value)}
 
 

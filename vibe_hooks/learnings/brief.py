@@ -1,10 +1,11 @@
 """The context for a new session: a few facts under each heading, within a budget."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
@@ -22,13 +23,20 @@ from vibe_hooks.sessions.model import COMPLETED, Session
 from vibe_hooks.sessions.outcomes import outcome_of
 from vibe_hooks.sessions.records import open_session, recent_sessions
 from vibe_hooks.settings import Settings
+from vibe_hooks.store.kinds import STUMBLE
 from vibe_hooks.text import counted, duration, printable
+
+if TYPE_CHECKING:
+    from vibe_hooks.research.notebook import Notebook
 
 TOKEN_BUDGET = 850
 # English takes about 4 bytes a token; paths, ids and other scripts take fewer.
 _BYTES_PER_TOKEN = 3
 _HEADINGS = ("STATE", "ALERTS", "R2 CALIBRATION", "PATTERNS", "PENDING SEEDS", "HARNESS HINTS")
 _MAX_FACT = 320
+_MOST_STUMBLES = 5
+_NOTE_HEADING = "[WHAT WAS TRIED]"
+_NOTE_SHARE = 0.6
 _MORE = "- and {} more"
 
 
@@ -45,59 +53,93 @@ class Brief:
 
     sections: Mapping[str, Sequence[str]]
     left_out: Mapping[str, int]
+    note: str = ""  # what was tried in the spiral that is open or was just rewound
 
     @property
     def text(self) -> str:
         """Empty if there is nothing to tell."""
         lines = []
+        if self.note:
+            lines += [_NOTE_HEADING, self.note]
         for heading, facts in self.sections.items():
-            lines += [f"[{heading}]", *(f"- {fact}" for fact in facts)]
-            lines += [_MORE.format(self.left_out[heading])] if heading in self.left_out else []
+            lines.append(f"[{heading}]")
+            lines += [f"- {fact}" for fact in facts]
+            if heading in self.left_out:
+                lines.append(_MORE.format(self.left_out[heading]))
         return "\n".join(lines)
 
 
 def tokens(text: str) -> int:
     """An estimate on the high side."""
-    return -(-len(text.encode()) // _BYTES_PER_TOKEN)
+    return math.ceil(len(text.encode()) / _BYTES_PER_TOKEN)
+
+
+def room_for_note(budget: int = TOKEN_BUDGET) -> int:
+    """How many characters of the budget the note may take."""
+    return int(budget * _BYTES_PER_TOKEN * _NOTE_SHARE)
 
 
 def make_brief(
-    repo: Repository, settings: Settings, budget: int = TOKEN_BUDGET, *, in_hook: bool = False
+    repo: Repository,
+    settings: Settings,
+    budget: int = TOKEN_BUDGET,
+    *,
+    in_hook: bool = False,
+    note: str | None = None,
 ) -> Brief:
     """Worded as facts: an agent may take orders in its context for an injection."""
     sessions = recent_sessions(repo)
     current = open_session(repo, sessions)
-    facts = [*_spiral(repo, settings), *_sessions(current, sessions)]
-    for project in [] if repo.bare else find_projects(WorkTree(repo.root, repo)):
-        facts += _research(project, in_hook)
-    facts += map(_learning, shown_for(current, read_learnings(repo, settings, in_hook=in_hook)))
-    return within_budget(facts, budget)
+    facts = list(_sessions(current, sessions))
+    if not note:
+        facts += _spiral(repo, settings)
+    if not repo.bare:
+        for project in find_projects(WorkTree(repo.root, repo)):
+            facts += _research(project, in_hook)
+    facts += _learnings(shown_for(current, read_learnings(repo, settings, in_hook=in_hook)))
+    if not note:
+        return within_budget(facts, budget)
+    note = note.encode()[: room_for_note(budget)].decode(errors="ignore")
+    rest = within_budget(facts, budget - tokens(f"{_NOTE_HEADING}\n{note}\n"))
+    return replace(rest, note=note)
 
 
 def within_budget(facts: Sequence[Fact], budget: int) -> Brief:
     """The headings take turns, so that a long one cannot crowd out the others."""
-    wanted = {name: [text for heading, text in facts if heading == name] for name in _HEADINGS}
-    wanted = {name: texts for name, texts in wanted.items() if texts}
-    room = budget - sum(tokens(f"[{name}]\n{_MORE.format(len(facts))}\n") for name in wanted)
+    wanted: dict[str, list[str]] = {}
+    room = budget
+    for name in _HEADINGS:
+        texts = [fact.text for fact in facts if fact.heading == name]
+        frame = tokens(f"[{name}]\n{_MORE.format(len(facts))}\n")
+        if texts and frame <= room:
+            wanted[name] = texts
+            room -= frame
     kept: dict[str, list[str]] = {name: [] for name in wanted}
-    for turn, texts in enumerate(zip_longest(*wanted.values())):
-        for name, text in zip(wanted, texts, strict=True):
-            if text is not None and len(kept[name]) == turn:
-                fact = printable(one_line(text, _MAX_FACT))
-                if (cost := tokens(f"- {fact}\n")) <= room:
-                    kept[name].append(fact)
-                    room -= cost
+    for turn, row in enumerate(zip_longest(*wanted.values())):
+        for name, text in zip(wanted, row, strict=True):
+            if text is None or len(kept[name]) < turn:
+                continue
+            line = printable(one_line(text, _MAX_FACT))
+            cost = tokens(f"- {line}\n")
+            if cost <= room:
+                kept[name].append(line)
+                room -= cost
     rest = {name: len(wanted[name]) - len(kept[name]) for name in wanted}
     return Brief(kept, {name: count for name, count in rest.items() if count})
 
 
-def _learning(learning: Learning) -> Fact:
-    if learning.topic.kind == REVIEW_WEAKNESS:
-        return Fact(
-            "R2 CALIBRATION", f"{learning.topic.description} (weight {learning.weight:.1f})."
-        )
-    is_hint = learning.topic.kind in ("command-failure", "gate-failure")
-    return Fact("HARNESS HINTS" if is_hint else "PATTERNS", learning.line)
+def _learnings(learnings: Sequence[Learning]) -> Iterator[Fact]:
+    stumbles = [each for each in learnings if each.topic.kind == STUMBLE and each.occasions > 1]
+    for learning in stumbles[:_MOST_STUMBLES]:
+        yield Fact("HARNESS HINTS", learning.line)
+    for learning in learnings:
+        topic = learning.topic
+        if topic.kind == REVIEW_WEAKNESS:
+            yield Fact("R2 CALIBRATION", f"{topic.description} (weight {learning.weight:.1f}).")
+        elif topic.kind in ("command-failure", "gate-failure"):
+            yield Fact("HARNESS HINTS", learning.line)
+        elif topic.kind != STUMBLE:
+            yield Fact("PATTERNS", learning.line)
 
 
 def _spiral(repo: Repository, settings: Settings) -> Iterator[Fact]:
@@ -110,45 +152,53 @@ def _spiral(repo: Repository, settings: Settings) -> Iterator[Fact]:
 def _sessions(current: Session | None, sessions: Sequence[Session]) -> Iterator[Fact]:
     now = clock.now()
     if current:
-        yield Fact(
-            "STATE", f"Open session{_about(current)}, for {duration(now - current.started)}."
-        )
-        if current.level is not None:
-            yield Fact("STATE", f"Trust level {current.level} of 5: {LEVELS[current.level].verify}")
-        if current.plan:
-            files = ", ".join(file.path for file in current.plan.files)
-            yield Fact("STATE", f"Its plan is {current.plan.path}: {files}")
-        if current.is_forgotten(now):
-            yield Fact(
-                "ALERTS", "The open session looks forgotten; `vibe-hooks session end` closes it."
-            )
+        yield from _open_session(current, now)
     last = next((s for s in reversed(sessions) if s.state == COMPLETED and not s.imported), None)
     if last and last.ended:
-        yield Fact(
-            "STATE",
-            f"Last session{_about(last)}, {duration(now - last.ended)} ago: {_went(last)}.",
-        )
+        ago = duration(now - last.ended)
+        yield Fact("STATE", f"Last session{_about(last)}, {ago} ago: {_went(last)}.")
         for note in (last.retro or {}).get("what_didnt_work", ())[:2]:
             yield Fact("STATE", f"What did not work then: {note}")
-    for session in filter(None, (current, last)):
-        unresolved = (e.message for e in session.errors if e.message and not e.resolution)
-        for message in [] if session.tests_passing else list(dict.fromkeys(unresolved))[-3:]:
+    for session in (current, last):
+        if session is None or session.tests_passing:
+            continue
+        unresolved = [e.message for e in session.errors if e.message and not e.resolution]
+        for message in list(dict.fromkeys(unresolved))[-3:]:
             yield Fact("ALERTS", f"An error has no recorded fix: {message}")
 
 
+def _open_session(session: Session, now: float) -> Iterator[Fact]:
+    yield Fact("STATE", f"Open session{_about(session)}, for {duration(now - session.started)}.")
+    if session.level is not None:
+        yield Fact("STATE", f"Trust level {session.level} of 5: {LEVELS[session.level].verify}")
+    if session.plan:
+        files = ", ".join(file.path for file in session.plan.files)
+        yield Fact("STATE", f"Its plan is {session.plan.path}: {files}")
+    if session.is_forgotten(now):
+        ending = f"`{own_command()} session end` closes it"
+        yield Fact("ALERTS", f"The open session looks forgotten; {ending}.")
+
+
 def _about(session: Session) -> str:
-    return f' on "{one_line(session.feature, 80)}"' if session.feature else ""
+    if not session.feature:
+        return ""
+    return f' on "{one_line(session.feature, 80)}"'
 
 
 def _went(session: Session) -> str:
-    work, outcome = session.work, outcome_of(session)
-    parts = [counted(len(work.commits) if work else 0, "commit")]
+    commits = 0
+    paths: list[str] = []
+    if session.work:
+        commits = len(session.work.commits)
+        paths = [spiral.path for spiral in session.work.spirals if spiral.path]
+    parts = [counted(commits, "commit")]
+    outcome = outcome_of(session)
     if outcome and not session.automatic:  # its level was only presumed
         parts.append(f"level {session.level} was {outcome.replace('_', ' ')}")
     if session.tests_passing is False:
         parts.append("tests failing")
-    paths = dict.fromkeys(spiral.path for spiral in work.spirals if spiral.path) if work else ()
-    return ", ".join([*parts, *(f"a spiral in {path}" for path in paths)])
+    parts += [f"a spiral in {path}" for path in dict.fromkeys(paths)]
+    return ", ".join(parts)
 
 
 def _research(project: Project, in_hook: bool) -> Iterator[Fact]:
@@ -167,17 +217,25 @@ def _research(project: Project, in_hook: bool) -> Iterator[Fact]:
             "STATE",
             f"Research in {project.folder}: {place}{counted(len(claims), 'claim')} ({fates}).",
         )
-        yield from [Fact("STATE", f"Its focus: {state.focus}")] if state.focus else []
-        yield from (
-            Fact("STATE", f"Its next action: {action}") for action in state.next_actions[:1]
-        )
-        yield from (Fact("ALERTS", f"Blocker: {blocker}") for blocker in state.blockers)
+        if state.focus:
+            yield Fact("STATE", f"Its focus: {state.focus}")
+        if state.next_actions:
+            yield Fact("STATE", f"Its next action: {state.next_actions[0]}")
+        for blocker in state.blockers:
+            yield Fact("ALERTS", f"Blocker: {blocker}")
     for alert in observe(notebook):
         if alert.level != "INFO":
             yield Fact("ALERTS", f"{alert.level} {alert.path}: {alert.detail}")
+    yield from _pending_seeds(notebook)
+
+
+def _pending_seeds(notebook: "Notebook") -> Iterator[Fact]:
     with suppress(VibeError):
         pending = [seed for seed in notebook.seeds.seeds if seed.status == "PENDING_TRIAGE"]
         for seed in sorted(pending, key=lambda seed: -(seed.score or 0)):
-            score = "" if seed.score is None else f" (score {seed.score} of 20)"
-            due = ", triage is due" if seed.is_due(notebook.cycle) else ""
-            yield Fact("PENDING SEEDS", f"{seed.id}{score}{due}: {seed.description}")
+            name = seed.id
+            if seed.score is not None:
+                name += f" (score {seed.score} of 20)"
+            if seed.is_due(notebook.cycle):
+                name += ", triage is due"
+            yield Fact("PENDING SEEDS", f"{name}: {seed.description}")

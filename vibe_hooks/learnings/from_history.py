@@ -1,20 +1,17 @@
-"""Evidence from git: where spirals recur, and what ended the last one there."""
+"""Evidence from git: where spirals recur, and what ended them."""
 
-import os
 from collections.abc import Iterator, Mapping
 
-from vibe_hooks import __version__
-from vibe_hooks.clock import DAY
+from vibe_hooks.clock import DAY, day
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import Selection, measure
-from vibe_hooks.learnings.from_sessions import SPIRAL, spiral_topic
-from vibe_hooks.learnings.model import Occurrence
-from vibe_hooks.learnings.shelf import Reach, Shelf, load, save
+from vibe_hooks.learnings.from_sessions import spiral_topic
+from vibe_hooks.learnings.model import Occurrence, as_document, from_document
 from vibe_hooks.learnings.wording import one_line, spiral_cost
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.spirals import Spiral
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.derived import derived
 
 LOOK_BACK = 90 * DAY
 _MOST_NAMED = 3  # an attempt with more new files was a sweep
@@ -27,18 +24,19 @@ def spiral_evidence(
 
     A hook knows only the latest amends, so what it finds is kept apart.
     """
-    name = "derived-evidence-of-hooks.json" if in_hook else "derived-evidence.json"
-    kept_in = os.path.join(state_dir(repo), name)
-    earlier = load(kept_in)
     author = repo.own_email()
-    rule = ascii((__version__, author, sorted(vars(settings.spiral).items())))
-    reach = Reach(repo.commit_id("HEAD") or "", now, rule)
+    name = "spiral-evidence"
+    if in_hook:
+        name += "-of-hooks"
+    table = derived(repo, name, stamp=(author, sorted(vars(settings.spiral).items())))
+    read_head, read_at, earlier = table.get() or ("", 0, as_document([]))
+    head = repo.commit_id("HEAD") or ""
     oldest = _day_start(now - LOOK_BACK)
-    since = max(oldest, _unchanged_before(repo, earlier.reach, reach))
-    kept = [e for e in earlier.evidence if e.topic.kind == SPIRAL and oldest <= e.time < since]
+    since = max(oldest, _unchanged_before(repo, read_head, min(read_at, now)))
+    kept = [each for each in from_document(earlier) if oldest <= each.time < since]
     found = measure(repo, settings, Selection(since=since, author=author, in_hook=in_hook))
     changed = {commit.id: [c.path for c in commit.changes] for commit in found.commits}
-    kept += [_sighting(spiral, changed) for spiral in found.spirals]
+    kept += [_sighting(spiral, changed) for spiral in found.spirals if spiral.sure]
     touches = {
         (change.path, _day_start(commit.time)): commit.time
         for commit in found.commits
@@ -48,7 +46,7 @@ def spiral_evidence(
         for attempt in spiral.attempts:
             touches.pop((spiral.path, _day_start(attempt.time)), None)
     evidence = [*kept, *_calm_days(kept, touches)]
-    save(kept_in, Shelf(evidence, reach))
+    table.put("", (head, now, as_document(evidence)))
     return evidence
 
 
@@ -56,14 +54,12 @@ def _day_start(time: float) -> float:
     return time - time % DAY
 
 
-def _unchanged_before(repo: Repository, then: Reach | None, now: Reach) -> float:
+def _unchanged_before(repo: Repository, read_head: str, read_at: float) -> float:
     """A day is left for the spirals that were still open. 0 if history was rewritten."""
-    if then is None or then.rule != now.rule or not then.head:
+    if not read_head or not repo.is_ancestor(read_head):
         return 0
-    if not repo.is_ancestor(then.head):
-        return 0
-    new = (commit.time for commit in list_commits(repo, [f"{then.head}..HEAD"]))
-    return _day_start(min(then.time, now.time, *new) - DAY)
+    new = [commit.time for commit in list_commits(repo, [f"{read_head}..HEAD"])]
+    return _day_start(min([read_at, *new]) - DAY)
 
 
 def _calm_days(
@@ -81,14 +77,14 @@ def _remedy(spiral: Spiral, changed: Mapping[str, list[str]]) -> str | None:
     if spiral.is_open:
         return None
     if spiral.ending == "went-back":
-        return "Last time the attempts were undone: go back early, with `vibe-hooks rewind`."
+        return None  # undoing the attempts ended the spiral, but mended nothing
     *failed, last = (changed.get(each.commit, each.paths) for each in spiral.attempts)
     new = [path for path in last if not any(path in paths for paths in failed)]
     new = [path for path in new if path != spiral.path]
     if not 0 < len(new) <= _MOST_NAMED:
         return None
-    stood = f"the attempt that stood last time ({spiral.last_attempt.commit[:8]})"
-    return f"Look early at {', '.join(new)}, which only {stood} changed."
+    ending = f"{spiral.last_attempt.commit[:8]} on {day(spiral.last_attempt.time)}"
+    return f"One of them ended with {ending}, the only attempt that changed {', '.join(new)}."
 
 
 def _sighting(spiral: Spiral, changed: Mapping[str, list[str]]) -> Occurrence:

@@ -19,16 +19,6 @@ from vibe_hooks.research.project import Project
 
 _BOOKKEEPING = ("INIT", "TOOL_USE", "COMPACT_SNAPSHOT", "GATE_CHECK", "REVIEW")
 _FAILED_GATE = re.compile(r"\b([A-Z]{1,2}-?\d)\W{1,5}(?i:fail)")
-_HARNESS_FIRST = "Run the confounder harness before a claim is written down."
-_PREVENTION = {
-    "confounded": _HARNESS_FIRST,
-    "artifact": _HARNESS_FIRST,
-    "known artifact": "Search the literature for known artifacts of the method first.",
-    "insufficient evidence": "Work out what sample the claim needs before making it.",
-    "premature": "Keep an early result as a seed until it has been replicated.",
-    "logically false": "Write down what would refute a claim, and look for that first.",
-    "disputed": "Agree with the reviewer beforehand on what evidence would settle a claim.",
-}
 
 
 def notebook_of(project: Project, in_hook: bool) -> Notebook:
@@ -63,9 +53,11 @@ def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Occurr
     """A claim that is promoted later on speaks against each of these."""
     claims = notebook.ledger.claims
     fates = {claim: fate for claim in claims if (fate := _fate(claim))}
+    if not fates:
+        return
     committed = cache(partial(line_times, repo))
     topics = {fate: _claim_topic(fate) for fate in fates.values()}
-    for claim in claims if fates else ():
+    for claim in claims:
         path, line = claim.place("status")
         time = _stated_time(claim, now) or committed(path).get(line, now)
         occasion = f"{claim.path} {claim.id}"
@@ -77,9 +69,8 @@ def _claims(repo: Repository, notebook: Notebook, now: float) -> Iterator[Occurr
 
 
 def _claim_topic(fate: str) -> Topic:
-    advice = _PREVENTION.get(fate, "Read why the last ones fell before adding one like them.")
     said = f"Claims keep ending the same way: {one_line(fate, 80)}"
-    return Topic("claim-lifecycle", fate, "research", said, (advice,))
+    return Topic("claim-lifecycle", fate, "research", said)
 
 
 def _stated_time(claim: Claim, now: float) -> float | None:
@@ -96,10 +87,7 @@ def _actions(notebook: Notebook) -> Iterator[Occurrence]:
         for gate in _FAILED_GATE.findall(entry.gate):
             yield Occurrence(gate_topic(gate), entry.time, one_line(entry.errors or entry.gate))
         if entry.action and entry.type not in _BOOKKEEPING:
-            advice = "Reuse its output, or put it in a script."
-            if entry.type == "BUG_FIX":
-                advice = "The fix does not hold: look for the cause further upstream."
             key = f"{entry.type} {plain(entry.action)} | {plain(entry.inputs)}"
             said = f"Done over again: {one_line(entry.action)}"
-            topic = Topic("repeated-action", key, "research", said, (advice,))
+            topic = Topic("repeated-action", key, "research", said)
             yield Occurrence(topic, entry.time, one_line(entry.inputs))

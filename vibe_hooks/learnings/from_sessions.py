@@ -1,7 +1,9 @@
 """Evidence from sessions: their errors, plans, spirals and retrospectives."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.learnings.model import Occurrence, Topic
 from vibe_hooks.learnings.wording import one_line, plain, signature, spiral_cost
 from vibe_hooks.sessions.model import COMPLETED, Friction, Session
@@ -12,31 +14,20 @@ GOOD_PLAN = 0.8
 _MOST_UNPLANNED = 20  # more is a sweep, and says nothing about any one file
 _MOST_CLEAN = 20  # enough to archive anything
 
-_ERRORS = {
-    "build": ("build-error", "Build error", "Build after each changed file, not at the end."),
-    "test": ("test-failure", "Test failure", "Run these tests before the change and after it."),
-}
+_ERRORS = {"build": ("build-error", "Build error"), "test": ("test-failure", "Test failure")}
+ERROR_KINDS = tuple(kind for kind, _ in _ERRORS.values())
 _UNDER_SCOPED = Topic(
-    "plan-scope",
-    "under",
-    "plan",
-    "Plans leave out files that then have to change",
-    ("Search for callers, tests and settings before planning; allow a third more files.",),
-    portable=True,
+    "plan-scope", "under", "plan", "Plans leave out files that then have to change", portable=True
 )
 _UNFINISHED = Topic(
-    "plan-scope",
-    "over",
-    "plan",
-    "Plans name files that the session never changes",
-    ("Plan only as much as one session can finish.",),
-    portable=True,
+    "plan-scope", "over", "plan", "Plans name files that the session never changes", portable=True
 )
+#: By part of a retrospective: the kind, its phase, its heading, and from which occasion it shows.
 _NOTES = {
-    "lessons_learned": ("lesson", "all", "Lesson: {}", "{}", 1),
-    "what_worked": ("what-works", "all", "What works: {}", "Keep doing this.", 2),
-    "what_didnt_work": ("setback", "all", "Did not work: {}", "Plan another way first.", 2),
-    "surprises": ("surprise", "research", "Surprise: {}", "Look into this before planning.", 1),
+    "lessons_learned": ("lesson", "all", "Lesson", 1),
+    "what_worked": ("what-works", "all", "What works", 2),
+    "what_didnt_work": ("setback", "all", "Did not work", 2),
+    "surprises": ("surprise", "research", "Surprise", 1),
 }
 
 
@@ -47,15 +38,15 @@ def session_evidence(sessions: Sequence[Session]) -> list[Occurrence]:
 
 
 def _topics(error: Friction) -> list[Topic]:
-    kind, name, advice = _ERRORS.get(error.type, _ERRORS["build"])
+    kind, name = _ERRORS.get(error.type, _ERRORS["build"])
     general = f"{name}s come up in session after session"
-    topics = [Topic(kind, "", "implement", general, (advice,), 3, portable=True, broad=True)]
-    if key := signature(error.message):
+    topics = [Topic(kind, "", "implement", general, shown_from=3, portable=True, broad=True)]
+    if key := signature(redact(error.message)):
         description = f"{name}: {one_line(error.message)}"
-        topics.append(Topic(kind, key, "implement", description, (advice,), portable=True))
+        topics.append(Topic(kind, key, "implement", description, portable=True))
     elif error.file:
         description = f"{name} in {error.file}"
-        topics.append(Topic(kind, error.file, "implement", description, (advice,), about_path=True))
+        topics.append(Topic(kind, error.file, "implement", description, about_path=True))
     return topics
 
 
@@ -65,8 +56,11 @@ def _errors(session: Session) -> Iterator[Occurrence]:
         minutes = error.resolved and (error.resolved - error.time) / 60
         remedy = error.resolution and f"What fixed it last time: {one_line(error.resolution)}"
         for topic in _topics(error):
-            fix = None if topic.broad else remedy
-            yield Occurrence(topic, error.time, detail, session.id, minutes=minutes, remedy=fix)
+            sighting = Occurrence(topic, error.time, detail, session.id, minutes=minutes)
+            if topic.broad:
+                yield sighting
+            else:
+                yield replace(sighting, remedy=remedy)
 
 
 def _clean_sessions(sessions: Sequence[Session]) -> Iterator[Occurrence]:
@@ -102,14 +96,12 @@ def _plans(session: Session) -> Iterator[Occurrence]:
 
 
 def _gap(path: str) -> Topic:
-    advice = f"Check whether the plan has to include {path}."
     said = f"Plans keep leaving out {path}"
-    return Topic("plan-gap", path, "plan", said, (advice,), about_path=True)
+    return Topic("plan-gap", path, "plan", said, about_path=True)
 
 
 def spiral_topic(path: str) -> Topic:
-    advice = "Pin the behaviour with a failing test first, and step back after a second attempt."
-    return Topic(SPIRAL, path, "implement", f"Spirals recur in {path}", (advice,), about_path=True)
+    return Topic(SPIRAL, path, "implement", f"Spirals recur in {path}", about_path=True)
 
 
 def remembered_spirals(
@@ -134,17 +126,16 @@ def _deviations(session: Session) -> Iterator[Occurrence]:
     for deviation in session.deviations:
         if deviation.path is None:
             cause = one_line(deviation.reason or deviation.description)
-            advice = ("Settle this while planning.",)
-            topic = Topic("deviation", plain(cause), "plan", f"Plans give way: {cause}", advice)
+            topic = Topic("deviation", plain(cause), "plan", f"Plans give way: {cause}")
             yield Occurrence(topic, session.started, one_line(deviation.description), session.id)
 
 
 def _notes(session: Session) -> Iterator[Occurrence]:
-    for part, (kind, phase, description, advice, shown_from) in _NOTES.items():
+    for part, (kind, phase, heading, shown_from) in _NOTES.items():
         for note in (session.retro or {}).get(part, ()):
-            text = one_line(note, 300)
-            said, prevention = description.format(text), (advice.format(text),)
-            topic = Topic(kind, plain(note), phase, said, prevention, shown_from, portable=True)
+            text = redact(note)
+            description = f"{heading}: {one_line(text, 300)}"
+            topic = Topic(kind, plain(text), phase, description, shown_from, portable=True)
             feature = one_line(session.feature or "")
             yield Occurrence(topic, session.ended or session.started, feature, session.id)
 

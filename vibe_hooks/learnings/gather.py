@@ -37,12 +37,18 @@ def read_learnings(
     now, journal = clock.now(), Journal.of(repo)
 
     def read(*wanted: str) -> list[dict[str, Any]]:
-        return journal.recent(*wanted, last=HOOK_RECORDS) if in_hook else journal.read(*wanted)
+        if in_hook:
+            return journal.recent(*wanted, last=HOOK_RECORDS)
+        return journal.read(*wanted)
+
+    last = None
+    if in_hook:
+        last = HOOK_RECORDS
 
     of_sessions = read(*records.KINDS)
     sessions = records.fold(of_sessions)
     spirals = spiral_evidence(repo, settings, now, in_hook)
-    spirals += agent_evidence(repo, now, HOOK_RECORDS if in_hook else None)
+    spirals += agent_evidence(repo, read(kinds.STUMBLE), now, last)
     noted = from_journal.journal_evidence(
         each for kind in from_journal.KINDS for each in read(kind)
     )
@@ -51,9 +57,12 @@ def read_learnings(
     if not settings.learnings.across_repositories:
         shelf.share(repo, [])
     else:
+        with_errors = settings.learnings.share_errors
         if not in_hook or len(of_sessions) < HOOK_RECORDS:  # a part must not replace the whole
-            shelf.share(repo, evidence)
-        evidence += shelf.from_other_repositories(repo, evidence, latest_only=in_hook)
+            shelf.share(repo, evidence, with_errors)
+        evidence += shelf.from_other_repositories(
+            repo, evidence, with_errors=with_errors, latest_only=in_hook
+        )
     dismissed = {}
     for record in read(kinds.LEARNING_DISMISSAL):
         with suppress(KeyError, TypeError, ValueError):
@@ -96,7 +105,9 @@ def dismiss(repo: Repository, learnings: Sequence[Learning], name: str) -> None:
 
 
 def _from_research(repo: Repository, now: float, in_hook: bool) -> Iterator[Occurrence]:
-    for project in [] if repo.bare else find_projects(WorkTree.of(repo)):
+    if repo.bare:
+        return
+    for project in find_projects(WorkTree.of(repo)):
         from vibe_hooks.learnings.from_research import notebook_of, research_evidence
 
         yield from research_evidence(repo, notebook_of(project, in_hook), now)
@@ -114,6 +125,4 @@ def _in_sessions(evidence: Sequence[Occurrence], sessions: Sequence[Session]) ->
         ends = ((s, s.ended or s.started + FORGOTTEN_AFTER) for s in own)
         return next((s.id for s, end in ends if s.started <= each.time <= end), None)
 
-    return [
-        each if each.occasion else replace(each, occasion=session_of(each)) for each in evidence
-    ]
+    return [replace(each, occasion=each.occasion or session_of(each)) for each in evidence]

@@ -56,12 +56,12 @@ class Encoder:
 
 
 def download_model() -> str:
-    """The one step that uses the network. Return the folder."""
+    """Fetch the model from its hub, and return its folder."""
     if not all(map(find_spec, _LIBRARIES)):
         raise VibeError("search by meaning needs the extra: install vibe-hooks[recall].")
     try:
         return os.path.dirname(_from_hub(offline=False)[0])
-    except OSError as error:
+    except Exception as error:  # each release of the hub's library raises another HTTP client's
         raise VibeError(f"cannot download {MODEL}: {error}") from None
 
 

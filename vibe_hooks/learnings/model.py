@@ -5,10 +5,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.learnings.wording import one_line
+from vibe_hooks.store.records import read_as
 from vibe_hooks.text import counted, printable
 
 PHASES = ("research", "plan", "implement", "all")
@@ -27,7 +28,6 @@ class Topic:
     key: str
     phase: str
     description: str
-    prevention: tuple[str, ...]
     #: Worth showing from this many occasions on.
     shown_from: int = 2
     #: Says nothing that is true of this repository alone.
@@ -36,6 +36,8 @@ class Topic:
     broad: bool = False
     #: `key` is a path. Such a topic travels only once several repositories have seen it.
     about_path: bool = False
+    #: A fact about the machine, which one later occasion to the contrary puts out of date.
+    ends_when_contradicted: bool = False
 
     @property
     def id(self) -> str:
@@ -87,17 +89,16 @@ class Learning:
 
     @property
     def prevention(self) -> list[str]:
-        """What worked last time comes before general advice."""
+        """The latest remedy that was seen to work, if there is one. We give no general advice."""
         remedies = [each.remedy for each in self.evidence if each.remedy]
-        return [*remedies[-1:], *self.topic.prevention]
+        return remedies[-1:]
 
     @property
     def line(self) -> str:
         """All of it in one line, for an agent."""
         figures = f"seen {counted(self.occasions, 'time')}, confidence {self.confidence:.2f}"
         description = one_line(self.topic.description).removesuffix(".")
-        advice = [line for line in self.prevention if line not in self.topic.description]
-        return printable(" ".join([f"{description} ({figures}).", *advice[:1]]))
+        return printable(" ".join([f"{description} ({figures}).", *self.prevention]))
 
     @property
     def seen(self) -> str:
@@ -109,8 +110,28 @@ class Learning:
     def minutes(self) -> float | None:
         """The time lost on an average occasion, where it is known."""
         timed = [each for each in self.evidence if each.minutes is not None]
+        if not timed:
+            return None
         lost = sum(each.minutes or 0 for each in timed)
-        return lost / len(_occasions(timed)) if timed else None
+        return lost / len(_occasions(timed))
+
+
+def as_document(evidence: Sequence[Occurrence]) -> dict[str, Any]:
+    """In plain values, with each topic once."""
+    numbers: dict[Topic, int] = {}
+    rows = []
+    for each in evidence:
+        number = numbers.setdefault(each.topic, len(numbers))
+        rows.append(vars(each) | {"topic": number})
+    return {"topics": [vars(topic) for topic in numbers], "evidence": rows}
+
+
+def from_document(document: Mapping[str, Any]) -> list[Occurrence]:
+    """Raises one of `records.DAMAGE` if it is damaged."""
+    topics = document["topics"]
+    return [
+        read_as(Occurrence, row | {"topic": topics[row["topic"]]}) for row in document["evidence"]
+    ]
 
 
 def step(occasions: int, *, has_remedy: bool, contradicted: bool) -> Standing:
@@ -118,7 +139,9 @@ def step(occasions: int, *, has_remedy: bool, contradicted: bool) -> Standing:
         return Standing("strong-instinct", 0.9)
     if occasions >= 5 or (occasions >= 4 and has_remedy):
         return Standing("instinct", 0.7)
-    return Standing("pattern", 0.5) if occasions >= 3 else Standing("observation", 0.3)
+    if occasions >= 3:
+        return Standing("pattern", 0.5)
+    return Standing("observation", 0.3)
 
 
 def synthesise(
@@ -159,8 +182,11 @@ def _learning(group: Sequence[Occurrence], now: float, dismissed: Mapping[str, f
         len(occasions), has_remedy=any(each.remedy for each in seen), contradicted=bool(against)
     )
     lost = WEEKLY_DECAY * (max(0, now - last.time) // _WEEK)
-    lost += CONTRADICTION * sum(time > last.time for time in against)
+    contradictions_since = sum(time > last.time for time in against)
+    lost += CONTRADICTION * contradictions_since
     confidence = round(max(0, reached.confidence - lost), 2)
+    is_dismissed = last.time <= dismissed.get(last.topic.id, -math.inf)
+    has_ended = last.topic.ends_when_contradicted and contradictions_since > 0
     ages = (max(0, now - time) / _WEEK for time in occasions.values())
     return Learning(
         topic=last.topic,
@@ -170,7 +196,7 @@ def _learning(group: Sequence[Occurrence], now: float, dismissed: Mapping[str, f
         step=reached.name,
         confidence=confidence,
         weight=round(sum(math.exp(-WEEKLY_DECAY * age) for age in ages), 2),
-        archived=confidence < ARCHIVE_BELOW or last.time <= dismissed.get(last.topic.id, -math.inf),
+        archived=confidence < ARCHIVE_BELOW or is_dismissed or has_ended,
     )
 
 

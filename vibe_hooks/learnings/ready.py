@@ -1,15 +1,11 @@
-"""A small file of learnings that are ready to be searched, so that a prompt's hook gathers none.
+"""The learnings in a form that is ready to be searched, so that a prompt's hook gathers none.
 
 Standard library only.
 """
 
 from __future__ import annotations
 
-import marshal
-import os
-
-from vibe_hooks.disk import read_checked, write_checked
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.derived import derived
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,12 +15,9 @@ if TYPE_CHECKING:
     from vibe_hooks.git.repository import Repository
     from vibe_hooks.learnings.model import Learning
 
+_TABLE = "recall"
 _MOST_KEPT = 200
 _MAX_SEEN = 1000  # characters of a learning's evidence
-
-
-def _path(repo: Repository) -> str:
-    return os.path.join(state_dir(repo), "recall-v1")
 
 
 def write_ready(repo: Repository, learnings: Sequence[Learning]) -> None:
@@ -39,9 +32,9 @@ def write_ready(repo: Repository, learnings: Sequence[Learning]) -> None:
         "titles": [searchable(each.topic.description) for each in shown],
         "bodies": [searchable(each.seen[:_MAX_SEEN]) for each in shown],
     }
-    write_checked(_path(repo), marshal.dumps(columns, 4))
+    derived(repo, _TABLE).put("", columns)
 
 
 def read_ready(repo: Repository) -> dict[str, list[Any]] | None:
-    content = read_checked(_path(repo))
-    return marshal.loads(content) if content else None
+    columns: dict[str, list[Any]] | None = derived(repo, _TABLE).get()
+    return columns

@@ -18,7 +18,7 @@ _MOST = 3
 def recalled(repo: Repository, settings: Settings, prompt: str) -> dict[str, str]:
     """By id, a line for each, the best first. The prompt is only searched with."""
     columns = read_ready(repo)
-    if columns is None and os.path.exists(Journal.of(repo).path):  # an older release wrote none
+    if columns is None and os.path.exists(Journal.of(repo).path):  # the cache was cleared
         from vibe_hooks.installation import load_libraries
 
         load_libraries()

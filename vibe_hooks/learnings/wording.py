@@ -2,6 +2,7 @@
 
 import re
 
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.text import duration, shortened
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -11,7 +12,9 @@ _FIGURE = re.compile(r"\d\w*|(?=.*\d)[0-9a-f]{7,}")
 
 
 def one_line(text: str, width: int = 160) -> str:
-    return shortened(" ".join(_COLOUR.sub("", text[:2000]).split()), width)
+    """Without its secrets, which must go before the cut makes them hard to recognise."""
+    words = redact(_COLOUR.sub("", text[:2000])).split()
+    return shortened(" ".join(words), width)
 
 
 def plain(text: str) -> str:
@@ -24,8 +27,10 @@ def signature(message: str) -> str:
     text = _QUOTED.sub(" ", one_line(message, 600).replace("::", " "))
     words = plain(" ".join(word for word in text.split() if not _PATH.search(word))).split()
     kept = [word for word in words if not _FIGURE.fullmatch(word)]
+    if len(kept) > 1:
+        return " ".join(kept[:16])
     # Of "FAILED tests/login.py" too little is left to tell it from another failure.
-    return " ".join(kept[:16]) if len(kept) > 1 else plain(re.sub(r":\d+", "", message[:600]))
+    return plain(re.sub(r":\d+", "", message[:600]))
 
 
 def spiral_cost(attempts: int, minutes: float) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from vibe_hooks import clock
 from vibe_hooks.learnings.model import Learning, Occurrence
 from vibe_hooks.render.session import labelled
+from vibe_hooks.store.kinds import STUMBLE
 from vibe_hooks.text import counted, duration, printable
 
 _EVIDENCE_IN_TEXT = 3
@@ -48,10 +49,12 @@ def learning_text(learning: Learning) -> str:
     seen = counted(learning.occasions, "time")
     if learning.minutes and learning.minutes >= 1:
         seen += f", costing about {duration(learning.minutes * 60)} each"
-    standing = "archived" if learning.archived else learning.step.replace("-", " ")
+    standing = learning.step.replace("-", " ")
+    if learning.archived:
+        standing = "archived"
     rows = (
         ("Seen", f"{seen}; confidence {learning.confidence:.2f} ({standing})"),
-        *(("Prevention", line) for line in learning.prevention if line not in topic.description),
+        *(("Remedy", line) for line in learning.prevention),
         *(("Evidence", _sighting(each)) for each in learning.evidence[-_EVIDENCE_IN_TEXT:]),
         ("Id", f"{topic.id} (phase: {topic.phase})"),
     )
@@ -62,6 +65,17 @@ def _sighting(evidence: Occurrence) -> str:
     place = evidence.repository and f"in {evidence.repository}"
     parts = (clock.day(evidence.time), place, (evidence.commit or "")[:8], evidence.detail)
     return " ".join(filter(None, parts))
+
+
+def agents_md(learnings: Sequence[Learning]) -> str:
+    """The stumbles as a section of AGENTS.md; empty if there are none."""
+    stumbles = [each for each in learnings if each.topic.kind == STUMBLE and not each.archived]
+    if not stumbles:
+        return ""
+    lines = ["## Commands that do not work here", ""]
+    for learning in stumbles:
+        lines.append(" ".join([f"- {learning.topic.description}.", *learning.prevention]))
+    return "\n".join(lines)
 
 
 def bullets(title: str, learnings: Sequence[Learning]) -> str:

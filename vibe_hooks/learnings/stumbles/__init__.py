@@ -1,0 +1,1 @@
+"""Stumbles: commands that fail because something that they name is not there."""
