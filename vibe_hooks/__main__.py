@@ -1,15 +1,23 @@
-"""The `vibe-hooks` command. Hooks leave here before click is loaded."""
+"""The `vibe-hooks` command. Hooks and `status --short` leave here before click is loaded."""
 
 import sys
 
 
 def main() -> int:
     args = sys.argv[1:]
-    skip = 2 if args[:1] == ["-C"] else 0
-    if args[skip : skip + 1] == ["hook"] and args[skip + 1 :] and "--help" not in args:
+    folder, words = None, args
+    if args[:1] == ["-C"] and len(args) > 1:
+        folder, words = args[1], args[2:]
+    if words[:1] == ["hook"] and words[1:] and "--help" not in args:
         from vibe_hooks.hooks.dispatch import run
 
-        return run(args[skip + 1 :], args[1] if skip else None)
+        return run(words[1:], folder)
+    if words == ["status", "--short"]:
+        from vibe_hooks.hooks.prompt import short_status
+
+        if line := short_status(folder or "."):
+            sys.stdout.buffer.write(f"{line}\n".encode(sys.stdout.encoding, "replace"))
+        return 0
 
     from vibe_hooks.cli.main import run as run_command
 

@@ -16,10 +16,11 @@ from vibe_hooks.text import printable
 _SECTIONS = {
     "Every day": {
         "status": ("status", "Where you stand: spiral, session and push."),
-        "rewind": ("rewind", "Put a spiral's files back to before it."),
+        "compare": ("compare", "Run your check on each attempt, and find the best."),
+        "rewind": ("rewind", "Take a spiral's attempts back, and nothing else."),
         "recommend": ("recommend", "How likely a task is to need a fix, and how to check it."),
         "report": ("report", "How the week went, and where the time was lost."),
-        "mute": ("mute", "No more warnings on a file's current spiral."),
+        "mute": ("mute", "Stop the warnings about a spiral."),
     },
     "Looking back": {
         "replay": ("replay", "Where past commits, or agents' sessions, got stuck."),
@@ -33,7 +34,7 @@ _SECTIONS = {
         "research": ("research.group", "Set up and steer a research project."),
     },
     "Setting up": {
-        "demo": ("demo", "See a warning and a report in a scratch repository."),
+        "demo": ("demo", "See a warning and the way out in a scratch repository."),
         "install": ("install", "Add the hooks to this repository."),
         "uninstall": ("uninstall", "Remove them, and restore what was there."),
         "doctor": ("doctor", "Check the set-up, and list all that is stored."),

@@ -109,3 +109,14 @@ def blobs_ever_at(repo: Repository, paths: Sequence[str]) -> set[str]:
 def blob_id(repo: Repository, place: str) -> str:
     """Of the file's very bytes. Nothing is written."""
     return decode(repo.run("hash-object", "--no-filters", "--", place)).strip()
+
+
+def head_name(repo: Repository) -> str:
+    """The branch that is checked out; empty if none is."""
+    return repo.ask("symbolic-ref", "--quiet", "HEAD") or ""
+
+
+def paths_changed_since(repo: Repository, commit: str) -> list[str]:
+    """The files that the commits after this one have added or changed."""
+    options = ("-r", "-z", "--name-only", "--diff-filter=d", "--end-of-options")
+    return (repo.ask("diff-tree", *options, commit, "HEAD") or "").split("\0")[:-1]

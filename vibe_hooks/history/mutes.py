@@ -48,9 +48,11 @@ class Mutes:
 
     def is_muted(self, spiral: Spiral) -> bool:
         """Whether hooks should say no more of it."""
-        if any(record["kind"] == MUTE for record in records_about(spiral, self._records)):
-            return True
-        return self.is_wrong(spiral) or self.closed_as(spiral) is not None
+        return self.was_muted(spiral) or self.is_wrong(spiral) or self.closed_as(spiral) is not None
+
+    def was_muted(self, spiral: Spiral) -> bool:
+        """Whether the user has run `mute` on it."""
+        return any(record["kind"] == MUTE for record in records_about(spiral, self._records))
 
     def is_wrong(self, spiral: Spiral) -> bool:
         """Whether the user, or their check, has shown that it was no spiral."""

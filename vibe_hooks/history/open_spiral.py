@@ -75,3 +75,8 @@ def commit_spirals(
         return []
     author = repo.own_email()
     return [spiral for spiral in spirals if spiral.author == author]
+
+
+def end_spiral(repo: Repository, spiral: Spiral, outcome: str) -> None:
+    """Record `REWOUND` or `PASSED`, or take that back with `REOPENED`."""
+    Mutes(Journal.of(repo), recent=True).close(spiral, outcome)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from vibe_hooks.signals.advice import advice
+from vibe_hooks.signals.spirals import AGENT
 from vibe_hooks.text import counted, duration, listed, ordinal, printable, shell_word, shortened
 
 TYPE_CHECKING = False
@@ -45,6 +46,23 @@ def summary(spiral: Spiral) -> str:
         return f"spiral in {place(spiral)}, {ordinal(spiral.count)} attempt{span(spiral)}"
     commits = f"{spiral.count} commits{span(spiral)} to {place(spiral)}"
     return f"spiral? Are these {commits} attempts at one problem?"
+
+
+def short_line(spiral: Spiral) -> str:
+    """For a prompt, where a shell might expand what a file's name holds."""
+    name = spiral.path.rpartition("/")[2] or spiral.check
+    name = shortened("".join(_plain(char) for char in name), 30)
+    if spiral.source == AGENT:
+        return f"agent spiral: {name}, {counted(len(spiral.attempts) - 1, 'attempt')}"
+    if spiral.sure:
+        return f"spiral: {name}, {spiral.count} attempts"
+    return f"spiral? {name}, {spiral.count} commits"
+
+
+def _plain(char: str) -> str:
+    if char.isalnum() or char in " ._-+":
+        return char
+    return "_"
 
 
 def findings(spiral: Spiral) -> list[str]:
