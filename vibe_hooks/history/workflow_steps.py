@@ -18,7 +18,7 @@ _Step = dict[str, Any]
 
 
 def changed_step(repo: Repository, spiral: Spiral) -> list[str]:
-    """Lines of shell, from the latest attempt that changed a step; none if there is no such step."""
+    """Lines of shell, from the latest attempt that changed a step; none if none did."""
     for path in spiral.paths:
         if default_role(path) != CI or not path.endswith((".yml", ".yaml")):
             continue

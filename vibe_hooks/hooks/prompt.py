@@ -1,6 +1,6 @@
 """`status --short`, which a shell prompt or a status line runs all day.
 
-Its answer is kept until HEAD, the settings or a spiral's records change, so it usually starts no git.
+Its answer is kept until HEAD, the settings or a spiral's records change, so it seldom starts git.
 """
 
 from __future__ import annotations
@@ -33,9 +33,9 @@ def _kept_or_new(repo: Repository, folder: str) -> str:
     is_in_use = os.path.isdir(state_dir(repo))
     table = derived(repo, "prompt", _stamp(repo))
     if kept := table.get():
-        line, since, until, size = kept
-        if since <= now < until and not _has_news(journal, size):
-            return str(line)
+        said, since, expires, read = kept
+        if since <= now < expires and not _has_news(journal, read):
+            return str(said)
     head_moved = _status(repo.git_dir, "logs/HEAD")[0]
     if not is_in_use and head_moved and head_moved < (now - clock.DAY) * 1e9:
         return ""

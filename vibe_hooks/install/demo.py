@@ -1,5 +1,6 @@
 """A scratch repository in which real hooks see two weeks of invented work."""
 
+import os
 import site
 import subprocess
 import sys
@@ -26,13 +27,33 @@ _TOKENS = '''\
 import time
 
 
-def issue(user, lifetime):
+def issue(user, lifetime=None):
+    if lifetime is None:
+        return {{"user": user, "expires": None}}
     return {{"user": user, "expires": time.time() + lifetime}}
 
 
 def is_expired(token):
     return {check}
 '''
+_TESTS = """\
+import unittest
+
+from shop.tokens import is_expired, issue
+
+
+class Expiry(unittest.TestCase):
+    def test_fresh(self):
+        self.assertFalse(is_expired(issue("ada", 60)))
+
+    def test_old(self):
+        self.assertTrue(is_expired(issue("ada", -60)))
+
+    def test_permanent(self):
+        self.assertFalse(is_expired(issue("ada")))
+"""
+#: The check, as arguments of Python.
+CHECK = ("-m", "unittest", "test_tokens")
 # What was built, and how many days ago. The week before gives the report its baseline.
 _FEATURES = {
     "users": 12,
@@ -52,12 +73,11 @@ _ACTIONS = {
 
 
 class DemoCommit(NamedTuple):
-    """An invented commit, which writes one file."""
+    """An invented commit."""
 
     minutes_ago: int
     subject: str
-    path: str
-    content: str
+    files: dict[str, str]
 
 
 def earlier_days() -> Iterator[DemoCommit]:
@@ -67,18 +87,30 @@ def earlier_days() -> Iterator[DemoCommit]:
         for number, (name, body) in enumerate(_ACTIONS.items()):
             content += f"\n\ndef {name}(store, key):\n    {body.format(kind=kind)}\n"
             age = days * 24 * 60 - number * (32 + days % 4 * 6)
-            yield DemoCommit(age, f"feat({kind}): add {name}", f"shop/{kind}.py", content)
+            yield DemoCommit(age, f"feat({kind}): add {name}", {f"shop/{kind}.py": content})
+    files = {**_tokens('token["expires"] > time.time()'), ".gitignore": "__pycache__/\n"}
+    yield DemoCommit(21 * 60, "feat(tokens): add access tokens", files)
 
 
-def today() -> Iterator[DemoCommit]:
-    """The same line three times, and the third is back where the first was."""
-    first = 'token["expires"] < time.time()'
-    for age, subject, check in (
-        (34, "feat(tokens): let tokens expire", first),
-        (17, "fix(tokens): compare in milliseconds", 'token["expires"] < time.time() * 1000'),
-        (0, "fix(tokens): expiry again", first),
-    ):
-        yield DemoCommit(age, subject, "shop/tokens.py", _TOKENS.format(check=check))
+def _tokens(check: str) -> dict[str, str]:
+    return {"shop/tokens.py": _TOKENS.format(check=check)}
+
+
+def attempts() -> list[DemoCommit]:
+    """The first is nearly right, and the next two chase the wrong cause."""
+    first = {**_tokens('token["expires"] < time.time()'), "test_tokens.py": _TESTS}
+    second = _tokens('token["expires"] < time.time() * 1000')
+    third = _tokens('token["expires"] < time.time() / 1000')
+    return [
+        DemoCommit(36, "fix(tokens): expire old tokens", first),
+        DemoCommit(19, "fix(tokens): try milliseconds", second),
+        DemoCommit(2, "fix(tokens): expiry still broken", third),
+    ]
+
+
+def real_fix() -> DemoCommit:
+    files = _tokens('token["expires"] is not None and token["expires"] < time.time()')
+    return DemoCommit(0, "fix(tokens): a token without a date never expires", files)
 
 
 class Scratch:
@@ -96,6 +128,7 @@ class Scratch:
             "USERPROFILE": str(home),
             "GIT_CONFIG_NOSYSTEM": "1",
             "PYTHONUSERBASE": site.getuserbase(),
+            "PATH": os.path.dirname(sys.executable) + os.pathsep + inherited.get("PATH", ""),
         }
         self._now = int(clock.now())
         self._repo = scratch.create(str(self.root), self._env)
@@ -103,20 +136,25 @@ class Scratch:
 
     def commit(self, step: DemoCommit) -> str:
         """Return what the hooks said."""
-        path = self.root / step.path
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(step.content, "utf-8")
+        for name, content in step.files.items():
+            path = self.root / name
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(content, "utf-8")
         time = self._now - step.minutes_ago * clock.MINUTE
-        return scratch.commit_all(self._repo, step.subject, time, self._env)
+        return scratch.commit_all(self._repo, step.subject, time, self._env).rstrip()
 
-    def report(self) -> str:
+    def command(self, *args: str) -> str:
+        """What vibe-hooks prints as its result."""
+        return decode(self.python("-P", "-m", "vibe_hooks", *args).stdout).rstrip()
+
+    def python(self, *args: str) -> subprocess.CompletedProcess[bytes]:
         result = subprocess.run(
-            [sys.executable, "-P", "-m", "vibe_hooks", "report"],
+            [sys.executable, *args],
             cwd=self.root,
             env=self._env | {"PYTHONIOENCODING": "utf-8"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
         )
         if result.returncode:
-            raise VibeError(f"the demo's report failed: {decode(result.stderr).strip()}")
-        return decode(result.stdout)
+            raise VibeError(f"a step of the demo failed: {decode(result.stderr).strip()}")
+        return result

@@ -43,10 +43,9 @@ def note(way_out: WayOut, max_chars: int = 8000) -> str:
 def _opening(way_out: WayOut) -> list[str]:
     spiral, comparison = way_out.spiral, way_out.comparison
     made = counted(way_out.tried[-1].number, "attempt")
+    files = "this work tree"
     if spiral.paths:
         files = printable(listed(list(spiral.paths), 3))
-    else:
-        files = "this work tree"
     if spiral.sure:
         lines = [f"A spiral in {files}: {made} at one problem."]
     else:
