@@ -8,6 +8,7 @@ import os
 
 from vibe_hooks.git.staging import IsIgnored, StagedPaths
 from vibe_hooks.hooks.dispatch import say
+from vibe_hooks.inputs.text import searchable_text
 
 _FOLDER = ".vibe-science"
 
@@ -39,7 +40,7 @@ def _may_want_trailer() -> bool:
         return False
     try:
         with open(name, "rb") as file:
-            return b"trailer" in file.read(1 << 20).replace(b"\0", b"").lower()
+            return "trailer" in searchable_text(file.read(1 << 20)).lower()
     except OSError:
         return False
 

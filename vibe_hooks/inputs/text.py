@@ -7,11 +7,15 @@ import sys
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.remarks import remark
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
+
 MEGABYTE = 1 << 20
 MAX_TEXT_BYTES = 32 * MEGABYTE
 
-# The likeliest first. `utf_16` and `utf_32` need a byte order mark.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
+# What a file without a byte order mark is tried as, in this order.
+_WITHOUT_MARK = ("utf-8", "windows-1252")
 
 
 def refuse_past(limit: int, size: int, name: str) -> None:
@@ -39,34 +43,43 @@ class SavedText:
     """A file's text, with its line endings as they were saved, and the way back to bytes."""
 
     def __init__(self, content: bytes, name: str) -> None:
-        from charset_normalizer import from_bytes
-
-        readings = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-        # Not `best()`, which takes some sound UTF-8 for Windows-1252.
-        reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+        if content in (b"\xff\xfe", b"\xfe\xff"):  # an empty file, as PowerShell writes it
+            content = b""
+        reading = _decoded(content)
         self.name = name
-        self.text = str(reading or "")
-        # Any bytes at all spell something as UTF-16, but no letter or mark of our formats.
-        is_noise = self.text and min(self.text) > "\x7f" and b"\0" in content
+        self.text = reading.unicode_markup or ""
+        self._encoding = reading.original_encoding or "utf-8"
+        self._byte_order_mark = content[: len(content) - len(reading.markup)]
+        if reading.detector.sniffed_encoding:
+            is_guess = self._encoding != reading.detector.sniffed_encoding
+        else:
+            is_guess = self._encoding not in _WITHOUT_MARK
         if "\0" in self.text:
             line = self.text.count("\n", 0, self.text.index("\0")) + 1
-            raise InputError(name, line, "holds binary data", "Save it as UTF-8 text.")
-        if reading is None or is_noise:
+            problem = "holds binary data, or is UTF-16 without a byte order mark"
+            raise InputError(name, line, problem, "Save it as UTF-8 text.")
+        if self.text and (is_guess or reading.contains_replacement_characters):
             problem = "not text, or in a mixed or unknown encoding"
             raise InputError(name, None, problem, "Save it as UTF-8.")
-        self._codec = reading.encoding
-        if self._codec == "utf_8" and reading.bom:
-            self._codec = "utf_8_sig"
-        if self._codec != "utf_8" and not reading.bom:
-            remark(name, None, f"read as {self._codec}. If letters look wrong, save it as UTF-8.")
+        if self._encoding == "windows-1252":
+            remark(name, None, "read as Windows-1252. If letters look wrong, save it as UTF-8.")
 
     def encoded(self, text: str) -> bytes:
         """`text` in the file's own encoding."""
         try:
-            return text.encode(self._codec)
+            return self._byte_order_mark + text.encode(self._encoding)
         except UnicodeEncodeError:
-            problem = f"saved as {self._codec}, which cannot hold the new text"
+            problem = f"saved as {self._encoding}, which cannot hold the new text"
             raise InputError(self.name, None, problem, "Save it as UTF-8.") from None
+
+
+def _decoded(content: bytes) -> "UnicodeDammit":
+    import logging
+
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").disabled = True  # it warns even of an empty file
+    return UnicodeDammit(content, user_encodings=list(_WITHOUT_MARK))
 
 
 def decode_text(content: bytes, name: str) -> str:
@@ -75,11 +88,19 @@ def decode_text(content: bytes, name: str) -> str:
 
 
 def decode_in_hook(content: bytes, name: str) -> str:
-    """`decode_text` for the commit path, which keeps to the standard library for UTF-8."""
-    text = content.decode(errors="replace")
+    """`decode_text` for hooks, which load no library for a file in UTF-8."""
+    text = content.decode(errors="replace").removeprefix("\ufeff")
     if "\ufffd" in text or "\0" in text:
         return decode_text(content, name)
-    return _with_newlines(text.removeprefix("\ufeff"))
+    return _with_newlines(text)
+
+
+def searchable_text(content: bytes) -> str:
+    """The text of a file that is only searched, such as a log. Nothing is refused."""
+    text = content.decode(errors="replace").removeprefix("\ufeff")
+    if "\ufffd" in text:  # hooks load no library for a file in UTF-8
+        text = _decoded(content).unicode_markup or ""
+    return _with_newlines(text)
 
 
 def _with_newlines(text: str) -> str:
