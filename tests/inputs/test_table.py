@@ -10,13 +10,20 @@ from vibe_hooks.inputs.table import parse_table
 
 SAVED = {
     "plain": "site,dose,cost\nnorth,1.5,1200\nsouth,-2,300\n",
-    "semicolons": "site;dose;cost\nnorth;1,5;1.200\nsouth;-2;300",
-    "tabs": "Site\tDose\tCost\nnorth\t1.5\t1,200\nsouth\t(2)\t300\n",
+    "semicolons": "site;dose;cost\nnorth;1,5;1.200,0\nsouth;-2;300",
+    "tabs": "Site\tDose\tCost\nnorth\t1.5\t1,200.00\nsouth\t(2)\t300\n",
     "declared": "sep=|\nsite|dose|cost\nnorth|1.5|1 200\nsouth|\u22122|300\n",
-    "quoted": '"site", "dose", "cost"\n"north", "1.5", "1,200"\n"south", "-2", "300"\n',
+    "quoted": '"site", "dose", "cost"\n"north", "1.5", "1,200.0"\n"south", "-2", "300"\n',
     "titled": "Trial 4,,\n,,\nsite,dose,cost\nnorth,1.5,1200\n\nsouth,-2,300\n,,\n",
     "commented": "# made by a script\nsite,dose,cost,\nnorth,1.5,1200,\nsouth,-2,300,\n",
     "units": "site,dose,cost\n,mg,[EUR]\nnorth,1.5,1200\nsouth,-2,300\nTotal,-0.5,1500\n",
+    "R": '"site" "dose" "cost"\n"1" "north" 1.5 1200\n"2" "south" -2 300\n',
+    "R with tabs": "site\tdose\tcost\n1\tnorth\t1.5\t1200\n2\tsouth\t-2\t300\n",
+    "R with semicolons": '"site";"dose";"cost"\n"1";"north";1,5;1200\n"2";"south";-2;300\n',
+    "Qualtrics": 'site,dose,cost\nWhere?,"How much, in mg?",At what cost?\n'
+    + ",".join(['"{""ImportId"":""QID1""}"'] * 3)
+    + "\nnorth,1.5,1200\nsouth,-2,300\n",
+    "labelled": "site,dose,cost\nSite,Dose in mg,What it cost\nnorth,1.5,1200\nsouth,-2,300\n",
     "markdown": "| site | dose | cost |\n|---|---|---|\n| north | 1.5 | 1200 |\n|south|-2|300|",
 }
 
@@ -45,6 +52,37 @@ def test_one_column_with_decimal_commas():
     assert [table.number(row, 0) for row in table.rows] == [1.5, -2.25]
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("a;b\n0,5;1.050\n1,5;0.25\n", [1.05, 0.25]),
+        ("a;b\n0.5;1.050\n1.5;2.000.000\n", [1050, 2e6]),
+        ("a,b\n1,1.050\n2,2.125\n", [1.05, 2.125]),
+        ("a;b\n0,5;1,050\n1,5;2,125\n", [1.05, 2.125]),
+        ("a;b\n1;1.050\n2;950\n", None),
+        ("a,b\n0.5,1.050\n1.5,950\n", None),
+        ("a;b\n0,5;1.050\n1,5;2.125\n", None),
+        ('a,b\n0.5,"1,050"\n1.5,"2,125"\n', None),
+        ("a;b\n1;1.050\n2;0,5\n3;0.5\n", None),
+    ],
+)
+def test_each_column_says_what_its_marks_are_or_is_refused(text, values):
+    table = parse_table(text, "t.csv")
+    if values:
+        assert [table.number(row, 1) for row in table.rows] == values
+    else:
+        with pytest.raises(InputError, match=r"t.csv:2: .* a decimal or a thousands"):
+            table.number(table.rows[0], 1)
+
+
+def test_a_long_table_is_read_like_a_short_one():
+    lines = ["n,note", *(f"{n},x" for n in range(30_000)), "Total,"]
+    lines[9_001:9_001] = ["", "# a pause", "n,note", '7,"two', 'lines"']
+    table = parse_table("\n".join(lines), "t.csv")
+    assert [row for row in table.rows if row.cells[1] != "x"] == [(9_005, ["7", "two\nlines"])]
+    assert (table.size, table.rows[-1].line, len(table.left_out)) == (30_001, 30_006, 3)
+
+
 def test_a_first_row_of_missing_values_is_no_row_of_units():
     assert len(parse_table("a,b\nNA,NA\n1,2\n3,4\n", "t.csv").rows) == 3
 
@@ -53,6 +91,7 @@ def test_a_first_row_of_missing_values_is_no_row_of_units():
     ("text", "message"),
     [
         ("a,b\n1,2\n1,2,3\n4,5\n", "t.csv:3: 3 cells"),
+        ("a,b\n1,2,5\n2,3,5\n", "t.csv:2: 3 cells"),
         ('a,b\n1,2\n1,"2\n4,5\n', "t.csv:3: a quote is never closed"),
         ('a,b\n1,"1,234"\n', "t.csv:2: in column b, '1,234' may have a decimal or a thousands"),
         ("a,b\n1,about 2\n", "t.csv:2: in column b, 'about 2' is not a number"),

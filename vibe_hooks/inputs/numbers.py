@@ -16,6 +16,12 @@ _NUMBER = re.compile(
 )
 _SIMPLE = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' _])(?:\d{2,3}\1)*\d{3}")
+# These allow a sign, a currency or a unit around the digits.
+_UNDECIDED = re.compile(r"[^\w.,]{0,3}[1-9]\d{0,2}([.,])\d{3}[^\d.,]{0,12}")
+_WHOLE = re.compile(r"[^\w.,]{0,3}[1-9]\d*[^\d.,]{0,12}")
+_DIGITS_ALONE = re.compile(
+    r"[^\w.,]{0,3}([.,]?\d(?:[\d.,' _]{0,60}\d)?)(?:e[+-]?\d+|[^\d.,]{0,12})"
+)
 
 
 class AmbiguousNumberError(ValueError):
@@ -27,33 +33,40 @@ def is_missing(text: str) -> bool:
     return text.strip().lower() in _MISSING
 
 
-def parse_number(text: str, decimal: str | None = None) -> float:
+def parse_number(text: str, decimal: str | None = None, *, assume_point: bool = True) -> float:
     """A finite number: `1e-3`, `0,5`, `1 234.5`, `(3)`, `12%` (0.12). Else `ValueError`.
 
-    `decimal` is the file's decimal mark, if known. It settles `1,234` and `1.234`; without it
-    the first is refused and the second has a decimal point.
+    `decimal` is the decimal mark, if known. It settles `1,234` and `1.234`. Without it the first
+    is refused, and so is the second unless a decimal point may be assumed.
     """
-    if decimal != "," and _SIMPLE.fullmatch(text):  # nearly every cell of a large table
+    if assume_point and decimal != "," and _SIMPLE.fullmatch(text):
         return float(text)
     plain = _normal(text)
-    bracketed = plain.startswith("(") and plain.endswith(")")
-    found = _NUMBER.fullmatch(plain[1:-1] if bracketed else plain)
+    is_bracketed = plain.startswith("(") and plain.endswith(")")
+    if is_bracketed:
+        plain = plain[1:-1]
+    found = _NUMBER.fullmatch(plain)
     if not found:
         raise ValueError(f"{text!r} is not a number")
     sign, inner_sign, digits, exponent, unit, last_sign = found.groups()
     mark = _own_mark(digits) or decimal
     if mark is None and "," in digits:
         raise AmbiguousNumberError(f"{text!r} may have a decimal or a thousands comma")
+    if mark is None and "." in digits and not assume_point:
+        raise AmbiguousNumberError(f"{text!r} may have a decimal or a thousands point")
     whole, _, fraction = digits.partition(mark or ".")
-    if not re.fullmatch(r"\d*", fraction) or not (
-        not whole or whole.isdecimal() or _GROUPED.fullmatch(whole)
-    ):
+    is_whole_sound = not whole or whole.isdecimal() or _GROUPED.fullmatch(whole)
+    if not is_whole_sound or not re.fullmatch(r"\d*", fraction):
         raise ValueError(f"{text!r} is not a number")
-    power = int((exponent or "e0")[1:]) - (2 if unit == "%" else 0)
+    power = int((exponent or "e0")[1:])
+    if unit == "%":
+        power -= 2
     value = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction}0e{power}")
     if value == float("inf"):
         raise ValueError(f"{text!r} is too large")
-    return -value if bracketed or "-" in (sign, inner_sign, last_sign) else value
+    if is_bracketed or "-" in (sign, inner_sign, last_sign):
+        return -value
+    return value
 
 
 class Reading(NamedTuple):
@@ -67,8 +80,11 @@ def readings_of(text: str) -> list[Reading]:
     """`12%` is 0.12 or 12, and `1,234` is 1234 or 1.234. `ValueError` if it is no number."""
     bare = _normal(text).removesuffix("%").strip()
     digits, _, power = bare.partition("e")
+    marks = ["."]
+    if "," in digits:
+        marks.append(",")
     readings = []
-    for mark in (".", ",") if "," in digits else (".",):
+    for mark in marks:
         value = parse_number(bare, mark)
         fraction = digits.partition(_own_mark(digits.lstrip("+-")) or mark)[2]
         unit = float(f"1e{int(power or 0) - len(fraction)}")
@@ -82,17 +98,46 @@ def rounds_to(value: float, reading: Reading) -> bool:
     return abs(value - reading.value) <= reading.unit / 2 * (1 + 1e-9)
 
 
-def decimal_mark(texts: Iterable[str]) -> str | None:
-    """The decimal mark that the first telling number among `texts` has; None if none tells."""
-    for text in texts:
-        found = ("," in text or "." in text) and _NUMBER.fullmatch(_normal(text).strip("()"))
-        if found and (mark := _own_mark(found[3])):
-            try:
-                parse_number(text)
-            except ValueError:
-                continue  # a date or a version
-            return mark
+class Marks(NamedTuple):
+    """What some numbers show about their decimal mark."""
+
+    #: The marks that can only be decimal, as in `0,5`.
+    decimal: set[str]
+    #: Those that could also separate thousands, as in `1,050`.
+    undecided: set[str]
+    has_whole_numbers: bool
+
+
+def undecided_mark(text: str) -> str | None:
+    """The point or comma of a number such as `1.050`, which can be read in two ways."""
+    if found := _UNDECIDED.fullmatch(text):
+        return found[1]
     return None
+
+
+def marks_shown(texts: Iterable[str]) -> Marks:
+    decimal, undecided, has_whole_numbers = set(), set(), False
+    for text in set(texts):
+        if "," not in text and "." not in text:
+            has_whole_numbers = has_whole_numbers or bool(_WHOLE.fullmatch(text))
+        elif mark := undecided_mark(text):
+            undecided.add(mark)
+        elif mark := _shown_mark(text):
+            decimal.add(mark)
+    return Marks(decimal, undecided, has_whole_numbers)
+
+
+def _shown_mark(text: str) -> str | None:
+    if _SIMPLE.fullmatch(text):
+        return "."
+    found = _DIGITS_ALONE.fullmatch(_normal(text))
+    if not found:
+        return None
+    try:
+        parse_number(found[1])
+    except ValueError:
+        return None  # a date or a version
+    return _own_mark(found[1])
 
 
 def _normal(text: str) -> str:
@@ -107,7 +152,11 @@ def _own_mark(digits: str) -> str | None:
     marks = [char for char in digits if char in ".,"]
     if not marks:
         return None
-    if len(marks) > 1 and len(set(marks)) == 1:
-        return "." if marks[0] == "," else ","
+    if len(marks) > 1 and set(marks) == {","}:
+        return "."
+    if len(marks) > 1 and set(marks) == {"."}:
+        return ","
     grouped = _GROUPED.fullmatch(digits)
-    return None if grouped and grouped[1] == marks[0] else marks[-1]
+    if grouped and grouped[1] == marks[0]:
+        return None
+    return marks[-1]

@@ -1,156 +1,200 @@
-"""The confounder harness on a table: the raw, conditioned and matched effect, and a placebo."""
+"""The confounder harness on a table: the raw, conditioned and matched effect, and a placebo.
 
-from collections.abc import Sequence
+Where a table can be read in several ordinary ways, the effect must survive each of them.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import Table
-from vibe_hooks.research.data.columns import (
-    Numbers,
-    Variable,
-    position_of,
-    scaled,
-    variable_at,
-    varies,
-)
-from vibe_hooks.research.data.harness import LEVELS, SIGNIFICANCE, Effect, HarnessVerdict, judge
-from vibe_hooks.research.data.regression import Groups, Regression, Slope
-from vibe_hooks.text import counted, listed
+from vibe_hooks.research.data.clusters import Clustering, find_clusterings
+from vibe_hooks.research.data.columns import Groups
+from vibe_hooks.research.data.levels import Matching, conditioned_fit, matched_fit
+from vibe_hooks.research.data.regression import DeterminedError, Placebo
+from vibe_hooks.research.data.sample import Sample, read_sample
+from vibe_hooks.research.data.saved import Analysis, Estimate
+from vibe_hooks.research.data.verdict import SIGNIFICANCE, HarnessVerdict, judge
 
-METHOD = "least squares with HC3 standard errors"
-MATCHING = "exact on categories and on quantile bins of numbers"
-MAX_IMBALANCE = 0.25
+# Categories that leave less than this share of the rows to compare cannot confirm an effect.
+_ENOUGH_LEFT = 0.45
+# With fewer, even an effect that every cluster shows could be chance.
+FEWEST_CLUSTERS = 6
 
-_ROWS_A_STRATUM, _MOST_BINS = 10, 20
-_MOST_CELLS = 30_000_000  # rows times indicator columns
-_SHUFFLES, _FEWER_SHUFFLES, _MANY_ROWS = 999, 199, 20_000
+
+class Reading(NamedTuple):
+    """One way to read the table."""
+
+    #: The confounders of whole numbers that are taken for codes.
+    codes: tuple[str, ...] = ()
+    clustering: Clustering | None = None
+
+
+class Fitted(NamedTuple):
+    """What one reading gives."""
+
+    reading: Reading
+    estimates: dict[str, Estimate]
+    matching: Matching
+    placebo: Placebo | None
+    verdict: HarnessVerdict
+    #: The rows' worth of comparisons that the matched effect has left.
+    freedom: int
 
 
 class Estimation(NamedTuple):
-    """What the harness found in a table."""
+    """What the harness found. `fitted` is the reading that failed, or else the first."""
 
-    exposure: Variable
-    outcome: Variable
-    adjust: list[str]
-    rows: int
-    slopes: dict[str, Slope]
-    strata: int
-    #: The largest correlation of a confounder with the exposure that is left within the strata.
-    imbalance: float
-    shuffles: int
-    placebo_p_value: float
-    verdict: HarnessVerdict
+    sample: Sample
+    fitted: Fitted
+    #: The other readings that the effect survived.
+    survived: list[Reading]
+    #: The columns of whole numbers on whose reading the verdict may depend.
+    doubted_codes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> HarnessVerdict:
+        return self.fitted.verdict
 
 
-def estimate(table: Table, exposure: str, outcome: str, adjust: Sequence[str]) -> Estimation:
-    """All three effects come from the rows that have every one of these columns."""
-    positions = [position_of(table, name) for name in (exposure, outcome, *adjust)]
+def estimate(
+    table: Table, analysis: Analysis, on_step: Callable[[str], None] = lambda step: None
+) -> Estimation:
+    """`on_step` is told what is being worked on."""
     try:
-        if len(set(positions)) < len(positions):
-            raise ValueError("a column is named twice")
-        cause, effect, *confounders = _complete([variable_at(table, at) for at in positions])
-        for variable in (cause, effect):
-            _refuse_unfit(variable)
-        whole = np.zeros(len(cause.values), dtype=np.intp)
-        raw = Regression(cause.values, effect.values, [], whole)
-        conditioned = _conditioned(cause.values, effect.values, confounders)
-        matched, strata, imbalance = _matched(cause.values, effect.values, confounders)
-        slopes = dict(zip(LEVELS, (raw.slope(), conditioned.slope(), matched.slope()), strict=True))
+        on_step("Reading the columns")
+        sample = read_sample(table, analysis)
+        on_step("Looking for repeated subjects and sites")
+        first, *others = _readings(sample, _clusterings(table, sample))
+        on_step("Estimating the effects")
+        fitted = _fit(sample, first, with_placebo=True)
     except ValueError as error:
         fix = "Choose other columns, or fewer to adjust for."
         raise InputError(table.name, None, f"no effect can be estimated: {error}", fix) from None
-    shuffles = _SHUFFLES if len(whole) < _MANY_ROWS else _FEWER_SHUFFLES
-    placebo = matched.placebo_p_value(shuffles)
-    names = [confounder.name for confounder in confounders]
-    verdict = _verdict(list(slopes.values()), placebo)
-    return Estimation(
-        cause, effect, names, len(table.rows), slopes, strata, imbalance, shuffles, placebo, verdict
-    )
+    if fitted.verdict.verdict != "ROBUST":
+        return Estimation(sample, fitted, [], first.codes)
+    survived = []
+    for number, reading in enumerate(others, 1):
+        on_step(f"Trying other readings of the table: {number} of {len(others)}")
+        try:
+            other = _fit(sample, reading, with_placebo=reading.codes == first.codes)
+        except ValueError as error:
+            if _rules_out(error, sample, reading, first):
+                return _failed(sample, fitted, "INCONCLUSIVE", str(error), reading, first)
+            continue
+        if objection := _objection(other, fitted, sample.analysis):
+            other = _fit(sample, reading, with_placebo=True)
+            return _failed(sample, other, *objection, reading, first)
+        survived.append(reading)
+    return Estimation(sample, fitted, survived)
 
 
-def _complete(variables: list[Variable]) -> list[Variable]:
-    known = ~np.isnan([variable.values for variable in variables]).any(axis=0)
-    if not known.any():
-        raise ValueError("no row has all of these columns")
-    complete = []
-    for name, values, levels in variables:
-        if levels:
-            codes, renumbered = np.unique(values[known], return_inverse=True)
-            present = tuple(levels[int(code)] for code in codes)
-            complete.append(Variable(name, renumbered.astype(float), present))
-        else:
-            complete.append(Variable(name, values[known]))
-    return complete
+def _failed(
+    sample: Sample, shown: Fitted, verdict: str, reason: str, reading: Reading, first: Reading
+) -> Estimation:
+    """The reason goes on to say how the failing reading differs from the first."""
+    as_codes = tuple(name for name in reading.codes if name not in first.codes)
+    as_numbers = tuple(name for name in first.codes if name not in reading.codes)
+    ways = []
+    if as_codes:
+        ways.append(f"{' and '.join(as_codes)} read as categories")
+    if as_numbers:
+        ways.append(f"{' and '.join(as_numbers)} read as numbers")
+    if reading.clustering and reading.clustering is not first.clustering:
+        ways.append(f"the rows clustered by {reading.clustering.name}")
+    judged = HarnessVerdict(verdict, f"{reason}, with {' and '.join(ways)}", shown.verdict.kept)
+    return Estimation(sample, shown._replace(verdict=judged), [], as_codes + as_numbers)
 
 
-def _refuse_unfit(variable: Variable) -> None:
-    if not varies(variable.values):
-        raise ValueError(f"{variable.name} has only one value")
-    if len(variable.levels) > 2:
-        kinds = f"{len(variable.levels)} categories ({listed(variable.levels, 3)})"
-        raise ValueError(f"{variable.name} has {kinds}, and needs numbers or two")
+def _clusterings(table: Table, sample: Sample) -> list[Clustering]:
+    if sample.cluster:
+        return [Clustering(sample.cluster.name, sample.cluster.codes)]
+    if sample.analysis.independent:
+        return []
+    return find_clusterings(table, sample)
 
 
-def _conditioned(exposure: Numbers, outcome: Numbers, confounders: list[Variable]) -> Regression:
-    """The confounder with the most categories gives the groups, and the others get indicators."""
-    categorical = sorted((c for c in confounders if c.levels), key=lambda c: -len(c.levels))
-    if sum(len(c.levels) for c in categorical[1:]) * len(exposure) > _MOST_CELLS:
-        raise ValueError(f"{categorical[1].name} has too many categories")
-    covariates = [confounder.values for confounder in confounders if not confounder.levels]
-    for confounder in categorical[1:]:
-        codes = range(1, len(confounder.levels))
-        covariates += [(confounder.values == code).astype(float) for code in codes]
-    groups = _crossed([confounder.values for confounder in categorical[:1]], len(exposure))
-    return Regression(exposure, outcome, covariates, groups)
+def _readings(sample: Sample, clusterings: list[Clustering]) -> Iterator[Reading]:
+    """The first is the likeliest. The others change the codes, or the clusters."""
+    likely, possible = sample.likely_codes, sample.possible_codes
+    main = next((each for each in clusterings if each.is_evident), None)
+    choices = [likely, possible]
+    for name in possible:
+        choices.append(tuple(each for each in possible if each == name or each in likely))
+    for codes in dict.fromkeys([*choices, ()]):
+        yield Reading(codes, main)
+    for clustering in clusterings:
+        if clustering is not main:
+            codes = tuple(each for each in possible if each == clustering.name or each in likely)
+            yield Reading(codes, clustering)
 
 
-def _matched(
-    exposure: Numbers, outcome: Numbers, confounders: list[Variable]
-) -> tuple[Regression, int, float]:
-    """Only strata in which the exposure varies compare anything. Also their count and imbalance."""
-    strata = _strata(confounders, len(exposure))
-    some_value = np.empty(strata.max() + 1)
-    some_value[strata] = exposure
-    kept = np.isin(strata, strata[exposure != some_value[strata]])
-    if not kept.any():
-        raise ValueError(f"no two of {counted(len(kept), 'row')} match and differ in exposure")
-    numeric = [confounder.values[kept] for confounder in confounders if not confounder.levels]
-    groups = np.unique(strata[kept], return_inverse=True)[1]
-    # Bins are coarse, and a confounder may act along a curve within them.
-    curves = [scaled(values) ** power for values in numeric for power in (1, 2, 3)]
-    regression = Regression(exposure[kept], outcome[kept], curves, groups)
-    left = regression.within_groups(exposure[kept])
-    correlations = [np.corrcoef(left, values)[0, 1] for values in numeric if varies(values)]
-    return regression, int(groups.max()) + 1, float(max(map(abs, correlations), default=0))
+def _fit(sample: Sample, reading: Reading, with_placebo: bool) -> Fitted:
+    """Each regression is dropped as soon as it has answered, since a large one takes memory."""
+    exposure, outcome = sample.exposure.values, sample.outcome.values
+    confounders = sample.confounders_with_codes(reading.codes)
+    clusters: Groups | None = None
+    if reading.clustering:
+        clusters = reading.clustering.groups
+    estimates = {
+        "raw": conditioned_fit(exposure, outcome, []).estimate(clusters),
+        "conditioned": conditioned_fit(exposure, outcome, confounders).estimate(clusters),
+    }
+    regression, rows, matching = matched_fit(exposure, outcome, confounders)
+    matched_clusters = None
+    if clusters is not None:
+        matched_clusters = clusters[rows]
+    estimates["matched"] = regression.estimate(matched_clusters)
+    placebo = None
+    if sample.analysis.is_trial:
+        placebo = conditioned_fit(exposure, outcome, []).placebo(clusters)
+    elif with_placebo:
+        placebo = regression.placebo(matched_clusters)
+    verdict = _verdict(sample.analysis, reading, estimates, placebo)
+    return Fitted(reading, estimates, matching, placebo, verdict, regression.freedom)
 
 
-def _strata(confounders: list[Variable], rows: int) -> Groups:
-    """Numbers are cut into as many bins as leave about ten rows to a stratum."""
-    categories = [confounder.values for confounder in confounders if confounder.levels]
-    numeric = [confounder.values for confounder in confounders if not confounder.levels]
-    room = rows / _ROWS_A_STRATUM / (_crossed(categories, rows).max() + 1)
-    bins = min(max(2, int(room ** (1 / max(1, len(numeric))))), _MOST_BINS)
-    for values in numeric:
-        if len(np.unique(values)) > bins:
-            edges = np.quantile(values, np.linspace(0, 1, bins + 1)[1:-1])
-            values = np.searchsorted(edges, values).astype(float)
-        categories.append(values)
-    return _crossed(categories, rows)
-
-
-def _crossed(columns: list[Numbers], rows: int) -> Groups:
-    """A number for each combination of values."""
-    combinations = np.column_stack([np.zeros(rows), *columns])
-    return np.unique(combinations, axis=0, return_inverse=True)[1].reshape(rows)
-
-
-def _verdict(slopes: list[Slope], placebo_p_value: float) -> HarnessVerdict:
-    if slopes[0].effect == 0:
-        return HarnessVerdict("INCONCLUSIVE", "there is no raw effect", (0.0, 0.0))
-    verdict = judge([Effect(s.effect, is_clear=s.p_value <= SIGNIFICANCE) for s in slopes])
-    if verdict.verdict == "ROBUST" and placebo_p_value > SIGNIFICANCE:
-        reason = f"a shuffled exposure does as well {placebo_p_value:.0%} of the time"
+def _verdict(
+    analysis: Analysis, reading: Reading, estimates: dict[str, Estimate], placebo: Placebo | None
+) -> HarnessVerdict:
+    if estimates[analysis.level].effect == 0:
+        return HarnessVerdict("INCONCLUSIVE", f"there is no {analysis.level} effect", (0.0, 0.0))
+    effects = [each.as_effect() for each in estimates.values()]
+    verdict = judge(effects, analysis.about, analysis.randomised)
+    if verdict.verdict != "ROBUST":
+        return verdict
+    if reading.clustering and reading.clustering.size < FEWEST_CLUSTERS:
+        reason = f"{reading.clustering.size} clusters are too few to rule out chance"
+        return HarnessVerdict("INCONCLUSIVE", reason, verdict.kept)
+    if placebo and placebo.p_value > SIGNIFICANCE:
+        reason = f"a false exposure does as well {placebo.p_value:.0%} of the time"
         return HarnessVerdict("INCONCLUSIVE", reason, verdict.kept)
     return verdict
+
+
+def _objection(other: Fitted, first: Fitted, analysis: Analysis) -> tuple[str, str] | None:
+    """The verdict and its reason, if another reading stands against the first.
+
+    Whole numbers that seldom repeat, such as incomes, leave little to compare as codes. Such a
+    reading is too weak to confirm anything, and counts only if it rules out the first one's effect.
+    """
+    found, rival = first.estimates["conditioned"], other.estimates["conditioned"]
+    has_more_codes = len(other.reading.codes) > len(first.reading.codes)
+    is_weak = has_more_codes and other.freedom < _ENOUGH_LEFT * found.n
+    if is_weak and rival.ci_lower <= found.effect <= rival.ci_upper:
+        return None
+    if other.verdict.verdict != "ROBUST":
+        return other.verdict.verdict, other.verdict.reason
+    if analysis.about == "adjusted" and not 0.5 <= rival.effect / found.effect <= 2:
+        change = f"from {found.effect:.3g} to {rival.effect:.3g}"
+        return "INCONCLUSIVE", f"the adjusted effect goes {change}"
+    return None
+
+
+def _rules_out(error: ValueError, sample: Sample, reading: Reading, first: Reading) -> bool:
+    """Whether a reading that cannot be fitted stands against the effect, or is merely too fine."""
+    if reading.codes == first.codes:
+        return True
+    confounders = sample.confounders_with_codes(reading.codes)
+    used_up = sum(len(confounder.levels) for confounder in confounders)
+    return isinstance(error, DeterminedError) and 2 * used_up <= len(sample.exposure.values)

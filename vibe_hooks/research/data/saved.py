@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import MEGABYTE
-from vibe_hooks.research.data.harness import LEVELS, SIGNIFICANCE, Effect, judge
+from vibe_hooks.research.data.verdict import LEVELS, SIGNIFICANCE, Effect, judge
 from vibe_hooks.research.project import Project
 from vibe_hooks.text import shell_word
 
@@ -39,6 +39,11 @@ class Analysis(NamedTuple):
         if self.about == "adjusted":
             return "conditioned"
         return "raw"
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether the raw effect and the placebo alone decide."""
+        return self.randomised and self.about == "raw"
 
 
 class Estimate(NamedTuple):

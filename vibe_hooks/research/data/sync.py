@@ -78,9 +78,9 @@ def numbers_in(data: Any) -> Iterator[tuple[str, float]]:
 
 def numbers_in_table(table: Table) -> Iterator[tuple[str, float]]:
     for row in table.rows:
-        for column, cell in zip(table.header.cells, row.cells, strict=True):
+        for at, column in enumerate(table.header.cells):
             with suppress(ValueError):
-                yield f"{column} in line {row.line}", parse_number(cell, table.decimal)
+                yield f"{column} in line {row.line}", table.parse(row.cells[at], at)
 
 
 def mismatches(
