@@ -5,7 +5,7 @@ def printable(text: str) -> str:
     """Return one line in which control, bidi and undecodable characters are spelled out."""
     if text.isprintable():
         return text
-    return "".join(char if _harmless(char) else ascii(char)[1:-1] for char in text)
+    return "".join(map(_spelled, text))
 
 
 def printable_lines(text: str) -> str:
@@ -13,14 +13,18 @@ def printable_lines(text: str) -> str:
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in text.split("\n"))
 
 
-def _harmless(char: str) -> bool:
+def _spelled(char: str) -> str:
     # Joiners and wide spaces are ordinary in emoji and in many scripts.
-    return char.isprintable() or char in "\u00a0\u200c\u200d\u3000"
+    if char.isprintable() or char in "\u00a0\u200c\u200d\u3000":
+        return char
+    return ascii(char)[1:-1]
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 commit`, `2 commits`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def and_more(rest: int) -> str:
@@ -30,12 +34,16 @@ def and_more(rest: int) -> str:
 def listed(names: "list[str] | tuple[str, ...]", most: int = 5) -> str:
     """`a, b, c and 2 more`."""
     shown = ", ".join(names[:most])
-    return f"{shown} {and_more(len(names) - most)}" if len(names) > most else shown
+    if len(names) <= most:
+        return shown
+    return f"{shown} {and_more(len(names) - most)}"
 
 
 def ordinal(number: int) -> str:
-    teen = 11 <= number % 100 <= 13
-    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    if 11 <= number % 100 <= 13:
+        return f"{number}th"
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def duration(seconds: float) -> str:
@@ -51,7 +59,9 @@ def duration(seconds: float) -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: max(0, width - 3)] + "..."
+    if len(text) <= width:
+        return text
+    return text[: max(0, width - 3)] + "..."
 
 
 def shell_word(word: str) -> str:

@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -43,7 +44,6 @@ jobs:
       - run: scripts/test
         env:
           PYTHON: python
-          PYTHONUTF8: "1"
 
   # The runners' git has hooks in its config. Debian 12's does not, and gets them another way.
   older-git:

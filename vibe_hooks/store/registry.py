@@ -71,17 +71,33 @@ def forget(repo: Repository) -> list[str]:
 
 def ids() -> list[str]:
     folder = _folder()
-    return os.listdir(folder) if folder and os.path.isdir(folder) else []
+    if not folder or not os.path.isdir(folder):
+        return []
+    return os.listdir(folder)
 
 
 def repositories() -> list[Repository]:
     """Each registered one that is still where it was last seen, by path. For commands."""
-    folder, found = _folder() or "", []
+    found = [repo for name in ids() for repo in _registered_as(name)]
+    return sorted(found, key=lambda repo: repo.root)
+
+
+def missing() -> list[tuple[str, str]]:
+    """Each registered one that was moved or deleted: where it was, and the file that says so."""
+    folder = _folder() or ""
+    found = []
     for name in ids():
         common_dir, root = _entry(folder, name)
-        if common_dir and _id_in(common_dir) == name:
-            found += _open(common_dir, root)
-    return sorted(found, key=lambda repo: repo.root)
+        if common_dir and not _registered_as(name):
+            found.append((root, os.path.join(folder, name)))
+    return sorted(found)
+
+
+def _registered_as(name: str) -> list[Repository]:
+    common_dir, root = _entry(_folder() or "", name)
+    if not common_dir or _id_in(common_dir) != name:
+        return []
+    return _open(common_dir, root)
 
 
 def _open(common_dir: str, root: str) -> list[Repository]:
@@ -103,7 +119,9 @@ def _folder() -> str | None:
 
 def _id_in(common_dir: str) -> str | None:
     name = _read(os.path.join(common_dir, "vibe-hooks", _ID_FILE))
-    return name if len(name) == _ID_LENGTH and name.isalnum() else None
+    if len(name) != _ID_LENGTH or not name.isalnum():
+        return None
+    return name
 
 
 def _entry(folder: str, name: str) -> tuple[str, str]:
