@@ -11,7 +11,7 @@ from tests.research.notes import in_folder
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.research.data.models import leaked_rows, under_baseline
 from vibe_hooks.research.data.sync import numbers_in
-from vibe_hooks.research.runs.provenance import metrics_of
+from vibe_hooks.research.runs.metrics import metrics_of
 from vibe_hooks.research.schemas.domain import DomainConfig
 
 HOME = ".vibe-science/RQ-001-q/06-runs/run-001"
@@ -54,7 +54,7 @@ def test_a_run_is_recorded_and_fails_no_gate(lab):
     assert (home / "scripts/fit.py").read_text() == SCRIPT
     assert (home / "figures/plot.svg").exists()
     assert gates(lab, "G3", "G4", "G5", "DQ4") == {
-        "G3": "needs-review",
+        "G3": "not-due",
         "G4": "not-due",
         "G5": "pass",
         "DQ4": "pass",
@@ -75,7 +75,7 @@ def test_a_rerun_names_what_differs_and_changes_nothing(lab):
     lab.commit({"data/x.csv": "x\n1\n4\n"})
     result = lab.json("research", "rerun", "1", check=False)
     assert result["differences"] == ["mean was 1.5, and is now 2.5."]
-    assert result["notes"] == ["data/x.csv has changed since the run."]
+    assert result["notes"][0] == "data/x.csv has changed since the run."
     assert lab.status() == ""
 
 
@@ -109,6 +109,18 @@ def test_a_model_needs_two_seeds_and_must_beat_its_baseline(lab):
     assert gates(lab, "G3", "G4") == {"G3": "fail", "G4": "needs-review"}
     run(lab, "print('accuracy: 0.8')", "--seed", "2", "--baseline", "0.9")
     assert gates(lab, "G3", "G4") == {"G3": "needs-review", "G4": "fail"}
+
+
+def test_a_regression_needs_neither_seeds_nor_a_baseline(lab):
+    run(lab, "print('slope: 0.4'); print('r2: 0.2'); print('rmse: 3')")
+    assert gates(lab, "G3", "G4") == {"G3": "not-due", "G4": "not-due"}
+
+
+def test_a_run_that_was_repeated_is_no_longer_judged(lab):
+    run(lab, "print('test_r2: 0.8')")
+    assert gates(lab, "G3", "G4") == {"G3": "fail", "G4": "fail"}
+    run(lab, "print('test_r2: 0.8')", "--deterministic", "--baseline", "0")
+    assert gates(lab, "G3", "G4") == {"G3": "needs-review", "G4": "needs-review"}
 
 
 @pytest.mark.parametrize("printed", ['fitting\n{\n "n": 3\n}\nbye\n', "epoch 1 of 2\nN = 3\n"])

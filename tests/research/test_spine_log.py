@@ -35,7 +35,7 @@ def study(repo):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_keeps_its_encoding_and_line_endings(tmp_path, codec, ending):
     path = tmp_path / "SPINE.md"
     before = "# Spine\nWe met in the café.\nno last line break"

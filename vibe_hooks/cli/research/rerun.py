@@ -3,52 +3,83 @@
 import posixpath
 import re
 import shlex
+from dataclasses import asdict
 
 import click
 
 from vibe_hooks.cli.common import format_option, show_result, subcommand, warn
-from vibe_hooks.cli.research.common import question_folder, run_terminal
+from vibe_hooks.cli.research.run import user_terminal
 from vibe_hooks.disk import real_path
 from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.secrets import REDACTED, redact_arguments
+from vibe_hooks.installation import own_command
 from vibe_hooks.render.runs import repetition_text
+from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, current_project, work_tree_at
-from vibe_hooks.research.runs.repeat import read_recipe, repeat
+from vibe_hooks.research.runs.process import interruptible
+from vibe_hooks.research.runs.recipe import read_recipe
+from vibe_hooks.research.runs.repeat import repeat, unfinished_repeats
 from vibe_hooks.text import listed, printable
 
 
 @subcommand("vibe-hooks research rerun", "vibe-hooks research rerun run-002")
 @click.argument("run", required=False)
+@click.argument("argv", metavar="[-- COMMAND]", nargs=-1)
 @format_option()
 @click.pass_context
-def command(ctx: click.Context, run: str | None, output_format: str) -> None:
+def command(ctx: click.Context, run: str | None, argv: tuple[str, ...], output_format: str) -> None:
     """Repeat a run, by default the last, and say whether it reproduces.
 
-    It runs the command in the run's manifest, so read that first in a clone
-    that you do not trust. The recorded files are put back afterwards. Exits
-    with 1 if a result differs.
+    This runs the command in the run's manifest, so read that first in a clone
+    that you do not trust. If a secret was left out of the manifest, give the
+    whole COMMAND. Your files are put back afterwards. Exits with 1 if a result
+    differs.
     """
-    project, root = current_project(), work_tree_at()[0].root
+    project, tree = current_project(), work_tree_at()[0]
     home = project.path(_chosen(project, run))
-    recipe = read_recipe(root, home)
-    warn(printable(f"Running {shlex.join(recipe.argv)}"))
-    repetition = repeat(root, recipe, run_terminal(ctx, output_format))
-    fields = {"path": home, "reproduces": not repetition.differences, **repetition._asdict()}
-    show_result(output_format, fields, repetition_text(posixpath.basename(home), repetition))
-    ctx.exit(1 if repetition.differences else 0)
+    name = posixpath.basename(home)
+    recipe = read_recipe(tree, home)
+    if argv:
+        recipe = recipe._replace(argv=list(argv))
+    shown = printable(shlex.join(redact_arguments(recipe.argv)))
+    if any(REDACTED in word for word in recipe.argv):
+        again = f"{own_command()} research rerun {name} -- {shown}"
+        raise VibeError(f"a secret was left out of the command of {name}. Fill it in: {again}")
+    for kept in unfinished_repeats(tree):
+        restore = f"{own_command()} restore {kept.id}"
+        warn(f"An earlier repeat was killed before it put your files back. Run: {restore}")
+    warn(f"Running {shown}")
+    with interruptible():
+        repetition = repeat(tree, recipe, user_terminal(ctx, output_format))
+    fields = {"path": home, "reproduces": not repetition.differences, **asdict(repetition)}
+    show_result(output_format, fields, repetition_text(name, repetition))
+    if repetition.differences:
+        ctx.exit(1)
 
 
 def _chosen(project: Project, wanted: str | None) -> str:
-    """By its name, number or path. The current question's runs come last, and so count first."""
-    current = question_folder(project) + "/"
+    """By its name, path or number. The current question's runs count first."""
+    current = Notebook(project).home
     runs = [posixpath.dirname(name) for name in project.glob("*runs/*/manifest.json")]
-    runs.sort(key=lambda run: (run.startswith(current), len(run), run))
     if not runs:
         raise VibeError("there is no run yet. Record one: vibe-hooks research run -- COMMAND")
-    for run in reversed(runs):
-        number = re.sub(r"\D", "", posixpath.basename(run)).lstrip("0")
-        if wanted is None or wanted.lstrip("0") == number or f"/{run}".endswith(f"/{wanted}"):
+    runs.sort(key=lambda run: (run.startswith(current), _number(run), run), reverse=True)
+    if wanted is None:
+        return runs[0]
+    for run in runs:
+        if f"/{run}".endswith(f"/{wanted}") or real_path(wanted) == project.disk_path(run):
             return run
-        if real_path(wanted) == project.disk_path(run):
-            return run
-    names = listed([posixpath.basename(run) for run in reversed(runs)])
-    raise VibeError(f"there is no run {wanted}. Choose from {names}.")
+    if re.fullmatch(r"(?:run-)?\d+", wanted):
+        numbered = [run for run in runs if _number(run) == _number(wanted)]
+        runs = [run for run in numbered if run.startswith(current)] or numbered or runs
+        if numbered and len(runs) == 1:
+            return runs[0]
+    names = listed([posixpath.basename(run) for run in runs])
+    raise VibeError(f"{printable(wanted)} names no single run. Choose from {names}.")
+
+
+def _number(run: str) -> int:
+    digits = re.search(r"\d{1,9}", posixpath.basename(run))
+    if digits:
+        return int(digits[0])
+    return 0

@@ -81,8 +81,9 @@ def command(
     An agent's steps wait in the journal until `sync`, or a new entry, puts them into SPINE.md.
     The list exits with 1 if an entry cannot be read.
     """
-    verb = words[0] if words and words[0] in ("add", "sync", *_READING) else None
-    rest = list(words[1:] if verb else words)
+    verb, rest = None, list(words)
+    if rest and rest[0] in ("add", "sync", *_READING):
+        verb = rest.pop(0)
     if verb == "sync":
         if rest or path or action or validate_only:
             raise click.UsageError("sync takes no entry and no file.")
@@ -90,7 +91,8 @@ def command(
         return
     if verb in _READING or not (words or action is not None or any(details.values())):
         ctx.exit(_list(path, kind, limit, output_format))
-    kind = kind or (rest.pop(0) if rest else None)
+    if rest and not kind:
+        kind = rest.pop(0)
     if kind is None or (rest and action):
         raise click.UsageError("An entry has one type and one action.")
     action = action or " ".join(rest)
@@ -108,7 +110,9 @@ def command(
 
 def _waiting(project: Project) -> dict[str, str]:
     repo = work_tree_at()[0].repo
-    return waiting_steps(repo, project.folder) if repo else {}
+    if repo is None:
+        return {}
+    return waiting_steps(repo, project.folder)
 
 
 def _write(*entries: str) -> int:
@@ -127,7 +131,9 @@ def _write(*entries: str) -> int:
 
 def _sync(output_format: str) -> None:
     added, path = _write(), current_project().path(SPINE)
-    text = f"Put {counted(added, 'step')} into {path}." if added else "No step is waiting."
+    text = "No step is waiting."
+    if added:
+        text = f"Put {counted(added, 'step')} into {path}."
     show_result(output_format, {"path": path, "added": added}, text)
 
 
@@ -156,5 +162,7 @@ def _list(path: str | None, kind: str | None, limit: int, output_format: str) ->
 
 
 def _fields(entry: SpineEntry) -> dict[str, object]:
-    time = None if entry.time is None else clock.iso(entry.time)
+    time = None
+    if entry.time is not None:
+        time = clock.iso(entry.time)
     return asdict(entry) | {"line": entry.line or None, "time": time}

@@ -22,7 +22,7 @@ _LATEST_BYTES = 12 << 10
 _OWN_ENTRY = re.compile(
     r"^### ([^|\n]++\| [A-Z_]++)\n((?:- \*\*\w++[:*]{3} .*+\n)++)(?=\n*+(?:#|\Z))", re.MULTILINE
 )
-_DESIGN_CHANGE = re.compile(rb"design[\s_-]++change")
+_DESIGN_CHANGE = re.compile(r"design[\s_-]++change")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,10 @@ def read_spine(text: str, name: str = SPINE, now: float = 0.0) -> Spine:
 def _sections(text: str, name: str) -> Iterator[tuple[int, str, list[str]]]:
     """The line, title and body of each, in no order."""
     rest, line, end = [], 1, 0
-    for own in _OWN_ENTRY.finditer(text) if len(text) > _LONG else ():
+    own_entries = []
+    if len(text) > _LONG:
+        own_entries = list(_OWN_ENTRY.finditer(text))
+    for own in own_entries:
         between, length = text[end : own.start()], own[0].count("\n")
         line += between.count("\n")
         yield line, own[1], own[2].split("\n")
@@ -79,14 +82,18 @@ def latest_entries(project: Project) -> Spine:
     if start:
         content = b"#" + content.partition(b"\n#")[2]
     spine = read_spine(decode_in_hook(content, project.path(SPINE)), project.path(SPINE))
-    return Spine(spine.entries, []) if start else spine
+    if start:
+        return Spine(spine.entries, [])
+    return spine
 
 
 def design_changes(project: Project) -> Iterator[SpineEntry]:
     """For the push. It holds a piece of the file at a time, and parses only those with the type."""
     path, lines = project.path(SPINE), 0
-    for piece in _pieces(project.snapshot.chunks(path)) if project.find(SPINE) else ():
-        if _DESIGN_CHANGE.search(piece.replace(b"\0", b"").lower()):  # UTF-16 spells it with zeros
+    if not project.find(SPINE):
+        return
+    for piece in _pieces(project.snapshot.chunks(path)):
+        if _DESIGN_CHANGE.search(piece.replace(b"\0", b"").decode("latin-1").lower()):
             for entry in read_spine(decode_in_hook(piece, path), path).entries:
                 if entry.type == "DESIGN_CHANGE":
                     yield replace(entry, line=lines + entry.line)
@@ -118,11 +125,10 @@ def _entry(heading: str, fields: Record, now: float, problems: list[InputError])
     said = {key.lower().removesuffix("s"): value for key, value in fields.values.items()}
     if not said.get("action"):
         problems.append(fields.error("an entry without an action", "Add `- **Action:** ...`."))
-    details = (said.get(key.removesuffix("s"), "") for key in DETAILS)
-    return SpineEntry(
-        fields.line or 1,
-        time,
-        action_type(kind),
-        said.get("action", ""),
-        *("" if is_missing(detail) else detail for detail in details),
-    )
+    details = []
+    for key in DETAILS:
+        detail = said.get(key.removesuffix("s"), "")
+        if is_missing(detail):
+            detail = ""
+        details.append(detail)
+    return SpineEntry(fields.line or 1, time, action_type(kind), said.get("action", ""), *details)

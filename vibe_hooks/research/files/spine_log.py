@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.inputs.text import SavedText, read_bytes
 from vibe_hooks.research.layout import MAX_ACTION_LENGTH, SPINE
 from vibe_hooks.research.project import Project
@@ -28,7 +29,7 @@ def action_type(text: str) -> str:
 
 
 def format_entry(kind: str, action: str, at: float, **details: str | None) -> str:
-    """One entry; `details` are among `DETAILS`, or its `id`.
+    """One entry; `details` are among `DETAILS`, or its `id`. Secrets are taken out.
 
     Each value stays on one line, so it forges none. The first and last lines are the entry's own,
     by milliseconds and id: a union merge keeps only once the ends that both sides have in common.
@@ -42,14 +43,17 @@ def format_entry(kind: str, action: str, at: float, **details: str | None) -> st
     own_id = details.pop("id", None) or os.urandom(4).hex()
     for key, value in {"action": action, **details, "id": own_id}.items():
         if value and value.strip():
-            text = printable(" ".join(value.split())).replace("<!--", "<! --")
+            text = printable(" ".join(redact(value).split())).replace("<!--", "<! --")
             lines.append(f"- **{key.capitalize()}:** {text}")
     return "\n".join(lines) + "\n"
 
 
 def append_entries(path: str, *entries: str) -> None:
     """Add those that the file lacks, in its own encoding and line endings. Hold `research_lock`."""
-    saved = SavedText(read_bytes(path) if os.path.exists(path) else b"", path)
+    content = b""
+    if os.path.exists(path):
+        content = read_bytes(path)
+    saved = SavedText(content, path)
     text = saved.text or TITLE
     ending = next((each for each in ("\r\n", "\n", "\r") if each in text), "\n")
     lines = set(text.splitlines())

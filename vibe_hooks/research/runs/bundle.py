@@ -1,11 +1,17 @@
-"""Runs a command and writes its bundle: manifest, metrics, report, log, scripts and figures."""
+"""Runs a command and writes its bundle: manifest, metrics, report, log, scripts and figures.
 
+A bundle is meant to be committed, so it gets no secret, and no content that git would leave out.
+"""
+
+import hashlib
+import json
 import os
 import posixpath
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+import stat
+from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -15,13 +21,20 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.edits import edits_since
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
+from vibe_hooks.inputs.secrets import redact_arguments
 from vibe_hooks.inputs.text import MEGABYTE
+from vibe_hooks.research.claims.pins import digest_of
 from vibe_hooks.research.data.sync import numbers_in
 from vibe_hooks.research.files.keys import KEY
-from vibe_hooks.research.lock import research_lock
+from vibe_hooks.research.freshness.hashes import Hashes
+from vibe_hooks.research.freshness.steps import run_steps, setup_of
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.runs import provenance
-from vibe_hooks.research.runs.execution import Terminal, digest, execute, run_variables
+from vibe_hooks.research.runs.execution import Command, Execution, execute, private_folder
+from vibe_hooks.research.runs.metrics import metrics_of
+from vibe_hooks.research.runs.naming import new_run_folder
+from vibe_hooks.research.runs.process import Terminal
+from vibe_hooks.research.runs.trace import software_of
 from vibe_hooks.text import printable
 
 LOG = "logs/run.log"
@@ -32,11 +45,12 @@ _REPORTED_METRICS = 30
 
 
 class RunRequest(NamedTuple):
-    """A command, its folder from the top of the work tree, and what the user says of it."""
+    """A command, and what the user says of it. Paths are from the top of the work tree."""
 
     argv: Sequence[str]
     folder: str
     inputs: Sequence[str] = ()
+    outputs: Sequence[str] = ()
     seed: int | None = None
     deterministic: bool = False
     baseline: float | None = None
@@ -53,84 +67,176 @@ class RecordedRun(NamedTuple):
 def record_run(
     project: Project, tree: WorkTree, runs: str, request: RunRequest, terminal: Terminal
 ) -> RecordedRun:
-    """In the next free `run-NNN` of the project's folder `runs`."""
-    read = provenance.files_read(tree.root, request.folder, request.argv, request.inputs)
+    """In a new folder of the project's folder `runs`."""
+    hashes = Hashes(tree.repo)
+    declared = provenance.declared_files(tree.root, request.inputs)
+    named = provenance.named_files(tree.root, request.folder, request.argv)
+    before = _hashed(hashes, tree, declared + named)
     manifest = _planned(tree, request)
-    name = _new_folder(project, runs)
-    bundle, home = project.disk_path(name), project.path(name)
+    written_before = _written_before(project, manifest)
+    name = new_run_folder(project, runs)
+    home = project.path(name)
+    manifest = {"run_id": posixpath.basename(name), **manifest}
     project.write(f"{name}/manifest.json", manifest)  # a killed run stays `running`
-    log, told = os.path.join(bundle, LOG), run_variables(bundle, request.seed)
+    scripts = [path for path in named if provenance.is_script(path)]
+    command = Command(
+        request.argv, request.folder, home, request.seed, scripts, request.outputs, written_before
+    )
     try:
-        done = execute(tree.root, request.folder, request.argv, log, terminal, told)
+        done = execute(tree, command, terminal)
     except VibeError:
-        shutil.rmtree(bundle)
+        shutil.rmtree(project.disk_path(name))
         raise
-    outputs = [path for path in done.written if path != f"{home}/{LOG}"]
-    outputs.sort(key=lambda path: not path.startswith(f"{home}/"))
-    scripts = [path for path in read if provenance.is_script(path) and path not in outputs]
-    inputs = [path for path in read if path not in scripts and path not in outputs]
-    metrics = provenance.metrics_of([os.path.join(tree.root, p) for p in outputs], done.printed)
-    manifest = {"run_id": posixpath.basename(name)} | manifest
+    if manifest["argv"] != list(request.argv):
+        write_atomically(private_command(tree, manifest), json.dumps(request.argv).encode(), 0o600)
+
+    read = _hashed(hashes, tree, _files_read(project, declared, named, done))
+    edited = [path for path in read if path in done.changed_meanwhile]
+    read |= {path: before[path] for path in edited if path in before}
+    outputs = _hashed(hashes, tree, done.written)
+    public = public_files(tree, home, [*read, *outputs])
+    summaries = [os.path.join(tree.root, path) for path in outputs if path in public]
+    metrics = metrics_of(summaries, done.printed, request.argv)
     manifest |= {
-        "status": "failed" if done.exit_code else "completed",
+        "status": _status(done.exit_code),
         "exit_code": done.exit_code,
         "seconds": round(done.seconds, 2),
         "seeds": manifest["seeds"] or Record(metrics, "").items("seeds", "seed"),
+        "software": software_of(done.trace, request.argv[0], terminal.environment),
+        "scripts": {path: read[path] for path in read if provenance.is_script(path)},
+        "inputs": {path: read[path] for path in read if not provenance.is_script(path)},
+        "outputs": outputs,
+        "outside_git": sorted({*read, *outputs} - public),
+        "changed_meanwhile": [path for path in done.changed_meanwhile if path not in edited],
+        "edited_while_running": [path for path in edited if path not in before],
     }
-    for key, paths in {"scripts": scripts, "inputs": inputs, "outputs": outputs}.items():
-        manifest[key] = {path: digest(os.path.join(tree.root, path)) for path in paths}
-    figures = [path for path in outputs if FIGURE.search(path) and not path.startswith(f"{home}/")]
-    _copy(tree.root, scripts, os.path.join(bundle, "scripts"))
-    _copy(tree.root, figures, os.path.join(bundle, "figures"))
-    if metrics and f"{home}/metrics.json" not in outputs:
-        project.write(f"{name}/metrics.json", metrics)
-    if f"{home}/report.md" not in outputs:
-        project.write(f"{name}/report.md", _report(manifest, metrics))
+    _fill(project, tree, name, manifest, metrics, done.log, public.difference(edited))
+    manifest["bundle_files"] = _hashed(hashes, tree, [f"{home}/metrics.json"])
+    texts = sorted(public.union(manifest["bundle_files"]).difference(edited))
+    digests = {path: digest_of(tree, path) for path in texts}
+    manifest["text_digests"] = {path: digest for path, digest in digests.items() if digest}
     project.write(f"{name}/manifest.json", manifest)
+    hashes.save()
     return RecordedRun(name, manifest, metrics)
 
 
+def private_command(tree: WorkTree, manifest: dict[str, Any]) -> str:
+    """Where this clone keeps a run's command with its secrets, so that `rerun` can repeat it.
+
+    The name depends on the recorded command, so an edited manifest cannot redirect a secret.
+    """
+    run = repr([manifest.get(key) for key in ("run_id", "started_at", "argv", "folder")])
+    name = hashlib.sha256(run.encode(errors="backslashreplace")).hexdigest()[:16]
+    return os.path.join(private_folder(tree, "commands"), f"{name}.json")
+
+
+def public_files(tree: WorkTree, home: str, paths: Collection[str]) -> set[str]:
+    """Those whose content `git add` would take, or that lie in the bundle anyway."""
+    taken = set(paths)
+    if tree.repo:
+        taken = set(tree.repo.rows("ls-files", "--cached", "--others", "--exclude-standard"))
+    public = set()
+    for path in paths:
+        is_link = os.path.islink(os.path.join(tree.root, path))
+        if (path in taken or path.startswith(f"{home}/")) and not is_link:
+            public.add(path)
+    return public
+
+
+def _hashed(hashes: Hashes, tree: WorkTree, paths: Sequence[str]) -> dict[str, str]:
+    digests = {path: hashes.of_file(os.path.join(tree.root, path)) for path in paths}
+    return {path: digest for path, digest in digests.items() if digest}
+
+
 def _planned(tree: WorkTree, request: RunRequest) -> dict[str, Any]:
-    command = shlex.join(request.argv)
-    commit = tree.repo.commit_id("HEAD") if tree.repo else None
-    changed = edits_since(tree.repo, commit) if tree.repo and commit else []
+    argv = redact_arguments(request.argv)
+    command = shlex.join(argv)
+    commit, changed = None, []
+    if tree.repo and (commit := tree.repo.commit_id("HEAD")):
+        changed = edits_since(tree.repo, commit)
+    seeds = provenance.seeds_in(command)
+    if request.seed is not None:
+        seeds = [request.seed]
     return {
         "recorded_by": "vibe-hooks",
         "status": "running",
         "command": command,
-        "argv": list(request.argv),
+        "argv": argv,
         "folder": request.folder,
         "commit": commit,
         "uncommitted": [edit.path for edit in changed if edit.change != "added"],
         "started_at": clock.iso(clock.now()),
         # Runs with equal parameters are repeats, and pool their seeds.
         "parameters": {"command": provenance.without_seeds(command)},
-        "seeds": provenance.seeds_in(command) if request.seed is None else [request.seed],
+        "seeds": seeds,
         "vibe_seed": request.seed,
         "deterministic": request.deterministic,
         "baseline": request.baseline,
+        "declared_inputs": list(request.inputs),
+        "declared_outputs": list(request.outputs),
     }
 
 
-def _new_folder(project: Project, runs: str) -> str:
-    parent = project.disk_path(runs)
-    with research_lock():
-        os.makedirs(parent, exist_ok=True)
-        taken = re.findall(r"run[-_]?(\d{1,6})\b", " ".join(os.listdir(parent)), re.IGNORECASE)
-        name = f"run-{max(map(int, taken), default=0) + 1:03}"
-        os.makedirs(os.path.join(parent, name, posixpath.dirname(LOG)))
-    return f"{runs}/{name}"
+def _written_before(project: Project, manifest: dict[str, Any]) -> list[str]:
+    """Release 0.2.0 took the user's edits for outputs, so code and prose do not count."""
+    earlier = [step for step in run_steps(project) if step.setup == setup_of(manifest)]
+    paths = {path for step in earlier for path in step.outputs}
+    return [path for path in sorted(paths) if not provenance.is_typed_by_hand(path)]
+
+
+def _files_read(
+    project: Project, declared: list[str], named: list[str], done: Execution
+) -> list[str]:
+    if done.is_traced:  # Python opens text itself, so a script or a note that it only names is none
+        named = [path for path in named if not provenance.is_typed_by_hand(path)]
+    seen = {*named, *filter(provenance.is_work_file, done.trace.read | done.trace.modules)}
+    # The ledger and the other working files change all the time, and are no data.
+    seen = {path for path in seen if posixpath.dirname(path) != project.folder}
+    return sorted(seen.union(declared).difference(done.written))
+
+
+def _status(exit_code: int) -> str:
+    if exit_code:
+        return "failed"
+    return "completed"
+
+
+def _fill(
+    project: Project,
+    tree: WorkTree,
+    name: str,
+    manifest: dict[str, Any],
+    metrics: dict[str, Any],
+    log: bytes,
+    may_be_copied: set[str],
+) -> None:
+    """Write all of a bundle but its manifest. What the command itself put there stays."""
+    bundle, home = project.disk_path(name), project.path(name)
+    os.makedirs(os.path.join(bundle, posixpath.dirname(LOG)), exist_ok=True)
+    with open(os.path.join(bundle, LOG), "ab") as file:
+        file.write(log)
+    manifest["outputs"].pop(f"{home}/{LOG}", None)
+    outside = [path for path in sorted(may_be_copied) if not path.startswith(f"{home}/")]
+    figures = [path for path in outside if path in manifest["outputs"] and FIGURE.search(path)]
+    _copy(tree.root, [path for path in outside if path in manifest["scripts"]], f"{bundle}/scripts")
+    _copy(tree.root, figures, f"{bundle}/figures")
+    if metrics and f"{home}/metrics.json" not in manifest["outputs"]:
+        project.write(f"{name}/metrics.json", metrics)
+    if f"{home}/report.md" not in manifest["outputs"]:
+        project.write(f"{name}/report.md", _report(manifest, metrics))
 
 
 def _copy(root: str, paths: Sequence[str], target: str) -> None:
     """Under their own names, or under their paths if two names are the same."""
     names = [posixpath.basename(path) for path in paths]
     for path, name in zip(paths, names, strict=True):
-        source = os.path.join(root, path)
-        if os.path.getsize(source) <= _LARGEST_COPY:
-            unique = name if names.count(name) == 1 else path.replace("/", "-")
-            with open(source, "rb") as file:
-                write_atomically(os.path.join(target, unique), file.read())
+        if names.count(name) > 1:
+            name = path.replace("/", "-")
+        status = os.stat(os.path.join(root, path))
+        copy = os.path.join(target, name)
+        if status.st_size <= _LARGEST_COPY and not os.path.lexists(copy):
+            with open(os.path.join(root, path), "rb") as file:
+                write_atomically(copy, file.read(), stat.S_IMODE(status.st_mode))
 
 
 def _report(manifest: dict[str, Any], metrics: dict[str, Any]) -> str:

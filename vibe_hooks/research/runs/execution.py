@@ -1,119 +1,192 @@
 """Runs the user's command, and sees what it prints and which files it writes."""
 
-import hashlib
+import json
 import os
-import re
-import subprocess
-import threading
+import shlex
+import shutil
+import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, NamedTuple
 
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import make_folders
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
+from vibe_hooks.inputs.secrets import redact_arguments, redact_output
 from vibe_hooks.inputs.text import MEGABYTE
+from vibe_hooks.research.freshness.steps import bundle_of
 from vibe_hooks.research.layout import FOLDER
+from vibe_hooks.research.runs import provenance
+from vibe_hooks.research.runs.ownership import Writer, is_own
+from vibe_hooks.research.runs.process import Terminal as Terminal
+from vibe_hooks.research.runs.process import run_process
+from vibe_hooks.research.runs.trace import Trace, read_trace, tracing_variables
+from vibe_hooks.store.folders import home_folder, state_dir
 
-_INTERRUPTED = 130
-_BUNDLE = re.compile(rf"(?:.*/)?{re.escape(FOLDER)}/(?:[^/]+/)?06-runs/run-\d+(?=/)", re.I)
+_SILENCE = 5  # seconds after which a run that shows no sign of life counts as ended
+_ABOUT = "about.json"
 
 
-class Terminal(NamedTuple):
-    """The user's environment, and where a command's two streams are shown."""
+class Command(NamedTuple):
+    """What to run. Paths are from the top of the work tree."""
 
-    environment: Mapping[str, str]
-    stdout: IO[bytes]
-    stderr: IO[bytes]
+    argv: Sequence[str]
+    folder: str
+    bundle: str
+    seed: int | None
+    #: The scripts that it names.
+    scripts: Sequence[str]
+    declared_outputs: Collection[str] = ()
+    written_before: Collection[str] = ()
 
 
 class Execution(NamedTuple):
-    """What a command did. `printed` is the end of its stdout; `written` are paths from the top."""
+    """What a command did. Its secrets are taken out of `log` and `printed`."""
 
     exit_code: int
     seconds: float
+    log: bytes
+    #: The end of its standard output.
     printed: str
     written: list[str]
+    #: Files that changed while it ran, and that somebody else seems to have written.
+    changed_meanwhile: list[str]
+    trace: Trace
+    is_traced: bool
 
 
-def run_variables(bundle: str, seed: int | None) -> dict[str, str]:
-    """What a command is told of its run."""
-    return {"VIBE_RUN_DIR": bundle} | ({} if seed is None else {"VIBE_SEED": str(seed)})
+def private_folder(tree: WorkTree, name: str) -> str:
+    """A folder of our state, which only its owner can read."""
+    top = home_folder()
+    if tree.repo:
+        top = state_dir(tree.repo)
+    if top is None:
+        raise VibeError("there is no home folder to keep a run's notes in. Set HOME.")
+    folder = os.path.join(top, name)
+    make_folders(folder, 0o700)
+    return folder
 
 
-def execute(
-    root: str, folder: str, argv: Sequence[str], log: str, terminal: Terminal, told: dict[str, str]
-) -> Execution:
-    """Run `argv` without a shell in `folder` of the work tree, and copy its output to `log`."""
-    before, start = _stamps(root), time.monotonic()
-    try:
-        process = subprocess.Popen(
-            argv,
-            cwd=os.path.join(root, folder),
-            env={"PYTHONUNBUFFERED": "1", **terminal.environment, **told},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-        )
-    except OSError as error:
-        fix = "Check its name. For a pipe or a redirection, run: sh -c '...'"
-        raise VibeError(f"{argv[0]} cannot be started ({error.strerror}). {fix}") from None
-    printed = bytearray()
-    with process, open(log, "ab", buffering=0) as file:
-        streams = (process.stderr, file, terminal.stderr, bytearray())
-        errors = threading.Thread(target=_copy, args=streams, daemon=True)
-        errors.start()
-        try:
-            _copy(process.stdout, file, terminal.stdout, printed)
-            errors.join()
-            exit_code = process.wait()
-        except KeyboardInterrupt:
-            process.terminate()
-            errors.join(timeout=5)
-            exit_code = _INTERRUPTED
-    seconds = time.monotonic() - start
-    changed = (path for path, stamp in _stamps(root).items() if before.get(path) != stamp)
-    written = [path for path in changed if not _is_another_runs(root, path, told["VIBE_RUN_DIR"])]
-    return Execution(exit_code, seconds, printed.decode(errors="replace"), written)
+def execute(tree: WorkTree, command: Command, terminal: Terminal) -> Execution:
+    """Run a command without a shell. Its notes lie where the runs beside it can read them."""
+    notes = tempfile.mkdtemp(dir=private_folder(tree, "running"))
+    about = {"root": tree.root, **command._asdict(), "argv": redact_arguments(command.argv)}
+    Path(notes, _ABOUT).write_text(json.dumps(about, default=list), encoding="utf-8")
+    began, start = os.path.getmtime(Path(notes, _ABOUT)), time.monotonic()
+    before = _stamps(tree.root)
+    with tempfile.TemporaryFile(dir=notes) as log:
+        exit_code, output = _run(tree.root, command, terminal, log, notes)
+        seconds = time.monotonic() - start
+        log.seek(0)
+        logged = _redacted(log, command.argv)
+    printed = redact_output(output.decode(errors="replace"), command.argv)
+    trace = read_trace(notes, tree.root)
+    writer = _writer(tree.root, command, trace, printed)
+    others = _runs_beside(tree.root, notes, began)
+    after = _stamps(tree.root, trace.written)
+    written, meanwhile = [], []
+    for path in sorted(after):
+        if before.get(path) == after[path] or bundle_of(path) not in ("", command.bundle):
+            continue
+        is_new = path not in before and FOLDER not in path.lower()  # our commands add files there
+        if is_own(path, is_new, writer, others):
+            written.append(path)
+        else:
+            meanwhile.append(path)
+    written.sort(key=lambda path: bundle_of(path) != command.bundle)
+    _finish(notes)
+    return Execution(
+        exit_code, seconds, logged, printed, written, meanwhile, trace, writer.is_traced
+    )
 
 
-def _is_another_runs(root: str, path: str, bundle: str) -> bool:
-    """Runs that overlap in time each write their own bundle."""
-    folder = _BUNDLE.match(path)
-    return folder is not None and real_path(os.path.join(root, folder[0])) != real_path(bundle)
+def _run(
+    root: str, command: Command, terminal: Terminal, log: IO[bytes], notes: str
+) -> tuple[int, bytes]:
+    """The exit status, and the end of the standard output."""
+    environment = {"PYTHONUNBUFFERED": "1", **terminal.environment}
+    environment |= tracing_variables(notes, terminal.environment)
+    environment["VIBE_RUN_DIR"] = os.path.normpath(os.path.join(root, command.bundle))
+    if command.seed is not None:
+        environment["VIBE_SEED"] = str(command.seed)
 
-
-def _copy(source: IO[bytes] | None, log: IO[bytes], shown: IO[bytes], kept: bytearray) -> None:
-    while source and (chunk := os.read(source.fileno(), 1 << 16)):
-        log.write(chunk)
-        kept += chunk
-        del kept[:-MEGABYTE]
-        with suppress(OSError):  # a closed terminal does not end the run
-            shown.write(chunk)
-            shown.flush()
-
-
-def work_files(root: str) -> list[str]:
-    """Ignored ones too, as results often are, but not those in tools' hidden folders."""
-    return [
-        path
-        for path in WorkTree(root).files()
-        if not any(part[0] == "." and part.lower() != FOLDER for part in path.split("/")[:-1])
-    ]
-
-
-def _stamps(root: str) -> dict[str, tuple[int, int]]:
-    stamps = {}
-    for path in work_files(root):
+    def show_life() -> None:
         with suppress(OSError):
-            status = os.stat(os.path.join(root, path))
-            stamps[path] = status.st_mtime_ns, status.st_size
+            os.utime(Path(notes, _ABOUT))
+
+    folder = os.path.join(root, command.folder)
+    return run_process(
+        command.argv, folder, terminal._replace(environment=environment), log, show_life
+    )
+
+
+def _redacted(log: IO[bytes], argv: Sequence[str]) -> bytes:
+    pieces = []
+    while lines := log.readlines(8 * MEGABYTE):
+        text = b"".join(lines).decode(errors="surrogateescape")
+        pieces.append(redact_output(text, argv).encode(errors="surrogateescape"))
+    return b"".join(pieces)
+
+
+def _stamps(root: str, further: Collection[str] = ()) -> dict[str, tuple[int, int]]:
+    """`further` files may lie behind a link, where no walk goes."""
+    stamps = {}
+    for path in [*provenance.work_files(root), *filter(provenance.is_work_file, further)]:
+        place = os.path.join(root, path)
+        with suppress(OSError):
+            if os.path.isfile(place):
+                status = os.stat(place)
+                stamps[path] = status.st_mtime_ns, status.st_size
     return stamps
 
 
-def digest(path: str) -> str | None:
-    """`sha256:...`; None if there is no such file."""
-    if not os.path.isfile(path):
-        return None
-    with open(path, "rb") as file:
-        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+def _writer(root: str, command: Command, trace: Trace, printed: str = "") -> Writer:
+    lines = [shlex.join(command.argv), *printed.splitlines()[-1000:]]
+    for script in {*command.scripts, *trace.modules}:
+        lines += provenance.code_of(root, script).splitlines()
+    words = list(command.argv)
+    if command.seed is not None:
+        words.append(str(command.seed))
+    is_python = os.path.basename(command.argv[0]).lower().startswith("python")
+    return Writer(
+        words=words,
+        lines=lines,
+        seen_writing=trace.written,
+        is_traced=is_python and bool(trace.python) and not trace.started_programs,
+        declared=[command.bundle, *command.declared_outputs],
+        written_before=set(command.written_before),
+    )
+
+
+def _runs_beside(root: str, notes: str, began: float) -> list[Writer]:
+    """The runs of this work tree that were going at some time since `began`."""
+    writers = []
+    for folder in Path(notes).parent.iterdir():
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            if str(folder) == notes or _ended_at(folder) <= began:
+                continue
+            about = json.loads((folder / _ABOUT).read_bytes())
+            if about.pop("root") == root:
+                writers.append(_writer(root, Command(**about), read_trace(str(folder), root)))
+    return writers
+
+
+def _ended_at(folder: Path) -> float:
+    if (folder / "ended").exists():
+        return (folder / "ended").stat().st_mtime
+    return (folder / _ABOUT).stat().st_mtime + _SILENCE
+
+
+def _finish(notes: str) -> None:
+    """The notes stay while another run may need them. The last to end deletes them all."""
+    with suppress(OSError):
+        Path(notes, "ended").touch()
+        now = os.path.getmtime(Path(notes, "ended"))
+        folders = list(Path(notes).parent.iterdir())
+        # A run that has gone silent may only be hashing a large file, or sleeping with its laptop.
+        going = [each for each in folders if not (each / "ended").exists()]
+        if all(_ended_at(each) + 86_400 < now for each in going):
+            for folder in folders:
+                shutil.rmtree(folder, ignore_errors=True)

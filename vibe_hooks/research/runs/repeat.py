@@ -1,156 +1,188 @@
-"""Repeats a run, compares what it gives with the record, and puts the recorded files back."""
+"""Repeats a run, compares what it gives with the record, and puts the recorded files back.
 
-import math
+The command runs in place, as scripts depend on their paths. So copies go to the store of kept
+files first, where they outlive a kill, and what is put back over is kept too.
+"""
+
 import os
-import re
-import shlex
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from vibe_hooks.disk import inside, real_path
-from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.record import Record
-from vibe_hooks.inputs.structured import parse_json
-from vibe_hooks.inputs.text import read_text
-from vibe_hooks.research.data.sync import leaves_of
-from vibe_hooks.research.runs.bundle import FIGURE, LOG
-from vibe_hooks.research.runs.execution import Terminal, digest, execute, run_variables
-from vibe_hooks.research.runs.provenance import metrics_of
+from vibe_hooks.disk import is_below, real_path
+from vibe_hooks.git.work_tree import WorkTree
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES
+from vibe_hooks.installation import own_command
+from vibe_hooks.research.freshness.hashes import Hashes
+from vibe_hooks.research.runs import provenance
+from vibe_hooks.research.runs.bundle import FIGURE, public_files
+from vibe_hooks.research.runs.comparison import Repetition, is_same_figure
+from vibe_hooks.research.runs.execution import Command, Execution, execute
+from vibe_hooks.research.runs.metrics import json_in, metrics_of
+from vibe_hooks.research.runs.process import INTERRUPTED, Terminal
+from vibe_hooks.research.runs.recipe import Recipe
+from vibe_hooks.research.runs.trace import software_of
+from vibe_hooks.store.kept_copies import Kept
+from vibe_hooks.store.kept_files import UNFINISHED, KeptFiles
+from vibe_hooks.text import listed
 
-_TIMING = re.compile(r"elapsed|duration|timestamp|(?:run|wall|fit|train)_?time|_at$", re.I)
-
-
-class Recipe(NamedTuple):
-    """A run as its manifest gives it. Paths are from the top, each with its recorded hash."""
-
-    home: str
-    argv: list[str]
-    folder: str
-    seed: int | None
-    exit_code: int
-    sources: dict[str, str]
-    outputs: dict[str, str | None]
-    metrics: dict[str, Any]
+ACTION = "rerun"
 
 
-class Repetition(NamedTuple):
-    """How a repeat went, in sentences. It reproduces if there are no `differences`."""
+class _Copies:
+    """The kept copies of some files. Those that lie behind a link to elsewhere have own sets."""
 
-    differences: list[str]
-    notes: list[str]
+    def __init__(self, tree: WorkTree, paths: Iterable[str]) -> None:
+        groups: dict[str, dict[str, str]] = {}
+        for path in paths:
+            place = real_path(os.path.join(tree.root, path))
+            top = tree.root
+            if not is_below(place, top):
+                top = os.path.dirname(place)
+            groups.setdefault(top, {})[path] = os.path.relpath(place, top).replace(os.sep, "/")
+        self._sets: list[tuple[KeptFiles, Kept, dict[str, str]]] = []
+        for top, names in groups.items():
+            files = KeptFiles(top)
+            if top == tree.root:
+                files = KeptFiles(top, tree.repo)
+            self._sets.append(
+                (files, files.keep(ACTION, names.values(), {UNFINISHED: True}), names)
+            )
+
+    def place(self, path: str) -> str:
+        """Where a file's copy lies; empty if none was asked for."""
+        for _, kept, names in self._sets:
+            if path in names:
+                return kept.place(names[path])
+        return ""
+
+    def put_back(self, written: Collection[str], *, may_go_on: bool) -> list[str]:
+        """Undo what the command wrote, and say what stays kept. It `may_go_on` if it was ended."""
+        notes = []
+        restore = f"{own_command()} restore"
+        for files, kept, names in self._sets:
+            own = {names[path] for path in written if path in names}
+            if changed := [name for name in files.differing(kept) if name in own]:
+                replaced = files.bring_back(kept, changed)
+                notes.append(f"The repeat's {listed(changed, 3)} is kept: {restore} {replaced.id}")
+            if may_go_on:
+                kept.details.pop(UNFINISHED)
+                kept.save()
+                notes.append(f"The files from before the repeat are kept: {restore} {kept.id}")
+            elif moved := files.give_back(kept):
+                left = f"{listed(moved, 3)} changed meanwhile, and is left as it is"
+                notes.append(f"{left}. For the earlier version: {restore} {kept.id}")
+        return notes
 
 
-def read_recipe(root: str, home: str) -> Recipe:
-    """A manifest written by hand may give only a command, and paths from any folder above."""
-    manifest = Record(_fields(root, f"{home}/manifest.json"), f"{home}/manifest.json")
+def unfinished_repeats(tree: WorkTree) -> list[Kept]:
+    """The copies of repeats that were killed before they had put the files back."""
+    files = KeptFiles(tree.root, tree.repo)
+    found = [kept for kept in files.sets() if kept.action == ACTION]
+    return [kept for kept in found if kept.details.get(UNFINISHED) and files.differing(kept)]
+
+
+def repeat(tree: WorkTree, recipe: Recipe, terminal: Terminal) -> Repetition:
+    hashes, repetition = Hashes(tree.repo), Repetition()
+    for path, digest in recipe.sources.items():
+        place = os.path.join(tree.root, path)
+        if str(digest).startswith("sha256:") and not hashes.file_has(place, digest):
+            repetition.notes.append(f"{path} has changed since the run.")
+    named = provenance.named_files(tree.root, recipe.folder, recipe.argv)
+    known_sources = set(map(os.path.normpath, recipe.sources))
+    at_risk = [path for path in named if os.path.normpath(path) not in known_sources]
+    at_risk += [*recipe.outputs, *recipe.changed_meanwhile, *tree.files(recipe.home)]
+    copies = _Copies(tree, at_risk)
+    done = None
     try:
-        argv = manifest.values.get("argv") or shlex.split(manifest.text("command"))
-    except ValueError:
-        argv = []
-    if not argv or not isinstance(argv, list):
-        raise manifest.error("no command that can be run", "Record it with `research run`.")
-    above = [folder.as_posix() for folder in (Path(home), *Path(home).parents)]
+        done = execute(tree, _command(recipe, named), terminal)
+        if done.exit_code == recipe.exit_code:
+            _compare(tree, recipe, done, copies, repetition)
+    finally:
+        written = list(recipe.outputs)
+        if done:
+            written = done.written
+        was_ended = done is not None and done.exit_code == INTERRUPTED
+        repetition.notes += copies.put_back(written, may_go_on=was_ended)
+    if done.exit_code != recipe.exit_code:
+        difference = f"It exited with {done.exit_code}, and before with {recipe.exit_code}."
+        repetition.differences.append(difference)
+    software = software_of(done.trace, recipe.argv[0], terminal.environment)
+    repetition.notes += _other_versions(recipe.software, software)
+    for path in done.written:
+        if not copies.place(path):
+            repetition.notes.append(f"It also wrote {path}, which is left as it is.")
+    return repetition
 
-    def folder_holding(*names: str) -> str:
-        holding = (f for f in above if any(Path(root, f, name).is_file() for name in names))
-        return next(holding, ".")
 
-    sources = {**manifest.part("inputs").values, **manifest.part("scripts").values}
-    outputs = dict(manifest.part("outputs").values)
-    folder, metrics = str(manifest.values.get("folder", "")), f"{home}/metrics.json"
-    if not manifest.has("recorded_by"):
-        folder = folder_holding(*(word for word in map(str, argv) if not os.path.isabs(word)))
-        sources = {f"{folder_holding(path)}/{path}": known for path, known in sources.items()}
-        outputs = {metrics: digest(os.path.join(root, metrics))}
-    return Recipe(
-        home=home,
-        argv=[str(word) for word in argv],
-        folder=folder,
-        seed=manifest.count("vibe_seed"),
-        exit_code=manifest.count("exit_code") or 0,
-        sources=sources,
-        outputs=outputs,
-        metrics=_fields(root, metrics) if Path(root, metrics).exists() else {},
+def _command(recipe: Recipe, named: list[str]) -> Command:
+    expected = list(recipe.outputs)
+    if not recipe.software:  # release 0.2.0 took the user's edits for outputs
+        expected = [path for path in expected if not provenance.is_typed_by_hand(path)]
+    scripts = [path for path in named if provenance.is_script(path)]
+    return Command(
+        argv=recipe.argv,
+        folder=recipe.folder,
+        bundle=recipe.home,
+        seed=recipe.seed,
+        scripts=scripts,
+        declared_outputs=recipe.declared_outputs,
+        written_before=expected,
     )
 
 
-def _fields(root: str, path: str) -> dict[str, Any]:
-    value = parse_json(read_text(inside(root, path), path), path)
-    if not isinstance(value, dict):
-        raise InputError(path, 1, "it has no fields", "Write one mapping of keys to values.")
-    return value
+def _compare(
+    tree: WorkTree, recipe: Recipe, done: Execution, copies: _Copies, repetition: Repetition
+) -> None:
+    summaries = [path for path in done.written if path in recipe.outputs]
+    if recipe.software:  # only release 0.2.0 took metrics from files that git ignores
+        public = public_files(tree, recipe.home, summaries)
+        summaries = [path for path in summaries if path in public]
+    places = [os.path.join(tree.root, path) for path in summaries]
+    metrics = metrics_of(places, done.printed, recipe.argv)
+    repetition.compare_values(recipe.metrics, metrics)
+    for path, digest in recipe.outputs.items():
+        place = os.path.join(tree.root, path)
+        if path not in done.written:
+            repetition.differences.append(f"{path} was not written again.")
+        elif not (metrics and metrics_of([place], "", recipe.argv) == metrics):  # compared above
+            _compare_file(path, str(digest), place, copies.place(path), repetition)
+    has_results = bool(recipe.outputs or recipe.metrics)
+    if recipe.log is not None:
+        repetition.compare_logs(
+            recipe.log, done.log.decode(errors="replace"), is_the_result=not has_results
+        )
+    if not has_results and not recipe.log:
+        repetition.differences.append("The run recorded no result that could be compared.")
+    for path in [*done.written, *recipe.changed_meanwhile]:
+        was_changed = path in done.written or path in done.changed_meanwhile
+        sentence = f"{path}, which is not among the run's outputs."
+        if path not in recipe.outputs and was_changed and sentence not in repetition.left_out:
+            repetition.left_out.append(sentence)
 
 
-def repeat(root: str, recipe: Recipe, terminal: Terminal) -> Repetition:
-    """It runs in place, as scripts depend on their paths."""
-    bundle = inside(root, recipe.home)
-    notes = [
-        f"{path} has changed since the run."
-        for path, known in recipe.sources.items()
-        if str(known).startswith("sha256:") and digest(os.path.join(root, path)) != known
-    ]
-    kept = {inside(root, path) for path in recipe.outputs}
-    kept.update(str(path) for path in Path(bundle).rglob("*") if path.is_file())
-    with _restored(kept) as scratch:
-        log, told = os.path.join(scratch, "log"), run_variables(bundle, recipe.seed)
-        done = execute(root, recipe.folder, recipe.argv, log, terminal, told)
-        done.written.sort(key=lambda path: not path.startswith(f"{recipe.home}/"))
-        metrics = metrics_of([os.path.join(root, path) for path in done.written], done.printed)
-        differences = list(_changed_metrics(recipe.metrics, metrics))
-        for path, known in recipe.outputs.items():
-            if path not in done.written:
-                differences.append(f"{path} was not written again.")
-            elif digest(os.path.join(root, path)) == known:
-                continue
-            elif FIGURE.search(path):
-                notes.append(f"{path} differs, as a figure with a date in it does.")
-            elif not (metrics and metrics_of([os.path.join(root, path)], "") == metrics):
-                differences.append(f"{path} differs.")  # the metrics' own file is compared above
-        if not (recipe.outputs or recipe.metrics) and _lines(log) != _lines(f"{bundle}/{LOG}"):
-            differences.append("It printed something else.")
-    if done.exit_code != recipe.exit_code:
-        differences = [f"It exited with {done.exit_code}, and before with {recipe.exit_code}."]
-    strays = [path for path in done.written if real_path(os.path.join(root, path)) not in kept]
-    notes += [f"It also wrote {path}, which is left as it is." for path in strays]
-    return Repetition(differences, notes)
+def _compare_file(path: str, digest: str, place: str, copy: str, repetition: Repetition) -> None:
+    """If the hashes differ, the recorded content can still show that nothing of note does."""
+    hashes = Hashes(None)
+    if hashes.file_has(place, digest):
+        return
+    if hashes.file_has(copy, digest) and os.path.getsize(place) <= MAX_TEXT_BYTES:
+        recorded, repeated = json_in(copy), json_in(place)
+        if recorded is not None and repeated is not None:
+            repetition.compare_values({path: recorded}, {path: repeated})
+            return
+        if FIGURE.search(path) and is_same_figure(
+            Path(copy).read_bytes(), Path(place).read_bytes()
+        ):
+            return
+    repetition.differences.append(f"{path} differs.")
 
 
-@contextmanager
-def _restored(paths: set[str]) -> Iterator[str]:
-    """Afterwards these files are as before, or missing as before. Yields a scratch folder."""
-    scratch = tempfile.mkdtemp(prefix="vibe-hooks-rerun-")
-    copies = {
-        path: shutil.copy2(path, os.path.join(scratch, f"{at}-{os.path.basename(path)}"))
-        for at, path in enumerate(paths)
-        if os.path.isfile(path)
-    }
-    try:
-        yield scratch
-    finally:
-        for path in paths - copies.keys():
-            Path(path).unlink(missing_ok=True)
-        for path, copy in copies.items():
-            if digest(path) != digest(copy):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                # Beside it first, as a move from another disk is a copy that may tear.
-                os.replace(shutil.move(copy, f"{path}.restored.tmp"), path)
-        shutil.rmtree(scratch)  # not reached if a file could not be put back
-
-
-def _lines(log: str) -> list[bytes]:
-    """Sorted, as the two streams interleave by chance."""
-    return sorted(Path(log).read_bytes().splitlines()) if os.path.isfile(log) else []
-
-
-def _changed_metrics(recorded: dict[str, Any], repeated: dict[str, Any]) -> Iterator[str]:
-    before, after = dict(leaves_of(recorded)), dict(leaves_of(repeated))
-    for key in before | after:
-        old, new = before.get(key, "missing"), after.get(key, "missing")
-        are_numbers = isinstance(old, float) and isinstance(new, float)
-        is_same = repr(old) == repr(new) or (are_numbers and math.isclose(old, new, abs_tol=1e-300))
-        if not is_same and not _TIMING.search(key):
-            yield f"{key} was {old}, and is now {new}."
+def _other_versions(recorded: dict[str, Any], present: dict[str, Any]) -> list[str]:
+    notes = []
+    for kind in ("interpreters", "packages"):
+        before = recorded.get(kind)
+        for name, version in present[kind].items():
+            if isinstance(before, dict) and before.get(name, version) != version:
+                notes.append(f"{name} was {before[name]} in the run, and is {version} now.")
+    return notes
