@@ -27,7 +27,9 @@ def brief(context: HookContext) -> str | None:
 
     remember(context.repo)
     text = make_brief(context.repo, context.settings, in_hook=True).text
-    return text and f"vibe-hooks: from this repository's records of earlier work.\n{text}"
+    if not text:
+        return None
+    return f"vibe-hooks: from this repository's records of earlier work.\n{text}"
 
 
 def recalled(context: HookContext) -> str | None:
@@ -42,15 +44,15 @@ def recalled(context: HookContext) -> str | None:
         return None
     with context.memory as memory:
         lines = [f"- {line}" for name, line in related.items() if memory.is_news(name)]
-    return (
-        "\n".join(["vibe-hooks: learnings that bear on this request.", *lines]) if lines else None
-    )
+    if not lines:
+        return None
+    return "\n".join(["vibe-hooks: learnings that bear on this request.", *lines])
 
 
 def save_snapshot(context: HookContext) -> None:
     research = [fact for project in context.projects for fact in _research(project)]
     with context.memory as memory:
-        memory.session["snapshot"] = [shortened(f, _MAX_FACT) for f in research[:_MAX_FACTS]]
+        memory.snapshot = [shortened(f, _MAX_FACT) for f in research[:_MAX_FACTS]]
 
 
 def _research(project: Project) -> Iterator[str]:
@@ -74,16 +76,18 @@ def _research(project: Project) -> Iterator[str]:
 
 def restored(context: HookContext) -> str | None:
     """After a compaction: the snapshot, and what the session had come to."""
-    from vibe_hooks.agent.failures import detector_of
     from vibe_hooks.render.agent_warning import headline
 
-    detector = detector_of(context)
     with context.memory as memory:
-        session = memory.session
-    lists = {"Last edited": detector.edited, "Failed and not seen to pass": detector.failing}
-    facts = [f"{title}: {', '.join(items)}" for title, items in lists.items() if items]
-    warned = [*map(headline, detector.spirals), *session.get("spirals", ())]
-    facts += [f"Warning given: {each}" for each in warned]
-    facts += session.get("snapshot", ())
-    lines = ["vibe-hooks: this session before its compaction.", *(f"- {fact}" for fact in facts)]
-    return "\n".join(lines) if facts else None
+        watch = memory.watch
+    facts = []
+    if watch.edited:
+        facts.append(f"Last edited: {', '.join(watch.edited)}")
+    if watch.failing:
+        facts.append(f"Failed and not seen to pass: {', '.join(watch.failing)}")
+    warnings = [headline(spiral) for spiral in watch.spirals if spiral.sure]
+    facts += [f"Warning given: {each}" for each in warnings + memory.commit_warnings]
+    facts += memory.snapshot
+    if not facts:
+        return None
+    return "\n- ".join(["vibe-hooks: this session before its compaction.", *facts])

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from vibe_hooks.git.head import Head
-from vibe_hooks.history.new_commit import NewCommit
-from vibe_hooks.store.journal import Journal
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.context import HookContext
@@ -13,22 +9,26 @@ if TYPE_CHECKING:
 
 
 def before_commit(context: HookContext) -> None:
-    if context.repo:
+    if context.runs_git("commit") and context.repo:
         head = context.repo.commit_id("HEAD")
         with context.memory as memory:
-            memory.session["head"] = head
+            memory.head, memory.knows_head = head, True
 
 
 def after_commit(context: HookContext) -> str | None:
+    if not context.runs_git("commit") or not context.repo:
+        return None
     repo = context.repo
-    head = repo and repo.commit_id("HEAD")
-    if not repo or not head or repo.is_rebasing():
+    head = repo.commit_id("HEAD")
+    if not head or repo.is_rebasing():
         return None
     with context.memory as memory:
         # Without a look beforehand, only the command's success tells that it made this commit.
-        before = memory.session.get("head", None if context.event.exit_status == 0 else head)
-        memory.session["head"] = head
-    if head == before:
+        has_committed = context.event.exit_status == 0
+        if memory.knows_head:
+            has_committed = head != memory.head
+        memory.head, memory.knows_head = head, True
+    if not has_committed:
         return None
     texts = [_spiral_warning(context, repo)]
     if context.event.git_hooks_are_off:
@@ -42,6 +42,10 @@ def after_commit(context: HookContext) -> str | None:
 
 def _spiral_warning(context: HookContext, repo: Repository) -> str | None:
     """In full, as others may have had the warning but this agent has not; and only once."""
+    from vibe_hooks.git.head import Head
+    from vibe_hooks.history.new_commit import NewCommit
+    from vibe_hooks.store.journal import Journal
+
     trail = NewCommit(repo, Head(repo), context.settings.spiral).take_in()
     if trail is None:
         return None
@@ -53,5 +57,5 @@ def _spiral_warning(context: HookContext, repo: Repository) -> str | None:
     with context.memory as memory:
         if not memory.is_news(context.event.subagent, trail.episode):
             return None
-        memory.remember("spirals", f"{summary(spiral)}, in commits.")
+        memory.commit_warnings = [*memory.commit_warnings[-5:], f"{summary(spiral)}, in commits."]
     return warning(spiral, earlier_spirals(Journal.of(repo), spiral), own_command(), to_user=False)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from vibe_hooks.research.project import Project
     from vibe_hooks.settings import Settings
     from vibe_hooks.signals.events import AgentEvent
+    from vibe_hooks.signals.failures.checks import RunResult
     from vibe_hooks.signals.shell import Command
 
 
@@ -37,7 +38,9 @@ class HookContext:
             repo = Repository.discover(self.cwd)
         except GitError:
             return None
-        return None if repo.bare else repo
+        if repo.bare:
+            return None
+        return repo
 
     @cached_property
     def top(self) -> str:
@@ -45,14 +48,20 @@ class HookContext:
         if self.repo:
             return real_path(self.repo.root)
         project = places.nearest_project(self.cwd, os.path.splitdrive(self.cwd)[0] + os.sep)
-        return os.path.dirname(project) if project else self.cwd
+        if project:
+            return os.path.dirname(project)
+        return self.cwd
 
     @cached_property
     def settings(self) -> Settings:
         from vibe_hooks.settings import read_settings
         from vibe_hooks.store.parsed_settings import hook_settings
 
-        return (hook_settings(self.repo) if self.repo else read_settings(self.top))[0]
+        if self.repo:
+            settings, _problems = hook_settings(self.repo)
+        else:
+            settings, _problems = read_settings(self.top)
+        return settings
 
     @cached_property
     def memory(self) -> Memory:
@@ -67,6 +76,15 @@ class HookContext:
         from vibe_hooks.signals.shell import split_commands
 
         return split_commands(self.event.command, powershell=self.event.powershell)
+
+    @cached_property
+    def result(self) -> RunResult | None:
+        """How the event's command ended, if it ran a program that does more than look around."""
+        if not self.commands:
+            return None
+        from vibe_hooks.signals.failures.checks import result_of
+
+        return result_of(self.event, self.commands)
 
     def runs_git(self, subcommand: str) -> bool:
         if subcommand not in self.event.command:  # spares most lines the splitting
@@ -87,7 +105,9 @@ class HookContext:
         """The research folder that the event is about."""
         named = [path for path in self.files or self.written if places.in_project(path)]
         paths = named or self.files
-        return places.nearest_project(os.path.dirname(paths[0]) if paths else self.cwd, self.top)
+        if paths:
+            return places.nearest_project(os.path.dirname(paths[0]), self.top)
+        return places.nearest_project(self.cwd, self.top)
 
     @cached_property
     def projects(self) -> list[Project]:
@@ -98,7 +118,7 @@ class HookContext:
         if not self.repo:
             return []
         with self.memory as memory:
-            found, visited = memory.session.get("projects"), list(memory.session.get("ledgers", ()))
+            found, visited = memory.projects, list(memory.ledgers)
         if found == [] and not (visited or self.project):
             return []
         from vibe_hooks.git.work_tree import WorkTree
@@ -108,15 +128,19 @@ class HookContext:
         if found is None:
             found = [project.folder for project in find_projects(tree)]
             with self.memory as memory:
-                memory.session["projects"] = found
+                memory.projects = found
         folders = {*found, *(self.relative(path) for path in [*visited, self.project] if path)}
         projects = [Project(tree, folder) for folder in sorted(filter(None, folders), key=len)]
-        here = self.relative(self.cwd) or "."
-        return projects_near(projects, "" if here == "." else here)
+        here = self.relative(self.cwd)
+        if here is None or here == ".":
+            here = ""
+        return projects_near(projects, here)
 
     def relative(self, path: str) -> str | None:
         """Git's name for a real path; None if it is outside the work tree."""
         if not is_below(path, self.top):
             return None
         name = os.path.relpath(path, self.top).replace(os.sep, "/")
-        return None if ".git" in name.split("/") else name
+        if ".git" in name.split("/"):
+            return None
+        return name

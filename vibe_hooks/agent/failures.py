@@ -2,67 +2,171 @@
 
 from __future__ import annotations
 
+import os
+
+from vibe_hooks.agent import edit_marks
 from vibe_hooks.clock import MINUTE
-from vibe_hooks.signals.failures.changes import changed_paths
-from vibe_hooks.signals.failures.watch import FailureWatch
+from vibe_hooks.signals import events
+from vibe_hooks.signals.events import Reply
+from vibe_hooks.signals.failures.changes import changed_paths, without_excluded
 from vibe_hooks.store.journal import Journal
-from vibe_hooks.store.kinds import AGENT_SPIRAL, COMMAND_FAILURE, MUTE
+from vibe_hooks.store.kinds import COMMAND_FAILURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from vibe_hooks.agent.attempts import AttemptLog
     from vibe_hooks.agent.context import HookContext
-    from vibe_hooks.signals.failures.episodes import Episode
+    from vibe_hooks.agent.memory import Memory
+    from vibe_hooks.git.repository import Repository
+    from vibe_hooks.signals.failures.checks import RunResult
+    from vibe_hooks.signals.failures.watch import FailureWatch, News
 
 MAX_RECORDS = 200  # of failed commands, for one session
-_KEY = "failures"
 
 
-def follow(context: HookContext) -> str | None:
-    """The warning that a prompt, an edit or a command's end calls for, if any."""
+def note_tool_start(context: HookContext) -> None:
+    """Before a tool edits or runs, while a check is failing."""
     if not context.repo:
+        return
+    with context.memory as memory:
+        if memory.attempts:
+            log = _attempt_log(context, context.repo, memory)
+            log.before_tool()
+            memory.attempts = log.stored()
+
+
+def follow(context: HookContext) -> Reply | None:
+    """What a prompt, an edit or a command's end calls for, if anything."""
+    repo, event, result = context.repo, context.event, context.result
+    if not repo:
         return None  # there is nowhere to remember anything
-    event, rule, result = context.event, context.settings.spiral, None
-    if context.commands:
-        from vibe_hooks.signals.failures.checks import result_of
-
-        result = result_of(event, context.commands)
-    changed = changed_paths(event, context.commands, context.top, rule.exclude, real=True)
-    if not (changed or result or event.text):
+    changed = changed_paths(event, context.commands, context.top, real=True)
+    is_following = edit_marks.is_following(event.cwd)
+    if not (changed or result or event.text or is_following):
         return None
+    if is_following and (event.edits or changed):
+        named = filter(None, map(context.relative, context.files or context.written))
+        edit_marks.mark_edits(repo, event.session, list(named))
     with context.memory as memory:
-        watch = FailureWatch(memory.session.setdefault(_KEY, {}), rule)
-        episode = watch.see(event, changed, result)
-        if result and result.failures:
-            memory.session["failed"] = memory.session.get("failed", 0) + 1
-    journal = Journal.of(context.repo)
-    if result and result.failures and memory.session["failed"] <= MAX_RECORDS:
-        fields = {"command": result.name, "agent_session": event.session or None}
-        journal.append(COMMAND_FAILURE, fields, durable=False)
-    for each in watch.updated:
-        _record(journal, each, event.session)
-    if not episode or _is_muted(journal, episode, event.time - rule.window_minutes * MINUTE):
+        reply = _follow(context, repo, memory, changed)
+        if result and result.failures and memory.failed_commands < MAX_RECORDS:
+            memory.failed_commands += 1
+            fields = {"command": result.name, "agent_session": event.session or None}
+            Journal.of(repo).append(COMMAND_FAILURE, fields, durable=False)
+    if result and not result.failed:
+        _close_passed(repo, result, event.time)
+    return reply
+
+
+def _follow(
+    context: HookContext, repo: Repository, memory: Memory, changed: list[str]
+) -> Reply | None:
+    event, result, rule = context.event, context.result, context.settings.spiral
+    watch = memory.watch
+    watch.forget_stale(event.time, rule)
+    if any(episode.warned_at for episode in watch.open):
+        _end_closed(repo, watch, event.time)
+    if not watch.open:
+        memory.attempts = {}
+    is_failure = _is_failure(context, watch)
+    if not watch.open and not is_failure:
+        watch.see(event, without_excluded(changed, rule.exclude), result, rule)
         return None
-    from vibe_hooks.render.agent_warning import warning
 
-    return warning(episode, result)
+    log, episodes = _attempt_log(context, repo, memory), list(watch.open)
+    has_edited = False
+    if episodes:
+        has_edited = log.after_event(episodes)
+    if is_failure:
+        if not episodes:
+            from vibe_hooks.store.kept_contents import expire_checkpoints
+
+            expire_checkpoints(repo, context.settings.checkpoints)
+        changed = changed + log.scan(episodes)
+        edit_marks.mark_following(repo, rule.window_minutes * MINUTE)
+    changed = without_excluded(changed, rule.exclude)
+    news = watch.see(event, changed, result, rule, _command_line(context))
+    log.close_rounds(episodes + watch.open)
+
+    reply = None
+    if news.updated or (has_edited and any(each.warned_at for each in watch.open)):
+        _record(repo, watch, log, news)
+        from vibe_hooks.agent.telling import reply_to
+
+        reply = reply_to(context, memory, news, log)
+    log.forget_others(watch.open)
+    memory.attempts = {}
+    if watch.open:
+        memory.attempts = log.stored()
+    return reply
 
 
-def detector_of(context: HookContext) -> FailureWatch:
-    """The session's detector as it stands, for reading. Not to be called while memory is open."""
-    with context.memory as memory:
-        return FailureWatch(memory.session.get(_KEY, {}), context.settings.spiral)
+def _attempt_log(context: HookContext, repo: Repository, memory: Memory) -> AttemptLog:
+    from vibe_hooks.agent.attempts import AttemptLog
+
+    return AttemptLog(context, repo, memory.attempts)
 
 
-def _record(journal: Journal, episode: Episode, session: str) -> None:
-    from vibe_hooks.history.agent_spirals import FIELDS
-    from vibe_hooks.signals.failures.episodes import spiral_of
+def _is_failure(context: HookContext, watch: FailureWatch) -> bool:
+    """Whether a check has failed, or the user says that the work does."""
+    if context.event.kind != events.PROMPT:
+        return bool(context.result and context.result.failures)
+    if not watch.open and not watch.turn_has_changes:
+        return False
+    from vibe_hooks.signals.failures import prompts
 
-    fields = {name: value for name, value in episode.items() if name in FIELDS}
-    about = {"agent_session": session, "sign": spiral_of(episode).kind}
-    journal.append(AGENT_SPIRAL, about | fields, durable=False)
+    return prompts.meaning_of(context.event.text) in (prompts.FAILS, prompts.STILL_FAILS)
 
 
-def _is_muted(journal: Journal, episode: Episode, since: float) -> bool:
-    """A mute names commits and not edits, so here it holds for its file, for one window."""
-    tried = [path for _, paths in episode["rounds"] for path in paths]
-    return any(record.get("path") in tried for record in journal.recent(MUTE, since=since))
+def _command_line(context: HookContext) -> str:
+    result = context.result
+    if not result or not result.failures:
+        return ""
+    from vibe_hooks.disk import usable
+    from vibe_hooks.signals.failures.rerun import command_line
+    from vibe_hooks.signals.shell_writes import in_folders
+
+    check = result.run.invocation
+    folder = dict(in_folders(context.commands, context.cwd))[check.command]
+    if not os.path.isdir(folder):
+        folder = context.cwd  # the client names the folder in which the shell ended
+    relative = context.relative(folder)
+    if relative is None:
+        return ""
+
+    def exists(path: str) -> bool:
+        return bool(usable(path)) and os.path.exists(os.path.join(folder, path))
+
+    return command_line(check, relative, exists)
+
+
+def _record(repo: Repository, watch: FailureWatch, log: AttemptLog, news: News) -> None:
+    """An edit is recorded too, so that `rewind` can take back what no check has seen yet."""
+    from vibe_hooks.history.agent_spirals import record_spiral
+
+    spirals = news.updated or [each.spiral() for each in watch.open if each.warned_at]
+    for spiral in spirals:
+        record_spiral(repo, spiral, log.keep(spiral.id))
+
+
+def _end_closed(repo: Repository, watch: FailureWatch, now: float) -> None:
+    """Stop following what `rewind`, or a pass in another session, has closed."""
+    from vibe_hooks.history.agent_spirals import REWOUND, recent_agent_spirals
+
+    outcomes = {each.id: each.outcome for each in recent_agent_spirals(repo, now)}
+    was_rewound = any(outcomes.get(episode.id) == REWOUND for episode in watch.open)
+    for episode in list(watch.open):
+        # After a rewind, the other checks start afresh too: its changes were not the agent's.
+        if outcomes.get(episode.id) or was_rewound:
+            watch.end(episode, outcomes.get(episode.id, ""))
+
+
+def _close_passed(repo: Repository, result: RunResult, now: float) -> None:
+    """A pass closes this work tree's spirals of that check, whichever session they are of."""
+    from vibe_hooks.history.agent_spirals import PASSED, current_agent_spirals, set_outcome
+
+    for spiral in current_agent_spirals(repo, now):
+        for run in result.runs:
+            if run.name == spiral.check and run.repeats(spiral.command, spiral.failing):
+                set_outcome(repo, spiral, PASSED)
+                break

@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 
 from vibe_hooks import clock
-from vibe_hooks.agent import places
-from vibe_hooks.agent.turns import note_step, record_turn
+from vibe_hooks.agent.edit_marks import is_following
 from vibe_hooks.disk import real_path, usable
-from vibe_hooks.installation import load_libraries
 from vibe_hooks.signals import events
 from vibe_hooks.signals.events import Reply
 from vibe_hooks.text import printable_lines, shortened
@@ -20,7 +18,8 @@ if TYPE_CHECKING:
     from vibe_hooks.agent.context import HookContext
     from vibe_hooks.signals.events import AgentEvent
 
-    Handler = Callable[[HookContext], str | None]
+    #: It returns a text for the model, or a reply that also has a notice for the person.
+    Handler = Callable[[HookContext], str | Reply | None]
 
 # Past 10,000 characters a client shows the model a preview in place of the text.
 MAX_REPLY_LENGTH = 9000
@@ -31,29 +30,90 @@ def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | No
     """A handler that fails goes to `report`, and does not keep the others from running."""
     if event.text.startswith("vibe-hooks:"):
         return None  # our reply to a stop, which some clients hand back as a prompt
-    if event.kind == events.INTENT and not _may_matter(event):
+    handlers = _handlers(event)
+    if not handlers:
         return None
     from vibe_hooks.agent.context import HookContext
 
     event.time = clock.now()
     context = HookContext(event)
-    texts = []
-    for handler in _HANDLERS[event.kind]:
+    texts, notices = [], []
+    for handler in handlers:
         try:
-            texts.append(handler(context))
+            reply = handler(context)
         except Exception as error:
             report(error)
-    text = "\n\n".join(filter(None, texts))[: MAX_REPLY_LENGTH + 1]
+            continue
+        if isinstance(reply, Reply):
+            texts.append(reply.text)
+            notices.append(reply.notice)
+        elif reply:
+            texts.append(reply)
+    text, notice = _joined(texts), _joined(notices)
     if text and not event.takes_reply:
         with context.memory as memory:
-            memory.remember("held", text)
-    if not (text and event.takes_reply):
+            memory.hold(text)
+        text = ""
+    if not text and not notice:
         return None
     refuses = event.kind in (events.INTENT, events.TASK_DONE)
-    return Reply(shortened(printable_lines(text), MAX_REPLY_LENGTH), refuses=refuses)
+    return Reply(text, refuses=refuses, notice=notice)
 
 
-def _may_matter(event: AgentEvent) -> bool:
+def _joined(texts: list[str]) -> str:
+    text = "\n\n".join(filter(None, texts))[: MAX_REPLY_LENGTH + 1]
+    return shortened(printable_lines(text), MAX_REPLY_LENGTH)
+
+
+def _handlers(event: AgentEvent) -> list[Handler]:
+    kind = event.kind
+    if kind == events.INTENT:
+        return _before_tool(event)
+    if kind == events.PROMPT:
+        from vibe_hooks.agent import briefing, failures, turns
+
+        return [turns.note_step, failures.follow, briefing.recalled]
+    if kind in (events.EDIT, events.RUN):
+        return _after_tool(event)
+
+    from vibe_hooks.agent import briefing, research, telling, turns
+
+    by_kind: dict[str, list[Handler]] = {
+        events.START: [briefing.brief, research.check_ledger],
+        events.STOP: [turns.record_turn, telling.tell_at_stop, research.raise_loose_ends],
+        events.TASK_DONE: [research.judge_gates],
+        events.END: [turns.record_turn],
+        events.COMPACTING: [briefing.save_snapshot, research.log_step],
+        events.COMPACTED: [briefing.brief, briefing.restored, research.check_ledger],
+    }
+    return by_kind[kind]
+
+
+def _before_tool(event: AgentEvent) -> list[Handler]:
+    handlers: list[Handler] = []
+    if _may_need_a_guard(event):
+        from vibe_hooks.agent import commit_spirals, permissions
+
+        handlers += [permissions.refusal, permissions.push_refusal, commit_spirals.before_commit]
+    if (event.edits or event.command) and is_following(event.cwd):
+        from vibe_hooks.agent import failures
+
+        handlers.append(failures.note_tool_start)
+    return handlers
+
+
+def _after_tool(event: AgentEvent) -> list[Handler]:
+    from vibe_hooks.agent import failures, research, turns
+
+    handlers: list[Handler] = [_held_replies, turns.note_step, failures.follow]
+    if "commit" in event.command:
+        from vibe_hooks.agent import commit_spirals
+
+        handlers.append(commit_spirals.after_commit)
+    return [*handlers, research.check_ledger, research.log_step]
+
+
+def _may_need_a_guard(event: AgentEvent) -> bool:
     """A first look at a tool's call, which spares most of them all else.
 
     All that is kept from the main agent has our name in it, or lies behind a link to what has.
@@ -65,125 +125,9 @@ def _may_matter(event: AgentEvent) -> bool:
     return "vibe" in " ".join([event.command, *event.reads, *event.paths, *real]).lower()
 
 
-def _brief(context: HookContext) -> str | None:
-    from vibe_hooks.agent.briefing import brief
-
-    return brief(context)
-
-
-def _restore(context: HookContext) -> str | None:
-    from vibe_hooks.agent.briefing import restored
-
-    return restored(context)
-
-
-def _recall(context: HookContext) -> str | None:
-    from vibe_hooks.agent.briefing import recalled
-
-    return recalled(context)
-
-
-def _guard(context: HookContext) -> str | None:
-    from vibe_hooks.agent.permissions import objection
-
-    reason = objection(context)
-    if not reason and any(map(places.is_ledger, context.files)):
-        from vibe_hooks.agent.ledger_guard import missing_confounder_status
-
-        reason = missing_confounder_status(context)
-    return reason and f"vibe-hooks: {reason}"
-
-
-def _guard_push(context: HookContext) -> str | None:
-    if not (context.event.git_hooks_are_off and context.runs_git("push")):
+def _held_replies(context: HookContext) -> str | None:
+    if context.event.kind != events.RUN:
         return None
-    from vibe_hooks.agent.push_guard import refusal
-
-    return refusal(context)
-
-
-def _say_held(context: HookContext) -> str:
     with context.memory as memory:
-        return "\n\n".join(memory.session.pop("held", ()))
-
-
-def _note_head(context: HookContext) -> None:
-    if context.runs_git("commit"):
-        from vibe_hooks.agent.commit_spirals import before_commit
-
-        before_commit(context)
-
-
-def _follow_failures(context: HookContext) -> str | None:
-    from vibe_hooks.agent.failures import follow
-
-    return follow(context)
-
-
-def _follow_commit(context: HookContext) -> str | None:
-    if not context.runs_git("commit"):
-        return None
-    from vibe_hooks.agent.commit_spirals import after_commit
-
-    return after_commit(context)
-
-
-def _check_ledger(context: HookContext) -> str | None:
-    if not context.project:
-        return None
-    # A script can change the ledger without naming it.
-    ledger = places.ledger_in(context.project)
-    stamp = ledger and (os.lstat(ledger).st_mtime_ns, os.lstat(ledger).st_size)
-    with context.memory as memory:
-        stamps = memory.session.setdefault("ledgers", {})
-        changed, stamps[context.project] = stamps.get(context.project, stamp) != stamp, stamp
-    if not (changed and context.commands) and not any(map(places.bears_on_claims, context.written)):
-        return None
-    from vibe_hooks.agent.claims import new_findings
-
-    return new_findings(context, context.project)
-
-
-def _log_step(context: HookContext) -> None:
-    if context.project:
-        from vibe_hooks.agent.spine import log_step
-
-        log_step(context)
-
-
-def _raise_loose_ends(context: HookContext) -> str | None:
-    if not context.projects:
-        return None
-    load_libraries()
-    from vibe_hooks.agent.endings import loose_ends
-
-    return loose_ends(context)
-
-
-def _judge_gates(context: HookContext) -> str | None:
-    if not context.projects:
-        return None
-    load_libraries()
-    from vibe_hooks.agent.endings import failing_gates
-
-    return failing_gates(context)
-
-
-def _save_snapshot(context: HookContext) -> None:
-    from vibe_hooks.agent.briefing import save_snapshot
-
-    save_snapshot(context)
-
-
-_HANDLERS: dict[str, tuple[Handler, ...]] = {
-    events.START: (_brief, _check_ledger),
-    events.PROMPT: (note_step, _follow_failures, _recall),
-    events.INTENT: (_guard, _guard_push, _note_head),
-    events.EDIT: (note_step, _follow_failures, _check_ledger, _log_step),
-    events.RUN: (_say_held, note_step, _follow_failures, _follow_commit, _check_ledger, _log_step),
-    events.STOP: (record_turn, _raise_loose_ends),
-    events.TASK_DONE: (_judge_gates,),
-    events.END: (record_turn,),
-    events.COMPACTING: (_save_snapshot, _log_step),
-    events.COMPACTED: (_brief, _restore, _check_ledger),
-}
+        held, memory.held = memory.held, []
+    return "\n\n".join(held)

@@ -5,13 +5,13 @@ None of it is needed later, so a record that is torn, or from another release, r
 
 from __future__ import annotations
 
-import marshal
 import os
 from zlib import crc32
 
 from vibe_hooks import clock
-from vibe_hooks.disk import write_atomically
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.disk import make_folders
+from vibe_hooks.store.derived import DerivedTable
+from vibe_hooks.store.folders import state_dir
 from vibe_hooks.store.lock import FileLock
 
 TYPE_CHECKING = False
@@ -19,14 +19,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from vibe_hooks.git.repository import Repository
+    from vibe_hooks.signals.failures.watch import FailureWatch
 
 MAX_SESSIONS = 16
 MAX_DAYS = 7
-_MOST_REMEMBERED = 12
 MAX_TOLD = 20_000
-
-_VERSION = 2
-_MARSHAL_FORMAT = 4  # the same in every Python that we support
+_MAX_HELD = 12
 
 
 def digest(*parts: object) -> int:
@@ -34,65 +32,95 @@ def digest(*parts: object) -> int:
 
 
 class Memory:
-    """A session's record of plain values. Change it within a `with`, which locks and saves.
+    """A session's plain values. Use it within a `with`, which locks, loads and saves.
 
     Do not nest one `with` in another. Without a repository it starts empty and keeps nothing.
     """
 
     def __init__(self, repo: Repository | None, session: str) -> None:
+        self._session = session
         self._folder = ""
         if repo:
             name = f"{digest(session, repo.work_tree_name):08x}"
             self._folder = os.path.join(state_dir(repo), "agent", name)
-        self._path = os.path.join(self._folder, "session")
         self._lock = FileLock(os.path.join(self._folder, "lock"), patience=5)
-        self._loaded = b""
-        self.session: dict[str, Any] = {}
+        self._table = DerivedTable(self._folder or None, "session")
+        self._loaded = ""
+        self._watch: FailureWatch | None = None
+
+        # Every public attribute is stored.
+        self.told: set[int] = set()
+        self.held: list[str] = []  # replies that wait for an event which can take one
+        # Failing checks: what `FailureWatch` and `AttemptLog` store of themselves.
+        self.detector: dict[str, Any] = {}
+        self.attempts: dict[str, Any] = {}
+        self.failed_commands = 0
+        self.warned_at_count: dict[str, int] = {}  # by a spiral's id
+        # Commits.
+        self.knows_head = False
+        self.head: str | None = None
+        self.commit_warnings: list[str] = []
+        # The current turn. It has not begun while its time is 0.
+        self.turn_started = 0.0
+        self.turn_paths: list[str] = []
+        self.turn_has_worked = False
+        self.has_turns = False
+        # Research.
+        self.projects: list[str] | None = None  # their folders, once they were looked for
+        self.ledgers: dict[str, tuple[int, int] | None] = {}  # by project: time and size
+        self.snapshot: list[str] = []
+        self.last_step: tuple[str, str | None] | None = None
 
     def __enter__(self) -> Memory:
         if self._folder:
             if not os.path.isdir(self._folder):
                 _prune_sessions(os.path.dirname(self._folder))
-                os.makedirs(self._folder, mode=0o700, exist_ok=True)
+                make_folders(self._folder)
             self._lock.__enter__()
-            self._loaded = self._read()
-            self.session = marshal.loads(self._loaded) if self._loaded else {}
+            vars(self).update(self._table.get() or {})
+            self._watch = None
+            self._loaded = repr(self._stored())
         return self
 
     def __exit__(self, failure: object, *_details: object) -> None:
         if not self._folder:
             return
         try:
-            content = marshal.dumps(self.session, _MARSHAL_FORMAT)
-            if failure is None and content != self._loaded:
-                write_atomically(self._path, _check(content) + content, durable=False)
+            stored = self._stored()
+            if failure is None and repr(stored) != self._loaded:
+                self._table.put("", stored)
         finally:
             self._lock.__exit__()
 
-    def remember(self, key: str, value: object) -> None:
-        """Make `value` the last of a list in the record."""
-        others = [each for each in self.session.get(key, ()) if each != value]
-        self.session[key] = [*others, value][-_MOST_REMEMBERED:]
+    def _stored(self) -> dict[str, Any]:
+        if self._watch:
+            self.detector = self._watch.stored()
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    @property
+    def watch(self) -> FailureWatch:
+        from vibe_hooks.signals.failures.watch import FailureWatch
+
+        if self._watch is None and self.detector:
+            self._watch = FailureWatch.restored(self.detector)
+        if self._watch is None:
+            self._watch = FailureWatch(self._session)
+        return self._watch
+
+    def hold(self, text: str) -> None:
+        """Keep a reply for the next command's end."""
+        others = [each for each in self.held if each != text]
+        self.held = [*others, text][-_MAX_HELD:]
+
+    def remember(self, _key: str, text: str) -> None:
+        self.hold(text)
 
     def is_news(self, *key: object) -> bool:
         """Whether the key is seen for the first time. From now on it is not."""
-        told = self.session.setdefault("told", set())
-        if digest(*key) in told or len(told) >= MAX_TOLD:
+        if digest(*key) in self.told or len(self.told) >= MAX_TOLD:
             return False
-        told.add(digest(*key))
+        self.told.add(digest(*key))
         return True
-
-    def _read(self) -> bytes:
-        try:
-            with open(self._path, "rb") as file:
-                check, content = file.read(4), file.read()
-        except FileNotFoundError:
-            return b""
-        return content if check == _check(content) else b""
-
-
-def _check(content: bytes) -> bytes:
-    return crc32(content, _VERSION).to_bytes(4)
 
 
 def _modified(path: str) -> float:
@@ -104,10 +132,11 @@ def _modified(path: str) -> float:
 
 def _prune_sessions(parent: str) -> None:
     """Make room for one more."""
-    names = os.listdir(parent) if os.path.isdir(parent) else []
-    folders = sorted((os.path.join(parent, name) for name in names), key=_modified, reverse=True)
+    if not os.path.isdir(parent):
+        return
+    folders = [os.path.join(parent, name) for name in os.listdir(parent)]
     oldest = clock.now() - MAX_DAYS * clock.DAY
-    for rank, folder in enumerate(folders, 1):
+    for rank, folder in enumerate(sorted(folders, key=_modified, reverse=True), 1):
         if rank >= MAX_SESSIONS or _modified(folder) < oldest:
             import shutil
 

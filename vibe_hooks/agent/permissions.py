@@ -7,7 +7,7 @@ import os
 from vibe_hooks.agent import places, roles
 from vibe_hooks.disk import is_below, real_path, usable
 from vibe_hooks.installation import PACKAGE_DIR, load_libraries
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.folders import state_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,14 +20,36 @@ _PACKETS = "/.vibe-check/reviews/"
 _PACKET_NAMES = ("blind.md", "full.md", "judge.md")
 
 
-def objection(context: HookContext) -> str | None:
+def refusal(context: HookContext) -> str | None:
     """None leaves the matter to the user's own permissions."""
+    reason = _objection(context)
+    if not reason and any(map(places.is_ledger, context.files)):
+        from vibe_hooks.agent.ledger_guard import missing_confounder_status
+
+        reason = missing_confounder_status(context)
+    if not reason:
+        return None
+    return f"vibe-hooks: {reason}"
+
+
+def push_refusal(context: HookContext) -> str | None:
+    """Where git's own hook will not run, the push is judged before its command starts."""
+    if not context.event.git_hooks_are_off or not context.runs_git("push"):
+        return None
+    from vibe_hooks.agent import push_guard
+
+    return push_guard.refusal(context)
+
+
+def _objection(context: HookContext) -> str | None:
     role = roles.role_of(context.event.role)
-    paths = (path for each in context.written for path in (each, real_path(each)))
-    reasons = (_protected(path) or _beyond_role(context, role, path) for path in paths)
-    return (
-        _spoiler(context, role) or next(filter(None, reasons), None) or _own_command(context, role)
-    )
+    if reason := _spoiler(context, role):
+        return reason
+    for written in context.written:
+        for path in (written, real_path(written)):
+            if reason := _protected(path) or _beyond_role(context, role, path):
+                return reason
+    return _own_command(context, role)
 
 
 def _spelled(path: str) -> str:
@@ -38,7 +60,9 @@ def _spoiler(context: HookContext, role: str | None) -> str | None:
     """Whether it would show which items of a review are seeded."""
     named = [*context.event.reads, *context.event.paths]
     for command in context.commands:
-        named += command.inputs + (command.words if command.program not in _TALKERS else [])
+        named += command.inputs
+        if command.program not in _TALKERS:
+            named += command.words
     if _names_key(context, named):
         return "the key to a review's seeded faults is for no agent to read."
     if role != roles.REVIEWER or context.files:

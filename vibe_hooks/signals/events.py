@@ -70,6 +70,7 @@ class AgentEvent:
         self.timed_out = timed_out
         # What only a live hook needs to know of its client:
         self.client = ""
+        self.other_folders: Sequence[str] = ()  # more roots of its workspace, also concerned
         self.git_hooks_are_off = False  # for this command
         self.takes_reply = True  # or a reply must wait for the next command
 

@@ -3,42 +3,39 @@
 from __future__ import annotations
 
 import heapq
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from vibe_hooks.adapters.log_format import Logged, LogReader
-from vibe_hooks.disk import is_below, usable
+from vibe_hooks.adapters.log_format import Logged
 from vibe_hooks.history.agent_logs.reading import Log
+from vibe_hooks.history.agent_logs.scope import LogScope
 from vibe_hooks.settings import SpiralSettings
 from vibe_hooks.signals.events import AgentEvent
-from vibe_hooks.signals.failures.changes import changed_paths
+from vibe_hooks.signals.failures.changes import changed_paths, without_excluded
 from vibe_hooks.signals.failures.checks import result_of
-from vibe_hooks.signals.failures.episodes import LEFT, failure_of
+from vibe_hooks.signals.failures.episodes import LEFT
 from vibe_hooks.signals.failures.watch import FailureWatch
 from vibe_hooks.signals.shell import split_commands
-
-if TYPE_CHECKING:
-    from vibe_hooks.signals.failures.episodes import Episode
+from vibe_hooks.signals.spirals import Spiral
 
 _split = lru_cache(maxsize=64)(split_commands)  # agents run the same lines again and again
 
 
 @dataclass
-class LoggedSpiral:
-    """An episode that the hook would have warned of, and what it took from its first failure on."""
+class LogWarning:
+    """A warning that the hook would have given, and what its spiral took from the first failure."""
 
-    episode: Episode
+    spiral: Spiral  # as it stood in the end
     session: str
     event_id: str  # of the event on which the hook would have spoken
     time: float  # of that event
     failure: str
+    subagent: str = ""
     log: str = ""
     agent: str = ""
     steps: int = 0  # tool calls
@@ -51,19 +48,23 @@ class LogReplay:
 
     logs: list[Log]
     sessions: set[str] = field(default_factory=set)
-    spirals: list[LoggedSpiral] = field(default_factory=list)
+    warnings: list[LogWarning] = field(default_factory=list)
     is_elsewhere: bool = False  # it has a session of another folder
 
 
-def replay_log(paths: Sequence[Path], rule: SpiralSettings, folders: Sequence[str]) -> LogReplay:
-    """`paths` are a log and its subagents' logs. With `folders`, only sessions begun in those."""
+def replay_log(paths: Sequence[Path], rule: SpiralSettings, scope: LogScope) -> LogReplay:
+    """`paths` are a log and its subagents' logs. Only sessions within `scope` count."""
     main, *others = logs = [Log(path) for path in paths]
     found = LogReplay(logs)
+    by_name = {log.path.stem: log for log in others}
     for session in main.sessions():
         first = next(session, None)
         if first is None or main.reader is None:
             continue
-        top = _top_of(main.reader, folders)
+        top = scope.top_of(main.reader)
+        if top is None and scope.may_have_been_ours(main.reader):
+            main.problem = "its folder is gone, and it does not say which repository it was about"
+            continue
         if top is None:
             found.is_elsewhere = True
             continue
@@ -71,24 +72,12 @@ def replay_log(paths: Sequence[Path], rule: SpiralSettings, folders: Sequence[st
         ordered: Iterable[Logged] = chain([first], session)
         if others:
             ordered = heapq.merge(ordered, _one_by_one(others), key=_time_of)
-        for spiral in _Session(rule, top).spirals_in(ordered):
-            spiral.agent = main.agent
-            own = f"agent-{spiral.episode['subagent']}"
-            spiral.log = str(next((log for log in others if log.path.stem == own), main).path)
-            found.spirals.append(spiral)
+        for warning in _Session(rule, top).warnings_in(ordered):
+            log = by_name.get(f"agent-{warning.subagent}", main)
+            found.warnings.append(replace(warning, agent=main.agent, log=str(log.path)))
     for log in logs:
         log.reader = None  # it need not travel to another process
     return found
-
-
-def _top_of(reader: LogReader, folders: Sequence[str]) -> str | None:
-    """The work tree that a session began in; None if it is none of these."""
-    cwd = usable(reader.cwd)
-    if not (folders and reader.names_its_folder):
-        return cwd or "".join(folders[:1])
-    real = os.path.realpath(cwd) if os.path.isabs(cwd) else ""
-    top = max((each for each in folders if is_below(real, each)), key=len, default=None)
-    return top and cwd.removesuffix(real[len(top) :])  # as the log spells it
 
 
 def _time_of(logged: Logged) -> float:
@@ -111,15 +100,15 @@ class _Session:
 
     def __init__(self, rule: SpiralSettings, top: str) -> None:
         self._rule, self._top = rule, top
-        self._watch = FailureWatch({}, rule)
+        self._watch = FailureWatch()
         # So far, by subagent. The main agent's take in those of all.
         self._steps: dict[str, int] = defaultdict(int)
         self._tokens: dict[str, int] = defaultdict(int)
-        # By an episode's `id`. Each value holds its episode, so that no id is used again.
-        self._starts: dict[int, _Start] = {}
-        self._found: dict[int, LoggedSpiral] = {}
+        # By a spiral's id: its subagent, and that one's steps and tokens when it began.
+        self._starts: dict[str, tuple[str, int, int]] = {}
+        self._found: dict[str, LogWarning] = {}
 
-    def spirals_in(self, session: Iterable[Logged]) -> list[LoggedSpiral]:
+    def warnings_in(self, session: Iterable[Logged]) -> list[LogWarning]:
         seen = set()
         for logged in session:
             if hash(logged.id) in seen:
@@ -128,7 +117,7 @@ class _Session:
             if logged.event:
                 self._see(logged.id, logged.event)
                 continue
-            for agent in ("", logged.subagent) if logged.subagent else ("",):
+            for agent in {"", logged.subagent}:
                 self._steps[agent] += logged.steps
                 self._tokens[agent] += logged.tokens
         return list(self._found.values())
@@ -136,30 +125,24 @@ class _Session:
     def _see(self, event_id: str, event: AgentEvent) -> None:
         commands = _split(event.command, powershell=event.powershell)
         result = result_of(event, commands)
-        changed = changed_paths(event, commands, self._top, self._rule.exclude)
+        changed = without_excluded(changed_paths(event, commands, self._top), self._rule.exclude)
         if not (result or changed or event.text):
             return
-        if episode := self._watch.see(event, changed, result):
-            failure = failure_of(episode, result)
-            spiral = LoggedSpiral(episode, event.session, event_id, event.time, failure)
-            self._found[id(episode)] = spiral
-        for episode in self._watch.updated:
-            if episode["outcome"] != LEFT:
-                spiral, start = self._found[id(episode)], self._starts[id(episode)]
-                spiral.steps = self._steps[episode["subagent"]] - start.steps
-                spiral.tokens = self._tokens[episode["subagent"]] - start.tokens
-        self._starts = {
-            id(each): self._starts.get(id(each)) or self._start(each) for each in self._watch.open
-        }
-
-    def _start(self, episode: Episode) -> _Start:
-        return _Start(episode, self._steps[episode["subagent"]], self._tokens[episode["subagent"]])
-
-
-@dataclass
-class _Start:
-    """What the session had taken when an episode began."""
-
-    episode: Episode
-    steps: int
-    tokens: int
+        news = self._watch.see(event, changed, result, self._rule)
+        if spiral := news.warning:
+            failure = "".join(spiral.last_attempt.failing[:1])
+            warning = LogWarning(spiral, event.session, event_id, event.time, failure)
+            self._found[spiral.id] = warning
+        for spiral in news.updated:
+            subagent, steps, tokens = self._starts[spiral.id]
+            warning = self._found[spiral.id]
+            warning.subagent = subagent
+            if spiral.outcome != LEFT:
+                warning.steps = self._steps[subagent] - steps
+                warning.tokens = self._tokens[subagent] - tokens
+            # No hook follows it, so it is over unless its check passed.
+            warning.spiral = spiral.replace(is_open=False, outcome=spiral.outcome or LEFT)
+        for episode in self._watch.open:
+            subagent = episode.subagent
+            start = subagent, self._steps[subagent], self._tokens[subagent]
+            self._starts.setdefault(episode.id, start)

@@ -2,73 +2,56 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 from vibe_hooks.history.agent_logs.finding import LogFiles
 from vibe_hooks.history.agent_logs.reading import Log
-from vibe_hooks.history.agent_logs.replay import LoggedSpiral, LogReplay, replay_log
+from vibe_hooks.history.agent_logs.replay import LogReplay, LogWarning, replay_log
+from vibe_hooks.history.agent_logs.scope import LogScope
+from vibe_hooks.history.agent_logs.workers import read_all
 from vibe_hooks.settings import SpiralSettings
-
-_MAX_WORKERS = 4  # each takes some 35 MB
-_BYTES_A_WORKER = 16 << 20  # less is read before another process has started
 
 
 @dataclass
 class LogSurvey:
-    """What a set of logs came to. The spirals are in the order of their warnings."""
+    """What a set of logs came to. The warnings are in the order of their times."""
 
     logs: list[Log]
     sessions: int
-    spirals: list[LoggedSpiral]
+    warnings: list[LogWarning]
 
 
 def replay_all(
-    groups: Sequence[LogFiles], rule: SpiralSettings, folders: Sequence[str] = ()
+    groups: Sequence[LogFiles], rule: SpiralSettings, scope: LogScope
 ) -> Iterator[LogReplay]:
     """One for each group, in their order."""
-    replay = partial(replay_log, rule=rule, folders=folders)
-    size = sum(os.path.getsize(path) for group in groups for path in group if path.exists())
-    workers = min(_cores(), _MAX_WORKERS, len(groups), size // _BYTES_A_WORKER)
-    if workers < 2:
-        yield from map(replay, groups)
-        return
-    pool = ProcessPoolExecutor(workers)
-    try:
-        yield from pool.map(replay, groups, chunksize=1 + len(groups) // 200)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return read_all(partial(replay_log, rule=rule, scope=scope), groups)
 
 
 def survey_of(replays: Iterable[LogReplay]) -> LogSurvey:
-    logs, sessions, spirals = [], set(), []
+    logs, sessions, warnings = [], set(), []
     for replay in replays:
         if replay.sessions or not replay.is_elsewhere:
             logs += replay.logs
             sessions |= replay.sessions
-            spirals += replay.spirals
-    return LogSurvey(logs, len(sessions), each_once(spirals))
+            warnings += replay.warnings
+    return LogSurvey(logs, len(sessions), each_once(warnings))
 
 
-def each_once(spirals: Iterable[LoggedSpiral]) -> list[LoggedSpiral]:
+def each_once(warnings: Iterable[LogWarning]) -> list[LogWarning]:
     """Of a spiral in several logs, the longest telling.
 
     A resumed session repeats events at their old times, and a fork under the old session's id.
     """
     kept = []
     seen: set[tuple[str, object]] = set()
-    for spiral in sorted(spirals, key=lambda each: -each.steps):
-        keys: set[tuple[str, object]] = {(spiral.event_id, spiral.time)}
-        if spiral.session:
-            keys.add((spiral.event_id, spiral.session))
+    for warning in sorted(warnings, key=lambda each: -each.steps):
+        keys: set[tuple[str, object]] = {(warning.event_id, warning.time)}
+        if warning.session:
+            keys.add((warning.event_id, warning.session))
         if seen.isdisjoint(keys):
-            kept.append(spiral)
+            kept.append(warning)
         seen |= keys
     return sorted(kept, key=lambda each: each.time)

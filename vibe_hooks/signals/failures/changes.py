@@ -1,4 +1,4 @@
-"""The files that a step changed: by an editing tool, by the shell, or by a script."""
+"""The files that a step changed, as far as the step itself shows: its edits and its command."""
 
 from __future__ import annotations
 
@@ -21,7 +21,6 @@ _SCRATCH_PARTS = ("/.claude/plans/", "/.claude/projects/", "/.gemini/tmp/", "/.g
 _SCRATCH_ENDINGS = ("/dev/null", ".log", ".out", ".bak", ".tmp", ".pyc")
 _PRINTERS = ("cat", "echo", "printf")
 _STREAM_EDITORS = ("sed", "perl", "yq")
-_INTERPRETERS = "python py node bun deno tsx ruby perl php rscript julia bash sh".split()
 _WRITING_CALLS = (
     ".write_text(",
     ".write_bytes(",
@@ -45,71 +44,105 @@ _GIT_CHANGES = ("apply", "restore", "revert")
 
 
 def changed_paths(
-    event: AgentEvent,
-    commands: list[Command],
-    top: str,
-    exclude: Sequence[str] = (),
-    *,
-    real: bool = False,
+    event: AgentEvent, commands: list[Command], top: str, *, real: bool = False
 ) -> list[str]:
     """From `top` where they lie below it, without scratch files. `real` follows links on disk."""
     paths = [edit.path for edit in event.edits if not _only_prints(edit)]
-    resolve = real_path if real else os.path.normpath
-    found = [
-        _from_top(resolve(os.path.join(event.cwd, path)), top) if path else UNNAMED
-        for path in dict.fromkeys(paths + _written(event, commands))
-    ]
-    kept = [path for path in found if path is not None]
-    if kept and exclude:
-        from vibe_hooks.signals.files import matcher
+    if commands:
+        paths += _written(event, commands)
+    found = []
+    for path in dict.fromkeys(paths):
+        if path == UNNAMED:
+            found.append(UNNAMED)
+            continue
+        place = os.path.join(event.cwd, path)
+        if real:
+            place = real_path(place)
+        name = _from_top(os.path.normpath(place), top)
+        if name is not None:
+            found.append(name)
+    return found
 
-        is_excluded = matcher(exclude)
-        return [path for path in kept if not is_excluded(path)]
-    return kept
+
+def without_excluded(paths: list[str], exclude: Sequence[str]) -> list[str]:
+    if not paths or not exclude:
+        return paths
+    from vibe_hooks.signals.paths import matcher
+
+    is_excluded = matcher(exclude)
+    return [path for path in paths if not is_excluded(path)]
 
 
-def script_of(command: Command) -> str:
-    """The name of what an interpreter is given first; empty for any other program."""
-    if command.program.rstrip("0123456789.") not in _INTERPRETERS:
-        return ""
-    return "".join(command.words[1:2]).rpartition("/")[2] or "-"
+def is_scratch(path: str) -> bool:
+    return path.endswith(_SCRATCH_ENDINGS) or any(part in path for part in _SCRATCH_PARTS)
+
+
+def may_edit(command: Command, failing: str) -> bool:
+    """Whether it may change files that it does not name. `failing` names the line's check."""
+    from vibe_hooks.signals.failures.programs import invocation_of
+
+    if command.program == "git":
+        verb = "".join(command.subcommand[:1])
+        return verb in _GIT_CHANGES or (verb == "checkout" and "--" in command.words)
+    if "--fix" in command.words or "--write" in command.words:
+        return True
+    invocation = invocation_of(command)
+    if invocation is None:
+        return "-exec" in command.words or "xargs" in command.wrappers
+    if invocation.is_check or invocation.name == failing:
+        return False
+    return invocation.program not in ("git", "gh", "vibe-hooks")
 
 
 def _only_prints(edit: Replacement) -> bool:
     """Whether it puts debugging output in or takes it out, which is no try at a fix."""
     if edit.old is None:
         return False
-    old, new = (set(map(str.strip, text.split("\n"))) - {""} for text in (edit.old, edit.new))
-    return (old < new or new < old) and all(line.startswith(_PRINTS) for line in old ^ new)
+    old, new = _lines_of(edit.old), _lines_of(edit.new)
+    if not (old < new or new < old):
+        return False
+    return all(line.startswith(_PRINTS) for line in old ^ new)
+
+
+def _lines_of(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")} - {""}
 
 
 def _from_top(path: str, top: str) -> str | None:
     path, top = path.replace("\\", "/"), top.replace("\\", "/").rstrip("/")
-    if path.endswith(_SCRATCH_ENDINGS) or any(part in path for part in _SCRATCH_PARTS):
+    if is_scratch(path):
         return None
     if not top:  # the log does not name its folder
         return path
     if path.startswith(top + "/"):
         return path[len(top) + 1 :]
-    return None if path.startswith(_SCRATCH_FOLDERS) else path
+    if path.startswith(_SCRATCH_FOLDERS):
+        return None
+    return path
 
 
 def _written(event: AgentEvent, commands: list[Command]) -> list[str]:
+    from vibe_hooks.signals.failures.programs import is_interpreter
+
     paths = []
-    pairs = zip(commands, [*commands[:1], *commands], strict=False)
-    writers = [
-        each for each, before in pairs if each.program == "cd" or _writes_plainly(each, before)
-    ]
+    writers = []
+    before = commands[0]
+    for command in commands:
+        if command.program == "cd" or _writes_plainly(command, before):
+            writers.append(command)
+        before = command
     if any(command.program != "cd" for command in writers):
         from vibe_hooks.signals.shell_writes import written_paths
 
         paths += [path for path in written_paths(writers, event.cwd) if "$" not in path]
-    if any(map(script_of, commands)) and any(call in event.command for call in _WRITING_CALLS):
+    scripts = [command for command in commands if is_interpreter(command.program)]
+    if scripts and any(call in event.command for call in _WRITING_CALLS):
         import re
 
         paths += re.findall(_QUOTED_PATH, event.command) or [UNNAMED]
-    if any(map(_changes_unnamed_files, commands)):
-        paths.append(UNNAMED)
+    for command in commands:
+        if _changes_unnamed_files(command, is_script=command in scripts):
+            paths.append(UNNAMED)
     return paths
 
 
@@ -119,15 +152,19 @@ def _writes_plainly(command: Command, before: Command) -> bool:
         return before is command or before.joint != "|" or before.program in _PRINTERS
     if command.program in _PRINTERS:
         return bool(command.outputs)
-    return command.program in ("cp", "mv") or (
-        command.program in _STREAM_EDITORS and len(command.operands) > 1
-    )
+    if command.program in _STREAM_EDITORS:
+        return len(command.operands) > 1
+    return command.program in ("cp", "mv")
 
 
-def _changes_unnamed_files(command: Command) -> bool:
-    program = command.program
-    if program == "git":
+def _changes_unnamed_files(command: Command, *, is_script: bool) -> bool:
+    name = command.program
+    if name == "git":
         return "".join(command.subcommand[:1]) in _GIT_CHANGES
-    program = script_of(command) or program
-    is_script = "." in program and "test" not in program and " " not in program
-    return program == "patch" or (is_script and any(word in program for word in _EDITING_SCRIPTS))
+    if name == "patch":
+        return True
+    if is_script:
+        name = "".join(command.words[1:2]).rpartition("/")[2]
+    if "." not in name or "test" in name or " " in name:
+        return False
+    return any(word in name for word in _EDITING_SCRIPTS)

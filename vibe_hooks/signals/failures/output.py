@@ -1,167 +1,241 @@
-"""What a test runner, a compiler or a linter says has failed, from its output alone.
-
-Each form is a text that the output must hold, and a pattern for a line. The first spares a hook
-from compiling the second, which would take longer than all the rest of its work.
-"""
-
-# ruff: noqa: RUF001 (the runners print these very signs)
+"""What a test runner, a compiler or a linter says has failed, from its output alone."""
 
 from __future__ import annotations
 
 import re
 from zlib import crc32
 
+from vibe_hooks.signals.failures import forms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from vibe_hooks.signals.failures.forms import Forms
+
+    #: Checksums of a failure's title, suite and file. The last two are 0 where they are not told.
+    Mark = tuple[int, int, int]
+
 _MAX_FAILURES = 50
 _MAX_OUTPUT = 30_000  # of its start, and as much of its end
 _MAX_LINE = 400
+_MAX_NAME = 140
+_SEPARATORS = ("::", " > ", " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} ")
 
-_CROSSED = r"(?<!━\n\n)^[✕×✗✘✖] (?!\d+ problem|failing tests|Some errors)(?:\d+ +)?(.+)"
-# The group is the test's name.
-_TESTS = (
-    ("FAILED", r"^FAILED (\S+\.py\b\S*)"),  # pytest
-    ("ERROR ", r"^ERROR (\S+\.py\b\S*)"),
-    ("___ ", r"^_{3,} (?:ERROR at \w+ of )?([Tt]est\S+) _{3,}$"),
-    (" FAILED", r"^(\S+::\S+|\S+ > .+) FAILED\b"),  # also Gradle
-    (": test", r"^(?:FAIL|ERROR): (test\w*) \("),  # unittest
-    (" FAIL: ", r"^(?:---|===) FAIL: (?:\S+ )??((?:Test|Example|Fuzz)\S*)"),  # go, gotestsum
-    ("... FAILED", r"^test (.+) \.\.\. FAILED"),  # cargo
-    (" stdout ----", r"^---- (.+) stdout ----"),
-    ("panicked", r"^thread '(\w+::\S+)' .*panicked at"),
-    ("FAIL [", r"^FAIL \[.*\] .* (\S+)$"),  # nextest
-    ("FAIL ", r"^FAIL +(?:\S+ +)?\S+ > (.+)"),  # vitest
-    ("(fail)", r"^\(fail\) (.+)"),  # bun
-    ("● ", r"^● (?![ /]|Console|Test suite failed|Validation|Deprecation)(.+)"),  # jest
-    *((sign, _CROSSED) for sign in "✕×✗✘✖"),  # jest, vitest, node, Playwright, Swift
-    ("not ok ", r"^not ok \d+ (?:- )?(?!.*# TODO)(.+)"),  # TAP, bats
-    ("1) ", r"^\d+\) (\[\w+\] .+|\S+::\S+|test .+)"),  # Playwright, PHPUnit, ExUnit
-    (" failing", r"^\d+\) (.+)"),  # mocha
-    ("rspec ", r"^rspec \S+ # (.+)"),
-    ("#test_", r"^(\w+#test_\w+)(?: \[|:$)"),  # minitest
-    ("<<< ", r"^\[ERROR\] (?!Tests run)(\S+) .*<<< (?:FAILURE|ERROR)"),  # Maven
-    ("Failed ", r"^Failed (\S+) \["),  # dotnet
-    ("' failed", r"^Test [Cc]ase '(.+)' failed"),  # XCTest
-    ("[  FAILED  ]", r"^\[  FAILED  \] (\w+[./]\S+)"),  # GoogleTest
-    ("FAIL: ", r"^FAIL: (?!test\w* \()(.+)"),  # shell scripts, Automake
-)
-# Lines that say that a run failed, but not on what: they are the same for any failure.
-_VERDICTS = (
-    (" fail", r"(?<![\w.#-])[1-9]\d* (?:tests? |checks? )?fail(?:ed|ing|ures?)?\b(?! to|:)"),
-    ("Fail", r"\bFail(?:ed|ures)?: +[1-9]|^Failed to compile|\.\.\.Failed$"),
-    ("FAIL", r"^FAIL(?:ED|URES?)?\b|\b(?:BUILD|TEST) FAIL|^test result: FAILED"),
-    (" error", r"(?:^|Found |with |[(,=] ?)[1-9]\d* errors?\b|^Summary: [1-9]"),
-    (" issues", r"^[1-9]\d* issues:|Code style issues found"),
-    ("error", r"^error:? (?:could not compile|test (?:run )?failed|aborting|script |Command fail)"),
-    ("error", r"^npm error |^error: (?:Recipe|\d+ targets? f)"),
-    ("ERR", r"^npm ERR!|\bERROR +(?:task|run) failed|ERR_PNPM_RECURSIVE"),
-    ("no tests ran", r"no tests ran"),
-    ("No test", r"^No tests? (?:files )?found"),
-    ("No module named", r"^\S+: No module named"),
-    ("level=error", r"^level=error "),
-    ("import cycle", r"import cycle not allowed"),
-    ("ELIFECYCLE", r"ELIFECYCLE"),
-    ("***", r"^g?make(?:\[\d+\])?: \*\*\* "),
-    ("ould ", r"^[Ww]ould reformat"),
-    ("Diff in ", r"^Diff in \S+:\d"),
-)
-_ERRORS = (
-    ("error", r"^\S+[:(]\d+[\d:,)]*:? (?:- )?(?:fatal )?error\b"),  # gcc, tsc, mypy, javac, swift
-    ("error", r"^\d+:\d+ +error "),  # eslint
-    ("error[", r"^error\[[\w-]+\]:? "),  # rustc
-    (".go:", r"^(?:vet: )?\S+\.go:\d+:\d+: "),  # go, golangci-lint
-    (".py:", r"^\S+\.py:\d+:\d+: [A-Z]+\d+"),  # flake8, pylint, ruff
-    ("--> ", r"^(?:[A-Z]{1,5}\d{3,4}|error:|invalid-syntax:) .*\n--> "),  # ruff, clippy
-    (" ━", r"^\S+ (?:lint/\S+|format|parse|assist/\S+) .*━\n+[×✖]"),  # biome
-    (" MD0", r"^\S+:\d+ (?:error )?MD\d+"),  # markdownlint
-    ("^-", r"^\^[-^]* SC\d+ "),  # shellcheck
-    ("e: ", r"^e: \S+\.kts?\b"),  # Kotlin
-    ("[ERROR] ", r"^\[ERROR\] \S+:\[\d+,\d+\]"),  # Maven
-    ("Type error: ", r"^Type error: "),  # Next.js
-    ("panic: ", r"^panic: "),
-)
-# Tests that pass print such lines too, so they count only if no report of success follows.
-_CRASHES = (
-    ("Error", r"^(?:E +)?[\w.]*Error(?: \[\w+\])?(?::|$)"),
-    ("Exception", r"^(?:E +|Exception in thread \S+ )?[\w.]*Exception(?::|$)"),
-    ("error", r"^(?:fatal )?error(?::| during build)"),
-    ("panicked", r"^thread '.+ panicked at"),
-)
-_SUCCESS = r"\d (?:passed|passing|pass)\b|^(?:OK|ok|PASS)\b|\b(?:0 issues|[Ss]uccess|built in)"
-_TASKS = ("test: ", "build: ", "lint: ", "typecheck: ")
-# What a task runner puts before a line: `web:test: `, `web test: `, `[lint] `.
-_PREFIXES = (
-    *((word, r"^[\w@/.-]+[: ](?:test|build|lint|typecheck)[\w:-]*: +") for word in _TASKS),
-    ("\n[", r"^\[[a-z][\w:-]*\] +"),
-)
-_COLOUR = r"\x1b\[[\d;?]*[A-Za-z]"
-_FAILING = r"(\d{1,9}) (?:fail|error|issue|previous error)"
-_PASSING = r"(\d{1,9}) pass"
+
+class Failure:
+    """A failing test or an error line. Its `mark` holds across runs, and its `name` may be stored."""
+
+    __slots__ = ("mark", "name")
+
+    def __init__(self, mark: Mark, name: str) -> None:
+        self.mark = mark
+        self.name = name
+
+
+def is_same(one: Mark, other: Mark) -> bool:
+    """A runner names one test with and without its file and its suite."""
+    return all(a == b or not a or not b for a, b in zip(one, other, strict=True))
 
 
 class ReadOutput:
-    """What one run's output says."""
+    """What one run's output says. The `words` of its command help to see a task's prefix."""
 
-    def __init__(self, output: str) -> None:
-        self._text = _plain(output)
-        verdicts = self._lines(_VERDICTS)
-        tests = [_without_timing(match[1]) for match in self._matches(_TESTS)]
-        errors = [] if tests else [line for line in self._lines(_ERRORS) if line not in verdicts]
-        crashes = [] if tests or errors else self._lines(_CRASHES)
+    def __init__(self, output: str, words: Sequence[str] = ()) -> None:
+        self._text = _plain(output, words)
+        verdicts = self._lines(forms.VERDICTS)
+        tests = sorted(self._matches(forms.TESTS), key=re.Match.start)
+        if tests and not verdicts and re.search(forms.PASSED, self._text[tests[-1].end() :]):
+            tests = []  # the summary decides: these passed on a retry, or were meant to fail
+        errors: list[str] = []
+        crashes: list[str] = []
+        if not tests:
+            errors = [line for line in self._lines(forms.ERRORS) if line not in verdicts]
+        if not tests and not errors:
+            crashes = [line for line in self._lines(forms.CRASHES) if line not in verdicts]
         has_crashed = bool(crashes) and not self.reports_success(after=crashes[-1])
+
         self.names_tests = bool(tests)
+        self.names_errors = bool(errors)
         self.has_verdict = bool(verdicts)
         self.reports_failure = bool(verdicts or tests or errors or has_crashed)
-        errors += [line for line in crashes if line not in verdicts]
-        found = {_mark(_short_name(name)): name for name in reversed(tests)}
-        found |= {_mark(_timeless(line)): line for line in reversed(errors)}
-        #: The failing tests' names or else the error lines, by a checksum that holds across runs.
-        self.failures = dict(list(reversed(found.items()))[:_MAX_FAILURES])
+        found = self._tests(tests[: 4 * _MAX_FAILURES])
+        found += map(_error, errors[: 4 * _MAX_FAILURES])
+        found += map(_crash, crashes[: 4 * _MAX_FAILURES])
+        self.failures = _each_once(found)[:_MAX_FAILURES]
+        self.names = list(dict.fromkeys(failure.name for failure in self.failures))
+
         summary = "\n".join(verdicts)
-        counted = len(found) if tests else len(set(errors))
-        self.failing = max(map(int, re.findall(_FAILING, summary)), default=counted)
-        self.passing = max(map(int, re.findall(_PASSING, summary)), default=0)
+        self.passing = _largest(r"(\d{1,9}) pass", summary)
+        #: The runner's own number of failures, or else those that it names; None without either.
+        self.count = _failing_in(summary) or len(set(errors)) or len(self.failures) or None
+        #: False after a compile or collection error, whose count says little of the tests.
+        self.ran_tests = bool(tests or re.search(r"[1-9]\d* (?:tests? )?fail", summary))
+        if "during collection" in self._text or "[build failed]" in self._text:
+            self.ran_tests = False
+        if tests and all(match[0].startswith("ERROR ") and "::" not in match[0] for match in tests):
+            self.ran_tests = False
 
     def reports_success(self, after: str = "\0") -> bool:
-        return bool(re.search(_SUCCESS, self._text.rpartition(after)[2], re.M))
+        return bool(re.search(forms.SUCCESS, self._text.rpartition(after)[2], re.M))
 
-    def ending_mark(self) -> int:
-        """A checksum of the last lines, which stands for a failure that is not named."""
-        return _mark(_timeless("\n".join(self._text.strip().rsplit("\n", 3)[-3:])))
+    def ending(self) -> Failure:
+        """The last lines, which stand for a failure that is not named."""
+        lines = self._text.strip().rsplit("\n", 3)[-3:]
+        return Failure((_checksum(_timeless("\n".join(lines))), 0, 0), "")
 
-    def _matches(self, forms: tuple[tuple[str, str], ...]) -> list[re.Match[str]]:
-        patterns = _patterns_for(self._text, forms)
-        return [match for each in patterns for match in re.finditer(each, self._text, re.M)]
+    def _tests(self, matches: list[re.Match[str]]) -> list[Failure]:
+        names = [_without_timing(match[1]) for match in matches]
+        found = []
+        for match, name in zip(matches, names, strict=True):
+            if not any(other.startswith(name + "/") for other in names):  # Go: its subtest failed
+                found.append(_test(name, self._file_of(match)))
+        return found
 
-    def _lines(self, forms: tuple[tuple[str, str], ...]) -> list[str]:
-        text, starts = self._text, sorted(match.start() for match in self._matches(forms))
-        return [text[text.rfind("\n", 0, at) + 1 : text.find("\n", at)] for at in starts]
+    def _file_of(self, test: re.Match[str]) -> str:
+        """Jest and Bun name the file above its tests, and Go names the package below them."""
+        if test[0].startswith("--- FAIL"):
+            _, found, rest = self._text[test.end() :].partition("\nFAIL\t")
+            return rest.partition("\t")[0].partition("\n")[0] if found else ""
+        if test[0].startswith(("\N{BLACK CIRCLE}", "(fail)")):
+            above = self._text[: test.start()]
+            if "tests failed:\n" not in above:  # Bun's closing list is under no file
+                return "".join(re.findall(forms.FILE_HEADING, above, re.M)[-1:])
+        return ""
+
+    def _matches(self, table: Forms) -> list[re.Match[str]]:
+        found: list[re.Match[str]] = []
+        for pattern in _patterns_for(self._text, table):
+            found += re.finditer(pattern, self._text, re.M)
+        return found
+
+    def _lines(self, table: Forms) -> list[str]:
+        text = self._text
+        starts = sorted({text.rfind("\n", 0, each.start()) + 1 for each in self._matches(table)})
+        return [text[start : text.find("\n", start)] for start in starts]
 
 
-def _patterns_for(text: str, forms: tuple[tuple[str, str], ...]) -> list[str]:
-    return list(dict.fromkeys(pattern for needle, pattern in forms if needle in text))
+def _patterns_for(text: str, table: Forms) -> list[str]:
+    return list(dict.fromkeys(pattern for needle, pattern in table if needle in text))
 
 
-def _plain(output: str) -> str:
-    """Without colour, prefixes and indentation."""
+def _plain(output: str, words: Sequence[str]) -> str:
+    """Without colour, indentation, and what a task runner puts before each line."""
     if len(output) > 2 * _MAX_OUTPUT:
         output = f"{output[:_MAX_OUTPUT]}\n{output[-_MAX_OUTPUT:]}"
     if "\x1b" in output:
-        output = re.sub(_COLOUR, "", output)
-    text = "\n".join(["", *(line.strip()[:_MAX_LINE] for line in output.splitlines()), ""])
-    for pattern in _patterns_for(text, _PREFIXES):
-        text = re.sub(pattern, "", text, flags=re.M)
-    return text
+        output = re.sub(forms.COLOUR, "", output)
+    lines = [_without_prefix(line.strip()[:_MAX_LINE], words) for line in output.splitlines()]
+    return "\n".join(["", *lines, ""])
+
+
+def _without_prefix(line: str, words: Sequence[str]) -> str:
+    first, _, rest = line.partition(" ")
+    rest = rest.lstrip()
+    if first.startswith("[") and first.endswith("]") and first[1:2].islower():
+        return rest  # `[lint] ...`
+    if first.endswith(":"):
+        package, _, task = first[:-1].partition(":")
+        if package and task[:1].islower() and not task.endswith(("error", "warning")):
+            return rest  # `web:test: ...`
+    second, _, after = rest.partition(" ")
+    if second == "|" and first[:1].isalpha():
+        return after.lstrip()  # `web-1  | ...`
+    if second.endswith(":") and second[:-1] in (*words, "test", "build", "lint", "typecheck"):
+        return after.lstrip()  # `packages/web test: ...`
+    return line
+
+
+def _largest(pattern: str, text: str) -> int:
+    return max(map(int, re.findall(pattern, text)), default=0)
+
+
+def _failing_in(summary: str) -> int:
+    count = _largest(r"(\d{1,9}) (?:tests? )?(?:fail|error|issue|previous error)", summary)
+    if "(failures=" in summary or "(errors=" in summary:  # unittest
+        return _largest(r"\(failures=(\d{1,9})", summary) + _largest(r"errors=(\d{1,9})", summary)
+    return count
 
 
 def _without_timing(name: str) -> str:
     is_timed = name.rstrip(")]").endswith("s") and any(map(str.isdigit, name[-6:]))
-    return re.sub(r" [(\[]?[\d.]+ ?m?s[)\]]?$", "", name) if is_timed else name
+    if is_timed:
+        name = re.sub(r" [(\[]?[\d.]+ ?m?s[)\]]?$", "", name)
+    return name.partition(" (retry #")[0].rstrip(" \N{BOX DRAWINGS LIGHT HORIZONTAL}")
 
 
-def _short_name(test: str) -> str:
-    """A runner names one test with and without its file and its suite."""
-    for separator in ("::", " > ", " › "):
-        test = test.rpartition(separator)[2]
-    return test[test.find(".test") + 1 :] if test.startswith("Test") else test
+def _test(name: str, file: str) -> Failure:
+    """A test is known by its file, its suite, its title and its parameters."""
+    plain, bracket, parameters = name.partition("[")
+    if not plain or " " in plain:  # a bracket in a sentence, or Playwright's `[chromium]`
+        plain, bracket, parameters = name, "", ""
+    shown = plain + bracket + _hidden_unless_plain(parameters)
+    if file:
+        shown = f"{file}: {shown}"
+    for separator in _SEPARATORS:
+        plain = plain.replace(separator, "\n")
+    if plain.startswith("Test") and "\n" not in plain:
+        plain = plain.replace(".test", "\ntest")  # pytest's heading for a method
+    *places, title = plain.split("\n")
+    suite = ""
+    for place in places:
+        if "." in place and " " not in place.rpartition(".")[2]:
+            file = place.rpartition(" ")[2].partition(":")[0]
+        else:
+            suite = place
+    file = file.replace("\\", "/").rpartition("/")[2]  # its folders depend on where the check ran
+    mark = _checksum(title + parameters), _checksum(suite), _checksum(file)
+    return Failure(mark, _masked(shown))
+
+
+def _hidden_unless_plain(parameters: str) -> str:
+    """A parameter is a value, which may have come from the environment."""
+    if len(parameters) <= 12 and not (parameters[:1].isalpha() and parameters[-2:-1].isdigit()):
+        return parameters
+    return "...]"
+
+
+def _error(line: str) -> Failure:
+    return Failure((_checksum(_timeless(line)), 0, 0), _masked(line))
+
+
+def _crash(line: str) -> Failure:
+    """A message made at run time may hold anything, so only the kind of error is named."""
+    kind = line.removeprefix("E ").strip().partition(":")[0]
+    return Failure((_checksum(_timeless(line)), 0, 0), _masked(kind))
+
+
+def _masked(text: str) -> str:
+    """Without the words that may be secrets: assignments, addresses, and letters among digits."""
+    words = []
+    for word in text.split():
+        if _may_be_secret(word):
+            word = "..."
+        words.append(word)
+    return " ".join(words)[:_MAX_NAME]
+
+
+def _may_be_secret(word: str) -> bool:
+    if "://" in word or "=" in word.strip("=!<>") or "@" in word.lstrip("'\"`(@"):
+        return True
+    is_quoted = word[0] in "'\"`"
+    for part in "".join(char if char.isalnum() else " " for char in word).split():
+        digits = sum(map(str.isdigit, part))
+        if is_quoted and digits and len(part) >= 6:
+            return True
+        if (digits >= 3 and len(part) >= 12) or (digits and len(part) >= 32 and "Test" not in part):
+            return True
+    return False
+
+
+def _each_once(failures: list[Failure]) -> list[Failure]:
+    """Of two spellings of one test, the one that tells more stays."""
+    kept: dict[int, list[Failure]] = {}
+    for failure in sorted(failures, key=lambda each: each.mark.count(0)):
+        same_title = kept.setdefault(failure.mark[0], [])
+        if not any(is_same(failure.mark, other.mark) for other in same_title):
+            same_title.append(failure)
+    return [failure for failure in failures if failure in kept[failure.mark[0]]]
 
 
 def _timeless(line: str) -> str:
@@ -169,5 +243,5 @@ def _timeless(line: str) -> str:
     return re.sub(r"(?<!\S)\S*/|0x\w+|\d+", "", line)
 
 
-def _mark(text: str) -> int:
+def _checksum(text: str) -> int:
     return crc32(text.encode(errors="replace"))

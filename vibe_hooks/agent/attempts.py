@@ -1,0 +1,209 @@
+"""Tells this agent's changes from everybody else's, and files them under each open episode.
+
+A change is the agent's if one of its tools named the file, or if it was made while one of its
+commands that can edit was running. Where neither explains a round, the work tree decides.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from vibe_hooks.history.checkpoint_recorder import Recorder
+from vibe_hooks.signals import events
+from vibe_hooks.signals.failures.changes import UNNAMED, is_scratch, may_edit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from vibe_hooks.agent.context import HookContext
+    from vibe_hooks.git.repository import Repository
+    from vibe_hooks.history.checkpoint_recorder import Change
+    from vibe_hooks.signals.failures.episodes import Episode
+
+    #: From when to when, and which agent was editing; None if a change then was nobody's attempt.
+    Period = tuple[float, float, str | None]
+
+_MAX_PERIODS = 100
+_MAX_OWN = 200
+_CLOCK_SLACK = 0.005  # a file's time comes from a clock that ticks every few milliseconds
+
+
+class AttemptLog:
+    """One session's changes since a check began to fail. `stored` is from an earlier hook."""
+
+    def __init__(self, context: HookContext, repo: Repository, stored: dict[str, Any]) -> None:
+        self._context = context
+        self._repo = repo
+        self._subagent = context.event.subagent
+        self._now = time.time_ns() / 1e9
+        self._recorder = Recorder(repo, context.settings.checkpoints, stored.get("recorder"))
+        self._scanned_at: float = stored.get("scanned_at", 0.0)
+        self._last_event: float = stored.get("last_event", self._now)
+        #: By subagent: when its running tool started, and the files that the tool names.
+        self._running: dict[str, tuple[float, list[str]]] = stored.get("running", {})
+        self._periods: list[Period] = stored.get("periods", [])
+        self._named: list[str] = stored.get("named", [])  # the files that its tools have changed
+        self._has_named: bool = stored.get("has_named", False)  # since the last scan
+        #: By episode: the changes of each attempt, and last those since its last round.
+        self._changes: dict[str, list[list[Change]]] = stored.get("changes", {})
+
+    def stored(self) -> dict[str, Any]:
+        return {
+            "recorder": self._recorder.stored(),
+            "scanned_at": self._scanned_at,
+            "last_event": self._now,
+            "running": self._running,
+            "periods": self._periods[-_MAX_PERIODS:],
+            "named": self._named[-_MAX_OWN:],
+            "has_named": self._has_named,
+            "changes": self._changes,
+        }
+
+    def before_tool(self) -> None:
+        """What has changed up to now was not changed by this tool."""
+        paths = self._paths_of_tool()
+        self._recorder.look_at(paths)
+        if any(may_edit(command, "") for command in self._context.commands):
+            self._recorder.look_at(self._named)
+        self._running[self._subagent] = time.time_ns() / 1e9, paths
+
+    def after_event(self, episodes: list[Episode]) -> bool:
+        """File what the event has changed. Returns whether that was a file which it names."""
+        event, commands = self._context.event, self._context.commands
+        if event.kind == events.PROMPT:
+            self._periods.append((self._last_event, self._now, None))  # the agent was waiting
+            return False
+        is_timed = self._subagent in self._running
+        started, paths = self._running.pop(self._subagent, (self._last_event, []))
+        paths = paths or self._paths_of_tool()
+        changes = self._recorder.look_at(paths)
+        if event.edits and not is_timed:
+            changes = [self._as_edited(change) for change in changes]
+        self._file(episodes, self._subagent, changes)
+        self._has_named |= bool(changes)
+        self._named = list(dict.fromkeys(self._named + [change[0] for change in changes]))
+
+        result, failing = self._context.result, ""
+        if result and result.failures:
+            failing = result.name
+        # A folder, a pattern, or a tool that does not say which file it edits.
+        is_vague = UNNAMED in event.paths or not all(map(self._recorder.stamp, paths))
+        if any(command.program in ("vibe-hooks", "vibe_hooks") for command in commands):
+            self._periods.append((started, self._now, None))
+        elif is_vague or any(may_edit(command, failing) for command in commands):
+            self._periods.append((started, self._now, self._subagent))
+        elif is_timed and commands and not paths:
+            self._periods.append((started, self._now, None))
+        return bool(changes)
+
+    def scan(self, episodes: list[Episode]) -> list[str]:
+        """Take the checkpoint. Returns the agent's changed files that none of its tools named."""
+        changes = self._recorder.scan()
+        found: list[str] = []
+        if self._scanned_at and changes:
+            found = self._attribute(episodes, changes)
+        self._scanned_at, self._periods, self._has_named = self._now, [], False
+        return found
+
+    def close_rounds(self, episodes: list[Episode]) -> None:
+        """Give each episode a list of changes for each of its rounds, and one for the next."""
+        for episode in episodes:
+            attempts = self._changes.setdefault(episode.id, [])
+            while len(attempts) <= len(episode.rounds):
+                attempts.append([])
+
+    def forget_others(self, episodes: list[Episode]) -> None:
+        self._changes = {each.id: self._changes[each.id] for each in episodes}
+
+    def keep(self, episode_id: str) -> str:
+        """The id under which `history.checkpoints` finds an episode's changes."""
+        if not self._context.settings.checkpoints.enabled or episode_id not in self._changes:
+            return ""
+        from vibe_hooks.inputs.json_object import spell
+        from vibe_hooks.store.kept_contents import keep_content
+
+        return keep_content(self._repo, spell({"attempts": self._changes[episode_id]}).encode())
+
+    def earlier_twin(self, episode_id: str) -> int | None:
+        """The number of an earlier attempt whose code is that of the latest one."""
+        attempts = self._changes.get(episode_id, [])[:-1]
+        latest = {path: after for attempt in attempts for path, _, after in attempt}
+        state = dict(latest)
+        for number in range(len(attempts) - 1, 0, -1):
+            for path, before, _ in reversed(attempts[number]):
+                state[path] = before
+            if state == latest and attempts[-1]:
+                return number - 1
+        return None
+
+    def _paths_of_tool(self) -> list[str]:
+        context = self._context
+        named = context.files
+        if context.commands:
+            named = [path for path in context.written if "$" not in path]
+        return [path for path in map(context.relative, named) if path and not is_scratch(path)]
+
+    def _as_edited(self, change: Change) -> Change:
+        """Without a look before the edit, its own replacements tell what the file was."""
+        context = self._context
+        edits = []
+        for edit in context.event.edits:
+            if os.path.basename(edit.path) == os.path.basename(change[0]):
+                edits.append((edit.old or "", edit.new))
+        if not edits:
+            return change
+        return self._recorder.content_before(change, edits)
+
+    def _attribute(self, episodes: list[Episode], changes: list[Change]) -> list[str]:
+        from vibe_hooks.agent.edit_marks import edited_by_others
+        from vibe_hooks.signals import paths
+
+        stamps = {path: self._recorder.stamp(path) for path, _, _ in changes}
+        taken = edited_by_others(self._repo, self._context.event.session, stamps)
+        found = []
+        for change in changes:
+            path, at = change[0], self._recorder.changed_at(change[0])
+            if path in taken or is_scratch(path) or at < self._scanned_at - _CLOCK_SLACK:
+                continue
+            editors = [
+                who for start, end, who in self._periods if start - _CLOCK_SLACK <= at <= end
+            ]
+            is_code = not paths.is_generated(path) and (
+                paths.is_source(path) or path not in self._recorder.untracked
+            )
+            if editors and editors[-1] is not None:
+                self._file(episodes, editors[-1], [change])
+                if is_code:
+                    found.append(path)
+            elif paths.is_lock(path):
+                if self._has_named:  # a check brings it up to date with the agent's manifest
+                    self._file(episodes, self._subagent, [change])
+            elif is_code and not editors and not self._has_named:
+                found += self._guess(episodes, change)
+        return found
+
+    def _guess(self, episodes: list[Episode], change: Change) -> list[str]:
+        """Some tool of which we hear nothing made this round's change, or else a person did."""
+        path = change[0]
+        if path.endswith(".md") or (path in self._recorder.clean and path not in self._named):
+            return []  # notes, or somebody's commit
+        if self._named and path not in self._named:
+            # This agent's tools do name their files, so the change is not for us to take back.
+            return [UNNAMED]
+        self._file(episodes, self._subagent, [change])
+        return [path]
+
+    def _file(self, episodes: list[Episode], subagent: str, changes: list[Change]) -> None:
+        self.close_rounds(episodes)
+        for episode in episodes:
+            pending = self._changes[episode.id][-1]
+            for path, before, after in changes:
+                if not episode.own_part(subagent, [path]):
+                    continue
+                earlier = [each for each in pending if each[0] == path]
+                if earlier and earlier[-1][2] == before:
+                    pending.remove(earlier[-1])
+                    before = earlier[-1][1]
+                pending.append((path, before, after))
