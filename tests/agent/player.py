@@ -40,6 +40,9 @@ def said(event, stdout):
     if not stdout:
         return ""
     reply = json.loads(stdout)
+    reply.pop("systemMessage", None)
+    if not reply:
+        return ""
     (inner,) = reply.values()
     key = "permissionDecisionReason" if event == "PreToolUse" else "additionalContext"
     decision = {"permissionDecision": "deny"} if event == "PreToolUse" else {}
@@ -54,6 +57,7 @@ class Agent:
     def __init__(self, folder, session="s-1", hook=in_process, **fields):
         self.folder = Path(folder)
         self.hook = hook
+        self.notices = []  # what the person was shown
         self.fields = {"session_id": session, "transcript_path": "t.jsonl", **fields}
 
     def subagent(self, role="general-purpose", agent_id="a-1"):
@@ -67,6 +71,8 @@ class Agent:
             assert not stdout
             return stderr
         assert (status, stderr) == (0, ""), stderr
+        if '"systemMessage"' in stdout:
+            self.notices.append(json.loads(stdout)["systemMessage"])
         return said(name, stdout)
 
     def ask(self, tool, **arguments):

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from tests.agent.player import Agent, journal
+from vibe_hooks.agent import failures
 from vibe_hooks.signals.events import RUN, AgentEvent
-from vibe_hooks.signals.failures import live
 from vibe_hooks.signals.failures.checks import result_of
 from vibe_hooks.signals.shell import MAX_LENGTH, split_commands
 from vibe_hooks.signals.shell_writes import written_paths
@@ -30,6 +30,25 @@ def failed(line, output=""):
         ("pytest --version", None),
         ("pnpm --filter web test", "pnpm test"),
         ("mise run test:ci", "mise run test:ci"),
+        ("rtk pytest -q", "pytest"),
+        ("rtk git status", None),
+        ("brand-new-wrapper --quiet go test ./...", "go test"),
+        ("brand-new-wrapper git status", None),
+        ("docker compose exec -T web python -m pytest -q", "pytest"),
+        ("docker compose run --rm web sh -c 'cd app && npm test'", "npm test"),
+        ("docker compose restart web", "docker compose restart"),
+        ("python manage.py test shop", "python manage.py test"),
+        ("python manage.py migrate", "python manage.py"),
+        ("php artisan test", "php artisan test"),
+        ("npx turbo run lint", "turbo run lint"),
+        ("npx nx run web:test", "nx run web:test"),
+        ("yarn workspace web test", "yarn test"),
+        ("pip install pytest", "pip install"),
+        ("npm install jest", "npm install"),
+        ("cargo run swordfish", "cargo run"),
+        ("uv run --unheard-of swordfish pytest", "pytest"),
+        ("sudo --unheard-of swordfish ./tool", None),
+        ("[[ $a == x && swordfish == $PW ]] && pytest", "pytest"),
         ("cargo test --all", "cargo test"),
         ("./gradlew build", "gradlew build"),
         ("make TOKEN=abc", "make"),
@@ -86,7 +105,7 @@ def test_what_did_not_run_to_its_end_is_not_recorded(repo):
 
 
 def test_a_session_records_only_so_many_failures(repo, monkeypatch):
-    monkeypatch.setattr(live, "MAX_RECORDS", 3)
+    monkeypatch.setattr(failures, "MAX_RECORDS", 3)
     for _ in range(5):
         Agent(repo.path).fails()
     assert len(journal(repo, COMMAND_FAILURE)) == 3

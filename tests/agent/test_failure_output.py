@@ -8,6 +8,7 @@ import pytest
 
 from vibe_hooks.signals.events import RUN, AgentEvent
 from vibe_hooks.signals.failures.checks import result_of
+from vibe_hooks.signals.failures.output import is_same
 from vibe_hooks.signals.shell import split_commands
 
 
@@ -18,12 +19,16 @@ def result(line, output, status=0, **fields):
 
 FAILING = [
     ("pytest", "FAILED t/test_a.py::test_sum - assert 1 == 2\n1 failed", "t/test_a.py::test_sum"),
-    ("python -m unittest", "FAIL: test_sum (t.A.test_sum)\nFAILED (failures=1)", "test_sum"),
+    (
+        "python -m unittest",
+        "FAIL: test_sum (t.A.test_sum)\nFAILED (failures=1)",
+        "test_sum (t.A.test_sum)",
+    ),
     ("go test ./...", "    --- FAIL: TestSum/empty (0.00s)\nFAIL", "TestSum/empty"),
     ("cargo test", "test cart::sums ... FAILED\nerror: test failed, to rerun", "cart::sums"),
     ("cargo nextest run", "  FAIL [   0.01s] shop cart::sums", "cart::sums"),
     ("npx jest", "  ● cart › sums\nTests: 1 failed, 3 passed", "cart › sums"),
-    ("npx vitest run", "\x1b[31m FAIL \x1b[0m a.test.ts > cart > sums", "cart > sums"),
+    ("npx vitest run", "\x1b[31m FAIL \x1b[0m a.test.ts > cart > sums", "a.test.ts > cart > sums"),
     ("bun test", "(fail) cart > sums [0.31ms]\n 3 pass\n 1 fail", "cart > sums"),
     ("npm test", "not ok 2 - sums\n# fail 1", "sums"),
     ("node --test", "✖ sums (1.2ms)", "sums"),
@@ -36,7 +41,7 @@ FAILING = [
     ("ctest", "[  FAILED  ] Cart.Sums (0 ms)", "Cart.Sums"),
     ("mix test", "  1) test sums (CartTest)\n3 tests, 1 failure", "test sums (CartTest)"),
     ("vendor/bin/phpunit", "1) CartTest::testSum\nFAILURES!", "CartTest::testSum"),
-    ("pnpm turbo test", "web:test:  FAIL  a.test.ts > sums", "sums"),
+    ("pnpm turbo test", "web:test:  FAIL  a.test.ts > sums", "a.test.ts > sums"),
     ("mise run lint", "[lint:go] a.go:3:1: x is unused (unused)", "a.go:3:1: x is unused (unused)"),
     ("npx tsc", "a.ts(3,1): error TS2304: No name 'x'.", "a.ts(3,1): error TS2304: No name 'x'."),
     ("make", "a.c:3:1: error: no 'x'\nmake: *** [a.o] Error 1", "a.c:3:1: error: no 'x'"),
@@ -44,7 +49,17 @@ FAILING = [
     ("cargo build", "error[E0425]: no value `x`\n --> a.rs:1:1", "error[E0425]: no value `x`"),
     ("ruff check", "F401 [*] `os` is unused\n --> a.py:1:8", "F401 [*] `os` is unused"),
     ("npx eslint .", "  3:1  error  No x  no-undef\n✖ 1 problem", "3:1  error  No x  no-undef"),
-    ("python app.py", "Traceback (most recent call last):\nKeyError: 'x'", "KeyError: 'x'"),
+    ("python app.py", "Traceback (most recent call last):\nKeyError: 'x'", "KeyError"),
+    ("turbo run e2e", "@a/web:e2e: FAIL a.test.js\n@a/web:e2e:   ● sums", "a.test.js: sums"),
+    ("pnpm -r unit-test", "apps/web unit-test: not ok 1 - sums", "sums"),
+    ("docker compose run tests", "web-1  | FAILED a.py::test_sum - assert", "a.py::test_sum"),
+    ("rtk pytest", "Pytest: 4 passed, 1 failed\n1. ❌ test_sum", "test_sum"),
+    ("./suite", "FAILED a.py::test_in[hunter22] - assert", "a.py::test_in[...]"),
+    (
+        "tsc",
+        "a.ts(1,1): error TS1: no 'pw12345' at ftp://u:p@h",
+        "a.ts(1,1): error TS1: no ... at ...",
+    ),
     ("pre-commit run -a", "ruff.........Failed", ""),
     ("pytest -q", "2 failed, 1 passed in 0.1s", ""),
 ]
@@ -54,7 +69,7 @@ FAILING = [
 def test_a_failure_is_seen_behind_a_pipe(line, output, failure):
     found = result(f"{line} 2>&1 | tail -20", output)
     assert found.failed
-    assert list(found.failures.values()) == [failure]
+    assert [each.name for each in found.failures] == [failure]
 
 
 @pytest.mark.parametrize(
@@ -64,6 +79,7 @@ def test_a_failure_is_seen_behind_a_pipe(line, output, failure):
         ("bun test | tail", "error: expected by the test\n 4 pass\n 0 fail"),
         ("pytest -s | tail", "ValueError: logged by the test\n4 passed in 0.1s"),
         ("npx tsc | head", ""),
+        ("playwright test | tail", "✘ 1 a.spec.js:2:1 › sums (9ms)\n1 flaky\n1 passed (4s)"),
         ("npx eslint . | tail", "✖ 2 problems (0 errors, 2 warnings)"),
         ("pnpm build | tail", "●  (SSG)  prerendered as static HTML"),
         ("npm test", "Job 2 failed: as it should\n9 passed"),
@@ -103,8 +119,30 @@ def test_failing_tests_are_blamed_on_the_test_runner():
 
 def test_an_error_is_the_same_on_another_line_and_in_another_folder():
     lines = ("src/a.go:3:1: undefined: x", "a.go:41:9: undefined: x", "a.go:3:1: undefined: y")
-    first, moved, other = (set(result("go build", line, 1).failures) for line in lines)
+    first, moved, other = (result("go build", line, 1).failures[0].mark for line in lines)
     assert first == moved != other
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "FAILED t/test_{0}.py::test_empty - assert 0",
+        "FAILED t/test_a.py::Test{0}::test_empty - assert 0",
+        "FAILED t/test_a.py::test_empty[a {0}] - assert 0",
+        "FAIL src/{0}.test.js\n  ● is empty",
+        "FAIL  src/a.test.js > {0} > is empty",
+        "--- FAIL: TestEmpty (0.00s)\nFAIL\nFAIL\tshop/{0}\t0.1s",
+    ],
+)
+def test_a_test_is_known_by_its_file_suite_and_parameters(form):
+    cart, tax = (result("make test", form.format(x), 1).failures[0].mark for x in ("cart", "tax"))
+    assert not is_same(cart, tax)
+
+
+def test_two_spellings_of_a_test_are_one_failure():
+    heading, summary = "____ TestCart.test_sum[1] ____", "FAILED a.py::TestCart::test_sum[1] - x"
+    (both,) = result("pytest", f"{heading}\n{summary}", 1).failures
+    assert is_same(both.mark, result("pytest", heading, 1).failures[0].mark)
 
 
 def test_fuzz_any_output_can_be_read():

@@ -42,7 +42,7 @@ def test_a_failure_that_outlasts_changes_anywhere_is_told_once(agent):
     change(agent, "cart.py")
     assert not fails(agent, "sum")
     change(agent, "tax/rates.py")
-    headline, failure, tried, _ = fails(agent, "sum").split("\n  ")
+    headline, failure, tried, *_ = fails(agent, "sum").split("\n  ")
     assert headline.startswith("vibe-hooks: spiral in cart.py: `pytest` has failed 3 times in ")
     assert failure == "Failing: test_cart.py::test_sum"
     assert tried == "Files tried: cart.py, tax/rates.py"
@@ -174,7 +174,7 @@ def test_the_journal_follows_a_spiral_and_holds_no_words_of_it(agent, repo):
     for _ in range(3):
         change(agent, new="swordfish = 1")
         says(agent, "swordfish still fails")
-        fails(agent, "swordfish", command="pytest -k swordfish")
+        fails(agent, "sum", command="pytest -k swordfish")
     change(agent, "tax.py")
     agent.runs("pytest", "6 passed")
     spirals = recorded_spirals(Repository.at(str(repo.path)), 0)

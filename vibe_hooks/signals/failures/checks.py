@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from zlib import crc32
 
 from vibe_hooks.signals.failures.programs import invocation_of
@@ -152,7 +153,7 @@ def _targets(invocation: Invocation) -> list[str]:
     """The files, tests and packages among its arguments."""
     found = []
     words = invocation.words
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         if word.startswith("-") or word in invocation.subcommands or word in _EVERYTHING:
             continue
         is_path = "/" in word or ("." in word and word.rpartition(".")[2][:1].isalpha())

@@ -24,7 +24,7 @@ _SEPARATORS = ("::", " > ", " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} ")
 
 
 class Failure:
-    """A failing test or an error line. Its `mark` holds across runs, and its `name` may be stored."""
+    """A failing test or an error line. Its `mark` holds across runs; its `name` may be stored."""
 
     __slots__ = ("mark", "name")
 

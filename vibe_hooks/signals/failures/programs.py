@@ -7,6 +7,7 @@ output names failing tests.
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import pairwise
 
 from vibe_hooks.signals.shell import program_named, split_commands
 
@@ -49,6 +50,8 @@ _LAUNCHERS = frozenset(
 _INTERPRETERS = frozenset("python py node tsx ruby perl php rscript julia bash sh zsh".split())
 # The first operand of any other program may be anything, a password too.
 _WITH_SUBCOMMANDS = _TASK_TOOLS | _LAUNCHERS | {"pre-commit", "ruff"}
+
+_WITH_NAMED_TASKS = ("npm", "pnpm", "yarn", "bun", "mise", "turbo", "nx")
 
 _GIT_ACTIONS = ("commit", "push", "pull", "merge", "rebase", "cherry-pick", "apply", "am")
 _CONNECTORS = ("run", "exec", "compose", "task", "run-many", "affected")
@@ -127,9 +130,10 @@ def _innermost(words: list[str]) -> int:
                 return at
             if not word.startswith("-"):
                 break
-        elif words[at - 1] not in _VALUED_OPTIONS and " " not in words[at]:
-            if is_known(word) or (at == start + 1 and word in _READERS):
-                start = at
+        elif words[at - 1] in _VALUED_OPTIONS or " " in words[at]:
+            continue
+        elif is_known(word) or (at == start + 1 and word in _READERS):
+            start = at
     return start
 
 
@@ -138,7 +142,7 @@ def _quoted_check(words: list[str]) -> Invocation | None:
     program = program_named(words[0])
     if program.startswith("py") or program in _TASK_TOOLS or program in _CHECKERS:
         return None
-    for option, line in zip(words, words[1:_MAX_WORDS], strict=False):
+    for option, line in pairwise(words[:_MAX_WORDS]):
         if " " in line and (option in _LINE_OPTIONS or program == "ssh"):
             for command in reversed(split_commands(line)):
                 if command.words:
@@ -150,7 +154,7 @@ def _quoted_check(words: list[str]) -> Invocation | None:
 
 def _subcommands(program: str, words: list[str]) -> list[str]:
     operands = []
-    for before, word in zip(words, words[1:_MAX_WORDS], strict=False):
+    for before, word in pairwise(words[:_MAX_WORDS]):
         if word[:1] not in "-+" and before not in _VALUED_OPTIONS:
             operands.append(word)
     if not operands:
@@ -181,9 +185,8 @@ def _task_words(program: str, operands: list[str]) -> list[str]:
             break
         if _is_plain_word(word) and _names_a_check(word):
             return [*connectors, word]
-    if connectors and program not in ("npm", "pnpm", "yarn", "bun", "mise", "turbo", "nx"):
-        if connectors != ["compose"]:
-            return connectors  # what `cargo run` is given is the argument of a program
+    if connectors not in ([], ["compose"]) and program not in _WITH_NAMED_TASKS:
+        return connectors  # what `cargo run` is given is the argument of a program
     return [*connectors, *filter(_is_plain_word, operands[:1])]
 
 
