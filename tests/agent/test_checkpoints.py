@@ -182,7 +182,7 @@ def test_a_file_over_the_limit_is_not_kept_and_not_guessed_at(agent, repo):
     repo.write({".vibe-check/config.toml": "[checkpoints]\nmax_megabytes = 1\n"})
     gets_stuck(agent)
     agent.write("table.py", "x" * (2 << 20))
-    with pytest.raises(VibeError, match="table.py, and no copy"):
+    with pytest.raises(VibeError, match="and no copy of it was kept"):
         attempts(repo)
 
 

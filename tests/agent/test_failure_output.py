@@ -48,7 +48,7 @@ FAILING = [
     ("mypy .", "a.py:3: error: No name x\nFound 1 error in 1 file", "a.py:3: error: No name x"),
     ("cargo build", "error[E0425]: no value `x`\n --> a.rs:1:1", "error[E0425]: no value `x`"),
     ("ruff check", "F401 [*] `os` is unused\n --> a.py:1:8", "F401 [*] `os` is unused"),
-    ("npx eslint .", "  3:1  error  No x  no-undef\n✖ 1 problem", "3:1  error  No x  no-undef"),
+    ("npx eslint .", "  3:1  error  No x  no-undef\n✖ 1 problem", "3:1 error No x no-undef"),
     ("python app.py", "Traceback (most recent call last):\nKeyError: 'x'", "KeyError"),
     ("turbo run e2e", "@a/web:e2e: FAIL a.test.js\n@a/web:e2e:   ● sums", "a.test.js: sums"),
     ("pnpm -r unit-test", "apps/web unit-test: not ok 1 - sums", "sums"),

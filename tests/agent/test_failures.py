@@ -189,5 +189,5 @@ def test_the_state_stays_small(agent, repo):
     for number in range(150):
         change(agent, f"part{number}.py")
         fails(agent, *(f"t{number}_{n}" for n in range(60)), command=f"check{number % 40}")
-    (state,) = (repo.path / ".git/vibe-hooks/agent").glob("*/session")
+    (state,) = (repo.path / ".git/vibe-hooks/agent").glob("*/session*")
     assert state.stat().st_size < 60_000

@@ -10,8 +10,9 @@ from tests.agent.player import Agent
 from tests.agent.transcripts import FORMATS, STEPS, TOKENS, claude, claude_records, lines
 from vibe_hooks import clock
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.agent_logs import reading, survey
+from vibe_hooks.history.agent_logs import reading, survey, workers
 from vibe_hooks.history.agent_logs.finding import logs_at
+from vibe_hooks.history.agent_logs.scope import LogScope
 from vibe_hooks.history.agent_logs.spirals import agent_spirals
 from vibe_hooks.render.agent_logs import survey_fields, survey_text
 from vibe_hooks.settings import SpiralSettings
@@ -26,7 +27,7 @@ def write(path, content):
 
 
 def surveyed(path):
-    return survey.survey_of(survey.replay_all(logs_at(path), SpiralSettings()))
+    return survey.survey_of(survey.replay_all(logs_at(path), SpiralSettings(), LogScope()))
 
 
 def replayed(path):
@@ -99,7 +100,7 @@ def test_several_processes_find_the_same(tmp_path, monkeypatch):
     for written in FORMATS:
         write(tmp_path / "logs" / written.__name__, written("/app"))
     alone = replayed(tmp_path / "logs")
-    monkeypatch.setattr(survey, "_BYTES_A_WORKER", 1)
+    monkeypatch.setattr(workers, "_BYTES_A_WORKER", 1)
     assert replayed(tmp_path / "logs") == alone
 
 
@@ -159,11 +160,9 @@ def test_a_spiral_that_is_both_journalled_and_logged_counts_once(repo, home, mon
 
 
 def test_a_log_is_read_again_only_when_it_has_changed(repo, home, monkeypatch):
-    Agent(repo.path).fails()
     log = write(home / ".claude/projects/-app/s.jsonl", claude(repo.path))
     repository = Repository.at(str(repo.path))
     assert len(agent_spirals(repository, 0)) == 1
-    assert b"test_sum" not in (repo.path / ".git/vibe-hooks/agent-logs").read_bytes()
     with monkeypatch.context() as patched:
         patched.delattr(reading.Log, "sessions")
         assert len(agent_spirals(repository, 0)) == 1

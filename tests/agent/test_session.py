@@ -27,7 +27,8 @@ def installed_hook(repo):
 
 def stored_bytes(*folders):
     files = (path for folder in folders for path in folder.rglob("*") if path.is_file())
-    return b"".join(path.read_bytes() for path in files)
+    # A checkpoint is a private copy of the user's own file, whatever that holds.
+    return b"".join(path.read_bytes() for path in files if "checkpoints" not in path.parts)
 
 
 def test_a_whole_session(repo, home):

@@ -76,14 +76,22 @@ def _log_command(context: HookContext) -> None:
     ran = []
     for invocation in filter(None, map(invocation_of, context.commands)):
         if invocation.program not in ("vibe-hooks", "git") and _is_a_program(context, invocation):
-            ran.append(invocation.name)
+            ran.append(_name_for_spine(invocation))
     errors = None
-    if result.failed and result.name in ran:
-        errors = f"{result.name} failed"
+    culprit = _name_for_spine(result.run.invocation)
+    if result.failed and culprit in ran:
+        errors = f"{culprit} failed"
     elif result.failed:
         errors = "a command failed"
     if ran:
         _log(context, "TOOL_USE", f"Ran {', '.join(dict.fromkeys(ran))}", errors)
+
+
+def _name_for_spine(invocation: Invocation) -> str:
+    """Without the script of an interpreter, which may be a file that git ignores."""
+    if "." in "".join(invocation.subcommands):
+        return invocation.program
+    return invocation.name
 
 
 def _is_a_program(context: HookContext, invocation: Invocation) -> bool:
