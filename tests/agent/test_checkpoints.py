@@ -67,7 +67,7 @@ def cart(number):
 
 def test_each_attempt_has_its_changes_and_its_failures(agent, repo):
     repo.write({"tax.py": "tax = 1  # before the first failure\n"})
-    before = repo.git("status", "--porcelain=v2", "--branch", "--show-stash")
+    before = repo.git("status", "--porcelain=v2", "--branch", "--show-stash").stdout
     index = (repo.path / ".git/index").read_bytes()
     fails(agent, 3, "API_KEY=swordfish uv run pytest -q -k swordfish test_cart.py")
     for number, count in ((1, 2), (2, 3), (3, 3)):
@@ -83,7 +83,7 @@ def test_each_attempt_has_its_changes_and_its_failures(agent, repo):
     assert attempts(repo) == [[], *steps]
     assert "rewind --to best` goes back to attempt 1" in agent.notices[0]
     assert (repo.path / ".git/index").read_bytes() == index
-    assert repo.git("status", "--porcelain=v2", "--branch", "--show-stash") == before
+    assert repo.git("status", "--porcelain=v2", "--branch", "--show-stash").stdout == before
 
 
 def test_an_attempt_is_whole_however_its_files_were_edited(agent, repo):

@@ -22,11 +22,13 @@ def brief(context: HookContext) -> str | None:
     if not context.repo:
         return None
     load_libraries()
-    from vibe_hooks.learnings.brief import make_brief
+    from vibe_hooks.learnings.brief import make_brief, room_for_note
+    from vibe_hooks.render.note import current_note
     from vibe_hooks.store.registry import remember
 
     remember(context.repo)
-    text = make_brief(context.repo, context.settings, in_hook=True).text
+    note = current_note(context.repo, context.settings, context.event.time, room_for_note())
+    text = make_brief(context.repo, context.settings, in_hook=True, note=note).text
     if not text:
         return None
     return f"vibe-hooks: from this repository's records of earlier work.\n{text}"

@@ -106,6 +106,8 @@ def _after_tool(event: AgentEvent) -> list[Handler]:
     from vibe_hooks.agent import failures, research, turns
 
     handlers: list[Handler] = [_held_replies, turns.note_step, failures.follow]
+    if event.command:
+        handlers.append(_record_stumbles)
     if "commit" in event.command:
         from vibe_hooks.agent import commit_spirals
 
@@ -123,6 +125,13 @@ def _may_need_a_guard(event: AgentEvent) -> bool:
     words = [usable(word.strip("<>&;'\"")) for word in event.command.split()[:_MAX_WORDS]]
     real = (real_path(os.path.join(event.cwd, path)) for path in ["", *event.paths, *words])
     return "vibe" in " ".join([event.command, *event.reads, *event.paths, *real]).lower()
+
+
+def _record_stumbles(context: HookContext) -> None:
+    if context.repo:
+        from vibe_hooks.learnings.stumbles.live import record_stumbles
+
+        record_stumbles(context.repo, context.event, context.commands)
 
 
 def _held_replies(context: HookContext) -> str | None:

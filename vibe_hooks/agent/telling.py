@@ -22,20 +22,20 @@ def reply_to(context: HookContext, memory: Memory, news: News, log: AttemptLog) 
     from vibe_hooks.render import agent_warning
 
     spiral, can_rewind = spirals[-1], context.settings.checkpoints.enabled
-    way_out = agent_warning.WayOut(own_command(), can_rewind)
+    offer = agent_warning.Offer(own_command(), can_rewind)
     if not spiral.sure:
         if spiral is not news.warning:
             return None
-        question = agent_warning.question(spiral, way_out)
+        question = agent_warning.question(spiral, offer)
         return Reply(question, notice=question)
     if spiral.id not in memory.warned_at_count:  # also when a question has been settled
         memory.warned_at_count[spiral.id] = spiral.count
-        notice = agent_warning.notice(spiral, way_out)
-        return Reply(agent_warning.warning(spiral, way_out), notice=notice)
+        notice = agent_warning.notice(spiral, offer)
+        return Reply(agent_warning.warning(spiral, offer), notice=notice)
     twin = log.earlier_twin(spiral.id)
     has_doubled = spiral.count >= 2 * memory.warned_at_count[spiral.id]
     if (has_doubled or twin is not None) and memory.is_news("again", spiral.id):
-        return Reply("", notice=agent_warning.reminder(spiral, way_out, twin))
+        return Reply("", notice=agent_warning.reminder(spiral, offer, twin))
     return None
 
 
@@ -61,8 +61,8 @@ def tell_at_stop(context: HookContext) -> Reply | None:
             with context.memory as memory:
                 is_news = memory.is_news("stop", spiral.id, spiral.count)
             if is_news and not _is_muted(context, spiral):
-                way_out = agent_warning.WayOut(own_command(), context.settings.checkpoints.enabled)
-                return Reply("", notice=agent_warning.at_stop(spiral, way_out))
+                offer = agent_warning.Offer(own_command(), context.settings.checkpoints.enabled)
+                return Reply("", notice=agent_warning.at_stop(spiral, offer))
     return None
 
 

@@ -10,7 +10,7 @@ import os
 import stat
 
 from vibe_hooks.disk import usable
-from vibe_hooks.git.repository import decode
+from vibe_hooks.git.differences import Differences, matching_ignore_rules, paths_between
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +31,6 @@ NOT_KEPT = "?"  # followed by anything that tells it from other versions
 
 MAX_FOLLOWED = 2000
 MAX_KEPT = 300  # files that one hook copies
-_STATUS = (
-    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"),
-    *("--untracked-files=all", "--ignore-submodules=all"),
-)
-_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
 class Recorder:
@@ -88,13 +83,15 @@ class Recorder:
 
     def scan(self) -> list[Change]:
         """How any file has changed since it was last seen."""
-        head, listed = self._status()
+        status = Differences(self._repo)
+        head, listed = status.head, status.tracked + status.untracked
+        self.untracked = set(status.untracked)
         changes = self._update(listed[:MAX_FOLLOWED])
         differing = set(listed)
         self.clean = {path for path in self._files if path not in differing}
         if self._head and head and head != self._head:
-            moved = self._repo.ask("diff", "--name-only", "-z", "--no-renames", self._head, head)
-            self.clean |= set((moved or "").split("\0")[:-1][:MAX_FOLLOWED]) - differing
+            moved = paths_between(self._repo, self._head, head)
+            self.clean |= set(moved[:MAX_FOLLOWED]) - differing
         for path in sorted(self.clean):
             before = self._known(path)
             seen = self._files.pop(path, None)
@@ -121,29 +118,12 @@ class Recorder:
             content = content.replace(new, old)
         return path, self._keep(mode, content), after
 
-    def _status(self) -> tuple[str, list[str]]:
-        """HEAD, and the files that differ from it, the tracked ones first."""
-        head, listed = "", []
-        for row in decode(self._repo.run(*_STATUS)).split("\0"):
-            if row.startswith("# branch.oid ") and "(" not in row:
-                head = row.rpartition(" ")[2]
-            elif row[:1] in _FIELDS_BEFORE_PATH and not row.endswith("/"):
-                listed.append(row.split(" ", _FIELDS_BEFORE_PATH[row[0]])[-1])
-                if row[0] == "?":
-                    self.untracked.add(listed[-1])
-        return head, listed
-
     def _ignored(self, paths: list[str]) -> set[str]:
-        """Without the index, which is slow to read. A tracked file is found by the next scan."""
+        """A tracked file that an ignore rule names is found by the next scan."""
         if not paths:
             return set()
-        asked = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-        process = self._repo.start("check-ignore", "--no-index", "-z", "--stdin", stdin=asked)
-        found = decode(process.stdout.read()).split("\0")[:-1]
-        if process.close() > 1:
-            return set(paths)  # git cannot tell
         nested = {path for path in paths if self._is_in_another_repository(path)}
-        return nested | {path.removeprefix("./") for path in found}
+        return nested | matching_ignore_rules(self._repo, paths)
 
     def _is_in_another_repository(self, path: str) -> bool:
         folder = os.path.dirname(path)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from vibe_hooks.signals.events import AgentEvent
-    from vibe_hooks.signals.failures.output import Failure, ReadOutput
+    from vibe_hooks.signals.failures.output import NamedFailure, ReadOutput
     from vibe_hooks.signals.failures.programs import Invocation
     from vibe_hooks.signals.shell import Command
 
@@ -75,7 +75,7 @@ class RunResult:
         self.is_check = self.run.is_check
         self.failed = failed
         #: Empty if the failure says nothing of this work tree's code.
-        self.failures: list[Failure] = []
+        self.failures: list[NamedFailure] = []
         self.count: int | None = None
         self.passing = 0  # as counted in the output; 0 if they are not
         self.ran_tests = False

@@ -23,7 +23,7 @@ _MAX_NAME = 140
 _SEPARATORS = ("::", " > ", " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} ")
 
 
-class Failure:
+class NamedFailure:
     """A failing test or an error line. Its `mark` holds across runs; its `name` may be stored."""
 
     __slots__ = ("mark", "name")
@@ -79,12 +79,12 @@ class ReadOutput:
     def reports_success(self, after: str = "\0") -> bool:
         return bool(re.search(forms.SUCCESS, self._text.rpartition(after)[2], re.M))
 
-    def ending(self) -> Failure:
+    def ending(self) -> NamedFailure:
         """The last lines, which stand for a failure that is not named."""
         lines = self._text.strip().rsplit("\n", 3)[-3:]
-        return Failure((_checksum(_timeless("\n".join(lines))), 0, 0), "")
+        return NamedFailure((_checksum(_timeless("\n".join(lines))), 0, 0), "")
 
-    def _tests(self, matches: list[re.Match[str]]) -> list[Failure]:
+    def _tests(self, matches: list[re.Match[str]]) -> list[NamedFailure]:
         names = [_without_timing(match[1]) for match in matches]
         found = []
         for match, name in zip(matches, names, strict=True):
@@ -164,7 +164,7 @@ def _without_timing(name: str) -> str:
     return name.partition(" (retry #")[0].rstrip(" \N{BOX DRAWINGS LIGHT HORIZONTAL}")
 
 
-def _test(name: str, file: str) -> Failure:
+def _test(name: str, file: str) -> NamedFailure:
     """A test is known by its file, its suite, its title and its parameters."""
     plain, bracket, parameters = name.partition("[")
     if not plain or " " in plain:  # a bracket in a sentence, or Playwright's `[chromium]`
@@ -185,7 +185,7 @@ def _test(name: str, file: str) -> Failure:
             suite = place
     file = file.replace("\\", "/").rpartition("/")[2]  # its folders depend on where the check ran
     mark = _checksum(title + parameters), _checksum(suite), _checksum(file)
-    return Failure(mark, _masked(shown))
+    return NamedFailure(mark, _masked(shown))
 
 
 def _hidden_unless_plain(parameters: str) -> str:
@@ -195,14 +195,14 @@ def _hidden_unless_plain(parameters: str) -> str:
     return "...]"
 
 
-def _error(line: str) -> Failure:
-    return Failure((_checksum(_timeless(line)), 0, 0), _masked(line))
+def _error(line: str) -> NamedFailure:
+    return NamedFailure((_checksum(_timeless(line)), 0, 0), _masked(line))
 
 
-def _crash(line: str) -> Failure:
+def _crash(line: str) -> NamedFailure:
     """A message made at run time may hold anything, so only the kind of error is named."""
     kind = line.removeprefix("E ").strip().partition(":")[0]
-    return Failure((_checksum(_timeless(line)), 0, 0), _masked(kind))
+    return NamedFailure((_checksum(_timeless(line)), 0, 0), _masked(kind))
 
 
 def _masked(text: str) -> str:
@@ -228,9 +228,9 @@ def _may_be_secret(word: str) -> bool:
     return False
 
 
-def _each_once(failures: list[Failure]) -> list[Failure]:
+def _each_once(failures: list[NamedFailure]) -> list[NamedFailure]:
     """Of two spellings of one test, the one that tells more stays."""
-    kept: dict[int, list[Failure]] = {}
+    kept: dict[int, list[NamedFailure]] = {}
     for failure in sorted(failures, key=lambda each: each.mark.count(0)):
         same_title = kept.setdefault(failure.mark[0], [])
         if not any(is_same(failure.mark, other.mark) for other in same_title):
