@@ -140,6 +140,9 @@ class Tour(User):
         for delay in (2, 3):
             self.commit({"retry.py": f"delay = {delay}\n"}, "feat: retry", "--amend")
         self.ask("status")
+        check = ["--", sys.executable, "-c", "raise SystemExit(1)"]
+        self.outputs["compare"] = json.loads(self.run("compare", "--format=json", *check).stdout)
+        self.ask("restore")
         self.ask("mute", "retry.py", "--wrong")
         self.ask("timeline", "retry.py")
         self.ask("replay")
