@@ -30,9 +30,14 @@ class Model:
         call = None
         if request.get("tools"):  # the others ask for a title or the like
             self.requests.append(request)
-            call = self.script.pop(0) if self.script else None
-        wire = _anthropic if "/messages" in path else _openai if "/responses" in path else _google
-        return wire(call, uuid.uuid4().hex)
+            if self.script:
+                call = self.script.pop(0)
+        name = uuid.uuid4().hex
+        if "/messages" in path:
+            return _anthropic(call, name)
+        if "/responses" in path:
+            return _openai(call, name)
+        return _google(call, name)
 
 
 def _anthropic(call: Call | None, name: str) -> list[Json]:
@@ -41,9 +46,10 @@ def _anthropic(call: Call | None, name: str) -> list[Json]:
     if call:
         block: Json = {"type": "tool_use", "id": f"toolu_{name}", "name": call.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
+        ending = {"stop_reason": "tool_use"}
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Finished."}
-    ending = {"stop_reason": "tool_use" if call else "end_turn"}
+        ending = {"stop_reason": "end_turn"}
     return [
         {"type": "message_start", "message": message | {"content": [], "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -63,7 +69,8 @@ def _openai(call: Call | None, name: str) -> list[Json]:
         item |= {"type": "custom_tool_call", "input": call.arguments}
     else:
         item |= {"type": "function_call", "arguments": json.dumps(call.arguments)}
-    item |= {"name": call.tool, "call_id": f"call_{name}"} if call else {}
+    if call:
+        item |= {"name": call.tool, "call_id": f"call_{name}"}
     usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS}
     usage["total_tokens"] = sum(usage.values())
     response = {"id": f"resp_{name}", "status": "completed", "output": [item], "usage": usage}
@@ -97,8 +104,9 @@ def serving(model: Model) -> Iterator[str]:
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
             for event in model.events(self.path, request):
-                heading = f"event: {event['type']}\n" if "type" in event else ""
-                self.wfile.write(f"{heading}data: {json.dumps(event)}\n\n".encode())
+                if "type" in event:
+                    self.wfile.write(f"event: {event['type']}\n".encode())
+                self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
 
         def log_message(self, *_details: object) -> None:
             pass

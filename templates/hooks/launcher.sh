@@ -1,7 +1,3 @@
-# Files that 0.1.0 wrote put this folder on PATH. The user's shell does not have it, and our
-# advice must run there.
-PATH=${PATH#*/vibe-hooks/bin:}
-
 if [ "${1-}" = hook ]; then
     shift
     become_hook "$@"

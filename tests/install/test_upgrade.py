@@ -85,7 +85,7 @@ def test_all_comes_back(repo, install_old, upgrades):
 
     before = state()
     install_old(repo)
-    assert "pre-push" not in problems(repo)
+    assert problems(repo)["old-scripts"]["fix"] == "vibe-hooks install"
     if upgrades:
         repo.vibe("install")
         assert repo.commit().stderr == "mine\n"

@@ -87,3 +87,7 @@ def is_on(variable: object) -> bool:
 
 def is_within(path: str, top: str) -> bool:
     return is_below(os.path.normcase(real_path(path)), os.path.normcase(real_path(top)))
+
+
+def is_same(path: str, other: str) -> bool:
+    return is_within(path, other) and is_within(other, path)

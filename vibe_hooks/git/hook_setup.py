@@ -25,6 +25,8 @@ class ConfiguredHook(NamedTuple):
     command: str
     scope: str = "local"
     switch: str | None = None
+    #: One hook that is not keeps git from running any of that event's side by side.
+    is_parallel: bool = False
 
 
 @functools.cache
@@ -52,14 +54,20 @@ def parse_hooks(listing: str) -> list[ConfiguredHook]:
         values[key], scopes[key] = value, scope
         if key.endswith(".event"):
             name = key.removeprefix("hook.").removesuffix(".event")
-            events[name] = [*events.get(name, []), value] if value else []
+            if value:
+                events.setdefault(name, []).append(value)
+            else:
+                events[name] = []
     hooks = []
     for name, wanted in events.items():
         key = f"hook.{name}.command"
-        for event in dict.fromkeys(wanted if key in values else []):
+        if key not in values:
+            continue
+        is_parallel = values.get(f"hook.{name}.parallel", "false").lower() not in _FALSE
+        for event in dict.fromkeys(wanted):
             switches = (f"hook.{name}.enabled", f"hook.{event}.enabled")
             off = next((each for each in switches if values.get(each, "").lower() in _FALSE), None)
-            hooks.append(ConfiguredHook(name, event, values[key], scopes[key], off))
+            hooks.append(ConfiguredHook(name, event, values[key], scopes[key], off, is_parallel))
     return hooks
 
 
@@ -69,6 +77,8 @@ def add_hooks_first(repo: Repository, hooks: list[ConfiguredHook]) -> None:
     for hook in hooks:
         quoted = re.sub(r'["\\]', r"\\\g<0>", hook.command)
         text += f'[hook "{hook.name}"]\n\tevent = {hook.event}\n\tcommand = "{quoted}"\n'
+        if hook.is_parallel:
+            text += "\tparallel = true\n"
     path = Path(repo.common_dir, "config").resolve()
     lock = path.with_name(f"{path.name}.lock")  # git's own lock, which is also the draft
     try:

@@ -21,6 +21,8 @@ def set_hook(hook: ConfiguredHook) -> None:
     """The command comes first, as git refuses to go on at an event without one."""
     _config("--replace-all", f"hook.{hook.name}.command", hook.command).output()
     _config("--replace-all", f"hook.{hook.name}.event", hook.event).output()
+    if hook.is_parallel:
+        _config("--replace-all", f"hook.{hook.name}.parallel", "true").output()
 
 
 def remove_hook(name: str) -> None:

@@ -8,9 +8,6 @@ from vibe_hooks.install.receipts import put
 from vibe_hooks.install.scripts import text_of
 from vibe_hooks.install.sections import with_section, without_section
 
-#: The section in which 0.1.0 listed its hook files has no name.
-OLD_HOOK_FILES = ""
-
 
 def add(repo: Repository, name: str) -> None:
     begin, end = _marks(name)
@@ -30,5 +27,9 @@ def _file(repo: Repository) -> Path:
 
 
 def _write(repo: Repository, text: str) -> None:
-    if text != text_of(_file(repo)):
-        put(_file(repo), os.fsencode(text) or None)
+    if text == text_of(_file(repo)):
+        return
+    if text:
+        put(_file(repo), os.fsencode(text))
+    else:
+        _file(repo).unlink()

@@ -9,7 +9,7 @@ from vibe_hooks.git import hook_setup, user_config
 from vibe_hooks.git.hook_setup import ConfiguredHook
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.diagnosis import Diagnosis, check_scripts, install_command
-from vibe_hooks.install.native import config_hooks, forwarding, lefthook
+from vibe_hooks.install.native import config_hooks, forwarding, lefthook, old_scripts
 from vibe_hooks.install.native import setup as native
 from vibe_hooks.install.native.hook_folder import HookFolder, holds_us
 from vibe_hooks.install.native.hook_text import ours_in, without_ours
@@ -21,10 +21,13 @@ from vibe_hooks.installation import HOOK_IDS
 
 def check_hooks(repo: Repository) -> list[Diagnosis]:
     config, checks = precommit_checks.read_config(repo)
-    ways = _Ways(repo, config)
-    found = {hook: ways.check(hook) for hook in HOOK_IDS}
+    callers = _Callers(repo, config)
+    if any(map(old_scripts.found_in, callers.folders)):
+        message = "The hook scripts are of an older release, and can hide other tools' hooks."
+        return [*checks, Diagnosis("old-scripts", "warning", message, install_command())]
+    found = {hook: callers.check(hook) for hook in HOOK_IDS}
     if not any(found.values()):
-        return [*checks, _nothing_runs(ways.folders[-1].path)]
+        return [*checks, _nothing_runs(callers.folders[-1].path)]
     for hook, own in found.items():
         # One of the three may have been left out on purpose.
         missing = Diagnosis(hook, "warning", f"Nothing runs the {hook} check.", install_command())
@@ -42,11 +45,11 @@ def check_global_hooks() -> list[Diagnosis]:
             Diagnosis("git-version", "error", reason, "Update git, or install in each repository.")
         ]
     ours = list(filter(config_hooks.is_ours, user_config.hooks()))
-    message, fix = "The hooks are not in your global git config.", install_command("--global")
-    missing = (
-        [] if len(ours) >= len(HOOK_IDS) else [Diagnosis("not-installed", "error", message, fix)]
-    )
-    return [_check_configured(hook, config_hooks.global_runner()) for hook in ours] + missing
+    checks = [_check_configured(hook, config_hooks.global_runner()) for hook in ours]
+    if len(ours) < len(HOOK_IDS):
+        message = "The hooks are not in your global git config."
+        checks.append(Diagnosis("not-installed", "error", message, install_command("--global")))
+    return checks
 
 
 def _nothing_runs(folder: Path) -> Diagnosis:
@@ -58,7 +61,7 @@ def _nothing_runs(folder: Path) -> Diagnosis:
     return Diagnosis("not-installed", "error", message, install_command())
 
 
-class _Ways:
+class _Callers:
     """The ways by which git can come to run a check of ours in one repository."""
 
     def __init__(self, repo: Repository, config: Config) -> None:
@@ -80,14 +83,18 @@ class _Ways:
             return [working[0], Diagnosis("runs-twice", "warning", message, install_command())]
         if working:
             return working + [check for check in others if check.status == "warning"]
-        return installed[:1] or others or list(self._remains(hook))
+        if installed:
+            return installed[:1]
+        return others or list(self._remains(hook))
 
     def _installed(self, hook: str) -> Iterator[Diagnosis]:
         """What `install` wrote. It runs first, and any other caller then stands back."""
         own_runner = native.runner_of(self.repo)
         for entry in filter(config_hooks.is_ours, self.configured):
             if entry.event == hook and self.runs_configured:
-                runner = config_hooks.global_runner() if entry.scope == "global" else own_runner
+                runner: Path | None = own_runner
+                if entry.scope == "global":
+                    runner = config_hooks.global_runner()
                 yield _check_configured(entry, runner)
             elif entry.event == hook and entry.scope == "local":
                 message = f"This git is too old to run the {hook} hook from its config."
@@ -95,10 +102,7 @@ class _Ways:
         for folder in self.folders:
             script = folder.path / hook
             holder = folder.holder(hook)
-            lines = ours_in(text_of(holder)) if holder else ""
-            if holder and "\npython=" in lines:  # as 0.1.0 wrote it, with no runner
-                yield check_scripts(hook, holder, script) or _check_runner(hook, holder, holder)
-            elif holder and RUNNER in lines:
+            if holder and RUNNER in ours_in(text_of(holder)):
                 stuck = check_scripts(hook, holder, script)
                 yield stuck or _check_runner(hook, folder.runner, holder)
             elif lefthook.runs_us(self.repo, script):
@@ -115,10 +119,12 @@ class _Ways:
         lefthooks = [*sorted(root.glob(f".lefthook*/{hook}/*")), *sorted(root.glob("*lefthook*.*"))]
         # Each file, with the command that is still needed for git to reach it.
         needs = dict.fromkeys(folder.reached(hook), "")
-        needs[husky / hook] = "" if folder.path.is_relative_to(husky.resolve()) else "npx husky"
-        needs |= dict.fromkeys(
-            lefthooks, "" if lefthook.is_lefthooks(script) else "lefthook install"
-        )
+        needs[husky / hook] = "npx husky"
+        if folder.path.is_relative_to(husky.resolve()):
+            needs[husky / hook] = ""
+        needs |= dict.fromkeys(lefthooks, "lefthook install")
+        if lefthook.is_lefthooks(script):
+            needs |= dict.fromkeys(lefthooks, "")
         for path, fix in needs.items():
             text = without_ours(text_of(path))
             if _calls_us(text, hook) and fix:
@@ -150,7 +156,9 @@ def _working(checks: list[Diagnosis]) -> list[Diagnosis]:
 
 
 def _check_configured(hook: ConfiguredHook, runner: Path | None) -> Diagnosis:
-    flags = "--global" if hook.scope == "global" else ""
+    flags = ""
+    if hook.scope == "global":
+        flags = "--global"
     place = f"git's {hook.scope} config"
     return _check_switch(hook) or _check_runner(hook.event, runner, place, flags)
 
@@ -183,9 +191,6 @@ def _check_call(hook: str, place: str, text: str) -> Diagnosis:
 def _check_forwarding(repo: Repository) -> Iterator[Diagnosis]:
     if not forwarding.is_active(repo):
         return
-    if not (forwarding.folder_of(repo) / "forward").exists():
-        message = "Our hooks folder is of an older release, and can hide your own hooks."
-        yield Diagnosis("hooks-path", "warning", message, install_command())
-    elif native.hook_folder(repo, forwarding.users_folder(repo)).is_ours_to_change():
+    if native.hook_folder(repo, forwarding.users_folder(repo)).is_ours_to_change():
         message = "We still set core.hooksPath, needlessly, and pre-commit refuses that."
         yield Diagnosis("hooks-path", "warning", message, install_command())

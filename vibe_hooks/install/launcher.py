@@ -7,9 +7,10 @@ Where `install` ran, the git directory holds a script that knows this copy. In a
 import shutil
 from pathlib import Path
 
+from vibe_hooks.disk import make_folders
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.scripts import can_start_us, starter_script, write_script
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.folders import state_dir
 
 
 def shell_command(arguments: str, otherwise: str = "exit 0") -> str:
@@ -24,13 +25,17 @@ def path_of(repo: Repository) -> Path:
 
 
 def install(repo: Repository) -> list[str]:
-    changed = write_script(path_of(repo), starter_script("launcher.sh"))
-    return [f"Installed {path_of(repo)}."] if changed else []
+    make_folders(str(path_of(repo).parent))
+    if write_script(path_of(repo), starter_script("launcher.sh")):
+        return [f"Installed {path_of(repo)}."]
+    return []
 
 
 def refresh(repo: Repository) -> list[str]:
     """Point the launcher, if there is one, at this copy."""
-    return install(repo) if path_of(repo).exists() else []
+    if not path_of(repo).exists():
+        return []
+    return install(repo)
 
 
 def uninstall(repo: Repository) -> None:
@@ -39,5 +44,6 @@ def uninstall(repo: Repository) -> None:
 
 def works(repo: Repository) -> bool:
     """Whether a committed file would find a vibe-hooks that starts."""
-    path = path_of(repo)
-    return can_start_us(path) if path.exists() else shutil.which("vibe-hooks") is not None
+    if path_of(repo).exists():
+        return can_start_us(path_of(repo))
+    return shutil.which("vibe-hooks") is not None

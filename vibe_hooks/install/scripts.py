@@ -56,16 +56,20 @@ def fill(template: str, **values: str) -> str:
 
 def write_script(path: Path, text: str) -> bool:
     """Return whether anything had to change. A script that is there keeps its permissions."""
-    runs = os.access(path, os.X_OK)
-    if runs and text_of(path) == text:
+    if not os.access(path, os.X_OK):
+        write_atomically(str(path), os.fsencode(text), 0o755)
+    elif text_of(path) != text:
+        write_atomically(str(path), os.fsencode(text))
+    else:
         return False
-    write_atomically(str(path), os.fsencode(text), None if runs else 0o755)
     return True
 
 
 def text_of(path: Path) -> str:
     """Empty if there is no such file."""
-    return os.fsdecode(path.read_bytes()) if path.is_file() else ""
+    if not path.is_file():
+        return ""
+    return os.fsdecode(path.read_bytes())
 
 
 def can_start_us(path: Path) -> bool:

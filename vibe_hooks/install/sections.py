@@ -12,8 +12,10 @@ def with_section(text: str, begin: str, body: str, end: str) -> str:
     span = _span(text, begin, end)
     if span:
         return text[: span[0]] + section + text[span[1] :]
+    if not text:
+        return section
     # One line break always goes before it, so that removal can tell which one was ours.
-    return text + newline + section if text else section
+    return text + newline + section
 
 
 def without_section(text: str, begin: str, end: str) -> str:
@@ -29,8 +31,12 @@ def without_section(text: str, begin: str, end: str) -> str:
 def _span(text: str, begin: str, end: str) -> tuple[int, int] | None:
     """The last section. A mark ends its line, so that none is taken for a longer one."""
     stops = _marks(text, end)
-    starts = _marks(text[: stops[-1].start()], begin) if stops else []
-    return (starts[-1].start(), stops[-1].end()) if starts else None
+    if not stops:
+        return None
+    starts = _marks(text[: stops[-1].start()], begin)
+    if not starts:
+        return None
+    return starts[-1].start(), stops[-1].end()
 
 
 def _marks(text: str, mark: str) -> list[re.Match[str]]:

@@ -9,7 +9,7 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.hook_setup import tracked_links
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.sparse import hidden_content, not_on_disk
-from vibe_hooks.inputs.text import MEGABYTE, SavedText, read_bytes
+from vibe_hooks.inputs.text import MEGABYTE, SavedText, read_bytes, searchable_text
 
 _MAX_BYTES = 4 * MEGABYTE
 
@@ -70,6 +70,4 @@ def mentions_us(root: str, name: str) -> bool:
         content = read_bytes(str(locate(root, name)), name, _MAX_BYTES)
     except VibeError:
         return False
-    return bool(
-        re.search(rb"vibe[-_](hooks|spiral|claims|gates|report)", content.replace(b"\0", b""))
-    )
+    return bool(re.search("vibe[-_](hooks|spiral|claims|gates|report)", searchable_text(content)))

@@ -58,8 +58,11 @@ def _managed_files() -> list[Path]:
 def _obstacles(root: str) -> Iterator[Obstacle]:
     users = user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
     settings = Layers(users, Path(root, SHARED), Path(root, PERSONAL), *_managed_files())
-    if (setting := settings.get("disableAllHooks")).value:
-        yield switched_off(_TITLE, "disableAllHooks", setting)
+    # A project can switch the hooks off, but not on again where the user has switched them off.
+    for layers in (settings, Layers(users, *_managed_files())):
+        if (setting := layers.get("disableAllHooks")).value:
+            yield switched_off(_TITLE, "disableAllHooks", setting)
+            break
     managed = Layers(*_managed_files())
     if (setting := managed.get("allowManagedHooksOnly")).value:
         yield switched_off(_TITLE, "allowManagedHooksOnly", setting)

@@ -11,7 +11,7 @@ from vibe_hooks.adapters.codex.hook import KINDS, TOOLS
 from vibe_hooks.adapters.hook_command import plain_command
 from vibe_hooks.adapters.layers import (
     Layers,
-    is_within,
+    is_same,
     switched_off,
     system_folder,
     user_folder,
@@ -63,7 +63,7 @@ def _check_trust(root: str, config: Layers) -> Iterator[Obstacle]:
         return
     states = _states_of(path, config)
     trusted = {place: text_in(states.get(place), "trusted_hash") for place in ours}
-    if not all(trusted.values()) or _is_distrusted(config, root, main):
+    if not all(trusted.values()) or not _is_trusted(config, root, main):
         yield Obstacle("Codex skips our hooks, without a word, until you trust them.", _REVIEW)
     elif any(fields_in(states, place).get("enabled") is False for place in ours):
         yield Obstacle("Some of our hooks are turned off in Codex.", "Turn them on with /hooks.")
@@ -110,14 +110,21 @@ def _states_of(path: Path, config: Layers) -> dict[str, Any]:
     states = {}
     for key, state in fields_in(config.get("hooks").value, "state").items():
         file, *place = key.rsplit(":", 3)
-        if is_within(file, str(path)):
+        if is_same(file, str(path)):
             states[":".join(place)] = state
     return states
 
 
-def _is_distrusted(config: Layers, *folders: str) -> bool:
+def _is_trusted(config: Layers, *folders: str) -> bool:
+    """The first of these folders that the user has decided about counts."""
     projects = config.get("projects").value
-    return any(text_in(fields_in(projects, each), "trust_level") == "untrusted" for each in folders)
+    if not isinstance(projects, dict):
+        return False
+    for folder in folders:
+        for path, project in projects.items():
+            if is_same(path, folder):
+                return text_in(project, "trust_level") == "trusted"
+    return False
 
 
 SETUP = Setup(

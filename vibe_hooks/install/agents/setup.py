@@ -98,6 +98,16 @@ def installed(repo: Repository) -> dict[str, str]:
     return found
 
 
+def is_outdated(repo: Repository, agent: str) -> bool:
+    """Whether `install` would write to its files. What cannot be read is left to `doctor`."""
+    try:
+        if any(hooks.outdated() for hooks in read_hook_files(repo, agent)[0].values()):
+            return True
+        return bool(templates.outdated(repo, templates.templates_of(repo, agent)))
+    except VibeError:
+        return False
+
+
 def files_calling_us(repo: Repository, agent: str) -> list[str]:
     """A client without a file of hooks calls us from a plugin among its templates."""
     files = setup_of(agent).files

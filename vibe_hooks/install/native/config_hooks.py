@@ -12,7 +12,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import scripts
 from vibe_hooks.install.scripts import RUNNER
 from vibe_hooks.installation import HOOK_IDS
-from vibe_hooks.store.registry import home_folder
+from vibe_hooks.store.folders import home_folder
 
 
 def is_ours(hook: ConfiguredHook) -> bool:
@@ -20,10 +20,12 @@ def is_ours(hook: ConfiguredHook) -> bool:
 
 
 def _wanted(find_runner: str, scope: str) -> list[ConfiguredHook]:
-    return [
-        ConfiguredHook(name, hook, scripts.runner_command(find_runner, "config", hook), scope)
-        for hook, name in HOOK_IDS.items()
-    ]
+    """Git never runs a commit's hooks side by side, but it may those of a push."""
+    hooks = []
+    for event, name in HOOK_IDS.items():
+        command = scripts.runner_command(find_runner, "config", event)
+        hooks.append(ConfiguredHook(name, event, command, scope, is_parallel=event == "pre-push"))
+    return hooks
 
 
 def _ours_among(hooks: list[ConfiguredHook], scope: str) -> list[ConfiguredHook]:
@@ -43,14 +45,18 @@ def install(repo: Repository) -> list[str]:
 
 def uninstall(repo: Repository) -> list[str]:
     ours = _ours_among(hook_setup.configured_hooks(repo), "local")
+    if not ours:
+        return []
     for hook in ours:
         hook_setup.remove_hook(repo, hook.name)
-    return [f"Took the hooks out of {Path(repo.common_dir, 'config')}."] if ours else []
+    return [f"Took the hooks out of {Path(repo.common_dir, 'config')}."]
 
 
 def global_runner() -> Path | None:
     home = home_folder()
-    return Path(home, RUNNER) if home else None
+    if home is None:
+        return None
+    return Path(home, RUNNER)
 
 
 def too_old_for_global() -> str | None:
@@ -67,7 +73,9 @@ def install_globally() -> list[str]:
     runner = global_runner()
     if runner is None:
         raise VibeError("HOME is not set, so there is no global git config. Set it.")
-    done = [f"Wrote {runner}."] if scripts.write_script(runner, scripts.runner_script()) else []
+    done = []
+    if scripts.write_script(runner, scripts.runner_script()):
+        done.append(f"Wrote {runner}.")
     wanted = _wanted(scripts.find_runner_at(runner), "global")
     if set(_ours_among(user_config.hooks(), "global")) != set(wanted):
         for hook in wanted:
@@ -80,7 +88,9 @@ def uninstall_globally() -> list[str]:
     ours = _ours_among(user_config.hooks(), "global")
     for hook in ours:
         user_config.remove_hook(hook.name)
-    done = ["Took the hooks out of your global git config."] if ours else []
+    done = []
+    if ours:
+        done.append("Took the hooks out of your global git config.")
     runner = global_runner()
     if runner and runner.exists():
         runner.unlink()

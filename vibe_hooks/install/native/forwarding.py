@@ -37,7 +37,9 @@ def folder_of(repo: Repository) -> Path:
 def users_hooks_path(repo: Repository) -> str:
     """What git would use without us. A relative path starts at the work tree."""
     theirs = [path for path in hook_setup.hooks_paths(repo) if not path.endswith(f"/{_FOLDER}")]
-    return theirs[-1] if theirs else os.path.join(repo.common_dir, "hooks")
+    if not theirs:
+        return os.path.join(repo.common_dir, "hooks")
+    return theirs[-1]
 
 
 def users_folder(repo: Repository) -> Path:
@@ -78,8 +80,6 @@ def _write_call(folder: Path, name: str) -> bool:
         return write_script(path, _CALL.sub(lambda _: call, text))
     if not os.path.lexists(path):
         return write_script(path, "#!/bin/sh\n" + call)
-    if "\nprevious=" in hook_text.ours_in(text):  # written by 0.1.0
-        return write_script(path, hook_text.with_ours(text, call))
     return False
 
 

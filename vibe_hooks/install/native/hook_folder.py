@@ -34,6 +34,14 @@ def can_take_ours(path: Path) -> bool:
     return is_own_file and os.access(path, os.X_OK) and hook_text.can_take_ours(text_of(path))
 
 
+def _is_turned_off(path: Path) -> bool:
+    """Whether the user's own hook, which has our lines, is no longer executable."""
+    text = text_of(path)
+    if hook_text.runs_kept_hook(text) or not theirs_in(text):
+        return False
+    return not os.access(path, os.X_OK)
+
+
 def append_lines(path: Path, lines: str) -> None:
     write_script(path, text_of(path).removesuffix("\n") + "\n" + lines)
 
@@ -46,7 +54,9 @@ class HookFolder(NamedTuple):
 
     @property
     def runner(self) -> Path:
-        return self.git_dir / RUNNER if self.git_dir else self.path / f".{RUNNER}"
+        if self.git_dir:
+            return self.git_dir / RUNNER
+        return self.path / f".{RUNNER}"
 
     def is_ours_to_change(self) -> bool:
         """Whether it is this clone's alone, and no hook is a link to a file that we would edit."""
@@ -77,33 +87,29 @@ class HookFolder(NamedTuple):
 
     def place(self, hook: str) -> list[str]:
         """Return what was done, a line each."""
-        own = self.path / hook
+        free = self.path / hook
         # pre-commit writes its script anew on each install, and keeps running `NAME.legacy`.
-        free = self.path / f"{hook}.legacy" if is_pre_commits(text_of(own)) else own
+        if is_pre_commits(text_of(free)):
+            free = self.path / f"{hook}.legacy"
         path = self.holder(hook) or free
         done = []
         for other in filter(holds_us, self.files_for(hook)):
             if other != path:
                 done += self._take_out(hook, other)
         kept = kept_hooks.path_for(self.path, hook)
-        if holds_us(path) and self._is_misplaced(path, kept):
+        if holds_us(path) and _is_turned_off(path):
             self._take_out(hook, path)
         text = text_of(path)
         if os.path.lexists(path) and not holds_us(path) and not can_take_ours(path):
             done += kept_hooks.keep(path, kept, self._script(hook, path, "", kept))
         else:
-            runs_kept = hook_text.runs_kept_hook(text) and os.path.lexists(kept)
-            if write_script(path, self._script(hook, path, text, kept if runs_kept else None)):
+            to_run = None
+            if hook_text.runs_kept_hook(text) and os.path.lexists(kept):
+                to_run = kept
+            if write_script(path, self._script(hook, path, text, to_run)):
                 done.append(f"Added our lines to {path}.")
         kept_hooks.tidy(self.path)
         return done
-
-    def _is_misplaced(self, path: Path, kept: Path) -> bool:
-        """Whether its hook was turned off, or was moved aside by 0.1.0 and need not be."""
-        text = text_of(path)
-        if hook_text.runs_kept_hook(text):
-            return can_take_ours(kept)
-        return bool(theirs_in(text)) and not os.access(path, os.X_OK)
 
     def _script(self, hook: str, path: Path, text: str, kept: Path | None) -> str:
         then = ""
@@ -112,10 +118,13 @@ class HookFolder(NamedTuple):
         elif hook == "pre-push" and not theirs_in(text):
             then = hook_text.lfs_lines()
         if not theirs_in(text):
+            text = "#!/bin/sh\n"
             # pre-commit reads the line itself, and Windows has no /bin/sh to show it.
-            by_name = os.name == "nt" or path.suffix == ".legacy"
-            text = "#!/usr/bin/env sh\n" if by_name else "#!/bin/sh\n"
-        find = FIND_OWN_RUNNER if self.git_dir else find_runner_at(self.runner)
+            if os.name == "nt" or path.suffix == ".legacy":
+                text = "#!/usr/bin/env sh\n"
+        find = FIND_OWN_RUNNER
+        if self.git_dir is None:
+            find = find_runner_at(self.runner)
         return hook_text.with_ours(text, hook_text.our_lines(hook, find, then))
 
     def _shell_word(self, path: Path) -> str:

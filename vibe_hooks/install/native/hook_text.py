@@ -8,23 +8,23 @@ import re
 
 from vibe_hooks.install.scripts import fill
 
-_BEGIN, _END = "# vibe-hooks: begin\n", "# vibe-hooks: end\n"
 _OUR_LINES = re.compile(
-    r"^# vibe-hooks: begin\r?\n.*?^# vibe-hooks: end\r?\n"
-    # Release 0.1.0 wrote whole scripts, to which other tools may have added.
-    r"|^# Written by `vibe-hooks install`\. `vibe-hooks uninstall` restores .*?"
-    r'run_hook "\$hook" "\$@"[^\n]*\nexit "\$status"\n'
-    r'|^# Written by `vibe-hooks install`\. Runs .*?^exec "\$previous" "\$@"\n',
-    re.MULTILINE | re.DOTALL,
+    r"^# vibe-hooks: begin\r?\n.*?^# vibe-hooks: end\r?\n", re.MULTILINE | re.DOTALL
 )
-_KEPT_NOTE = "# The hook that was here, which could not take our lines:\n"
+KEPT_NOTE = "# The hook that was here, which could not take our lines:\n"
 _SHELL = re.compile(r"#!\s*\S*/(env\s+(-S\s+)?)?(ba|da|k|z|a)?sh(\s|$)")
 _IS_ALSO_ANOTHER_LANGUAGE = re.compile(r'exec\b.*(python|perl|ruby|node|tclsh|uv).* "\$0" ')
 
 
+def marked(lines: str) -> str:
+    return f"# vibe-hooks: begin\n{lines}# vibe-hooks: end\n"
+
+
 def our_lines(hook: str, find_runner: str, then: str = "") -> str:
-    template = "call-push.sh" if hook == "pre-push" else "call-commit.sh"
-    return _BEGIN + fill(template, HOOK=hook, FIND=find_runner) + then + _END
+    template = "call-commit.sh"
+    if hook == "pre-push":
+        template = "call-push.sh"
+    return marked(fill(template, HOOK=hook, FIND=find_runner) + then)
 
 
 def lfs_lines() -> str:
@@ -34,7 +34,7 @@ def lfs_lines() -> str:
 def kept_lines(kept: str) -> str:
     """`kept` is a shell word. A tool that wraps hooks can make it lead back here, in a circle."""
     guard = "case ${0%/*} in *.vibe-hooks) exit 0 ;; esac\n"
-    return f'{_KEPT_NOTE}{guard}kept={kept}\n[ ! -x "$kept" ] || "$kept" "$@" || exit\n'
+    return f'{KEPT_NOTE}{guard}kept={kept}\n[ ! -x "$kept" ] || "$kept" "$@" || exit\n'
 
 
 def ours_in(text: str) -> str:
@@ -52,24 +52,30 @@ def with_ours(text: str, lines: str) -> str:
 
 def split(text: str) -> tuple[str, str]:
     """The `#!` line, if there is one, and the rest."""
-    shebang = text[: text.find("\n") + 1 or None] if text.startswith("#!") else ""
-    return shebang, text[len(shebang) :]
+    if not text.startswith("#!"):
+        return "", text
+    first, newline, rest = text.partition("\n")
+    return first + newline, rest
 
 
 def theirs_in(text: str) -> str:
     """The lines that others wrote; empty if the file is there only for us."""
     body = split(without_ours(text))[1]
-    return body if body.strip() else ""
+    if not body.strip():
+        return ""
+    return body
 
 
 def runs_kept_hook(text: str) -> bool:
-    return _KEPT_NOTE in ours_in(text) or "\nkeeps_previous=yes\n" in ours_in(text)
+    return KEPT_NOTE in ours_in(text)
 
 
 def can_take_ours(text: str) -> bool:
     """Whether it is a shell script. Git gives a text without a `#!` line to the shell."""
     shebang, body = split(text)
-    is_shell = _SHELL.match(shebang) if shebang else "\0" not in text
+    is_shell = "\0" not in text
+    if shebang:
+        is_shell = bool(_SHELL.match(shebang))
     return bool(is_shell and body.strip() and not _IS_ALSO_ANOTHER_LANGUAGE.search(body))
 
 

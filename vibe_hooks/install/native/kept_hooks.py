@@ -20,7 +20,9 @@ def _beside(folder: Path) -> Path:
 def path_for(folder: Path, hook: str) -> Path:
     """Windows mostly refuses to make links, so there the hook stays among its neighbours."""
     usual = _beside(folder) / hook
-    return folder / f"{hook}.kept" if os.name == "nt" and not os.path.lexists(usual) else usual
+    if os.name == "nt" and not os.path.lexists(usual):
+        return folder / f"{hook}.kept"
+    return usual
 
 
 def keep(path: Path, kept: Path, script: str) -> list[str]:

@@ -15,7 +15,7 @@ from vibe_hooks.install.receipts import put
 from vibe_hooks.install.scripts import FIND_OWN_RUNNER, runner_command, text_of
 from vibe_hooks.install.sections import with_section, without_section
 from vibe_hooks.installation import HOOK_IDS
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.folders import state_dir
 
 _MARKS = ("# vibe-hooks: begin", "# vibe-hooks: end")
 _PERSONAL = ("lefthook-local.*", ".lefthook-local.*", ".config/lefthook-local.*")
@@ -83,9 +83,13 @@ def uninstall(repo: Repository) -> list[str]:
         for config in _personal_configs(root):
             old = text_of(config)
             new = without_section(old, *_MARKS)
-            if new != old:
-                put(config, os.fsencode(new) if new or config.name != _NEW else None)
-                done.append(f"Took our line out of {config}.")
+            if new == old:
+                continue
+            if new or config.name != _NEW:
+                put(config, os.fsencode(new))
+            else:
+                config.unlink()
+            done.append(f"Took our line out of {config}.")
     put(_extension(repo), None)
     excludes.remove(repo, _NEW)
     return done

@@ -13,14 +13,13 @@ from pathlib import Path
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git import hook_setup, lfs
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.install import excludes
-from vibe_hooks.install.native import config_hooks, forwarding, lefthook
+from vibe_hooks.install.native import config_hooks, forwarding, lefthook, old_scripts
 from vibe_hooks.install.native.forwarding import users_folder
 from vibe_hooks.install.native.hook_folder import HookFolder, is_ours_alone
 from vibe_hooks.install.receipts import Receipts
 from vibe_hooks.install.scripts import RUNNER, runner_script, write_script
 from vibe_hooks.installation import HOOK_IDS
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.folders import state_dir
 
 _SHARED_FILES = "hook files that we share"
 
@@ -36,20 +35,30 @@ def is_shared(repo: Repository, folder: Path) -> bool:
 
 
 def hook_folder(repo: Repository, folder: Path) -> HookFolder:
-    git_dir = None if is_shared(repo, folder) else Path(repo.common_dir).resolve()
-    return HookFolder(folder, git_dir)
+    if is_shared(repo, folder):
+        return HookFolder(folder)
+    return HookFolder(folder, Path(repo.common_dir).resolve())
 
 
 def has_shared_hooks(repo: Repository) -> bool:
     """Whether `install --shared` has put us into a folder that this repository uses."""
     theirs = hook_folder(repo, users_folder(repo))
-    return theirs.git_dir is None and any(map(theirs.holder, HOOK_IDS))
+    if theirs.git_dir:
+        return False
+    return any(map(theirs.holder, HOOK_IDS)) or bool(old_scripts.found_in(theirs))
 
 
 def install(repo: Repository, *, shared: bool = False) -> list[str]:
     """Return what was done, a line each; nothing if all was in place."""
     theirs = hook_folder(repo, users_folder(repo))
     asked = (shared and theirs.git_dir is None) or has_shared_hooks(repo)
+    with making_way_for_lfs(repo):
+        done = _clear_old_scripts(repo, shared=asked)
+    return done + _install(repo, theirs, asked=asked)
+
+
+def _install(repo: Repository, theirs: HookFolder, *, asked: bool) -> list[str]:
+    """`asked` says that the user wants us in their folder, though it is shared."""
     if not asked and hook_setup.runs_configured_hooks():
         with making_way_for_lfs(repo):
             done = _leave_folders(repo) + lefthook.uninstall(repo)
@@ -61,7 +70,9 @@ def install(repo: Repository, *, shared: bool = False) -> list[str]:
             "See where it is set: git config --show-origin core.hooksPath"
         )
     in_place = asked or theirs.is_ours_to_change()
-    target = theirs.path if in_place else forwarding.folder_of(repo).resolve()
+    target = forwarding.folder_of(repo).resolve()
+    if in_place:
+        target = theirs.path
     with making_way_for_lfs(repo):
         done = config_hooks.uninstall(repo) + _leave_folders(repo, but=target)
     if in_place:
@@ -89,7 +100,9 @@ def _settle(repo: Repository, folder: HookFolder, hooks: list[str]) -> list[str]
         if is_ours_alone(folder.path / "pre-push") and lfs.is_in_use(repo):
             for hook in hooks:
                 folder.remove(hook)
-    watched = folder.path.relative_to(folder.git_dir).as_posix() if folder.git_dir else ""
+    watched = ""
+    if folder.git_dir:
+        watched = folder.path.relative_to(folder.git_dir).as_posix()
     refreshed = _write_runner(folder.runner, watched)
     done = [line for hook in hooks for line in folder.place(hook)]
     shared_files = [hook for hook in hooks if not is_ours_alone(folder.path / hook)]
@@ -99,8 +112,9 @@ def _settle(repo: Repository, folder: HookFolder, hooks: list[str]) -> list[str]
 
 
 def _write_runner(path: Path, watched: str = "") -> list[str]:
-    changed = write_script(path, runner_script(watched))
-    return [f"Pointed {path} at this copy of vibe-hooks."] if changed else []
+    if write_script(path, runner_script(watched)):
+        return [f"Pointed {path} at this copy of vibe-hooks."]
+    return []
 
 
 def mend(repo: Repository) -> None:
@@ -115,7 +129,9 @@ def mend(repo: Repository) -> None:
     if forwarding.is_active(repo):
         forwarding.install(repo)
     shared_files = Receipts(repo).get(_SHARED_FILES) or []
-    hooks = [h for h in HOOK_IDS if h in shared_files or os.path.lexists(folder.path / h)]
+    hooks = [
+        hook for hook in HOOK_IDS if hook in shared_files or os.path.lexists(folder.path / hook)
+    ]
     _settle(repo, folder, hooks)
 
 
@@ -129,7 +145,8 @@ def making_way_for_lfs(repo: Repository) -> Iterator[None]:
 
 
 def uninstall(repo: Repository, *, shared: bool = False) -> list[str]:
-    done = config_hooks.uninstall(repo) + _leave_folders(repo, shared=shared)
+    done = _clear_old_scripts(repo, shared=shared)
+    done += config_hooks.uninstall(repo) + _leave_folders(repo, shared=shared)
     done += lefthook.uninstall(repo)
     Receipts(repo).take(_SHARED_FILES)
     runner_of(repo).unlink(missing_ok=True)
@@ -140,16 +157,31 @@ def uninstall(repo: Repository, *, shared: bool = False) -> list[str]:
     return done
 
 
+def _used_folders(repo: Repository, *, shared: bool) -> list[HookFolder]:
+    """Every hooks folder that this repository has used; one that others use too, if `shared`."""
+    names = {os.path.join(repo.common_dir, "hooks"), *hook_setup.hooks_paths(repo)}
+    paths = {(root / name).resolve() for root in hook_setup.work_trees(repo) for name in names}
+    folders = [hook_folder(repo, path) for path in sorted(paths) if path.is_dir()]
+    return [folder for folder in folders if folder.git_dir or shared]
+
+
+def _clear_old_scripts(repo: Repository, *, shared: bool) -> list[str]:
+    done = []
+    for folder in _used_folders(repo, shared=shared):
+        done += old_scripts.clear(repo, folder)
+    return done
+
+
 def _leave_folders(repo: Repository, but: Path | None = None, *, shared: bool = False) -> list[str]:
-    """Take our lines out of every hooks folder that this repository has used."""
-    done = [] if but == forwarding.folder_of(repo).resolve() else forwarding.uninstall(repo)
-    paths = {os.path.join(repo.common_dir, "hooks"), *hook_setup.hooks_paths(repo)}
-    roots = hook_setup.work_trees(repo)
-    for path in sorted({(root / path).resolve() for root in roots for path in paths}):
-        folder = hook_folder(repo, path)
-        if path != but and path.is_dir() and (folder.git_dir or shared):
-            done += [line for hook in HOOK_IDS for line in folder.remove(hook)]
-            if folder.git_dir is None:
-                folder.runner.unlink(missing_ok=True)
-    excludes.remove(repo, excludes.OLD_HOOK_FILES)
+    """Take our lines out of the hooks folders."""
+    done = []
+    if but != forwarding.folder_of(repo).resolve():
+        done += forwarding.uninstall(repo)
+    for folder in _used_folders(repo, shared=shared):
+        if folder.path == but:
+            continue
+        for hook in HOOK_IDS:
+            done += folder.remove(hook)
+        if folder.git_dir is None:
+            folder.runner.unlink(missing_ok=True)
     return done

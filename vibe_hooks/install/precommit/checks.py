@@ -96,14 +96,18 @@ def _check_entry(
     def silent(cause: str, setting: str) -> Diagnosis:
         return Diagnosis(hook, "error", cause, f"Set `{setting}` for {_place(config, entry)}.")
 
-    default = [hook] if inherits else config.values.get(DEFAULT_STAGES) or [hook]
+    default = [hook]
+    if not inherits and config.values.get(DEFAULT_STAGES):
+        default = config.values[DEFAULT_STAGES]
     stages = str(fields.get("stages") or default).replace("'push'", "'pre-push'")
     if hook not in stages:
         yield silent(f"{name} is not in the {hook} stage.", f"stages: [{hook}]")
     if not fields.get("always_run", inherits):
         yield silent(f"pre-commit skips {name} when no file matches.", "always_run: true")
-    by_launcher = "/vibe-hooks/bin" in entry.system_command
-    found = launcher.works(repo) if by_launcher else shutil.which("vibe-hooks")
+    if entry.is_from_install:
+        found = launcher.works(repo)
+    else:
+        found = shutil.which("vibe-hooks") is not None
     if re.search(r"(?<![/\\])vibe-hooks hook", entry.system_command) and not found:
         yield Diagnosis(hook, "error", f"{name} cannot find vibe-hooks in this clone.", _install())
 
@@ -133,12 +137,14 @@ def _check_manners(config: Config) -> Iterator[Diagnosis]:
     entries = [entry for hook in HOOK_IDS for entry in config.entries_for(hook)]
     if noisy := [entry for entry in entries if entry.fields.get("verbose")]:
         message = "`verbose` prints three lines for a silent hook, and a warning does not need it."
-        by_hand = f"Take it out of {_place(config, noisy[0])}, and of our other entries."
-        yield Diagnosis(
-            "verbose", "warning", message, _install() if noisy[0].is_outdated else by_hand
-        )
+        fix = f"Take it out of {_place(config, noisy[0])}, and of our other entries."
+        if noisy[0].is_outdated:
+            fix = _install()
+        yield Diagnosis("verbose", "warning", message, fix)
     for entry in config.entries_for("pre-push"):
         if entry.system_command and "command -v" not in entry.system_command:
             message = f"{_place(config, entry)} stops the pushes of anyone without vibe-hooks."
-            fix = _install() if entry.is_outdated else f"Take our entries out, then: {_install()}"
+            fix = f"Take our entries out, then: {_install()}"
+            if entry.is_outdated:
+                fix = _install()
             yield Diagnosis("stops-others", "warning", message, fix)

@@ -44,13 +44,21 @@ class ListedHook(NamedTuple):
     @property
     def system_command(self) -> str:
         """What it runs, if that is a program which pre-commit does not install."""
-        is_system = self.fields.get("language") in ("system", "unsupported")
-        return str(self.fields.get("entry", "")) if is_system else ""
+        if self.fields.get("language") not in ("system", "unsupported"):
+            return ""
+        return str(self.fields.get("entry", ""))
+
+    @property
+    def is_from_install(self) -> bool:
+        """An entry that the user wrote does not name our launcher."""
+        return self.is_ours and "/vibe-hooks/bin" in self.system_command
 
     @property
     def is_outdated(self) -> bool:
-        """Whether 0.1.0 wrote it: it fails for someone without vibe-hooks."""
-        return "/vibe-hooks/bin:$PATH" in self.system_command
+        """Whether another release wrote it, with another command."""
+        if not self.is_from_install:
+            return False
+        return bool(self.system_command != _local_hook(self.fields["id"])["entry"])
 
 
 class Config:
@@ -81,12 +89,16 @@ class Config:
     def add_ours(self, origin: Origin | None, installed: Sequence[str], *, replace: bool) -> None:
         """`installed` are the stages that run now; the user's other hooks stay in just those."""
         if "repos" not in self.values:
-            self.text += ("\n" if self.text[-1:] not in "\n" else "") + "repos:\n"
+            if self.text and not self.text.endswith("\n"):
+                self.text += "\n"
+            self.text += "repos:\n"
             self.values = _checked(self.text)
         ours = [entry for entry in self.entries() if entry.is_ours]
         ids = list(dict.fromkeys(entry.fields["id"] for entry in ours)) or list(_STAGES)
         outdated = any(entry.is_outdated for entry in ours)
-        wanted = _repo_entry(None if outdated and not replace else origin, ids)
+        if outdated and not replace:
+            origin = None  # they stay local
+        wanted = _repo_entry(origin, ids)
         moved = any(e.repo.get(key) != wanted.get(key) for e in ours for key in ("repo", "rev"))
         if not ours or outdated or (replace and moved):
             self.remove_ours()
@@ -103,16 +115,18 @@ class Config:
             for hook in missing:
                 self._append([INSTALL_TYPES], hook)
         if DEFAULT_STAGES not in self.values and missing:
+            stages = ["pre-commit", *types, *installed]
             # `--hook-stage manual` runs the hooks that name no stage, and CI may rely on that.
-            manual = ["manual"] if self.has_other_hooks() else []
-            stages = ["pre-commit", *types, *installed, *manual]
+            if self.has_other_hooks():
+                stages.append("manual")
             self._insert(DEFAULT_STAGES, list(dict.fromkeys(stages)))
 
     def remove_ours(self) -> None:
         while entry := next((entry for entry in self.entries() if entry.is_ours), None):
-            repo_at, hook_at = entry.repo_at, entry.hook_at
-            alone = all(fields["id"] in _STAGES for fields in entry.repo["hooks"])
-            self._remove(["repos", repo_at] if alone else ["repos", repo_at, "hooks", hook_at])
+            if all(fields["id"] in _STAGES for fields in entry.repo["hooks"]):
+                self._remove(["repos", entry.repo_at])
+            else:
+                self._remove(["repos", entry.repo_at, "hooks", entry.hook_at])
 
     def remove_stages(self, original: "Config") -> None:
         """Take out the stages that we added to `original`, unless a hook now asks for them."""
@@ -165,13 +179,14 @@ def _checked(text: str) -> dict[str, Any]:
     if not isinstance(values, dict | None):
         raise refuse("not a mapping with `repos`")
     values = values or {}
-    for key in ("repos", INSTALL_TYPES, DEFAULT_STAGES):
+    for key, kind, plural in (
+        ("repos", dict, "repositories"),
+        (INSTALL_TYPES, str, "stages"),
+        (DEFAULT_STAGES, str, "stages"),
+    ):
         items = values.get(key)
-        kind = dict if key == "repos" else str
         if not isinstance(items, list | None) or not all(isinstance(x, kind) for x in items or []):
-            raise refuse(
-                f"`{key}` is not a list of {'repositories' if kind is dict else 'stages'}", key
-            )
+            raise refuse(f"`{key}` is not a list of {plural}", key)
     for at, repo in enumerate(values.get("repos") or []):
         hooks = repo.get("hooks")
         if not isinstance(hooks, list) or not all(map(_has_id, hooks)):
@@ -198,8 +213,10 @@ def _local_hook(hook_id: str) -> dict[str, Any]:
         "pre-push": "hook pre-push",
         "manual": "report",
     }[stage]
-    otherwise = _UPLOAD_FOR_LFS if stage == "pre-push" else "exit 0"
-    return {
+    otherwise = "exit 0"
+    if stage == "pre-push":
+        otherwise = _UPLOAD_FOR_LFS
+    fields = {
         "id": hook_id,
         "name": hook_id.replace("vibe-", "vibe-hooks "),
         "entry": f"sh -c '{launcher.shell_command(arguments, otherwise)}' --",
@@ -207,4 +224,7 @@ def _local_hook(hook_id: str) -> dict[str, Any]:
         "stages": [stage],
         "always_run": True,
         "pass_filenames": stage == "prepare-commit-msg",
-    } | ({"verbose": True} if stage == "manual" else {})
+    }
+    if stage == "manual":
+        fields["verbose"] = True
+    return fields

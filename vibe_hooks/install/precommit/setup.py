@@ -66,13 +66,14 @@ def install(repo: Repository, origin: Origin | None) -> list[str]:
 def _tool(stages: dict[str, str]) -> list[str] | None:
     """The command of the tool in use, else of the one at hand."""
     prek, pre_commit = shutil.which("prek"), shutil.which("pre-commit")
-    if any("PREK=" in script for script in stages.values()):
-        return [prek] if prek else None
-    if pre_commit:
+    uses_prek = any("PREK=" in script for script in stages.values())
+    if pre_commit and not uses_prek:
         return [pre_commit]
-    if importlib.util.find_spec("pre_commit"):
+    if importlib.util.find_spec("pre_commit") and not uses_prek:
         return [sys.executable, "-P", "-m", "pre_commit"]
-    return [prek] if prek and not stages else None
+    if prek and (uses_prek or not stages):
+        return [prek]
+    return None
 
 
 def _refuse_if_unsafe(repo: Repository, stages: dict[str, str], wanted: list[str]) -> None:
@@ -83,7 +84,8 @@ def _refuse_if_unsafe(repo: Repository, stages: dict[str, str], wanted: list[str
             "under core.hooksPath or in a shared folder. Use native hooks: vibe-hooks install"
         )
     configs = re.findall(r"--config[= ]['\"]?([^\s)'\"]+)", " ".join(stages.values()))
-    configs += ["prek.toml"] if os.path.exists(os.path.join(repo.root, "prek.toml")) else []
+    if os.path.exists(os.path.join(repo.root, "prek.toml")):
+        configs.append("prek.toml")
     if other := next((name for name in configs if name != CONFIG), None):
         raise VibeError(
             f"hooks are configured in {other} here, not in {CONFIG}. "
@@ -135,14 +137,18 @@ def uninstall(repo: Repository, *, whoever_added: bool) -> list[str]:
     known, still_needed = receipts.knows(file.path), []
     done = []
     if not (whoever_added and original.our_hooks()) and receipts.restore(file.path):
-        done.append(f"{'Restored' if file.path.exists() else 'Removed'} {CONFIG}.")
+        if file.path.exists():
+            done.append(f"Restored {CONFIG}.")
+        else:
+            done.append(f"Removed {CONFIG}.")
     elif known or whoever_added:
         config = Config(file.text)
         if whoever_added or not original.our_hooks():
             config.remove_ours()
         if known:
             config.remove_stages(original)
-        still_needed = config.install_types() if config.has_other_hooks() else []
+        if config.has_other_hooks():
+            still_needed = config.install_types()
         if config.text != file.text:
             put(file.path, file.encoded(config.text))
             done.append(f"Took our entries out of {CONFIG}.")
@@ -167,4 +173,6 @@ def _uninstall_stages(repo: Repository, still_needed: list[str], receipts: Recei
         else:  # prek has registered it in git's config
             hook_setup.remove_hook(repo, f"prek-managed-{stage}")
             hook_setup.unset(repo, "prek.managedHook", stage)
-    return [f"Removed the stages {', '.join(stages)}."] if stages else []
+    if not stages:
+        return []
+    return [f"Removed the stages {', '.join(stages)}."]

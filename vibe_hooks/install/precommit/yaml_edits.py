@@ -24,7 +24,9 @@ class UneditableError(Exception):
 def append_item(text: str, path: Location, value: Any) -> str:
     """Add to the end of a list. A key with no value counts as an empty one."""
     key, node = _find(text, path)
-    items = node.value if isinstance(node, SequenceNode) else []
+    items = []
+    if isinstance(node, SequenceNode):
+        items = node.value
     if items and node.flow_style:
         at = items[-1].end_mark.index
         return f"{text[:at]}, {_flow(value, text)}{text[at:]}"
@@ -35,7 +37,10 @@ def append_item(text: str, path: Location, value: Any) -> str:
         return _insert(text, _end_of_content(text, node.end_mark.index, column), lines, column)
     start, end = node.start_mark.index, node.end_mark.index
     if not isinstance(value, dict) or _is_json(text):
-        return f"{text[:start]}{' ' * (start == end)}[{_flow(value, text)}]{text[end:]}"
+        listed = f"[{_flow(value, text)}]"
+        if start == end:  # right after the colon
+            listed = " " + listed
+        return text[:start] + listed + text[end:]
     after_colon = text.index(":", key.end_mark.index) + 1
     if isinstance(node, SequenceNode) or node.value:
         text = text[:start].rstrip(" ") + text[end:]
@@ -60,9 +65,12 @@ def remove(text: str, path: Location) -> str:
     if parent.flow_style:
         head, tail = text[: first.start_mark.index], text[node.end_mark.index :]
         comma = re.match(r"\s*+,\s*+", tail)
-        return head + tail[comma.end() :] if comma else head.rstrip().removesuffix(",") + tail
+        if comma:
+            return head + tail[comma.end() :]
+        return head.rstrip().removesuffix(",") + tail
     start = _line_start(text, first.start_mark.index)
-    start = start if key else _dash_line(text, start)
+    if key is None:
+        start = _dash_line(text, start)
     end = _end_of_content(text, node.end_mark.index, _indentation(text[start:]))
     text = text[:start] + text[end:]
     if key is None and len(parent.value) == 1:
@@ -78,8 +86,9 @@ def _find(text: str, path: Location) -> tuple[Any, Any]:
         if isinstance(step, int) and isinstance(node, SequenceNode):
             key, node = None, node.value[step]
             continue
-        pairs = node.value if isinstance(node, MappingNode) else []
-        key, node = next((pair for pair in pairs if pair[0].value == step), (None, None))
+        if not isinstance(node, MappingNode):
+            raise UneditableError
+        key, node = next((pair for pair in node.value if pair[0].value == step), (None, None))
         if key is None or node is None or node.start_mark.index < key.start_mark.index:  # an alias
             raise UneditableError
     return key, node
@@ -90,7 +99,9 @@ def _is_json(text: str) -> bool:
 
 
 def _flow(value: Any, text: str) -> str:
-    return json.dumps(value) if isinstance(value, dict) or _is_json(text) else _inline(value)
+    if isinstance(value, dict) or _is_json(text):
+        return json.dumps(value)
+    return _inline(value)
 
 
 def _inline(value: Any) -> str:
@@ -100,23 +111,32 @@ def _inline(value: Any) -> str:
         return json.dumps(value)
     starts_plain = re.match(r"[a-zA-Z/]", value) and value.isprintable()
     means_more = re.search(r"(?i): | #|[: ]$|^(y|n|yes|no|on|off|true|false|null)$", value)
-    return value if starts_plain and not means_more else json.dumps(value)
+    if starts_plain and not means_more:
+        return value
+    return json.dumps(value)
 
 
 def _block(items: list[Any], dash: int = 2) -> list[str]:
     """The lines of a list, with `dash` columns from each dash to its item."""
     lines = []
     for item in items:
-        own = _mapping(item, dash) if isinstance(item, dict) else [_inline(item)]
-        lines += [("" if at else "-").ljust(dash) + line for at, line in enumerate(own)]
+        if isinstance(item, dict):
+            first, *rest = _mapping(item, dash)
+        else:
+            first, rest = _inline(item), []
+        lines.append("-".ljust(dash) + first)
+        lines += [" " * dash + line for line in rest]
     return lines
 
 
 def _mapping(fields: dict[str, Any], dash: int) -> list[str]:
+    indent = ""
+    if dash == 2:  # a wider dash sets a list off by itself
+        indent = "  "
     lines = []
     for name, value in fields.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
-            lines += [f"{name}:", *("  " * (dash == 2) + line for line in _block(value, dash))]
+            lines += [f"{name}:", *(indent + line for line in _block(value, dash))]
         else:
             lines.append(f"{name}: {_inline(value)}")
     return lines
@@ -129,8 +149,10 @@ def _width_of_dash(text: str, item: Any) -> int:
 
 def _insert(text: str, at: int, lines: list[str], column: int) -> str:
     newline = newline_of(text)
-    opening = newline if at and text[at - 1] != "\n" else ""
-    return text[:at] + opening + "".join(" " * column + x + newline for x in lines) + text[at:]
+    added = "".join(" " * column + line + newline for line in lines)
+    if at and text[at - 1] != "\n":
+        added = newline + added
+    return text[:at] + added + text[at:]
 
 
 def _line_start(text: str, at: int) -> int:
