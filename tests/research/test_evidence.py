@@ -10,11 +10,12 @@ from scipy.stats.contingency import association
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.research.checks import failed, passes
-from vibe_hooks.research.data.harness import Effect, judge, read_effects
 from vibe_hooks.research.data.prose import read_prose
 from vibe_hooks.research.data.quality import check_data
+from vibe_hooks.research.data.stated_effects import read_effects
 from vibe_hooks.research.data.summary import gate_of, summarize
 from vibe_hooks.research.data.sync import mismatches, numbers_in
+from vibe_hooks.research.data.verdict import Effect, judge
 from vibe_hooks.research.schemas.domain import DomainConfig
 
 AGE = {"name": "age", "variance": 2.0, "missing_frac": 0.5, "label_correlation": -0.95}

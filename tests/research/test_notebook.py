@@ -9,8 +9,8 @@ import pytest
 
 from tests.research.notes import node, notebook, state, tree
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.data.harness import read_effects
 from vibe_hooks.research.data.prose import read_prose
+from vibe_hooks.research.data.stated_effects import read_effects
 from vibe_hooks.research.files.question import read_question
 from vibe_hooks.research.files.seeds import read_seeds
 from vibe_hooks.research.files.spine import read_spine

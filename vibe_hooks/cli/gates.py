@@ -2,14 +2,15 @@
 
 import click
 
-from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand
+from vibe_hooks.cli.common import format_option, repository, show, show_json, subcommand, warn
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.pushes import Push, Update, next_push
 from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.render.findings import finding_fields
 from vibe_hooks.render.gates import distinct, gate_fields, gates_text
 from vibe_hooks.render.github import annotations
-from vibe_hooks.render.push import stops_text, unsettled_text
+from vibe_hooks.render.push import stops_text, turned_off_text, unsettled_text
 from vibe_hooks.render.sarif import sarif_log
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.gates.context import GateContext
@@ -18,7 +19,7 @@ from vibe_hooks.research.gates.push_result import CommitCheck
 from vibe_hooks.research.gates.pushed import judge_push
 from vibe_hooks.research.gates.table import GATES, gates_named
 from vibe_hooks.research.layout import FOLDER
-from vibe_hooks.research.project import find_projects, projects_near, work_tree_at
+from vibe_hooks.research.project import Project, find_projects, projects_near, work_tree_at
 from vibe_hooks.research.rules.table import SUMMARIES
 from vibe_hooks.settings import load_settings
 
@@ -30,11 +31,26 @@ from vibe_hooks.settings import load_settings
     "vibe-hooks gates --base origin/main --format github",
 )
 @click.argument("names", metavar="[GATE]...", nargs=-1)
-@click.option("--rev", metavar="REV", help="Judge this commit, not the files on disk.")
-@click.option("--push", "as_push", is_flag=True, help="Judge HEAD, or --rev, as its push would be.")
-@click.option("--base", metavar="REV", help="The same, for a remote with only REV; '' for nothing.")
-@click.option("--all", "in_full", is_flag=True, help="Also say when each other gate is due.")
-@click.option("--strict", is_flag=True, help="Also exit 1 if a gate needs a review.")
+@click.option("--rev", metavar="REV", help="Check this commit instead of the files on disk.")
+@click.option(
+    "--push",
+    "as_push",
+    is_flag=True,
+    help="Say whether a push of HEAD, or of --rev, would be stopped.",
+)
+@click.option(
+    "--base",
+    metavar="REV",
+    help="Like --push, but as if the remote had only the commit REV, so that only faults that are "
+    "new since REV count. With an empty REV, every fault counts.",
+)
+@click.option(
+    "--all",
+    "in_full",
+    is_flag=True,
+    help="Also list the gates that are not due, and say when they will be.",
+)
+@click.option("--strict", is_flag=True, help="Exit with 1 also if a gate needs a review.")
 @format_option("sarif", "github")
 def command(
     names: tuple[str, ...],
@@ -45,10 +61,11 @@ def command(
     strict: bool,
     output_format: str,
 ) -> int:
-    """Judge the research gates; exit 1 if one fails.
+    """Check the gates of a research project.
 
-    A gate is pass, fail, not-due, or needs-review: the program's checks hold,
-    and a reviewer's verdict is not on file yet.
+    Each gate has one of four states: pass, fail, not-due (the project has not
+    come that far) or needs-review (the automatic checks hold, but a reviewer
+    has not yet given a verdict). The exit status is 1 if a gate fails.
     """
     if as_push or base is not None:
         if names:
@@ -60,12 +77,10 @@ def command(
     tree, here = work_tree_at()
     settings = load_settings(tree.root)
     options = read_options(settings, tree.repo)
-    skipped = set() if named else set(options.skip_gates)
-    snapshot = tree if rev is None else CommitTree(repository(), _commit_id(rev))
-    projects = projects_near(find_projects(snapshot), here)
-    if not projects:
-        where = "here. Run: vibe-hooks research init" if rev is None else f"in {rev}."
-        raise VibeError(f"there is no {FOLDER} folder {where}")
+    skipped = set(options.skip_gates)
+    if named:
+        skipped = set()
+    projects = _projects(tree, here, rev)
     by_project = [
         judge_gates(GateContext(project, options), named or GATES.values()) for project in projects
     ]
@@ -74,8 +89,9 @@ def command(
         show_json({"gates": [gate_fields(result) for result in results]})
     elif output_format == "text":
         texts = [gates_text(judged, in_full=in_full or bool(named)) for judged in by_project]
-        titles = [f"{project.folder}\n" if projects[1:] else "" for project in projects]
-        show("\n\n".join(title + text for title, text in zip(titles, texts, strict=True)))
+        if len(projects) > 1:
+            texts = [f"{each.folder}\n{text}" for each, text in zip(projects, texts, strict=True)]
+        show("\n\n".join(texts))
         if skipped:
             show(f"Not counted, by push.skip_gates: {' '.join(sorted(skipped))}")
     else:
@@ -83,8 +99,20 @@ def command(
         faults = distinct([finding for result in counted for finding in result.faults])
         waiting = [as_warning(result) for result in counted if result.status == "needs-review"]
         _annotate(faults + waiting, output_format)
-    failing = ("fail", "needs-review") if strict or settings.push.strict else ("fail",)
+    failing = ["fail"]
+    if strict or settings.push.strict:
+        failing.append("needs-review")
     return int(any(r.status in failing and r.id not in skipped for r in results))
+
+
+def _projects(tree: WorkTree, here: str, rev: str | None) -> list[Project]:
+    if rev is None:
+        found, where = find_projects(tree), "here. Run: vibe-hooks research init"
+    else:
+        found, where = find_projects(CommitTree(repository(), _commit_id(rev))), f"in {rev}."
+    if not found:
+        raise VibeError(f"there is no {FOLDER} folder {where}")
+    return projects_near(found, here)
 
 
 def _commit_id(revision: str) -> str:
@@ -101,22 +129,29 @@ def _judge_as_push(revision: str, base: str | None, strict: bool) -> CommitCheck
     update = Update(revision, _commit_id(revision), "")
     if base is None:
         push = next_push(repo, revision)
+    elif base:
+        push = Push(repo, "", [update], known=[_commit_id(base)])
     else:
-        push = Push(repo, "", [update], known=[_commit_id(base)] if base else [])
+        push = Push(repo, "", [update], known=[])
     # The limits on spirals and the score rest on the author's own mutes, which CI lacks.
     checks = judge_push(push, settings, in_full=True, limits=base is None)
-    return checks[0] if checks else CommitCheck(update)
+    if checks:
+        return checks[0]
+    return CommitCheck(update)
 
 
 def _show_check(check: CommitCheck, output_format: str) -> None:
     """New faults come first, and only they are errors: GitHub shows ten annotations of a kind."""
     known = [finding._replace(severity="warning") for finding in check.known]
     findings = distinct([*check.findings, *known, *map(as_warning, check.waiting)])
+    if check.turned_off and output_format in ("github", "sarif"):
+        warn(turned_off_text(check))
     if output_format == "json":
         show_json(
             {
                 "gates": [gate_fields(result) for result in check.gates],
                 "stops": check.reasons,
+                "turned_off": check.turned_off,
                 "findings": [finding_fields(finding) for finding in findings],
             }
         )
@@ -126,8 +161,8 @@ def _show_check(check: CommitCheck, output_format: str) -> None:
             show(f"A push of {commit} would be stopped.\n\n{stops_text(check)}")
         else:
             show(f"Nothing would stop a push of {commit}.")
-        if unsettled := unsettled_text(check):
-            show(unsettled)
+        for note in filter(None, [turned_off_text(check), unsettled_text(check)]):
+            show(note)
     else:
         _annotate(findings, output_format)
 

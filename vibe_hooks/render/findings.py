@@ -13,7 +13,9 @@ WIDTH = 80
 
 def place(finding: Finding) -> str:
     """`path:line`, which editors and terminals turn into a link."""
-    return printable(finding.path + ("" if finding.line is None else f":{finding.line}"))
+    if finding.line is None:
+        return printable(finding.path)
+    return printable(f"{finding.path}:{finding.line}")
 
 
 def filled(text: str, first: str = "", indent: int = 0, width: int = WIDTH) -> str:
@@ -35,7 +37,7 @@ def indented(text: str) -> str:
 def finding_text(finding: Finding) -> str:
     title = f"{place(finding)}: {finding.severity} [{finding.rule}]"
     lines = [title, indented(finding.message)]
-    advice, *command = re.split(r": (?=git |vibe-hooks )", finding.fix, maxsplit=1)
+    advice, *command = re.split(r": (?=git |dvc |vibe-hooks )", finding.fix, maxsplit=1)
     if command and len(f"  Fix: {finding.fix}") > WIDTH:  # a command stays whole, to be pasted
         lines += [indented(f"Fix: {advice}:"), f"    {printable(command[0])}"]
     elif finding.fix:

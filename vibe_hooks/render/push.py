@@ -25,19 +25,29 @@ def ruling_text(result: PushResult) -> str:
             lines.append(stops_text(check) + "\n")
         lines.append(_WAY_OUT)
     elif result.bypass and (result.checks or result.failure):
-        kept = ", on the record" if result.is_recorded else " with no record"
+        kept = " with no record"
+        if result.is_recorded:
+            kept = ", on the record"
         lines.append(f"vibe-hooks: gates bypassed{kept}: {result.bypass}")
     else:
-        notes = (unsettled_text(each) for each in result.checks if each.changes_research)
+        notes = [turned_off_text(check) for check in result.checks]
+        for check in result.checks:
+            if check.changes_research:
+                notes.append(unsettled_text(check, result.newly_waiting))
         lines += filter(None, dict.fromkeys(notes))
     return "\n".join(lines)
 
 
 def stops_text(check: CommitCheck) -> str:
     """A paragraph for each gate and limit that stops the commit, and one on where to see more."""
-    paragraphs = _faults(check) if check.stops else []
+    paragraphs = []
+    if check.stops:
+        paragraphs = _faults(check)
     for kind, reason, fix in check.breaches:
-        paragraphs.append(f"{reason}\n  {'To go on' if kind == 'spiral' else 'See why'}: {fix}")
+        if kind == "spiral":
+            paragraphs.append(f"{reason}\n  To go on: {fix}")
+        else:
+            paragraphs.append(f"{reason}\n  See why: {fix}")
     return "\n\n".join(paragraphs)
 
 
@@ -47,26 +57,42 @@ def _faults(check: CommitCheck) -> list[str]:
 
     shown, paragraphs = distinct(check.findings), []
     for gate, found in check.stops.items():
-        title = "New errors in the claim ledger:" if gate == CLAIMS else f"Gate {gate} fails:"
+        title = f"Gate {gate} fails:"
+        if gate == CLAIMS:
+            title = "New errors in the claim ledger:"
         if own := [finding for finding in found if finding in shown]:
             paragraphs.append(f"{title}\n{brief_text(own)}")
     advice = ["Commit the fix and push again. To see all findings:"]
     if set(check.stops) - {CLAIMS}:
         advice.append(f"  {own_command()} gates --rev {check.update.new[:12]}")
-    if CLAIMS in check.stops:
-        since = f" --base {check.base[:12]}" if check.base else ""
-        advice.append(f"  {own_command()} claims check{since}")
+    if CLAIMS in check.stops and check.base:
+        advice.append(f"  {own_command()} claims check --base {check.base[:12]}")
+    elif CLAIMS in check.stops:
+        advice.append(f"  {own_command()} claims check")
     paragraphs.append("\n".join(advice))
     if check.is_blind:
         paragraphs.append(filled(_BLIND))
     return paragraphs
 
 
-def unsettled_text(check: CommitCheck) -> str:
-    """What does not stop the push, but is not settled either; empty if all is."""
+def turned_off_text(check: CommitCheck) -> str:
+    if not check.turned_off:
+        return ""
+    return (
+        f"vibe-hooks: your settings skip {', '.join(check.turned_off)}, which the remote's do not. "
+        "What they would find was not checked."
+    )
+
+
+def unsettled_text(check: CommitCheck, news: set[str] | None = None) -> str:
+    """What does not stop the push, but is not settled either; empty if all is.
+
+    With `news`, only those of the gates that need a review are named.
+    """
     from vibe_hooks.render.findings import filled
 
-    groups = {"needs-review": check.waiting, "failing as on the remote": check.inherited}
+    waiting = [gate for gate in check.waiting if news is None or gate.id in news]
+    groups = {"needs-review": waiting, "failing as on the remote": check.inherited}
     said = [
         f"{label}: {' '.join(dict.fromkeys(result.id for result in results))}"
         for label, results in groups.items()

@@ -55,7 +55,9 @@ _editing_options = option_set(
 
 
 def named_claim(ledger: Ledger, name: str, *, once: bool = False) -> Claim:
-    claim = ledger.by_id.get(values.claim_id(f"C-{name}" if name.isdigit() else name) or "")
+    if name.isdigit():
+        name = f"C-{name}"
+    claim = ledger.by_id.get(values.claim_id(name) or "")
     if claim is None:
         raise VibeError(f"the ledger has no claim {name}. See: vibe-hooks claims list")
     if once and sum(other.id == claim.id for other in ledger.claims) > 1:
@@ -68,7 +70,7 @@ def named_claim(ledger: Ledger, name: str, *, once: bool = False) -> Claim:
     'vibe-hooks claims add "It pays off" --components E=.8,R=.6,C=.6,K=.4,D=1',
 )
 @click.argument("words", metavar="TEXT [FIELD=VALUE]...", nargs=-1)
-@click.option("--id", "name", help="Default: the next free one.")
+@click.option("--id", "name", metavar="ID", help="The claim's id. Default: the next free one.")
 @_editing_options
 def add(
     words: tuple[str, ...],
@@ -78,7 +80,10 @@ def add(
     output_format: str,
     **options: tuple[str, ...],
 ) -> None:
-    """Add a claim, in the form that the ledger already uses."""
+    """Add a claim to the ledger.
+
+    It is written in the form that the ledger already uses.
+    """
     has_text = len(words) > 1 or options["text"]
     if words and has_text and name is None and words[0].upper() == values.claim_id(words[0]):
         name, words = words[0], words[1:]
@@ -96,7 +101,7 @@ def with_new_claim(
     notebook: Notebook, fields: Fields, name: str | None = None
 ) -> tuple[str, bytes, str]:
     """The ledger file that takes it, that file's new content, and the claim's id."""
-    claim = values.claim_id(name) if name else amend.next_id(notebook.ledger)
+    claim = values.claim_id(name or amend.next_id(notebook.ledger))
     if claim is None or claim in notebook.ledger.by_id:
         raise VibeError(f"{name} is taken or is no claim id. Leave it out to get the next.")
     ledger = next(iter(notebook.ledger_files), layout.LEDGER)
@@ -126,9 +131,10 @@ def set_fields(
     output_format: str,
     **options: tuple[str, ...],
 ) -> None:
-    """Set a claim's fields, and leave all other bytes as they are.
+    """Change the fields of a claim.
 
-    A claim that is told in events gets a new event. An illegal change is refused with exit 1.
+    The rest of the file stays as it is. In a ledger of events, a new event is
+    added. A change that the rules forbid is refused with exit status 1.
     """
     with opened(file) as (notebook, _, skip):
         claim = named_claim(notebook.ledger, name, once=True)
@@ -151,7 +157,9 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(path: str | None, *, may_start: bool = False) -> Iterator[Opened]:
-    folder = (path if path and os.path.isdir(path) else os.path.dirname(path or "")) or "."
+    folder = path or "."
+    if not os.path.isdir(folder):
+        folder = os.path.dirname(folder) or "."
     with research_lock(folder):
         try:
             tree, notebooks = find_target(path)
@@ -171,9 +179,13 @@ def _fields(
     words: tuple[str, ...],
     options: dict[str, tuple[str, ...]],
 ) -> Fields:
-    given = {key: ", ".join(v if key in _LISTS else v[-1:]) for key, v in options.items() if v}
-    stage = notebook.readable_state.stage if notebook.readable_state else None
-    fields = amend.cleaned(amend.parse_assignments(words) | given, claim, stage)
+    given = amend.parse_assignments(words)
+    for key, repeated in options.items():
+        if repeated and key in _LISTS:
+            given[key] = ", ".join(repeated)
+        elif repeated:
+            given[key] = repeated[-1]
+    fields = amend.cleaned(given, claim, notebook.stated_stage)
     if fields.get("updated", "").lower() == "today":
         fields["updated"] = clock.day(clock.now())
     return fields

@@ -5,13 +5,21 @@ import os
 import click
 
 from vibe_hooks.cli.claims.edit import add, file_option, named_claim, set_fields
+from vibe_hooks.cli.claims.merge import merge
 from vibe_hooks.cli.claims.promote import promote
 from vibe_hooks.cli.common import examples, format_option, show, show_json, show_result, warn
 from vibe_hooks.disk import real_path
-from vibe_hooks.render.claims import claim_details, claim_fields, claim_table, claim_text
+from vibe_hooks.render.claims import (
+    claim_details,
+    claim_fields,
+    claim_table,
+    claim_text,
+    tried_text,
+)
 from vibe_hooks.render.findings import finding_fields, finding_text, tally
 from vibe_hooks.render.github import annotations
 from vibe_hooks.render.sarif import sarif_log
+from vibe_hooks.research.claims.tried import everything_tried
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.statuses import known_status
@@ -26,12 +34,13 @@ _ALONE = "The ledger is outside a research folder: seeds, assumptions and logs w
 
 @click.group("claims", epilog=examples("vibe-hooks claims check", "vibe-hooks claims show C-001"))
 def command() -> None:
-    """Check, list, edit and promote the claims of the ledger."""
+    """Check, edit, promote and merge the claims of the ledger."""
 
 
 command.add_command(add)
 command.add_command(set_fields)
 command.add_command(promote)
+command.add_command(merge)
 
 
 @command.command(
@@ -42,14 +51,15 @@ command.add_command(promote)
     )
 )
 @click.argument("path", required=False)
-@click.option("--base", metavar="REV", help="Report only what is new since the fork from REV.")
+@click.option("--base", metavar="REV", help="Report only what is new since this branch left REV.")
 @click.option("--staged", is_flag=True, help="Check what is staged, not the files on disk.")
 @format_option("sarif", "github")
 def check(path: str | None, base: str | None, staged: bool, output_format: str) -> int:
-    """Check the ledger against the rules; exit 1 on an error.
+    """Check the ledger against the rules.
 
-    PATH is a ledger or a folder, also outside a repository. Deletions and changes of status are
-    judged against HEAD, or against --base.
+    PATH is a ledger or a folder, and need not be in a repository. To find
+    deleted claims and changes of status, the ledger is compared with HEAD, or
+    with --base. The exit status is 1 if there is an error.
     """
     target = find_target(path, base=base, staged=staged)
     skip = load_settings(target.tree.root).claims.skip_rules
@@ -74,12 +84,13 @@ def check(path: str | None, base: str | None, staged: bool, output_format: str) 
             warn(_ALONE)
         if not any(notebook.ledger_files for notebook, _ in target.notebooks):
             warn("There is no CLAIM-LEDGER.md. Start one with: vibe-hooks claims add")
-    return 1 if errors(findings) else 0
+    return int(bool(errors(findings)))
 
 
 def _report(claims: list[Claim], findings: list[Finding], older: int) -> str:
     summary = f"{counted(len(claims), 'claim')}: {tally(findings)}."
-    summary += f" Left out: {counted(older, 'older finding')}." if older else ""
+    if older:
+        summary += f" Left out: {counted(older, 'older finding')}."
     return "\n\n".join([*map(finding_text, findings), summary])
 
 
@@ -99,7 +110,13 @@ def _ledger(target: Target) -> Ledger:
 
 @command.command("list", epilog=examples("vibe-hooks claims list --status unverified"))
 @click.argument("path", required=False)
-@click.option("--status", "wanted", multiple=True, metavar="WORD", help="Only with this status.")
+@click.option(
+    "--status",
+    "wanted",
+    multiple=True,
+    metavar="WORD",
+    help="List only the claims with this status.",
+)
 @file_option
 @format_option()
 def list_claims(
@@ -111,7 +128,9 @@ def list_claims(
     claims = [
         c for c in ledger.claims if not words or (known_status(c.status) or c.status) in words
     ]
-    text = claim_table(claims) if claims else "No claims."
+    text = "No claims."
+    if claims:
+        text = claim_table(claims)
     show_result(output_format, {"claims": list(map(claim_fields, claims))}, text)
     if ledger.findings:
         places = counted(len(ledger.findings), "place")
@@ -124,7 +143,11 @@ def list_claims(
 @file_option
 @format_option()
 def show_claim(name: str, path: str | None, file: str | None, output_format: str) -> None:
-    """Show one claim: its fields, its history and what is wrong with it."""
+    """Show one claim in full.
+
+    It lists the claim's fields and history, what is wrong with it, and what
+    else was tried on its data.
+    """
     target = find_target(path or file)
     claim = named_claim(_ledger(target), name)
     notebook, parents = next(pair for pair in target.notebooks if claim in pair[0].ledger.claims)
@@ -132,5 +155,6 @@ def show_claim(name: str, path: str | None, file: str | None, output_format: str
     found = check_notebook(notebook, parents, skip=skip, adjacent=True)
     findings = [finding for finding in found if finding.claim == claim.id]
     fields = {"claim": claim_details(claim), "findings": list(map(finding_fields, findings))}
-    text = "\n\n".join([claim_text(claim), *map(finding_text, findings)])
-    show_result(output_format, fields, text)
+    tried = everything_tried(notebook, claim)
+    text = "\n\n".join([claim_text(claim), *map(finding_text, findings), *tried_text(tried)])
+    show_result(output_format, fields | {"tried": [each._asdict() for each in tried]}, text)

@@ -8,12 +8,13 @@ import click
 from vibe_hooks import clock
 from vibe_hooks.cli.common import format_option, json_document, show, subcommand, warn
 from vibe_hooks.cli.research.common import open_notebook, project_options
-from vibe_hooks.disk import inside, write_atomically
+from vibe_hooks.disk import inside
 from vibe_hooks.errors import VibeError
-from vibe_hooks.git.work_tree import WorkTree
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.render.handoff import handoff_markdown
 from vibe_hooks.research.steering.handoff import Handoff, recent_edits
 from vibe_hooks.settings import load_settings
+from vibe_hooks.store.kept_files import overwrite_file
 
 
 @subcommand(
@@ -40,24 +41,41 @@ def command(
 ) -> None:
     """Write what the next session or agent needs to know, in Markdown."""
     notebook = open_notebook(**where)
-    snapshot = notebook.project.snapshot
-    repo = snapshot.repo if isinstance(snapshot, WorkTree) else None
-    base = repo.commit_id(since) if repo and since else None
+    repo = notebook.project.repo
+    base = None
+    if repo and since:
+        base = repo.commit_id(since)
     if since and not base:
         raise VibeError(f"{since} names no commit. Give a branch, a tag or an id.")
-    skipped = load_settings(repo.root).claims.skip_rules if repo else ()
-    handoff = Handoff(notebook, recent_edits(repo, base) if repo else [], skipped)
+    if repo:
+        skipped = load_settings(repo.root).claims.skip_rules
+        handoff = Handoff(notebook, recent_edits(repo, base), skipped)
+    else:
+        handoff = Handoff(notebook, [], ())
     now = clock.iso(clock.now())
     if output_format == "json":
-        text = json_document({"from": source, "to": target, "written_at": now, **_fields(handoff)})
+        fields = {"from": source, "to": target, "written_at": now, **_fields(handoff)}
+        text = json_document(_without_secrets(fields))
     else:
-        text = handoff_markdown(handoff, source, target, now)
+        text = redact(handoff_markdown(handoff, source, target, now))
     if output:
         path = inside(os.path.dirname(output) or ".", os.path.basename(output))
-        write_atomically(path, f"{text}\n".encode())
+        kept = overwrite_file(path, f"{text}\n".encode(), "handoff")
         warn(f"Wrote {output}")
+        if kept:
+            warn(f"To get back what it held before: vibe-hooks restore {kept.id}")
     else:
         show(text)
+
+
+def _without_secrets(value: Any) -> Any:
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, list):
+        return [_without_secrets(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _without_secrets(item) for key, item in value.items()}
+    return value
 
 
 def _fields(handoff: Handoff) -> dict[str, Any]:

@@ -24,7 +24,7 @@ from vibe_hooks.research.claims.sources import (
     sources_of,
     writers_of_outputs,
 )
-from vibe_hooks.research.data.harness import read_effects
+from vibe_hooks.research.data.stated_effects import read_effects
 from vibe_hooks.research.files.documents import Document, Documents, evidence_files
 from vibe_hooks.research.files.keys import locate
 from vibe_hooks.research.ledger import phrases, values
@@ -81,7 +81,7 @@ class Dossier:
         for name, review in report.claims.items():
             present = name
             for claim in self._renamed.get(name, []):
-                if report.id in claim.former_reviews or self._is_only_about(review, claim):
+                if report.id in claim.formerly[name] or self._is_only_about(review, claim):
                     present = claim.id
             claims[present] = review
         return report._replace(claims=claims)
@@ -97,8 +97,8 @@ class Dossier:
     def _renamed(self) -> dict[str, list[Claim]]:
         renamed: dict[str, list[Claim]] = {}
         for claim in self._ledger.claims:
-            if claim.former_id:
-                renamed.setdefault(claim.former_id, []).append(claim)
+            for name in claim.formerly:
+                renamed.setdefault(name, []).append(claim)
         return renamed
 
     @cached_property

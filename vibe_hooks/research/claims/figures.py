@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from vibe_hooks.research.data.harness import Effect, judge, parse_effect
+from vibe_hooks.research.data.stated_effects import parse_effect
+from vibe_hooks.research.data.verdict import Effect, judge
 from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.phrases import LEVELS

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from vibe_hooks.research.claims.figures import LevelEffect, level_in
-from vibe_hooks.research.data.harness import SIGNIFICANCE
+from vibe_hooks.research.data.verdict import SIGNIFICANCE
 from vibe_hooks.research.files.keys import agrees
 
 _LEVEL = r"(?:95|025|25|975|pct)?"

@@ -17,7 +17,7 @@ from vibe_hooks.research.claims.case import (
 from vibe_hooks.research.claims.figures import harness_result
 from vibe_hooks.research.claims.pins import pins_name
 from vibe_hooks.research.claims.tried import Tried
-from vibe_hooks.research.data.harness import parse_effect
+from vibe_hooks.research.data.stated_effects import parse_effect
 from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.promotion import unverified_bases
 from vibe_hooks.research.ledger import amend, phrases, statuses

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vibe_hooks.research.claims.direction import direction_of, terms_of
-from vibe_hooks.research.data.harness import LEVELS, SIGNIFICANCE
 from vibe_hooks.research.data.saved import SavedResult, read_result
+from vibe_hooks.research.data.verdict import LEVELS, SIGNIFICANCE
 from vibe_hooks.research.decisions import read_decisions
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id, claim_ids

@@ -6,10 +6,11 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping
 
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, SavedText
 from vibe_hooks.research.project import Project
+from vibe_hooks.store.kept_copies import DiskFile
+from vibe_hooks.store.kept_files import KeptFiles
 
 _MARK = "<!-- Drafted by `vibe-hooks research conclude`, which leaves it alone once edited: {} -->"
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -22,6 +23,7 @@ class Changes(WorkTree):
         super().__init__(tree.root, tree.repo)
         self._project = project
         self._pending: dict[str, bytes] = {}
+        self._drafts: set[str] = set()
 
     @property
     def project(self) -> Project:
@@ -36,7 +38,9 @@ class Changes(WorkTree):
         return path in self._pending or super().exists(path)
 
     def read(self, path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
-        return self._pending[path] if path in self._pending else super().read(path, limit)
+        if path in self._pending:
+            return self._pending[path]
+        return super().read(path, limit)
 
     def put(self, name: str, content: bytes | str | Mapping[str, object]) -> None:
         if isinstance(content, Mapping):
@@ -50,24 +54,41 @@ class Changes(WorkTree):
         """The file keeps its encoding and its line endings."""
         saved = SavedText(self._project.read_bytes(name) or b"\n", self._project.path(name))
         before = saved.text.replace("\r\n", "\n")
-        after = change(before if before.strip() else "")
-        if after != before:
-            self.put(
-                name, saved.encoded(after.replace("\n", "\r\n" if before != saved.text else "\n"))
-            )
+        if not before.strip():
+            before = ""
+        after = change(before)
+        if after == before:
+            return
+        if "\r\n" in saved.text:
+            after = after.replace("\n", "\r\n")
+        self.put(name, saved.encoded(after))
 
     def draft(self, name: str, text: str) -> None:
         """Replaces only a draft of ours that nobody has edited."""
         present = (self._project.read_text(name) or "").strip()
-        if not present or present == _marked(present.rpartition("\n\n")[0]):
+        if not present or is_unedited_draft(present):
             self.put(name, _marked(text))
+            self._drafts.add(self._project.path(name))
 
     def save(self) -> list[str]:
-        """In the order given, so that what closes the question can come last. Returns the paths."""
-        places = {path: self.writable(path) for path in self._pending}
-        for path, content in self._pending.items():
-            write_atomically(places[path], content)
-        return list(places)
+        """In the order given, so that what closes the question can come last. Returns the paths.
+
+        A copy is kept of each file that is replaced, as the user may have written in it.
+        """
+        for path in self._pending:
+            self.writable(path)  # raises before anything is written
+        if self._pending:
+            versions = {path: DiskFile(content) for path, content in self._pending.items()}
+            is_all_new = not any(map(super().exists, versions))
+            kept = KeptFiles.around(self.root).overwrite("conclude", versions)
+            if is_all_new or versions.keys() <= self._drafts:
+                kept.delete()
+        return list(self._pending)
+
+
+def is_unedited_draft(text: str) -> bool:
+    text = text.replace("\r\n", "\n").strip()
+    return text == _marked(text.rpartition("\n\n")[0])
 
 
 def _marked(text: str) -> str:
@@ -78,10 +99,14 @@ def _marked(text: str) -> str:
 def with_front_matter(text: str, fields: Mapping[str, str]) -> str:
     """Each value is YAML. All other lines stay."""
     found = _FRONT_MATTER.match(text)
-    block = found[1] if found else ""
+    block = ""
+    if found:
+        block = found[1]
     for key, value in fields.items():
         old = re.search(rf"^{key}[ \t]*:.*\n(?:[ \t].*\n)*", block, re.MULTILINE | re.IGNORECASE)
-        start, end = old.span() if old else (len(block), len(block))
+        start = end = len(block)
+        if old:
+            start, end = old.span()
         block = f"{block[:start]}{key}: {value}\n{block[end:]}"
     if found:
         return text[: found.start(1)] + block + text[found.end(1) :]

@@ -1,11 +1,14 @@
 """The claim errors and gate faults of a pushed commit, told from those that the remote has."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from vibe_hooks.errors import InputError
 from vibe_hooks.git.pushes import Push, Update, empty_tree
 from vibe_hooks.git.snapshot import CommitTree
+from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.findings import Finding, errors, mark_known
-from vibe_hooks.research.gates.context import GateContext
+from vibe_hooks.research.gates.context import GateContext, GateOptions
 from vibe_hooks.research.gates.judge import as_warning, judge_gates, read_options
 from vibe_hooks.research.gates.push_result import CLAIMS, CommitCheck
 from vibe_hooks.research.gates.results import GateResult
@@ -14,7 +17,7 @@ from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, changed_projects, find_projects
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.table import LOSSES
-from vibe_hooks.settings import Settings
+from vibe_hooks.settings import CONFIG_FILE, Settings, parse_table
 
 
 def check_research(push: Push, update: Update, settings: Settings, changed: bool) -> CommitCheck:
@@ -30,6 +33,7 @@ def check_research(push: Push, update: Update, settings: Settings, changed: bool
     check.is_blind = not bases and not push.is_to_a_named_remote()
     tip = CommitTree(repo, update.new)
     earlier = {commit: CommitTree(repo, commit) for commit in [*bases, replaced] if commit}
+    check.turned_off = _turned_off(options, [earlier[commit] for commit in bases])
     projects = find_projects(tip)
     for tree in earlier.values():
         projects += changed_projects(tip, tree)
@@ -53,6 +57,29 @@ def check_research(push: Push, update: Update, settings: Settings, changed: bool
             found = _after_force(found, now, before[replaced].notebook)
         _add_claim_errors(check, errors(found))
     return check
+
+
+def _turned_off(options: GateOptions, bases: Sequence[CommitTree]) -> list[str]:
+    skipped = [*options.skip_rules, *options.skip_gates]
+    if not skipped:
+        return []
+    before = set()
+    for tree in bases:
+        before |= _skipped_in(tree)
+    return [name for name in skipped if name.upper() not in before]
+
+
+def _skipped_in(tree: CommitTree) -> set[str]:
+    """The rules and gates that a commit's own settings skip, in upper case."""
+    for name in filter(tree.exists, (CONFIG_FILE, "pyproject.toml")):
+        try:
+            table: Any = parse_table(decode_text(tree.read(name), name), name)
+            rules = table.get("claims", {}).get("skip_rules", [])
+            gates = table.get("push", {}).get("skip_gates", [])
+            return set(",".join([*rules, *gates]).upper().replace(" ", "").split(","))
+        except (InputError, AttributeError, TypeError):
+            break  # settings that cannot be read skip nothing
+    return set()
 
 
 def _after_force(found: list[Finding], now: GateContext, replaced: Notebook) -> list[Finding]:

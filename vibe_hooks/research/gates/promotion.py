@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.claims.dossier import figures_in, wording
 from vibe_hooks.research.claims.tried import cited_results
-from vibe_hooks.research.data import harness
+from vibe_hooks.research.data.stated_effects import read_effects
+from vibe_hooks.research.data.verdict import judge
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.keys import agrees
 from vibe_hooks.research.findings import Finding, errors
@@ -132,7 +133,7 @@ def _harness_problem(document: Document, is_judged_by_design: bool) -> str | Non
     if stated.part("level3_matched").flag("balance_check_passed") is False:
         return "failed its balance check"
     try:
-        measured = harness.judge(harness.read_effects(document.text, document.name))
+        measured = judge(read_effects(document.text, document.name))
     except (InputError, ValueError) as error:
         return f"cannot be computed: {getattr(error, 'problem', error)}"
     if measured.verdict in ("CONFOUNDED", "ARTIFACT"):

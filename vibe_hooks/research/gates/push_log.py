@@ -1,4 +1,4 @@
-"""The journal's record of refused and bypassed pushes.
+"""What is remembered of pushes: refusals and bypasses in the journal, and what was already said.
 
 Standard library only: a bypass is recorded even if our other libraries cannot be loaded.
 """
@@ -8,7 +8,10 @@ from __future__ import annotations
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.gates.push_result import CommitCheck, PushResult
 from vibe_hooks.store import kinds
+from vibe_hooks.store.derived import derived
 from vibe_hooks.store.journal import Journal
+
+_MOST_SUBJECTS = 4000
 
 
 def record_failures(repo: Repository, checks: list[CommitCheck]) -> None:
@@ -30,3 +33,19 @@ def record_bypass(repo: Repository, remote: str, result: PushResult) -> None:
         "error": result.failure,
     }
     Journal.of(repo).append(kinds.BYPASS, fields)
+
+
+def note_waiting(repo: Repository, checks: list[CommitCheck]) -> set[str]:
+    """The gates that wait for a review of something that no earlier push has named."""
+    told = derived(repo, "needs-review", most=_MOST_SUBJECTS)
+    gate_by_key = {}
+    for check in checks:
+        if not check.changes_research:
+            continue
+        for gate in check.waiting:
+            for subject in gate.waiting:
+                gate_by_key[f"{gate.project} {gate.id} {subject.subject}"] = gate.id
+    known = told.get_many(gate_by_key)
+    new = [key for key in gate_by_key if key not in known]
+    told.put_many(dict.fromkeys(new, True))
+    return {gate_by_key[key] for key in new}

@@ -27,6 +27,8 @@ class CommitCheck:
         self.gates: list[GateResult] = []
         self.waiting: list[GateResult] = []
         self.inherited: list[GateResult] = []
+        #: The rules and gates that the settings skip, and that the remote's settings do not.
+        self.turned_off: list[str] = []
         #: Whether its research files differ from the remote's.
         self.changes_research = False
         #: A commit of the remote's against which it was compared.
@@ -57,5 +59,7 @@ class PushResult:
         #: Why the check could not run. Only a bypass gets past that.
         self.failure: str | None = None
         self.is_recorded = False
+        #: The gates that need a review of which no earlier push has spoken.
+        self.newly_waiting: set[str] = set()
         #: What else went wrong: a setting, or the journal.
         self.problems: list[str] = []

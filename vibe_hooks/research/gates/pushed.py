@@ -94,6 +94,8 @@ def rule_on_push(
         result.problems = [str(p) for p in problems if checks or "push." in p.problem]
         result.stopped = not bypass and any(check.reasons for check in checks)
         result.checks = checks
+        if checks and not result.stopped and not bypass:
+            result.newly_waiting = push_log.note_waiting(repo, checks)
     except Exception as error:
         if not bypass:
             raise

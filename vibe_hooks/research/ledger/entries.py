@@ -82,7 +82,7 @@ class _Scanner(Scan):
         if len(text) > MAX_LINE:
             self.report(line.number, f"This line is over {MAX_LINE:,} characters", "Split it.")
         elif text.startswith("<<<<<<< "):
-            fix = "Keep both sides' claims, each under an id of its own, and remove the markers."
+            fix = "To keep both sides' claims, each under an id of its own: vibe-hooks claims merge"
             self.report(line.number, "A merge conflict is unresolved", fix)
         elif not text or not text.strip("-=*_ "):
             return

@@ -302,15 +302,15 @@ class Claim:
         return reasons
 
     @cached_property
-    def former_id(self) -> str | None:
-        """The id that it had on its branch, if a merge gave it a new one."""
-        return values.claim_id((self.get("formerly") or "").partition("(")[0])
-
-    @cached_property
-    def former_reviews(self) -> list[str]:
-        """The reviews that know it by its former id."""
-        listing = (self.get("formerly") or "").partition("(")[2].rstrip(") ")
-        return [name.strip() for name in listing.split(",")]
+    def formerly(self) -> dict[str, list[str]]:
+        """Each id that it had before a merge, with the reviews that know it by that id."""
+        former = {}
+        for part in filter(None, (self.get("formerly") or "").split(";")):
+            spelled, _, listing = part.partition("(")
+            if name := values.claim_id(spelled):
+                reviews = [review.strip() for review in listing.rstrip(") ").split(",")]
+                former[name] = [review for review in reviews if review]
+        return former
 
     def place(self, key: str | None = None) -> tuple[str, int]:
         """The path and line of a field, else of the claim."""
@@ -338,14 +338,21 @@ class Ledger:
     def by_id(self) -> dict[str, Claim]:
         return {claim.id: claim for claim in reversed(self.claims)}
 
-    def earlier_selves(self, earlier: "Ledger") -> dict[str, Claim]:
-        """By present id, each claim as an earlier version has it, perhaps under a former id."""
+    def renamed_since(self, earlier: "Ledger") -> dict[str, Claim]:
+        """By present id, each claim that an earlier version has under a former id."""
         renamed = {}
         for claim in self.claims:
-            before = earlier.by_id.get(claim.former_id or "")
             same_id = earlier.by_id.get(claim.id)
-            if before and before.text == claim.text and not (same_id and same_id.former_id):
-                renamed[claim.id] = before
+            if same_id and same_id.formerly == claim.formerly:
+                continue
+            for before in filter(None, map(earlier.by_id.get, claim.formerly)):
+                if before.text == claim.text:
+                    renamed[claim.id] = before
+        return renamed
+
+    def earlier_selves(self, earlier: "Ledger") -> dict[str, Claim]:
+        """By present id, each claim as an earlier version has it."""
+        renamed = self.renamed_since(earlier)
         kept = {
             name: before
             for name, before in earlier.by_id.items()

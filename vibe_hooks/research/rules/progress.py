@@ -15,6 +15,7 @@ from vibe_hooks.text import shortened
 _HOUSEKEEPING = pattern(r"\W*(?:last[ _]updated|no entries|nothing yet|none yet)|\W*$", re.I)
 _COUNTER = pattern(r"\W*(?:total|current|latest|last)\b[^:]{0,30}:", re.I)
 _MEANING = pattern(r"\d+|\b(?:not?|never|non|without)\b|n't")
+_ID = pattern(r"\b(?:C|CLM|CLAIM|A|S|(?:DEC|SEED)-\d{8})-\d+")
 _MOST_COMPARED = 100
 
 
@@ -61,7 +62,12 @@ def _beyond(lines: list[_Line], others: list[_Line]) -> list[_Line]:
 
 
 def _is_corrected(line: _Line, added: list[_Line]) -> bool:
-    """Whether it was rewrapped, added to, or had a typo fixed. A number or a `not` is no typo."""
+    """Whether it was rewrapped, added to, renumbered by a merge, or had a typo fixed.
+
+    A number or a `not` is no typo.
+    """
+    if _ID.sub("", line.text) in [_ID.sub("", other.text) for other in added]:
+        return True
     if line.text in " ".join(other.text for other in added if other.entry == line.entry):
         return True
     import difflib
@@ -73,7 +79,9 @@ def _is_corrected(line: _Line, added: list[_Line]) -> bool:
 
 def progress_lost(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
     text = earlier.text(PROGRESS) or ""
-    before = _logged(text) if text != notebook.text(PROGRESS) else []
+    if text == notebook.text(PROGRESS):
+        return
+    before = _logged(text)
     if not before:
         return
     # Old entries may move to PROGRESS-2026.md or the like.
@@ -88,7 +96,9 @@ def progress_lost(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Ite
         nearest = sorted(added, key=lambda line: line.entry not in entries)[:_MOST_COMPARED]
         lost = [line for line in lost if not _is_corrected(line, nearest)]
     for entry, line in {line.entry: line for line in reversed(lost)}.items():
-        part = "" if line.text == entry else f'the line "{shortened(line.text, 40)}" of '
+        part = ""
+        if line.text != entry:
+            part = f'the line "{shortened(line.text, 40)}" of '
         message = f'{PROGRESS} has lost {part}the entry "{shortened(entry, 40)}".'
         fix = "Restore it, and put a correction in a new entry."
         yield Finding("", "error", notebook.project.path(PROGRESS), 1, None, message, fix, entry)
