@@ -1,9 +1,8 @@
 """What the `research` commands share: finding the project, and JSON for checks."""
 
 import os
-import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -17,9 +16,6 @@ from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, current_project, find_projects, work_tree_at
 from vibe_hooks.research.schemas.domain import DomainConfig, parse_domain_config
-
-if TYPE_CHECKING:
-    from vibe_hooks.research.runs.execution import Terminal
 
 config_option = click.option("--config", metavar="FILE", help="Use this domain-config.yaml.")
 # These two sets give the arguments of `open_notebook`.
@@ -76,19 +72,6 @@ def nearest_project(folder: str = ".") -> Project:
     # Outside a repository, what lies below is someone else's, and may take long to search.
     found = find_projects(tree) if tree.repo else FOLDER in map(str.lower, os.listdir(tree.root))
     return current_project(folder) if found else Project(tree, FOLDER)
-
-
-def question_folder(project: Project) -> str:
-    """The name in the project of the current question's folder; empty if there is none."""
-    return Notebook(project).home.removesuffix("/")
-
-
-def run_terminal(ctx: click.Context, output_format: str) -> "Terminal":
-    """For a user's own command, whose output must stay out of our JSON."""
-    from vibe_hooks.research.runs.execution import Terminal
-
-    stdout = sys.stderr if output_format == "json" else sys.stdout
-    return Terminal(ctx.obj or os.environ, stdout.buffer, sys.stderr.buffer)
 
 
 def domain_config(path: str | None) -> DomainConfig:

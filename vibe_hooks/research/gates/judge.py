@@ -29,6 +29,7 @@ from vibe_hooks.text import and_more
 RULE_PREFIX = "gate-"
 _HOW = {
     "D1": "Run `claims promote ID`.",
+    "L0": "Run `research cite`, and commit its lock file.",
     "J0": "Run `research review judge`.",
     **dict.fromkeys(("D2", "S5"), "Run `research conclude`."),
 }

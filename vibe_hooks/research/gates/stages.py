@@ -68,7 +68,8 @@ def _first_lacks(context: GateContext) -> _Shortfalls:
     elif tree.mode != "linear":
         runs = run_folders(context)
         records = [node.record for node in good] + [run.manifest for run in runs]
-        excused = any(map(needs_one_seed, records))
+        trains_nothing = bool(runs) and not any(run.trains_a_model for run in runs)
+        excused = trains_nothing or any(map(needs_one_seed, records))
         if not excused and len(set().union(*map(seeds_of, records))) < MIN_SEEDS:
             yield f"with fewer than {MIN_SEEDS} seeds"
 

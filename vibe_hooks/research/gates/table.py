@@ -33,6 +33,7 @@ class Gate(NamedTuple):
 
 
 _TABLE, _RUN, _STARTED = "a data table", "a run", "the first cycle after the brainstorm"
+_MODEL = "a run that trains a model"
 _ENDED = "the question's conclusion"
 _DQ1, _DQ2, _DQ3 = (partial(quality.data_quality, gate) for gate in ("DQ1", "DQ2", "DQ3"))
 
@@ -40,8 +41,8 @@ _GATES = (
     Gate("G0", "Input sanity", datasets.input_sanity, _TABLE, "the ranges are plausible"),
     Gate("G1", "Data shape", datasets.data_shape, _TABLE, "each factor has enough levels"),
     Gate("G2", "Design", decisions.design, _RUN, "the design is sound"),
-    Gate("G3", "Training", runs.training, _RUN, "training converged"),
-    Gate("G4", "Metrics", runs.metrics, _RUN, "no trade-off is hidden, no metric gamed"),
+    Gate("G3", "Training", runs.training, _MODEL, "training converged"),
+    Gate("G4", "Metrics", runs.metrics, _MODEL, "no trade-off is hidden, no metric gamed"),
     Gate("G5", "Run bundle", runs.bundle, _RUN),
     Gate("G6", "Figures", runs.figures, "a figure score"),
     Gate("L-1", "Prior work", literature.precheck, _STARTED, "the direction is new"),

@@ -116,7 +116,8 @@ def _fresh_ids(versions: _Versions, claims: list[Claim]) -> dict[str, str]:
 def _may_change(project: Project, path: str) -> bool:
     if path.startswith(f"{project.folder}/"):
         return path.lower().endswith(_WRITING + _FIELDS) and not _RECORD.search(path)
-    return path.lower().endswith(_WRITING) and f"{layout.FOLDER}/" not in path.lower()
+    is_of_a_paper = path.lower().endswith((*_WRITING, "_variables.yml"))
+    return is_of_a_paper and f"{layout.FOLDER}/" not in path.lower()
 
 
 def _content(version: Notebook, path: str) -> bytes | None:

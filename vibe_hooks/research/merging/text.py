@@ -32,8 +32,8 @@ class _Edit(NamedTuple):
 
 def merged_text(base: str, first: str, second: str, *, is_ledger: bool) -> str:
     """What both add at one place is kept, that of `first` first. Raises `ConflictError`."""
-    versions = (text.replace("\r\n", "\n").split("\n") for text in (base, first, second))
-    text = "\n".join(_merged(*map(_trimmed, versions), is_ledger=is_ledger)) + "\n"
+    old, ours, theirs = (_trimmed(re.split(r"\r?\n", text)) for text in (base, first, second))
+    text = "\n".join(_merged(old, ours, theirs, is_ledger)) + "\n"
     if "\r\n" in first:
         return text.replace("\n", "\r\n")
     return text
@@ -60,8 +60,10 @@ def _merged(base: Lines, first: Lines, second: Lines, is_ledger: bool) -> Lines:
     top = ("", 0)
     lines = _merged(old.pop(top), ours.pop(top), theirs.pop(top), is_ledger)
     for key in _order(list(old), list(ours), list(theirs)):
-        versions = (each.get(key, []) for each in (old, ours, theirs))
-        if section := _merged_section(*versions, is_ledger=is_ledger):
+        section = _merged_section(
+            old.get(key, []), ours.get(key, []), theirs.get(key, []), is_ledger
+        )
+        if section:
             if lines:
                 lines = [*lines, ""]
             lines = lines + section
