@@ -15,6 +15,7 @@ _SECTIONS = {
         "harness": ("research.harness", "Test whether an effect survives its confounders."),
         "cite": ("research.cite", "Look up the cited DOIs, PMIDs and arXiv ids."),
         "sync": ("research.sync", "Check the numbers in prose against their JSON."),
+        "numbers": ("research.numbers", "Write the results as LaTeX and Quarto variables."),
         "data": ("research.data", "Run a data-quality gate on a summary or a CSV."),
         "spine": ("research.spine", "Add to the logbook, or read it."),
         "recall": ("research.recall", "Find past claims and logbook entries on a topic."),

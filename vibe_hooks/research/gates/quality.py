@@ -14,7 +14,7 @@ from vibe_hooks.research.data.sync import keyed_mismatches, mismatches, numbers_
 from vibe_hooks.research.files.documents import Document, is_verdict, latest
 from vibe_hooks.research.files.keys import look_up
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.gates.evidence import Evidence
+from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import (
     Observations,
     Open,
@@ -24,8 +24,10 @@ from vibe_hooks.research.gates.results import (
     says_failed,
     unreadable,
 )
+from vibe_hooks.research.paper.check import check_papers
+from vibe_hooks.research.paper.sources import papers
 from vibe_hooks.research.rules.table import RULES
-from vibe_hooks.research.rules.writeup import WRITE_UPS
+from vibe_hooks.research.rules.writeup import WRITE_UPS, fallen_claims_in_papers
 from vibe_hooks.text import counted
 
 _STAMP = re.compile(r"[-_ ]?\d{4}-?\d\d-?\d\d[\dT:_.+Z-]*|[-_]\d{10,}|\.\w+$", re.I)
@@ -34,9 +36,9 @@ _WRITTEN_UP = ("*runs/*/report.md", "*paper*.md", *WRITE_UPS)
 _AGAIN = "Correct the data or the analysis, then run `research data --save` again."
 
 
-def _artefacts(evidence: Evidence, gate: str) -> list[Document]:
-    documents = evidence.documents
-    found = documents.of_gate(gate, gate) + evidence.naming(gate)
+def _artefacts(context: GateContext, gate: str) -> list[Document]:
+    documents = context.documents
+    found = documents.of_gate(gate, gate) + context.naming(gate)
     unnamed = documents.named(lambda name: bool(_UNNAMED.search(name)))
     found += [d for d in unnamed if gate in gates_of(d.values) and not d.record.has("gate")]
     if gate == "DQ4":
@@ -50,8 +52,8 @@ def _subject(document: Document) -> str:
     return stated or _STAMP.sub("", document.name).lower()
 
 
-def data_quality(gate: str, evidence: Evidence) -> Observations:
-    for document in _artefacts(evidence, gate):
+def data_quality(gate: str, context: GateContext) -> Observations:
+    for document in _artefacts(context, gate):
         record = document.record
         if document.error:
             yield unreadable(document.error)
@@ -60,7 +62,7 @@ def data_quality(gate: str, evidence: Evidence) -> Observations:
         elif record.has("numbers_verified", "r2_inline_checklist"):
             yield from _validation_faults(document)
         elif gate in gates_of(document.values) or not record.has("status", "checks"):
-            yield from _summary_faults(gate, document, evidence)
+            yield from _summary_faults(gate, document, context)
         else:
             yield from _result_faults(document)
         yield Open(document.name, document.text, f"{document.name} passes its checks")
@@ -82,8 +84,8 @@ def _validation_faults(document: Document) -> Iterator[Finding]:
         yield fault_in(document, "r2_inline_checklist", message, "List one in the finding.")
 
 
-def _summary_faults(gate: str, document: Document, evidence: Evidence) -> Iterator[Finding]:
-    checks = check_data(gate, document.values, document.path, evidence.notebook.config)
+def _summary_faults(gate: str, document: Document, context: GateContext) -> Iterator[Finding]:
+    checks = check_data(gate, document.values, document.path, context.notebook.config)
     for check in failed(checks):
         message = f"The check {check.name} fails: {check.detail}."
         yield fault(document.path, None, message, _AGAIN, about=check.name)
@@ -108,26 +110,37 @@ def _result_faults(document: Document) -> Iterator[Finding]:
         yield fault(document.path, None, "It says PASS, but lists no check that passed.", _AGAIN)
 
 
-def finding_quality(evidence: Evidence) -> Observations:
-    yield from data_quality("DQ4", evidence)
-    yield from (each for each in evidence.claim_findings if RULES[each.rule].gate == "DQ4")
-    findings = evidence.texts("*finding*.md")
-    for name, text in (findings | evidence.texts(*_WRITTEN_UP)).items():
-        if name in findings or ".json#" in text.lower():
-            yield from _numbers_in_prose(evidence, name, text, is_finding=name in findings)
+def finding_quality(context: GateContext) -> Observations:
+    yield from data_quality("DQ4", context)
+    yield from (each for each in context.claim_findings if RULES[each.rule].gate == "DQ4")
+    findings = context.texts("*finding*.md")
+    in_papers = {path for paper in papers(context.project) for path in paper.files}
+    for name, text in (findings | context.texts(*_WRITTEN_UP)).items():
+        if name in findings:
+            yield from _numbers_in_prose(context, name, text, is_finding=True)
+        elif ".json#" in text.lower() and context.project.path(name) not in in_papers:
+            yield from _numbers_in_prose(context, name, text, is_finding=False)
+    found = check_papers(context.notebook)
+    for path, count in found.checked.items():
+        yield Passed(f"{path} has {counted(count, 'number')} from the results")
+    yield from found.findings
+    if "write-up-claim" not in context.options.skip_rules:
+        yield from fallen_claims_in_papers(context.notebook)
 
 
-def _numbers_in_prose(evidence: Evidence, name: str, text: str, is_finding: bool) -> Observations:
+def _numbers_in_prose(context: GateContext, name: str, text: str, is_finding: bool) -> Observations:
     """Those with a key by that key, and a finding's others against its source."""
-    project, path = evidence.project, evidence.project.path(name)
+    project, path = context.project, context.project.path(name)
     fields = Record(front_matter(text, path)[0], path)
-    source = _source_of(evidence, name, fields) if is_finding else None
+    source = None
+    if is_finding:
+        source = _source_of(context, name, fields)
     figures, keyed = read_prose(text, path)
     wrong = list(keyed_mismatches(keyed, lambda key: look_up(project, key, name).value))
     if source:
         data = decode_text(project.snapshot.read(source), source)
         known = numbers_in(parse_json(data, source))
-        tolerance = evidence.notebook.config.thresholds["dq4_number_tolerance"]
+        tolerance = context.notebook.config.thresholds["dq4_number_tolerance"]
         rounded = bool(fields.flag("rounded"))
         wrong += mismatches(figures, known, tolerance, rounded, posixpath.basename(source))
         yield Open(name, text + data, f"the numbers in {name} match their source")
@@ -136,13 +149,15 @@ def _numbers_in_prose(evidence: Evidence, name: str, text: str, is_finding: bool
     yield from (fault(path, each.line, f"{each.problem}.", each.fix) for each in wrong)
 
 
-def _source_of(evidence: Evidence, name: str, fields: Record) -> str | None:
+def _source_of(context: GateContext, name: str, fields: Record) -> str | None:
     """The JSON that a finding's front matter names, else the one of the same name beside it."""
     named = fields.text("source", "source_json", "data_source")
     if not named.lower().endswith(".json"):
-        beside = evidence.project.find(name[: -len(".md")] + ".json")
-        return beside and evidence.project.path(beside)
-    if found := evidence.locate(named, name):
+        beside = context.project.find(name[: -len(".md")] + ".json")
+        if beside is None:
+            return None
+        return context.project.path(beside)
+    if found := context.locate(named, name):
         return found
     raise fields.error(
         f"its source {named} does not exist", "Correct the path, or commit the file."

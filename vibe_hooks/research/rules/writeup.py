@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.comments import without_comments
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.findings import Finding
@@ -21,6 +23,8 @@ _FALLEN = statuses.KILLED | {"CONFOUNDED"}
 #: `C3` and `C-14` are likelier to be a plant and an isotope than claims that the ledger lacks.
 _FULL_ID = pattern(r"\b(?:C|CLM)[-\u2010-\u2013]?\d{3,}\b|\bCLAIM-\d+", re.I)
 _ID = pattern(r"\b(?:C|CLM|CLAIM)(?:[-\u2010-\u2013]\d+|\d{3,})[a-z]?\b", re.I)
+# LaTeX's comments, and the results that are printed by name and are checked with the numbers.
+_NOT_PRINTED = pattern(r"(?<!\\)%.*|\\(?:set)?result\{[^{}\n]*\}")
 _HEADING = pattern(r"#+ |\\(?:sub)*section")
 _BLOCK = pattern(r"\s*(?:$|[-*+|#]|\d+[.)] |\\item|\\(?:sub)*section)")
 _SENTENCE = pattern(r"(?s).+?(?:[.!?]\s+(?=[A-Z])|\Z)")
@@ -39,19 +43,37 @@ def write_up_claim(notebook: Notebook) -> Iterator[Finding]:
     names = evidence_files(notebook.project, *WRITE_UPS)
     notebook.project.prefetch(names)
     for name in names:
-        path = notebook.project.path(name)
-        for line, spelled, context in _mentions(without_comments(notebook.text(name) or "")):
-            for found in claim_ids(spelled):
-                claim = notebook.ledger.by_id.get(found)
-                if claim is None and _FULL_ID.match(spelled):
-                    problem, fix = "is not in the ledger", "Correct the id, or add the claim."
-                elif claim and claim.standing in _FALLEN and not _is_disowned(context):
-                    problem = f"is {claim.standing} in the ledger"
-                    fix = "Remove it, or say there that it did not hold."
-                else:
-                    continue
-                message = f"The write-up rests on {found}, which {problem}."
-                yield Finding("", "error", path, line, found, message, fix)
+        yield from _unsound(notebook, notebook.project.path(name), notebook.text(name) or "")
+
+
+def fallen_claims_in_papers(notebook: Notebook) -> Iterator[Finding]:
+    """The same for the papers that lie elsewhere. Only the push has the time to seek them."""
+    from vibe_hooks.research.paper.sources import papers, text_at
+
+    project = notebook.project
+    seen = set(map(project.path, evidence_files(project, *WRITE_UPS)))
+    for path in sorted({path for paper in papers(project) for path in paper.files} - seen):
+        with suppress(InputError):  # the check of its numbers reports it
+            found = _unsound(notebook, path, text_at(project, path))
+            # Out there, an id that the ledger lacks may as well be a compound or a sample.
+            yield from (each for each in found if each.claim in notebook.ledger.by_id)
+
+
+def _unsound(notebook: Notebook, path: str, text: str) -> Iterator[Finding]:
+    if path.lower().endswith(".tex"):
+        text = _NOT_PRINTED.sub("", text)
+    for line, spelled, context in _mentions(without_comments(text)):
+        for found in claim_ids(spelled):
+            claim = notebook.ledger.by_id.get(found)
+            if claim is None and _FULL_ID.match(spelled):
+                problem, fix = "is not in the ledger", "Correct the id, or add the claim."
+            elif claim and claim.standing in _FALLEN and not _is_disowned(context):
+                problem = f"is {claim.standing} in the ledger"
+                fix = "Remove it, or say there that it did not hold."
+            else:
+                continue
+            message = f"The write-up rests on {found}, which {problem}."
+            yield Finding("", "error", path, line, found, message, fix)
 
 
 def _is_disowned(context: str) -> bool:
@@ -64,8 +86,11 @@ def _mentions(text: str) -> Iterator[tuple[int, str, str]]:
     """The line and spelling of each id, and the words that may be about that claim."""
     heading = ""
     for first, block in _blocks(text):
-        heading = block if _HEADING.match(block) else heading
-        sentences = list(_SENTENCE.finditer(block)) if _ID.search(block) else []
+        if _HEADING.match(block):
+            heading = block
+        if not _ID.search(block):
+            continue
+        sentences = list(_SENTENCE.finditer(block))
         for at, sentence in enumerate(sentences):
             beside = (each[0] for each in sentences[max(0, at - 1) : at + 2])
             context = " ".join([heading, sentence[0], *(s for s in beside if not _ID.search(s))])

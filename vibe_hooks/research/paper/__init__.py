@@ -1,0 +1,1 @@
+"""The paper, wherever it lies: its files, its citations and its numbers."""

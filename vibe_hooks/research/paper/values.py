@@ -1,0 +1,139 @@
+"""The results that a paper can print by name, such as `C-001.effect`, rounded for print."""
+
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from vibe_hooks.errors import InputError
+from vibe_hooks.research.data.saved import Estimate, SavedResult, read_result
+from vibe_hooks.research.data.sync import leaves_of
+from vibe_hooks.research.files.keys import Key, look_up
+from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import claim_id
+from vibe_hooks.research.notebook import Notebook
+
+PERCENT = "_percent"
+
+_MOST_OF_A_FILE = 200
+_SIGNIFICANT_DIGITS = 3
+_MOST_DECIMALS = 6
+
+
+class UnknownResultError(LookupError):
+    """A name that leads to no number. Its text is a clause that says why."""
+
+
+class ResultValues:
+    """Each value is plain text: `-0.42`, `2,892`, `3.1e-07`, `0.30 to 0.55`, `p < 0.001`."""
+
+    def __init__(self, notebook: Notebook) -> None:
+        self._notebook = notebook
+        self._of_claim: dict[str, dict[str, str]] = {}
+
+    def all(self, wanted: Iterable[str], near: str) -> dict[str, str]:
+        """The results of every claim that is alive, and those of `wanted` that exist."""
+        values: dict[str, str] = {}
+        for claim in self._notebook.ledger.claims:
+            if not claim.is_killed:
+                own = self._values_of(claim)
+                values |= {f"{claim.id}.{name}": own[name] for name in own if PERCENT not in name}
+        for name in wanted:
+            with suppress(UnknownResultError):
+                values[name] = self.value(name, near)
+        return values
+
+    def value(self, name: str, near: str) -> str:
+        """`C-001.n` is of a claim. `fit.raw.effect` is the key `fit.json#raw.effect`."""
+        source, _, path = name.partition(".")
+        if names_a_claim(name):
+            return self._value_of_claim(source, path)
+        key = Key(f"{source}.json", path.removesuffix(PERCENT))
+        try:
+            found = look_up(self._notebook.project, key, near).value
+        except InputError as error:
+            raise UnknownResultError(error.problem) from None
+        if not _is_number(found):
+            raise UnknownResultError(f"{key} is not a number")
+        if path.endswith(PERCENT):
+            return _rounded(100.0 * found)
+        return _rounded(found)
+
+    def _value_of_claim(self, spelled: str, path: str) -> str:
+        claim = self._notebook.claim(spelled)
+        if claim is None:
+            raise UnknownResultError(f"the ledger has no claim {spelled}")
+        if claim.is_killed:
+            raise UnknownResultError(f"{claim.id} is {claim.standing} in the ledger")
+        values = self._values_of(claim)
+        if path not in values:
+            raise UnknownResultError(f"the results that {claim.id} cites have no {path}")
+        return values[path]
+
+    def _values_of(self, claim: Claim) -> dict[str, str]:
+        """Where two of its files have the same name for a number, the first one cited counts."""
+        if claim.id not in self._of_claim:
+            values: dict[str, str] = {}
+            for content in self._notebook.dossier.sources(claim).results.values():
+                if result := read_result(content):
+                    values = _of_harness(result) | values
+                else:
+                    values = _of_other_file(content) | values
+            self._of_claim[claim.id] = values
+        return self._of_claim[claim.id]
+
+
+def names_a_claim(name: str) -> bool:
+    source = name.partition(".")[0]
+    return "." in name and claim_id(source) == source.upper()
+
+
+def _of_harness(result: SavedResult) -> dict[str, str]:
+    values = _of_estimate(result.estimate)
+    for level, estimate in result.estimates.items():
+        values |= {f"{level}.{name}": value for name, value in _of_estimate(estimate).items()}
+    return values
+
+
+def _of_estimate(estimate: Estimate) -> dict[str, str]:
+    """The interval's width sets the decimals of the effect and of both ends."""
+    values = {}
+    for suffix, factor in (("", 1), (PERCENT, 100)):
+        width = factor * (estimate.ci_upper - estimate.ci_lower)
+        effect, lower, upper = (_rounded(factor * each, width) for each in estimate[:3])
+        values[f"effect{suffix}"] = effect
+        values[f"ci_lower{suffix}"] = lower
+        values[f"ci_upper{suffix}"] = upper
+        values[f"interval{suffix}"] = f"{lower} to {upper}"
+    values["n"] = _rounded(estimate.n)
+    if estimate.p_value < 0.001:
+        return values | {"p_value": "< 0.001", "p": "p < 0.001"}
+    return values | {"p_value": f"{estimate.p_value:.3f}", "p": f"p = {estimate.p_value:.3f}"}
+
+
+def _of_other_file(content: Any) -> dict[str, str]:
+    numbers = ((path, value) for path, value in leaves_of(content) if path and _is_number(value))
+    values = {}
+    for path, value in islice(numbers, _MOST_OF_A_FILE):
+        name = path.replace("[", ".").replace("]", "").lstrip(".")
+        values[name] = _rounded(value)
+        values[name + PERCENT] = _rounded(100.0 * value)
+    return values
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and math.isfinite(100.0 * value)
+
+
+def _rounded(value: float, scale: float = 0.0) -> str:
+    """To three significant digits of `scale`, or of its own. A whole number keeps every digit."""
+    if isinstance(value, int):
+        return f"{value:,}"
+    size = abs(scale or value)
+    if size == 0:
+        return "0"
+    decimals = _SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size))
+    if decimals > _MOST_DECIMALS:
+        return f"{value:.{_SIGNIFICANT_DIGITS - 1}e}"
+    return f"{value:z,.{max(0, decimals)}f}"
