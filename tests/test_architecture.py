@@ -80,7 +80,12 @@ def test_dependencies_are_declared_and_used():
     declared = project["dependencies"] + project["optional-dependencies"]["recall"]
     names = {re.match(r"[\w-]+", requirement)[0].lower() for requirement in declared}
     used = {name.partition(".")[0] for module in MODULES for name in imports(module)}
-    assert {name.removesuffix("-py").replace("-", "_") for name in names} == (
+    modules = {
+        "beautifulsoup4": "bs4",
+        "markdown-it-py": "markdown_it",
+        "python-dateutil": "dateutil",
+    }
+    assert {modules.get(name, name.replace("-", "_")) for name in names} == (
         used - sys.stdlib_module_names - {"vibe_hooks"}
     )
 

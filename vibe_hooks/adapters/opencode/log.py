@@ -40,10 +40,13 @@ class OpencodeLog(LogReader):
 
     @staticmethod
     def kept_logs(folders: Sequence[str]) -> Iterator[Path]:
+        chosen = os.environ.get("OPENCODE_DB")  # absolute, or a name in the data folder
+        if chosen and os.path.isabs(chosen):
+            yield Path(chosen)
         for data in client_folders("XDG_DATA_HOME", ".local/share"):
             yield from data.glob("opencode/opencode*.db")
-            if chosen := os.environ.get("OPENCODE_DB"):
-                yield data / "opencode" / chosen  # it may be absolute
+            if chosen:
+                yield data / "opencode" / chosen
 
     def read(self, record: LogRecord) -> Iterator[Logged]:
         info = record["info"]

@@ -92,7 +92,10 @@ def _unpacked(file: BinaryIO, start: bytes) -> BinaryIO:
     """Codex can compress its older logs, and people archive theirs."""
     if start.startswith(zstandard.FRAME_HEADER):
         stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        return io.BufferedReader(cast(io.RawIOBase, stream), _BUFFER_BYTES)
+        unpacked = io.BufferedReader(cast(io.RawIOBase, stream), _BUFFER_BYTES)
+        if not unpacked.peek(1):
+            raise EOFError("it is cut off before its first record")
+        return unpacked
     if start.startswith(b"\x1f\x8b"):
         return cast(BinaryIO, gzip.GzipFile(fileobj=file))
     return file

@@ -22,8 +22,8 @@ _LOCAL_FOLDERS = (".venv/bin/", "venv/bin/", "node_modules/.bin/")
 
 #: How many words after these programs are subcommands. For others, only their usage line tells.
 _SUBCOMMAND_DEPTH = dict.fromkeys("git cargo go npm pnpm yarn bun uv pip docker kubectl".split(), 1)
-_SUBCOMMAND_DEPTH.update({"gh": 2, "az": 2, "aws": 2})
-_MAX_LABEL = 3
+_SUBCOMMAND_DEPTH.update({"gh": 2, "az": 4, "aws": 2})
+_MAX_LABEL = 5
 
 
 def is_name(word: str) -> bool:

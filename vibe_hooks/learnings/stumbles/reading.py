@@ -188,6 +188,8 @@ def _argument(command: Command, kind: str, name: str, output: str) -> Stumble | 
         return None  # the project's own program, whose options are what is being worked on
     if name not in _arguments_of(command):
         return None
+    if command.program == "find":  # its options are words, which a wrapper may take for clusters
+        name = next((each for each in names.options_of(command) if each.startswith(name)), name)
     # "cat: illegal option" is not about the `ls -A` in the same line.
     blamed = re.findall(r"(?m)^([a-z][\w-]+): (?:illegal|invalid|unrecognized) option", output)
     if blamed and command.program not in blamed:
