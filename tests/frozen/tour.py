@@ -100,7 +100,7 @@ class Tour(User):
         self.review()
         self.push()
         self.ask("doctor")
-        self.ask("demo")
+        self.outputs["demo"] = self.repo.json("demo")  # it starts commands, on the real clock
         self.ask("uninstall")
         self.outputs |= paperwork(Repo.create(self.repo.path.with_name("study")))
         return self
