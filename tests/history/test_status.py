@@ -110,9 +110,11 @@ def test_a_false_alarm_is_no_open_spiral(stuck):
 
 
 def test_after_a_rewind_the_note_stays_and_the_fix_gets_no_reminder(stuck):
-    stuck.vibe("install")
     stuck.write({".vibe-check/config.toml": "[push]\nstop_on_spiral = true\n"})
-    assert [stop["id"] for stop in stuck.json("status")["push"]["stops"]] == ["spiral"]
+    assert "no hook runs them" in stuck.vibe("status").stdout
+    stuck.vibe("install")
+    push = stuck.json("status")["push"]
+    assert (push["stopped"], [stop["id"] for stop in push["stops"]]) == (True, ["spiral"])
     stuck.vibe("rewind", "--yes")
     found = stuck.json("status")
     assert (found["spiral"], found["push"]["stopped"], short(stuck)) == (None, False, "")

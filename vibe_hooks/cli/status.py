@@ -72,6 +72,7 @@ def _show_all(
     push = None
     if repo.commit_id("HEAD"):
         push = judge_next_push(repo, settings)
+    has_hook = bool(push and push.reasons) and _has_push_hook(repo)
     if output_format == "json":
         fields: dict[str, Any] = {"spiral": None, "note": None, "session": None}
         if way_out:
@@ -80,7 +81,7 @@ def _show_all(
             fields["spiral"] = status.open_spiral_fields(way_out)
         if session:
             fields["session"] = session_json(session, now)
-        show_json({**fields, "push": status.push_fields(push)})
+        show_json({**fields, "push": status.push_fields(push, has_hook=has_hook)})
         return
     if way_out is None:
         show("No spiral is open.")
@@ -92,4 +93,10 @@ def _show_all(
         show(session_text(session, now))
     else:
         show("No session is open.")
-    show(status.push_text(push))
+    show(status.push_text(push, own_command(), has_hook=has_hook))
+
+
+def _has_push_hook(repo: Repository) -> bool:
+    from vibe_hooks.install.hook_checks import check_hooks  # slow to load, and seldom needed
+
+    return any(each.id == "pre-push" and each.status == "ok" for each in check_hooks(repo))

@@ -9,6 +9,7 @@ from vibe_hooks.git.blobs import FileContent
 from vibe_hooks.git.listings import SUBMODULE, TreeEntry
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.versions import TreeChange, checked_out, tree_changes
+from vibe_hooks.history.checkpoints import changes_of
 from vibe_hooks.signals.paths import is_test
 from vibe_hooks.signals.spirals import AGENT, Attempt, Spiral
 
@@ -58,7 +59,11 @@ def read_edits(repo: Repository, spiral: Spiral) -> list[AttemptEdits]:
 
 
 def _of_agent(repo: Repository, spiral: Spiral) -> list[AttemptEdits]:
-    raise VibeError("no checkpoints were kept of these attempts.")
+    found = []
+    for number, changes in enumerate(changes_of(repo, spiral)):
+        edits = [FileEdit(path, before, path, after) for path, before, after in changes]
+        found.append(AttemptEdits(number, edits))
+    return found
 
 
 def _of_commit(repo: Repository, number: int, attempt: Attempt) -> AttemptEdits:

@@ -19,6 +19,7 @@ from vibe_hooks.history.rewind import before_rewind
 from vibe_hooks.history.work_tree import COMPARE, guarded
 from vibe_hooks.inputs.secrets import redact_arguments, redact_output
 from vibe_hooks.installation import own_command
+from vibe_hooks.signals.failures.output import ReadOutput
 from vibe_hooks.signals.results import CheckResult, shows_a_spiral
 from vibe_hooks.signals.spirals import AGENT, Spiral
 from vibe_hooks.store.journal import Journal
@@ -66,7 +67,13 @@ class UserCheck:
         remark = shortened(redact_output(last_line, self.argv), 100) or f"exit status {status}"
         if status == _NOT_FOUND:
             return CheckResult(number, None, remark=remark)
-        return CheckResult(number, False, remark=remark)
+        said = ReadOutput(output, self.argv)
+        names = tuple(redact_output(name, self.argv) for name in said.names[:_MOST_NAMES])
+        if names:
+            remark = ""
+        if not said.ran_tests:
+            return CheckResult(number, False, None, names, remark)
+        return CheckResult(number, False, said.count, names, remark)
 
 
 def compare(

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from vibe_hooks.git.log import list_commits
+from vibe_hooks.history.agent_spirals import OPEN, current_agent_spirals, set_outcome
 from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
-from vibe_hooks.history.mutes import REWOUND, Mutes
+from vibe_hooks.history.mutes import REOPENED, REWOUND, Mutes
 from vibe_hooks.signals.detector import gather
+from vibe_hooks.signals.spirals import AGENT
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
 
@@ -44,16 +46,19 @@ def current_spiral(repo: Repository, rule: SpiralSettings, now: float) -> Spiral
 
 def _current_spirals(repo: Repository, rule: SpiralSettings, now: float) -> list[Spiral]:
     mutes = Mutes(Journal.of(repo), recent=True)
-    found = []
+    found = current_agent_spirals(repo, now)
     for spiral in commit_spirals(repo, rule, now):
-        if not spiral.sure and mutes.is_confirmed(spiral):
-            spiral = spiral.replace(sure=True)
         if still_open(spiral, mutes):
             found.append(spiral)
         elif mutes.closed_as(spiral) == REWOUND and mutes.count_when_closed(spiral) == spiral.count:
             found.append(spiral.replace(is_open=False, went_back=True, outcome=REWOUND))
-    found = [spiral for spiral in found if not mutes.is_wrong(spiral)]
-    return sorted(found, key=lambda spiral: spiral.last_attempt.time)
+    settled = []
+    for spiral in found:
+        if mutes.is_confirmed(spiral):
+            settled.append(spiral.replace(sure=True))
+        elif not mutes.is_wrong(spiral):
+            settled.append(spiral)
+    return sorted(settled, key=lambda spiral: spiral.last_attempt.time)
 
 
 def commit_spirals(
@@ -79,4 +84,9 @@ def commit_spirals(
 
 def end_spiral(repo: Repository, spiral: Spiral, outcome: str) -> None:
     """Record `REWOUND` or `PASSED`, or take that back with `REOPENED`."""
-    Mutes(Journal.of(repo), recent=True).close(spiral, outcome)
+    if spiral.source != AGENT:
+        Mutes(Journal.of(repo), recent=True).close(spiral, outcome)
+    elif outcome == REOPENED:
+        set_outcome(repo, spiral, OPEN)
+    else:
+        set_outcome(repo, spiral, outcome)

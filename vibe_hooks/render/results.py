@@ -6,9 +6,11 @@ from vibe_hooks.history.attempt_edits import numbered
 from vibe_hooks.history.results import Comparison
 from vibe_hooks.signals.results import CheckResult, shows_a_spiral
 from vibe_hooks.signals.spirals import AGENT, Spiral
-from vibe_hooks.text import counted, listed, printable, shortened
+from vibe_hooks.text import and_more, counted, listed, printable, shortened
 
 _MOST_NAMES = 3
+_MOST_LINES = 6
+_WIDTH = 72
 
 
 def result_text(result: CheckResult, most_names: int = _MOST_NAMES) -> str:
@@ -25,6 +27,18 @@ def result_text(result: CheckResult, most_names: int = _MOST_NAMES) -> str:
     if result.remark and most_names:
         return f"{text}: {printable(result.remark)}"
     return text
+
+
+def result_lines(result: CheckResult) -> list[str]:
+    """The same, with a line for each name if one line would be too long."""
+    text = result_text(result, _MOST_LINES)
+    if len(text) <= _WIDTH or len(result.failing) < 2:
+        return [text]
+    lines = [f"{result_text(result, 0)}:"]
+    lines += [f"  {printable(name)}" for name in result.failing[:_MOST_LINES]]
+    if rest := max(result.failures or 0, len(result.failing)) - len(lines) + 1:
+        lines.append(f"  {and_more(rest)}")
+    return lines
 
 
 def state_name(spiral: Spiral, number: int) -> str:
@@ -53,7 +67,7 @@ def comparison_text(spiral: Spiral, comparison: Comparison, command: str, *, sol
     lines = [f"`{printable(comparison.check)}` on each state, with your latest tests:"]
     for result in comparison.results:
         lines.append(f"{result.number:3}. {state_name(spiral, result.number)}")
-        lines.append(f"       {result_text(result, 5)}")
+        lines += [f"       {line}" for line in result_lines(result)]
     lines += ["", *_conclusion(spiral, comparison, command, solved=solved)]
     return "\n".join(lines)
 

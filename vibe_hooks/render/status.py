@@ -5,7 +5,7 @@ from typing import Any
 from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.render.history import attempt_fields, spiral_fields
 from vibe_hooks.render.push import stops_text, unsettled_text
-from vibe_hooks.render.results import result_text, state_name
+from vibe_hooks.render.results import result_lines, state_name
 from vibe_hooks.render.warning import findings, mute_arguments, place, span, summary
 from vibe_hooks.report.way_out import Tried, WayOut
 from vibe_hooks.research.gates.push_result import CommitCheck
@@ -61,13 +61,14 @@ def spiral_text(way_out: WayOut, now: float, command: str) -> str:
     spiral, comparison = way_out.spiral, way_out.comparison
     lines = _headline(way_out)
     if spiral.source != AGENT and (start := comparison.of(0)):
-        lines += ["", f"0. {state_name(spiral, 0)}", f"   {result_text(start)}"]
+        lines += ["", f"0. {state_name(spiral, 0)}"]
+        lines += [f"   {line}" for line in result_lines(start)]
     for tried in way_out.tried:
         age = f"{duration(now - tried.attempt.time)} ago"
         lines += ["", f"{tried.number}. {redact(state_name(spiral, tried.number))}  ({age})"]
         lines += [f"     {line}" for line in _diff(tried)]
         if result := comparison.of(tried.number):
-            lines.append(f"   {result_text(result)}")
+            lines += [f"   {line}" for line in result_lines(result)]
     lines.append("")
     if spiral.sure:
         lines.append(way_out.advice)
@@ -133,17 +134,21 @@ def rewound_text(way_out: WayOut, command: str) -> str:
     )
 
 
-def push_fields(check: CommitCheck | None) -> dict[str, Any]:
+def push_fields(check: CommitCheck | None, *, has_hook: bool) -> dict[str, Any]:
     stops = []
     if check is not None:
         stops = [{"id": name, "reason": reason} for name, reason in check.reasons.items()]
-    return {"checked": check is not None, "stopped": bool(stops), "stops": stops}
+    return {"checked": check is not None, "stopped": bool(stops) and has_hook, "stops": stops}
 
 
-def push_text(check: CommitCheck | None) -> str:
+def push_text(check: CommitCheck | None, command: str, *, has_hook: bool) -> str:
     if check is None:
         return "Nothing would stop a push."
-    if check.reasons:
+    if check.reasons and has_hook:
         return f"A push would be stopped.\n\n{stops_text(check)}"
+    if check.reasons:
+        lines = ["This commit fails the push checks, but no hook runs them in this clone."]
+        lines += [f"  {printable(reason)}" for reason in check.reasons.values()]
+        return "\n".join([*lines, f"To have such a push stopped: {command} install"])
     unsettled = unsettled_text(check).removeprefix("vibe-hooks: ")
     return f"Nothing would stop a push.\n{unsettled}".rstrip()
