@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.attempt_edits import numbered
-from vibe_hooks.history.earlier_states import ConflictError, EarlierStates, UnknownStateError
+from vibe_hooks.history.earlier_states import EarlierStates, OverlapError, UnknownStateError
 from vibe_hooks.history.mutes import PASSED, Mutes
 from vibe_hooks.history.open_spiral import end_spiral
-from vibe_hooks.history.results import Comparison, known_results, record_comparison
+from vibe_hooks.history.results import CheckResults, known_results, record_comparison
 from vibe_hooks.history.rewind import before_rewind
 from vibe_hooks.history.work_tree import COMPARE, guarded
 from vibe_hooks.inputs.secrets import redact_arguments, redact_output
@@ -78,7 +78,7 @@ class UserCheck:
 
 def compare(
     repo: Repository, spiral: Spiral, check: UserCheck, tell: Callable[[str], None]
-) -> tuple[Comparison, bool]:
+) -> tuple[CheckResults, bool]:
     """Return the results, and whether they end the spiral. `tell` is given progress and warnings.
 
     Hold the work tree meanwhile.
@@ -97,7 +97,7 @@ def compare(
     command = ""
     if shown == shlex.join(check.argv) and os.path.samefile(".", repo.root):
         command = shown
-    comparison = Comparison(shown, command, tuple(results))
+    comparison = CheckResults(shown, command, tuple(results))
     is_solved = _is_solved(comparison, known_results(repo, spiral), states)
     record_comparison(repo, spiral, comparison)
     verdict = shows_a_spiral(results)
@@ -108,7 +108,9 @@ def compare(
     return comparison, is_solved
 
 
-def _is_solved(comparison: Comparison, earlier: Comparison, states: dict[int, Versions]) -> bool:
+def _is_solved(
+    comparison: CheckResults, earlier: CheckResults, states: dict[int, Versions]
+) -> bool:
     """Whether the work tree passes. A check that was never seen to fail proves nothing."""
     results = comparison.results
     if not any(result.passed and not states[result.number] for result in results):
@@ -132,12 +134,12 @@ def _states(repo: Repository, spiral: Spiral) -> tuple[dict[int, Versions], list
         try:
             try:
                 states[number] = earlier.at(number)
-            except ConflictError as conflict:
+            except OverlapError as conflict:
                 if conflict.number is not None and spiral.source != AGENT:
                     raise
                 states[number] = earlier.at(number, with_uncommitted=True)
                 has_more = True
-        except (ConflictError, UnknownStateError) as error:
+        except (OverlapError, UnknownStateError) as error:
             skipped.append(CheckResult(number, None, remark=str(error)))
     if has_more and spiral.source != AGENT:
         states[numbers[-1]] = earlier.last_committed()

@@ -20,7 +20,7 @@ from vibe_hooks.text import printable
 _Tree = dict[str, FileContent | None]
 
 
-class ConflictError(VibeError):
+class OverlapError(VibeError):
     """Other work has changed the lines of an attempt. Without a `number`, it is uncommitted."""
 
     def __init__(self, path: str, number: int | None = None) -> None:
@@ -88,7 +88,7 @@ class EarlierStates:
         for index, (made_in, edit) in enumerate(undone):
             earlier = [each.before for _, each in undone[index:] if each.path == edit.path]
             if not self._take_back(tree, edit, earlier, force=with_uncommitted):
-                raise ConflictError(edit.path, made_in)
+                raise OverlapError(edit.path, made_in)
         state = dict(self._before_rewind)
         for path, version in tree.items():
             if self._spiral.source != AGENT:
@@ -182,7 +182,7 @@ class EarlierStates:
             if head is not None and path not in self._uncommitted:
                 return wanted  # it only differs by what one of git's filters takes out
             if not force:
-                raise ConflictError(path) from None
+                raise OverlapError(path) from None
             self._overlapping.add(path)
             return _forced(head, ours, wanted)
 

@@ -13,7 +13,7 @@ from vibe_hooks.store.records import DAMAGE, read_as
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CheckResults:
     """A check, and its results on some of a spiral's states."""
 
     check: str = ""  # as it is shown
@@ -31,16 +31,16 @@ class Comparison:
         return None
 
 
-def record_comparison(repo: Repository, spiral: Spiral, comparison: Comparison) -> None:
+def record_comparison(repo: Repository, spiral: Spiral, comparison: CheckResults) -> None:
     fields = {"attempts": marks(spiral), "count": spiral.count, **asdict(comparison)}
     Journal.of(repo).append(COMPARISON, fields)
 
 
-def known_results(repo: Repository, spiral: Spiral) -> Comparison:
+def known_results(repo: Repository, spiral: Spiral) -> CheckResults:
     """The last `compare`, unless an agent has run its check since."""
     for record in reversed(records_about(spiral, Journal.of(repo).recent(COMPARISON, last=20))):
         try:
-            comparison, count = read_as(Comparison, record), record["count"]
+            comparison, count = read_as(CheckResults, record), record["count"]
         except DAMAGE:
             continue
         if count == spiral.count:
@@ -48,10 +48,10 @@ def known_results(repo: Repository, spiral: Spiral) -> Comparison:
         if spiral.source != AGENT:
             # What was uncommitted then need not be what was committed next.
             results = tuple(result for result in comparison.results if result.number <= count)
-            return Comparison(comparison.check, comparison.command, results)
+            return CheckResults(comparison.check, comparison.command, results)
     if spiral.source != AGENT or not spiral.check:
-        return Comparison()
+        return CheckResults()
     rounds = []
     for number, attempt in numbered(spiral):
         rounds.append(CheckResult(number, False, attempt.failures, tuple(attempt.failing)))
-    return Comparison(spiral.check, spiral.command, tuple(rounds))
+    return CheckResults(spiral.check, spiral.command, tuple(rounds))

@@ -9,7 +9,7 @@ from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.versions import blob_id, blobs_ever_at, head_name, remote_branch_with
 from vibe_hooks.history.attempt_edits import numbered
-from vibe_hooks.history.earlier_states import ConflictError, EarlierStates
+from vibe_hooks.history.earlier_states import EarlierStates, OverlapError
 from vibe_hooks.history.mutes import REOPENED, REWOUND, Mutes
 from vibe_hooks.history.open_spiral import end_spiral
 from vibe_hooks.history.work_tree import REWIND
@@ -42,7 +42,7 @@ def plan_rewind(
     states = EarlierStates(repo, spiral, before_rewind(repo, spiral), with_tests=with_tests)
     try:
         targets = states.at(number, with_uncommitted=with_uncommitted)
-    except ConflictError as conflict:
+    except OverlapError as conflict:
         again = f"{own_command()} rewind --to {number}"
         if with_tests:
             again += " --with-tests"
@@ -60,7 +60,7 @@ def plan_rewind(
     return Rewind(spiral, number, targets, present, left, submodules, remote_branch)
 
 
-def _explained(repo: Repository, spiral: Spiral, conflict: ConflictError, again: str) -> str:
+def _explained(repo: Repository, spiral: Spiral, conflict: OverlapError, again: str) -> str:
     lines = [f"nothing was changed, because {conflict}."]
     if conflict.number is None or not spiral.base:
         lines.append(f"To take those changes back too (a copy is kept): {again} --with-uncommitted")

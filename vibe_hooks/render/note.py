@@ -6,7 +6,7 @@ from vibe_hooks.history.open_spiral import current_spiral
 from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.installation import own_command
 from vibe_hooks.render.results import result_text
-from vibe_hooks.report.way_out import Tried, WayOut, read_way_out
+from vibe_hooks.report.way_out import TriedAttempt, WayOut, read_way_out
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.paths import is_test
 from vibe_hooks.signals.spirals import AGENT
@@ -78,7 +78,7 @@ def _attempts(way_out: WayOut, most: int, most_lines: int) -> list[str]:
     return lines
 
 
-def _changed_lines(tried: Tried, most: int) -> list[str]:
+def _changed_lines(tried: TriedAttempt, most: int) -> list[str]:
     """The code's before the tests'. Where few fit, what was written says more than what went."""
     changed = []
     for path in sorted(tried.diffs, key=is_test):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from vibe_hooks.history.attempt_edits import numbered
-from vibe_hooks.history.results import Comparison
+from vibe_hooks.history.results import CheckResults
 from vibe_hooks.signals.results import CheckResult, shows_a_spiral
 from vibe_hooks.signals.spirals import AGENT, Spiral
 from vibe_hooks.text import and_more, counted, listed, printable, shortened
@@ -55,7 +55,7 @@ def state_name(spiral: Spiral, number: int) -> str:
     return f"changed {printable(listed(list(attempt.paths), 2)) or 'no file'}"
 
 
-def comparison_fields(comparison: Comparison) -> dict[str, Any]:
+def comparison_fields(comparison: CheckResults) -> dict[str, Any]:
     attempts = []
     for result in comparison.results:
         fields = {"number": result.number, "passed": result.passed, "failures": result.failures}
@@ -63,7 +63,7 @@ def comparison_fields(comparison: Comparison) -> dict[str, Any]:
     return {"check": comparison.check, "attempts": attempts, "best": comparison.best}
 
 
-def comparison_text(spiral: Spiral, comparison: Comparison, command: str, *, solved: bool) -> str:
+def comparison_text(spiral: Spiral, comparison: CheckResults, command: str, *, solved: bool) -> str:
     lines = [f"`{printable(comparison.check)}` on each state, with your latest tests:"]
     for result in comparison.results:
         lines.append(f"{result.number:3}. {state_name(spiral, result.number)}")
@@ -72,7 +72,9 @@ def comparison_text(spiral: Spiral, comparison: Comparison, command: str, *, sol
     return "\n".join(lines)
 
 
-def _conclusion(spiral: Spiral, comparison: Comparison, command: str, *, solved: bool) -> list[str]:
+def _conclusion(
+    spiral: Spiral, comparison: CheckResults, command: str, *, solved: bool
+) -> list[str]:
     results, best = comparison.results, comparison.best
     if solved and not spiral.sure and shows_a_spiral(results) is False:
         return ["Each commit helped, and the check passes now. That was no spiral."]

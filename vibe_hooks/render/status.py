@@ -7,7 +7,7 @@ from vibe_hooks.render.history import attempt_fields, spiral_fields
 from vibe_hooks.render.push import stops_text, unsettled_text
 from vibe_hooks.render.results import result_lines, state_name
 from vibe_hooks.render.warning import findings, mute_arguments, place, span, summary
-from vibe_hooks.report.way_out import Tried, WayOut
+from vibe_hooks.report.way_out import TriedAttempt, WayOut
 from vibe_hooks.research.gates.push_result import CommitCheck
 from vibe_hooks.signals.spirals import AGENT
 from vibe_hooks.text import counted, duration, listed, printable
@@ -15,7 +15,7 @@ from vibe_hooks.text import counted, duration, listed, printable
 _MOST_STEP_LINES = 30
 
 
-def _diff(tried: Tried) -> list[str]:
+def _diff(tried: TriedAttempt) -> list[str]:
     lines = []
     for path, diff in tried.diffs.items():
         lines.append(printable(path))

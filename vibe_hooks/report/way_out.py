@@ -8,7 +8,7 @@ from vibe_hooks.git.blobs import FileContent
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.versions import paths_changed_since
 from vibe_hooks.history.attempt_edits import FileEdit, numbered, read_edits
-from vibe_hooks.history.results import Comparison, known_results
+from vibe_hooks.history.results import CheckResults, known_results
 from vibe_hooks.history.rewind import rewound_to
 from vibe_hooks.history.workflow_steps import changed_step
 from vibe_hooks.report.attempts import read_attempts
@@ -22,7 +22,7 @@ _MOST_BYTES = 300_000  # of a file whose diff is shown
 
 
 @dataclass(frozen=True)
-class Tried:
+class TriedAttempt:
     """An attempt, with the parts of its diff that matter, by path."""
 
     number: int
@@ -35,8 +35,8 @@ class WayOut:
     """A spiral, and what is known that helps to leave it."""
 
     spiral: Spiral
-    tried: list[Tried]
-    comparison: Comparison
+    tried: list[TriedAttempt]
+    comparison: CheckResults
     advice: str
     step_commands: list[str]  # of the workflow step that was being changed
     rewound_to: int | None
@@ -49,11 +49,11 @@ def read_way_out(repo: Repository, spiral: Spiral) -> WayOut:
         try:
             tried = _of_agent(repo, spiral)
         except VibeError as error:
-            tried = [Tried(number, attempt, {}) for number, attempt in numbered(spiral)]
+            tried = [TriedAttempt(number, attempt, {}) for number, attempt in numbered(spiral)]
             why_no_files = str(error)
     else:
         shown = read_attempts(repo, spiral)
-        tried = [Tried(each.number, each.attempt, each.diffs) for each in shown]
+        tried = [TriedAttempt(each.number, each.attempt, each.diffs) for each in shown]
         if spiral.base:
             changed = paths_changed_since(repo, spiral.base)
     comparison = known_results(repo, spiral)
@@ -66,7 +66,7 @@ def read_way_out(repo: Repository, spiral: Spiral) -> WayOut:
     return WayOut(spiral, tried, comparison, advice(spiral, changed), steps, rewound, why_no_files)
 
 
-def _of_agent(repo: Repository, spiral: Spiral) -> list[Tried]:
+def _of_agent(repo: Repository, spiral: Spiral) -> list[TriedAttempt]:
     diffs: list[dict[str, list[DiffLine]]] = [{} for _ in range(len(spiral.attempts) + 1)]
     for attempt in read_edits(repo, spiral):
         edits = sorted(attempt.edits, key=lambda edit: _rank(spiral, edit.path))
@@ -79,7 +79,7 @@ def _of_agent(repo: Repository, spiral: Spiral) -> list[Tried]:
             before, after = diffs[number - 1].get(path, []), diffs[number + 1].get(path, [])
             if diff:
                 excerpts[path] = list(excerpt(before, diff, after))
-        tried.append(Tried(number, each, excerpts))
+        tried.append(TriedAttempt(number, each, excerpts))
     return tried
 
 
