@@ -9,6 +9,7 @@ from vibe_hooks.cli.main import run
 TOP = ".vibe-science"
 LEDGER = f"{TOP}/CLAIM-LEDGER.md"
 OPTIONS = '--components E=.9,R=.8,C=.7,K=.7,D=1 --searched "PubMed: x y" --tested "Halves: holds"'
+OPTIONS += ' --tested "Outliers: holds" --tested "Second rater: holds"'
 
 
 def table(effect, confounding=0, rows=120, seed=1):

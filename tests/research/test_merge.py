@@ -7,7 +7,7 @@ import pytest
 from tests.research.commands import TOP, Lab
 from tests.research.ledgers import event, heading
 from vibe_hooks.research.ledger.reader import read_ledger
-from vibe_hooks.research.merging.text import ConflictError, merged_text
+from vibe_hooks.research.merging.text import SameLinesError, merged_text
 
 LOG = f"{TOP}/RQ-001-q/07-audit/decision-log.md"
 PROGRESS = f"{TOP}/PROGRESS.md"
@@ -144,5 +144,5 @@ def test_events_of_both_sides_are_kept_and_two_edits_of_one_field_conflict():
         base, base + event("CREATED", "C-002"), base + event("KILLED"), is_ledger=True
     )
     assert [claim.status for claim in read_ledger(merged).claims] == ["KILLED", "CREATED"]
-    with pytest.raises(ConflictError):
+    with pytest.raises(SameLinesError):
         merged_text(heading(), heading(status="KILLED"), heading(status="VERIFIED"), is_ledger=True)

@@ -8,7 +8,7 @@ from tests.research.commands import LEDGER, TOP, Lab, table
 from vibe_hooks.research.claims.direction import coding_of, direction_of
 
 RQ = f"{TOP}/RQ-001-q"
-SEED = 1  # gives a p-value between 0.0125 and 0.05
+SEED = 12  # gives a p-value between 0.0125 and 0.05
 FAILED = "harness-d-y-by-x-given-w-z.json"
 
 

@@ -4,12 +4,13 @@ from contextlib import suppress
 
 from vibe_hooks.cli.common import format_option, repository, show_result, subcommand
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.merging import stage, unmerged_paths
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research.closing.plan import update_drafts
 from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.lock import research_lock
-from vibe_hooks.research.merging.plan import Merge, plan_merge
+from vibe_hooks.research.merging.plan import MergePlan, plan_merge
 from vibe_hooks.research.merging.sides import sides_of
 from vibe_hooks.research.project import Project, current_project
 from vibe_hooks.store.kept_copies import DiskFile
@@ -33,9 +34,9 @@ def merge(output_format: str) -> int:
         project = current_project()
         ledger = load_ledger(project)
         sides = sides_of(repo, len(ledger.claims) > len(ledger.by_id))
-        planned = plan_merge(repo, project, sides, _unmerged(repo))
+        planned = plan_merge(repo, project, sides, unmerged_paths(repo))
         copies = _write(repo, project, planned)
-    left = sorted({*_unmerged(repo), *planned.conflicts})
+    left = sorted({*unmerged_paths(repo), *planned.conflicts})
     lines = [f"{old} is now {new}." for old, new in planned.new_ids.items()]
     lines += [f"Joined {printable(path)}" for path, content in planned.files.items() if content]
     if copies:
@@ -51,11 +52,7 @@ def merge(output_format: str) -> int:
     return int(bool(left))
 
 
-def _unmerged(repo: Repository) -> list[str]:
-    return repo.rows("diff", "--name-only", "--diff-filter=U")
-
-
-def _write(repo: Repository, project: Project, planned: Merge) -> str | None:
+def _write(repo: Repository, project: Project, planned: MergePlan) -> str | None:
     """Write and stage the files. Returns the id of the copies that were kept."""
     if not planned.files:
         return None
@@ -68,5 +65,5 @@ def _write(repo: Repository, project: Project, planned: Merge) -> str | None:
     if not planned.conflicts:
         with suppress(InputError):  # another file still holds git's conflict markers
             written += update_drafts(Project(WorkTree.of(repo), project.folder))
-    repo.run("update-index", "--add", "--remove", "--", *written)
+    stage(repo, written)
     return str(kept.id)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vibe_hooks.git.repository import literally
+from vibe_hooks.git.merging import first_addition, next_author
 from vibe_hooks.research.claims.reports import ClaimReview
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
@@ -66,7 +66,6 @@ def _author_of(notebook: Notebook, claim: Claim) -> str:
         return ""
     # Its text is tried first, as an id may have been another claim's before a merge.
     for needle in filter(None, [claim.text, claim.id]):
-        log = ("log", "--reverse", "--no-textconv", "--format=%aN <%aE>", f"-S{needle}")
-        if authors := repo.ask(*log, notebook.project.revision, *literally(claim.path)):
-            return authors.partition("\n")[0]
-    return repo.ask("var", "GIT_AUTHOR_IDENT") or ""
+        if added := first_addition(repo, notebook.project.revision, claim.path, needle):
+            return added.author
+    return next_author(repo)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.merging import paths_changed
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.inputs.text import SavedText
@@ -20,7 +21,7 @@ from vibe_hooks.research.ledger import amend
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.merging import ids
 from vibe_hooks.research.merging.sides import Sides, publicity
-from vibe_hooks.research.merging.text import ConflictError, merged_text
+from vibe_hooks.research.merging.text import SameLinesError, merged_text
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project
 
@@ -30,7 +31,7 @@ _FIELDS = (".json", ".yaml", ".yml")
 _LISTS_OF_IDS = ("*decision-log.md", "*decisions.md", layout.REGISTER, layout.SEEDS)
 
 
-class Merge(NamedTuple):
+class MergePlan(NamedTuple):
     """What to write. A content of None removes the file."""
 
     new_ids: dict[str, str]
@@ -47,7 +48,7 @@ class _Versions(NamedTuple):
     moved: Notebook
 
 
-def plan_merge(repo: Repository, project: Project, sides: Sides, unmerged: list[str]) -> Merge:
+def plan_merge(repo: Repository, project: Project, sides: Sides, unmerged: list[str]) -> MergePlan:
     versions = _versions(repo, project, sides)
     if sides.may_swap and _gives_way(repo, sides, versions):
         sides = sides.swapped()
@@ -56,7 +57,7 @@ def plan_merge(repo: Repository, project: Project, sides: Sides, unmerged: list[
     clashing = _clashing_claims(versions, carried)
     new_ids = carried | _fresh_ids(versions, clashing)
 
-    paths = repo.rows("diff", "--name-only", "--no-renames", sides.base, sides.moved)
+    paths = paths_changed(repo, sides.base, sides.moved)
     paths = [path for path in paths if _may_change(project, path)]
     base = _renumbered_files(versions.base, paths, carried)
     moved = _renumbered_files(versions.moved, paths, new_ids)
@@ -72,9 +73,9 @@ def plan_merge(repo: Repository, project: Project, sides: Sides, unmerged: list[
             sources = base.get(path), _content(versions.kept, path), moved.get(path)
             try:
                 files[path] = _joined(path, *sources, _is_ledger(versions.moved, path))
-            except (ConflictError, InputError):
+            except (SameLinesError, InputError):
                 conflicts.append(path)
-    return Merge(new_ids, files, conflicts)
+    return MergePlan(new_ids, files, conflicts)
 
 
 def _versions(repo: Repository, project: Project, sides: Sides) -> _Versions:
@@ -161,7 +162,7 @@ def _joined(
     if kept == base:
         return moved
     if kept is None or moved is None or not path.lower().endswith(_WRITING):
-        raise ConflictError
+        raise SameLinesError
     old, ours, theirs = (SavedText(content, path) for content in (base or b"", kept, moved))
     if is_unedited_draft(theirs.text):  # it is drafted again from the joined ledger
         return kept

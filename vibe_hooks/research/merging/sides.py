@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.lineage import fork_of, merge_heads
+from vibe_hooks.git.merging import first_addition, refs_containing
 from vibe_hooks.git.pushes import empty_tree
-from vibe_hooks.git.repository import Repository, literally
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.ledger.model import Claim
 
 _MAIN_BRANCHES = ("main", "master", "trunk", "HEAD")
@@ -50,10 +51,10 @@ def sides_of(repo: Repository, has_duplicates: bool) -> Sides:
 
 def publicity(repo: Repository, base: str, tip: str, claim: Claim) -> tuple[bool, bool, bool]:
     """Whether the claim is on a remote's main branch, on any remote, and on a local main branch."""
-    adding = ("log", "--reverse", "--no-textconv", "--format=%H", f"-S{claim.text or claim.id}")
-    added = repo.ask(*adding, f"{base}..{tip}", *literally(claim.path)) or tip
-    listing = repo.ask("for-each-ref", "--format=%(refname)", "--contains", added.split()[0])
-    refs = (listing or "").split()
+    commit = tip
+    if added := first_addition(repo, f"{base}..{tip}", claim.path, claim.text or claim.id):
+        commit = added.commit
+    refs = refs_containing(repo, commit)
     remote = [ref for ref in refs if ref.startswith("refs/remotes/")]
     main = [ref for ref in refs if ref.rpartition("/")[2] in _MAIN_BRANCHES]
     return bool(set(main) & set(remote)), bool(remote), bool(main)

@@ -18,7 +18,7 @@ Lines = list[str]
 SectionKey = tuple[str, int]
 
 
-class ConflictError(Exception):
+class SameLinesError(Exception):
     """The two sides changed the same lines in different ways."""
 
 
@@ -31,7 +31,7 @@ class _Edit(NamedTuple):
 
 
 def merged_text(base: str, first: str, second: str, *, is_ledger: bool) -> str:
-    """What both add at one place is kept, that of `first` first. Raises `ConflictError`."""
+    """What both add at one place is kept, that of `first` first. Raises `SameLinesError`."""
     old, ours, theirs = (_trimmed(re.split(r"\r?\n", text)) for text in (base, first, second))
     text = "\n".join(_merged(old, ours, theirs, is_ledger)) + "\n"
     if "\r\n" in first:
@@ -73,7 +73,7 @@ def _merged(base: Lines, first: Lines, second: Lines, is_ledger: bool) -> Lines:
 def _merged_section(base: Lines, first: Lines, second: Lines, is_ledger: bool) -> Lines:
     """Each is a heading with what is under it, or is empty where that version lacks it."""
     if base and not (first and second) and base not in (first, second) and first != second:
-        raise ConflictError  # one side removed what the other changed
+        raise SameLinesError  # one side removed what the other changed
     heading = _merged_lines(base[:1], first[:1], second[:1], is_ledger)
     return heading + _merged(base[1:], first[1:], second[1:], is_ledger)
 
@@ -119,9 +119,9 @@ def _merged_lines(base: Lines, first: Lines, second: Lines, is_ledger: bool) -> 
     previous = _Edit(0, 0, [])
     for edit in edits:
         if edit.start < previous.end:
-            raise ConflictError
+            raise SameLinesError
         if is_ledger and edit.start == previous.end and _labels(edit) & _labels(previous):
-            raise ConflictError  # both gave one claim the same field
+            raise SameLinesError  # both gave one claim the same field
         lines += base[previous.end : edit.start] + edit.lines
         previous = edit
     return lines + base[previous.end :]
