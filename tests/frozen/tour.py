@@ -66,6 +66,7 @@ def paperwork(repo):
     repo.vibe("research", "review", "verdict", "C-001", "pass", "--by=Dev", "--reason=It holds")
     judged = ["--components=E=.9,R=.8,C=.7,K=.7,D=1", "--searched=Books: cold loaves"]
     ask("claims promote", "C-001", *judged)
+    ask("research numbers")
     ask("research recall", "warm loaves")
     ending = [
         "--left-out=B0,L-1,L1: an exercise",
@@ -73,6 +74,8 @@ def paperwork(repo):
         "--accepted-by=Dev",
     ]
     ask("research conclude", *ending, "--reason=It says no more than the result")
+    repo.commit()
+    ask("claims merge")
     return outputs
 
 
