@@ -31,7 +31,7 @@ def simulate(world, user, work, random):
     sessions, scored = [], []
     for truly in world.sessions(random, user, max(SESSIONS)):
         smoothness, spiral, unseen, vibe_score = work.judge(truly.smoothness, random.random())
-        sessions.append(replace(truly, smoothness=smoothness, had_spiral=spiral, unseen=unseen))
+        sessions.append(replace(truly, smoothness=smoothness, had_trouble=spiral, unseen=unseen))
         scored.append(replace(truly, smoothness=vibe_score))
     tasks = world.tasks(random, TASKS)
     answers = as_answers(tasks)

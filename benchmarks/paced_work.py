@@ -15,7 +15,7 @@ from vibe_hooks.clock import DAY, HOUR, MINUTE
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import Selection, read_history
 from vibe_hooks.sessions.gathering import session_of
-from vibe_hooks.sessions.outcomes import had_spiral, smoothness_of, unseen_share
+from vibe_hooks.sessions.outcomes import had_trouble, smoothness_of, unseen_share
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.smoothness import Course
 from vibe_hooks.signals.stretches import stretches
@@ -32,7 +32,7 @@ class Judged(NamedTuple):
     """What the product made of a piece of work."""
 
     smoothness: float
-    had_spiral: bool
+    had_trouble: bool
     unseen: float
     vibe_score: float
 
@@ -57,7 +57,7 @@ class PacedWork:
         for course, commits in zip(courses, stretches(history.commits), strict=True):
             session = session_of(commits, history)
             session.tests_passing = not course.left_failing
-            seen = smoothness_of(session), had_spiral(session), unseen_share(session)
+            seen = smoothness_of(session), had_trouble(session), unseen_share(session)
             self._by_degree[_degree(course.smoothness)].append(Judged(*seen, session.result.score))
 
     def judge(self, true_smoothness: float, chance: float) -> Judged:

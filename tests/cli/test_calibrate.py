@@ -12,7 +12,8 @@ from vibe_hooks.signals.score import WEIGHTS
 def test_without_sessions_nothing_is_claimed(repo):
     found = repo.json("calibrate")
     assert (found["sessions"], found["ece"], found["weights"]) == (0, None, WEIGHTS)
-    assert "nothing to calibrate" in repo.vibe("calibrate").stdout
+    assert (found["backtest"]["commits"], found["backtest"]["ece"]) == (0, None)
+    assert repo.vibe("calibrate").stdout.count("cannot be tested yet") == 2
     assert "Too few sessions" in repo.vibe("calibrate", "validate").stdout
     found = json.loads(repo.vibe("calibrate", "--format", "json", "validate").stdout)
     assert found["metrics"]["accuracy"]["value"] is None

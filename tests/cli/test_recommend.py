@@ -14,8 +14,8 @@ def test_session_zero_gives_the_formula_and_says_so(repo):
     assert found["confidence"] == found["probabilities"][4]
     assert found["interval"][0] <= 4 <= found["interval"][1]
     assert len(found["effects"]) == 15
-    text = repo.vibe("recommend", "--answers=-1,1,0,0,1").stdout
-    assert text.startswith(f"Level 4: {found['verify']}")
+    text = repo.vibe("recommend", "--answers=-1,1,0,0,1", "--details").stdout
+    assert f"Level 4: {found['verify']}" in text
     assert "not learned" in text
     assert fits_a_terminal(text)
     assert repo.status() == ""
@@ -32,7 +32,7 @@ def test_imported_sessions_teach(repo):
 def test_the_cap_is_explained(repo):
     import_into(repo, [sample(n, score=0.97) for n in range(100)])
     text = repo.vibe("recommend", "--answers=-2,1,1,0,0").stdout
-    assert text.startswith("Level 2")
+    assert "Level 2:" in text
     assert "Capped at 2, down from 5" in text
     assert fits_a_terminal(text)
 

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.levels.made_up import fits_a_terminal
-from vibe_hooks.levels.inference import Ground, answers_in, infer
-
-ASSISTED = "feat: more\n\nCo-Authored-By: Claude <noreply@anthropic.com>"
+from vibe_hooks.levels.hazards import RunningFile
+from vibe_hooks.levels.inference import FileFacts, answers_in, infer
+from vibe_hooks.signals.paths import default_role
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def user(user):
         "db/migrations/0002_split.py": "up = 1\n",
         "tests/test_shop.py": "from src import cart\nfrom src.core import base\n",
         ".gitignore": "*.db\n",
-        **{f"src/page{n}.py": "from src.core import base\n" for n in range(5)},
+        **{f"src/page{n}.py": "from src.core import base\n" for n in range(20)},
     }
     user.commit(files, "start the shop")
     user.repo.write({"shop.db": "rows"})
@@ -34,29 +34,57 @@ def answers(user, *args, **options):
 @pytest.mark.parametrize(
     ("task", "path", "expected", "reason"),
     [
-        ("Explain how to deploy", "README.md", [1, 1, 1, 1, 0], "only documents"),
-        ("Add a discount", "src/cart.py", [0, 0, 1, 0, 0], "tests/test_shop.py"),
-        ("Show cents", "web", [0, 0, 1, 0, 0], "web/PriceTag.test.tsx"),
-        ("Add a discount", "src/lone.py", [0, 0, -1, 0, 0], "no test was found"),
-        ("Add coupons", "src/coupons.py", [0, 0, -1, 0, 0], "no test was found"),
-        ("Tidy up", "src/core.py", [0, -1, 1, 0, 0], "5 other files import it"),
-        ("Tidy up", "db/", [-2, -2, -1, 0, 0], "db/migrations/0002_split.py points to"),
-        ("Tidy up", "shop.db", [-1, 0, -1, 0, 0], "git cannot restore shop.db"),
-        ("Delete old customer records", "src/cart.py", [-2, -2, 1, 0, 0], "stored data"),
-        ("Drop the users table", "tests", [-2, -2, 1, 0, 0], "stored data"),
-        ("Add tests for the refunds", "tests", [1, 1, 1, 0, 0], "only documents and tests"),
-        ("Allow ports", "src/url/spec.py", [0, 0, -1, 0, 0], "no test was found"),
-        ("Add a route", "api_spec.yaml", [0, 0, -1, 0, 0], "no test was found"),
-        ("Add OAuth login", "src/cart.py", [0, 0, 0, -1, 0], "security"),
+        ("Explain how to deploy", "README.md", [1, 1, 1, 1], "only documents"),
+        ("Add a discount", "src/cart.py", [0, 0, 1, 0], "tests/test_shop.py"),
+        ("Show cents", "web", [0, 0, 1, 0], "web/PriceTag.test.tsx"),
+        ("Tidy up", "src/core.py", [0, -1, 1, 0], "20 other files import"),
+        ("Tidy up", "db/", [0, -2, 0, 0], "db/migrations/0002_split.py is a migration"),
+        ("Drop the old column", "db/", [-2, -2, 0, 0], "stored data"),
+        ("Tidy up", "shop.db", [-1, 0, 0, 0], "git cannot restore shop.db"),
+        ("Delete old customer records", "src/cart.py", [-2, -2, 1, 0], "stored data"),
+        ("Drop the users table", "tests", [-2, -2, 1, 0], "stored data"),
+        ("Add tests for the refunds", "tests", [1, 0, 1, 0], "only tests"),
+        ("Add OAuth login", "src/cart.py", [0, 0, 0, -1], "security"),
     ],
 )
 def test_answers_come_from_the_task_and_its_files_with_reasons(user, task, path, expected, reason):
     advice = user.json("recommend", task, "--path", path)
-    assert list(advice["answers"].values()) == expected
+    assert list(advice["answers"].values())[:4] == expected
     assert reason in " ".join(advice["reasons"].values())
     text = user.run("recommend", task, "--path", path).stdout
-    assert all(" ".join(each.split()[:2]) in text for each in advice["reasons"].values())
+    assert all(each in " ".join(text.split()) for each in advice["reasons"].values())
     assert fits_a_terminal(text)
+
+
+MANIFEST = "apiVersion: v1\nkind: PersistentVolumeClaim\n"
+
+
+@pytest.mark.parametrize(
+    ("task", "path", "text", "lowest"),
+    [
+        ("Add a drop shadow to the table of contents", "toc.css", "", (0, 0)),
+        ("Delete the users database", "toc.css", "", (0, 0)),
+        ("Show the publish date on post cards", "PostCard.tsx", "", (0, 0)),
+        ("Remove the users column", "Table.tsx", "", (0, 0)),
+        ("Remove the users column", "grid.py", "import curses", (0, 0)),
+        ("Remove the users column", "grid.py", "import sqlite3", (-2, -2)),
+        ("Delete stale accounts", "page.tsx", "prisma.account.deleteMany()", (-2, -2)),
+        ("Fix a crash in production", "cart.py", "", (0, 0)),
+        ("Remove minio and turn on pruning", "apps/minio.yaml", MANIFEST, (-2, -2)),
+        ("Raise the memory limit", "apps/minio.yaml", MANIFEST, (0, -2)),
+        ("Remove a label", "site/menu.yaml", "items: []", (0, 0)),
+        ("Publish to npm", ".github/workflows/ship.yml", "", (-1, 0)),
+    ],
+)
+def test_danger_is_judged_by_what_the_files_are(task, path, text, lowest):
+    facts = FileFacts([path], [RunningFile(path, default_role(path), text)])
+    assert answers_in(infer(task, facts))[:2] == lowest
+
+
+def test_a_reason_that_would_fit_any_task_is_left_out(user):
+    advice = user.json("recommend", "Round the total", "--path", "src/lone.py")
+    assert advice["untested"] == ["src/lone.py"]
+    assert list(advice["reasons"].values())[:4] == ["", "", "", ""]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +106,7 @@ def test_answers_come_from_the_task_and_its_files_with_reasons(user, task, path,
     ],
 )
 def test_words_that_make_a_task_risky(task, is_risky):
-    assert (-2 in answers_in(infer(task, Ground()))[:2]) == is_risky
+    assert (-2 in answers_in(infer(task, FileFacts()))[:2]) == is_risky
 
 
 def test_with_little_to_go_on_it_is_cautious(user):
@@ -110,7 +138,7 @@ def test_a_path_that_is_not_there_is_named(user):
 
 def test_an_answer_can_be_overruled(user):
     task = ("Tidy up", "--path", "db")
-    assert answers(user, *task, "--reversibility", 1, "--blast-radius", -1) == [1, -1, -1, 0, 0]
+    assert answers(user, *task, "--reversibility", 1, "--blast-radius", -1)[:2] == [1, -1]
     assert answers(user, *task, "--answers=1,1,1,1,1", "--ai-track-record", -2) == [1, 1, 1, 1, -2]
 
 
@@ -121,20 +149,11 @@ def test_spirals_count_against_their_own_files_only(user):
         user.wait(days=1)
         records.append(answers(user, "--path", "src/cart.py")[4])
     assert records == [-1, -2]
-    assert "2 spirals" in user.run("recommend", "--path", "src/cart.py").stdout
-    assert answers(user, "--path", "web")[3:] == [0, 0]
-
-
-@pytest.mark.parametrize(("lasting", "record"), [(True, 1), (False, -1)])
-def test_the_assistants_record_is_how_its_lines_lasted(user, lasting, record):
-    code = ""
-    for day in range(6):
-        code = (code if lasting else "") + "".join(f"v{day}_{n} = {n}\n" for n in range(10))
-        user.commit({"src/cart.py": code}, ASSISTED, after=24 * 60)
-    assert answers(user, "--path", "src/cart.py")[4] == record
+    assert "2 spirals took 8 attempts" in user.run("recommend", "--path", "src/cart.py").stdout
+    assert user.json("recommend", "--path", "web")["spirals"] == []
 
 
 def test_a_session_starts_with_inferred_answers(user):
     text = user.run("session", "start", "--feature", "Discounts", "--path", "src/cart.py").stdout
-    assert "tests/test_shop.py can be run" in text
+    assert "tests/test_shop.py tests" in text
     assert user.session("status")["level"] == 4

@@ -67,7 +67,12 @@ def test_lines_that_do_not_last_count_and_its_own_drafts_do_not(user):
     user.run("session", "end")
     user.commit({"part_1.py": "better = 1\n"}, "feat: do it another way", after=300)
     session = settled(user)
-    assert session["course"] == {"spiral_share": 0, "lines_kept": 0.5, "left_failing": False}
+    assert session["course"] == {
+        "spiral_share": 0,
+        "lines_kept": 0.5,
+        "left_failing": False,
+        "fixed_share": 0,
+    }
     assert (session["smoothness"], session["outcome"]) == (0.7, "too_high")
 
 

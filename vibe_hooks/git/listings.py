@@ -1,7 +1,7 @@
 """Git's lists of files: in a commit, in the index, and on disk."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from vibe_hooks.git.repository import Repository, decode, literally
@@ -68,11 +68,3 @@ def tracked_files(repo: Repository) -> list[str]:
 def uncommitted_paths(repo: Repository) -> list[str]:
     rows = (repo.ask("status", "--porcelain", "-z", "--no-renames") or "").split("\0")[:-1]
     return [row[3:] for row in rows]
-
-
-def lines_matching(repo: Repository, pattern: str) -> Iterator[tuple[str, str]]:
-    """The path and the text of each tracked line that an extended regular expression finds."""
-    plain = ("--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules")
-    for row in (repo.ask("grep", "-IzE", *plain, "-e", pattern) or "").split("\n"):
-        path, _, line = row.partition("\0")
-        yield path, line

@@ -123,15 +123,15 @@ def first_advice(answers: Answers) -> int:
     return min(formula_level(answers), ceiling(answers))
 
 
-def outcome(level: int, smoothness: float, had_spiral: bool = False) -> str:
+def outcome(level: int, smoothness: float, had_trouble: bool = False) -> str:
     """Whether the level was `correct`, `too_high` or `too_low`, which a spiral rules out."""
     smoothness = round(smoothness, 9)
     if smoothness < LEVELS[level].low:
         return "too_high"
-    return "too_low" if smoothness > LEVELS[level].high and not had_spiral else "correct"
+    return "too_low" if smoothness > LEVELS[level].high and not had_trouble else "correct"
 
 
-def label(level: int, smoothness: float, had_spiral: bool = False) -> int:
+def label(level: int, smoothness: float, had_trouble: bool = False) -> int:
     """The level used if it was correct, else the nearest that would have been."""
-    nearer = level + STEPS[outcome(level, smoothness, had_spiral)]
+    nearer = level + STEPS[outcome(level, smoothness, had_trouble)]
     return label(nearer, smoothness) if nearer != level and 0 <= nearer <= TOP_LEVEL else level

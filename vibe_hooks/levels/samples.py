@@ -37,7 +37,7 @@ class Sample:
     survey: Mapping[str, int] = field(default_factory=dict)  # by item
     ratings: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # by rater, then item
     unrated: float | None = None  # its smoothness before ratings; None if that is the same
-    had_spiral: bool = False
+    had_trouble: bool = False
     unseen: float = 0  # the share of the work that a spiral could have taken without showing
     presumed: bool = False  # nobody chose the level, so it says nothing about calibration
     elsewhere: bool = False  # from another of the user's repositories
@@ -48,9 +48,9 @@ class Sample:
 
     @property
     def outcome(self) -> str:
-        return outcome(self.level, self.smoothness, self.had_spiral)
+        return outcome(self.level, self.smoothness, self.had_trouble)
 
     @property
     def label(self) -> int:
         """The level that would have been right."""
-        return label(self.level, self.smoothness, self.had_spiral)
+        return label(self.level, self.smoothness, self.had_trouble)

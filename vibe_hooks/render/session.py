@@ -1,15 +1,17 @@
 """Sessions as text."""
 
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from vibe_hooks import clock
 from vibe_hooks.learnings.wording import spiral_cost
 from vibe_hooks.levels.formula import LEVELS
+from vibe_hooks.render.levels.wording import LabelledText
+from vibe_hooks.render.levels.wording import labelled as labelled
+from vibe_hooks.render.tables import table_text
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session, Work
 from vibe_hooks.sessions.outcomes import (
     course_of,
-    had_spiral,
+    had_trouble,
     observed_smoothness,
     outcome_of,
     smoothness_of,
@@ -17,9 +19,8 @@ from vibe_hooks.sessions.outcomes import (
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.settling import settles_at
 from vibe_hooks.sessions.totals import Totals
+from vibe_hooks.signals.smoothness import Course
 from vibe_hooks.text import and_more, counted, duration, printable, shortened
-
-LabelledText = tuple[str, str]
 
 _OUTCOMES = {
     "correct": "the level was right",
@@ -33,22 +34,6 @@ _RETRO = {
     "lessons_learned": "Lesson",
 }
 _MOST_LISTED = 10
-
-
-def labelled(rows: Iterable[LabelledText]) -> str:
-    """Two columns within 80. A label that repeats is shown once."""
-    lines, last = [], ""
-    for label, text in rows:
-        head = f"  {'' if label == last else label:<11}"
-        lines += textwrap.wrap(
-            printable(text),
-            80,
-            initial_indent=head,
-            subsequent_indent=" " * len(head),
-            break_on_hyphens=False,
-        )
-        last = label
-    return "\n".join(lines)
 
 
 def _title(session: Session) -> str:
@@ -107,29 +92,46 @@ def _outcome(session: Session) -> Iterator[LabelledText]:
         return
     judged = _verdict(session)
     if judged and session.state != ACTIVE:
-        is_held = judged == "correct" and had_spiral(session)
-        yield "Outcome", "the level stands, with a spiral" if is_held else _OUTCOMES[judged]
-    standing = f", provisional until {clock.minute(due)}" if due else ""
-    yield "Smoothness", f"{smoothness:.2f}{' so far' if session.state == ACTIVE else standing}"
+        if judged == "correct" and had_trouble(session):
+            yield "Outcome", "the level stands, though the work had trouble"
+        else:
+            yield "Outcome", _OUTCOMES[judged]
+    if session.state == ACTIVE:
+        yield "Smoothness", f"{smoothness:.2f} so far"
+    elif due:
+        yield "Smoothness", f"{smoothness:.2f}, provisional until {clock.minute(due)}"
+    else:
+        yield "Smoothness", f"{smoothness:.2f}"
     if course is None:
         yield "Smoothness", "its Vibe Score, as the import holds nothing else"
-        return
-    causes = [
-        f"{course.spiral_share:.0%} of the work in spirals" if course.spiral_share else "no spiral",
-        course.lines_kept is not None and f"{course.lines_kept:.0%} of its lines lasted a day",
-        course.left_failing and "a failure was left standing",
-        smoothness != observed_smoothness(session) and "ratings counted in",
-    ]
-    yield "Smoothness", ", ".join(cause for cause in causes if cause)
+    else:
+        yield "Smoothness", _causes(session, course)
+
+
+def _causes(session: Session, course: Course) -> str:
+    causes = ["no spiral"]
+    if course.spiral_share:
+        causes = [f"{course.spiral_share:.0%} of the work in spirals"]
+    if course.lines_kept is not None:
+        causes.append(f"{course.lines_kept:.0%} of its lines lasted a day")
+    if course.fixed_share:
+        causes.append(f"{course.fixed_share:.0%} of its files needed a fix later")
+    if course.left_failing:
+        causes.append("a failure was left standing")
+    if smoothness_of(session) != observed_smoothness(session):
+        causes.append("ratings counted in")
+    return ", ".join(causes)
 
 
 def _score(session: Session) -> Iterator[LabelledText]:
-    if result := session.result:
-        known = ", ".join(f"{n} {v:.2f}" for n, v in result.metrics.items() if v is not None)
-        yield (
-            "Vibe Score",
-            f"{result.score:.2f}" + (f": {known}" if known else "").replace("_", " "),
-        )
+    result = session.result
+    if result is None:
+        return
+    text = f"{result.score:.2f}"
+    known = [f"{name} {value:.2f}" for name, value in result.metrics.items() if value is not None]
+    if known:
+        text += ": " + ", ".join(known).replace("_", " ")
+    yield "Vibe Score", text
 
 
 def _work(session: Session) -> Iterator[LabelledText]:
@@ -137,14 +139,14 @@ def _work(session: Session) -> Iterator[LabelledText]:
     if work is None:
         return
     sizes = f"{counted(len(work.changes), 'file')}, +{work.lines_added} -{work.lines_removed} lines"
-    yield (
-        "Work",
-        f"{counted(len(work.commits), 'commit')}, {sizes}" if work.commits else "no commits",
-    )
+    if work.commits:
+        yield "Work", f"{counted(len(work.commits), 'commit')}, {sizes}"
+    else:
+        yield "Work", "no commits"
     if work.agent_turns:
         yield "Work", f"{counted(work.agent_turns, 'turn')} of an agent"
     spirals = [
-        f"{spiral.path or 'a failing check'}: {spiral_cost(spiral.attempts, spiral.minutes)}"
+        f"{spiral.path or 'a failing check'}: {spiral_cost(spiral.count, spiral.minutes)}"
         for spiral in work.spirals
     ]
     yield from _listed("Spirals", spirals)
@@ -202,24 +204,33 @@ def _notes(session: Session) -> Iterator[LabelledText]:
 def history_text(newest_first: Sequence[Session], total: int) -> str:
     if not total:
         return "No sessions yet. A stretch of commits becomes one two hours after its last."
-    lines = [f"{'#':>3} {'Started':<16} {'State':<9} Level Smooth Outcome  Spirals Feature"]
-    for number, session in enumerate(newest_first, 1):
-        smoothness, level, work = smoothness_of(session), session.level, session.work or Work()
-        shown = (
-            "- " if smoothness is None else f"{smoothness:.2f}{' ' if session.is_settled else '*'}"
-        )
-        state = "automatic" if session.automatic else session.state
-        line = (
-            f"{number:>3} {clock.minute(session.started)} "
-            f"{'imported' if session.imported else state:<9} {'-' if level is None else level:>5} "
-            f"{shown:>6} {(_verdict(session) or '-').replace('_', ' '):<8} "
-            f"{len(work.spirals):>7} {printable(session.feature or '')}"
-        )
-        lines.append(shortened(line.rstrip(), 80))
+    headings = ("#", "Started", "State", "Level", "Smooth", "Outcome", "Spirals", "Feature")
+    rows = [_history_row(number, session) for number, session in enumerate(newest_first, 1)]
+    lines = [table_text(headings, rows, right=(0, 3, 6), shrink=7)]
     if any(settles_at(session) for session in newest_first):
         lines.append("* provisional")
-    shown = f"{len(newest_first)} of {total} shown. " if len(newest_first) < total else ""
-    return "\n".join([*lines, f"{shown}For details: vibe-hooks session history --id 1"])
+    footer = "For details: vibe-hooks session history --id 1"
+    if len(newest_first) < total:
+        footer = f"{len(newest_first)} of {total} shown. {footer}"
+    return "\n".join([*lines, footer])
+
+
+def _history_row(number: int, session: Session) -> tuple[str, ...]:
+    state = session.state
+    if session.imported:
+        state = "imported"
+    elif session.automatic:
+        state = "automatic"
+    smoothness, smooth = smoothness_of(session), "-"
+    if smoothness is not None:
+        smooth = f"{smoothness:.2f}"
+        if not session.is_settled:
+            smooth += "*"
+    level = "-" if session.level is None else str(session.level)
+    outcome = (_verdict(session) or "-").replace("_", " ")
+    spirals = len((session.work or Work()).spirals)
+    started = clock.minute(session.started)
+    return str(number), started, state, level, smooth, outcome, str(spirals), session.feature or ""
 
 
 def totals_text(totals: Totals) -> str:

@@ -9,6 +9,7 @@ from vibe_hooks.sessions.model import ACTIVE, Session, Work
 from vibe_hooks.sessions.outcomes import course_of, outcome_of, smoothness_of
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.settling import settles_at
+from vibe_hooks.sessions.spirals import summary_of
 from vibe_hooks.signals.score import band
 
 
@@ -80,7 +81,7 @@ def _work(session: Session) -> dict[str, Any]:
         "commits": work.commits,
         "lines_added": session.work and work.lines_added,
         "lines_removed": session.work and work.lines_removed,
-        "spirals": [asdict(spiral) for spiral in work.spirals],
+        "spirals": [summary_of(spiral) for spiral in work.spirals],
         "planned_files": [file.path for file in session.planned_files],
         "changed_files": list(work.changes),
         "changes": work.changes,

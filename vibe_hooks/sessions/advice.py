@@ -12,11 +12,11 @@ from vibe_hooks.levels.advice import Recommendation, recommend
 from vibe_hooks.levels.experiment import assign_arm
 from vibe_hooks.levels.formula import Answers
 from vibe_hooks.levels.samples import Sample
+from vibe_hooks.sessions.context import RepoContext
 from vibe_hooks.sessions.gathering import all_sessions
-from vibe_hooks.sessions.model import Figures, GivenAdvice
+from vibe_hooks.sessions.model import GivenAdvice
 from vibe_hooks.sessions.records import read_sessions
 from vibe_hooks.sessions.samples import as_samples
-from vibe_hooks.sessions.terrain import Terrain
 from vibe_hooks.settings import read_settings
 from vibe_hooks.store.registry import repositories
 
@@ -24,16 +24,15 @@ _MOST_ELSEWHERE = 1000  # sessions
 _MOST_GATHERED = 5  # repositories
 
 
-def advise(terrain: Terrain, answers: Answers, features: Figures) -> Recommendation:
-    """`features` are those of `scoring.current_features`."""
-    repo, settings, sessions = terrain.repo, terrain.settings, all_sessions(terrain)
-    arm, samples = None, as_samples(sessions)
-    if settings.session.ab_test:
+def advise(context: RepoContext, answers: Answers) -> Recommendation:
+    sessions = all_sessions(context)
+    samples, arm = as_samples(sessions), None
+    if context.settings.session.ab_test:
         assigned = sum(bool(s.advice and s.advice.arm and not s.imported) for s in sessions)
-        arm = assign_arm(repo.own_email() or "", assigned)
-    if settings.learnings.across_repositories:
-        samples += _samples_elsewhere(repo, samples)
-    return recommend(answers, samples, features, arm)
+        arm = assign_arm(context.author or "", assigned)
+    if context.settings.learnings.across_repositories:
+        samples += _samples_elsewhere(context.repo, samples)
+    return recommend(answers, samples, context.week_metrics(), arm)
 
 
 def _samples_elsewhere(repo: Repository, own: Sequence[Sample]) -> list[Sample]:
@@ -46,8 +45,10 @@ def _samples_elsewhere(repo: Repository, own: Sequence[Sample]) -> list[Sample]:
         if not settings.learnings.across_repositories:
             continue
         with suppress(OSError, VibeError):
-            is_recent = number < _MOST_GATHERED
-            sessions = all_sessions(Terrain(other, settings)) if is_recent else read_sessions(other)
+            if number < _MOST_GATHERED:
+                sessions = all_sessions(RepoContext(other, settings))
+            else:
+                sessions = read_sessions(other)
             new = [sample for sample in as_samples(sessions) if _identity(sample) not in seen]
             seen.update(map(_identity, new))
             found += (replace(sample, elsewhere=True) for sample in new)

@@ -145,9 +145,12 @@ def _metrics(table: _Table, names: MetricNames) -> Figures:
         value = table.get(theirs, camel_case(ours))
         if isinstance(value, str) and units == 100:
             value = value.strip().removesuffix("%")
-        unknown = value is None or is_missing(str(value))
-        high = 1e9 if ours in _UNBOUNDED else units
-        figures[ours] = None if unknown else _number(value, theirs, 0, high) / units
+        if value is None or is_missing(str(value)):
+            figures[ours] = None
+        elif ours in _UNBOUNDED:
+            figures[ours] = _number(value, theirs, 0, 1e9) / units
+        else:
+            figures[ours] = _number(value, theirs, 0, units) / units
     return figures
 
 
@@ -168,7 +171,7 @@ def _scale(table: _Table, items: Mapping[str, ScaleItem]) -> dict[str, int]:
 
 
 def _advice(record: _Table) -> Fields | None:
-    level, confidence = record.get("recommendedLevel"), record.get("levelConfidence")
+    level = record.get("recommendedLevel")
     arm = (record.text("arm") or "").lower() or None
     if arm not in (None, FORMULA, LEARNED):
         raise ValueError(f"arm must be {FORMULA} or {LEARNED}")
@@ -176,7 +179,7 @@ def _advice(record: _Table) -> Fields | None:
         return None
     advice = GivenAdvice(
         _whole(record.need("recommendedLevel"), "recommendedLevel", 0, TOP_LEVEL),
-        None if confidence is None else _number(confidence, "levelConfidence", 0, 1),
+        _optional_share(record, "levelConfidence"),
         arm,
         _weights(record, "recommenderWeights", 14, -1e9),
         record.text("modelVersion"),
@@ -200,9 +203,20 @@ def _course(record: _Table) -> Fields | None:
     if record.get("course") is None:
         return None
     table = record.table("course")
-    share, kept = table.need("spiralShare"), table.get("linesKept")
-    lines = None if kept is None else _number(kept, "linesKept", 0, 1)
-    return asdict(Course(_number(share, "spiralShare", 0, 1), lines, table.flag("leftFailing")))
+    course = Course(
+        spiral_share=_number(table.need("spiralShare"), "spiralShare", 0, 1),
+        lines_kept=_optional_share(table, "linesKept"),
+        left_failing=table.flag("leftFailing"),
+        fixed_share=_optional_share(table, "fixedShare"),
+    )
+    return asdict(course)
+
+
+def _optional_share(table: _Table, name: str) -> float | None:
+    value = table.get(name)
+    if value is None:
+        return None
+    return _number(value, name, 0, 1)
 
 
 def _anonymous(developer: str | None) -> str | None:
@@ -214,7 +228,8 @@ def _anonymous(developer: str | None) -> str | None:
 def _fields(record: _Table) -> Fields:
     name = _text(record.need("sessionId", "id"), "sessionId")
     when = record.need("timestamp", "time")
-    when = math.floor(when) if isinstance(when, float) and math.isfinite(when) else when
+    if isinstance(when, float) and math.isfinite(when):
+        when = math.floor(when)
     level = record.need("actualLevelUsed", "level", "recommendedLevel")
     ratings = record.get("ratings") or {}
     if not isinstance(ratings, dict):

@@ -10,8 +10,8 @@ from vibe_hooks.errors import VibeError
 from vibe_hooks.git.branches import reflog_length
 from vibe_hooks.git.listings import tracked_files, uncommitted_paths
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.inputs.text import read_text
-from vibe_hooks.levels.inference import answers_in, infer
 from vibe_hooks.sessions.model import ACTIVE, Plan, Session
 from vibe_hooks.sessions.plans.comparison import compare
 from vibe_hooks.sessions.records import (
@@ -56,15 +56,19 @@ def load_plan(repo: Repository, path: str) -> Plan:
 
     text = read_text(path, limit=MAX_BYTES)
     tracked = frozenset(tracked_files(repo))
-    return parse_plan(
-        text, repo.relative(path) or os.path.abspath(path), PlanScope(repo.root, tracked)
-    )
+    name = repo.relative(path) or os.path.abspath(path)
+    plan = parse_plan(text, name, PlanScope(repo.root, tracked))
+    if plan.title:
+        return replace(plan, title=redact(plan.title))
+    return plan
 
 
 def start(repo: Repository, wanted: Session) -> Session:
     """Open a session with the answers, level, advice, features and plan of `wanted`."""
     wanted.author, wanted.work_tree = repo.own_email(), repo.work_tree_name
     wanted.base, wanted.reflog_length = repo.commit_id("HEAD"), reflog_length(repo)
+    if wanted.feature:
+        wanted.feature = redact(wanted.feature)
     journal = Journal.of(repo)
     with journal.lock:
         sessions = read_sessions(repo)
@@ -89,8 +93,11 @@ def progress(
     turns = [turn for turn in read_turns(repo) if turn.work_tree == session.work_tree]
     work = with_turns(work, [turn for turn in turns if during[0] <= turn.stopped <= during[1]])
     comparison = compare(session.plan, work.changes)
-    deviations = session.deviations + (comparison.deviations() if comparison else [])
-    plan = session.plan and _with_ticks(repo, session.plan)
+    deviations, plan = list(session.deviations), session.plan
+    if comparison:
+        deviations += comparison.deviations()
+    if plan:
+        plan = _with_ticks(repo, plan)
     return replace(session, work=work, result=result, plan=plan, deviations=deviations)
 
 
@@ -121,15 +128,15 @@ def end(
     done = progress(repo, settings, session, sessions, until)
     now = clock.now()
     ended = done.last_activity if session.is_forgotten(now) else now
-    done.ended, done.retro, done.tests_passing = min(ended, now, until or now), retro, tests_passing
+    done.ended, done.tests_passing = min(ended, now, until or now), tests_passing
+    if retro:
+        done.retro = {part: [redact(note) for note in notes] for part, notes in retro.items()}
     done.deviations = done.deviations[len(session.deviations) :]
     if done.answers is None and done.work and done.work.changes:
-        from vibe_hooks.sessions.terrain import Terrain
+        from vibe_hooks.sessions.assessment import presumed_answers
+        from vibe_hooks.sessions.context import RepoContext
 
-        ground = Terrain(repo, settings).ground(
-            done.work.changes, min([done.started, *done.work.times])
-        )
-        done.answers = answers_in(infer(done.feature or "", ground))._asdict()
+        [done.answers] = presumed_answers(RepoContext(repo, settings), [done])
     _close(repo, session, kinds.SESSION_END, as_record(done, *END_FIELDS))
     return find_session(settled_sessions(repo, settings), session.id)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from vibe_hooks.clock import HOUR
 from vibe_hooks.signals.smoothness import Course
+from vibe_hooks.signals.spirals import Spiral
 
 FORGOTTEN_AFTER = 12 * HOUR
 ACTIVE, COMPLETED, ABANDONED = "active", "completed", "abandoned"
@@ -35,7 +36,11 @@ class Plan:
 
     @property
     def complexity(self) -> str:
-        return "complex" if len(self.files) > 10 else "medium" if len(self.files) > 5 else "simple"
+        if len(self.files) > 10:
+            return "complex"
+        if len(self.files) > 5:
+            return "medium"
+        return "simple"
 
 
 @dataclass(frozen=True)
@@ -73,20 +78,6 @@ class Deviation:
 
 
 @dataclass(frozen=True)
-class RecordedSpiral:
-    """What a session keeps of a spiral. An agent's has no commit, and may have no path."""
-
-    path: str
-    attempts: int
-    minutes: float
-    last_commit: str
-
-    @property
-    def count(self) -> int:
-        return self.attempts
-
-
-@dataclass(frozen=True)
 class Work:
     """What a session's commits did. `changes` maps a path to `CREATE`, `MODIFY` or `DELETE`."""
 
@@ -96,7 +87,7 @@ class Work:
     changes: Mapping[str, str] = field(default_factory=dict)
     lines_added: int = 0
     lines_removed: int = 0
-    spirals: tuple[RecordedSpiral, ...] = ()
+    spirals: tuple[Spiral, ...] = ()  # the sure ones
     agent_turns: int = 0
     #: The agent's last check failed.
     check_failing: bool = False
@@ -112,6 +103,10 @@ class Result:
     weights: Mapping[str, float] | None
     settled: bool
     lines_kept: float | None = None
+    #: Of the files that the session wrote, the share in which a later fix replaced its lines.
+    fixed_share: float | None = None
+    #: Whether later fixes are still looked for. Results of releases before 0.3 never were.
+    awaits_fixes: bool = False
 
 
 @dataclass

@@ -22,7 +22,7 @@ def add_error(
     resolution: str | None,
 ) -> Session:
     """Record a failed build or test. A resolution goes to the latest open error that fits."""
-    message, resolution = (text and shortened(text, MAX_MESSAGE) for text in (message, resolution))
+    message, resolution = _as_stored(message), _as_stored(resolution)
     journal = Journal.of(repo)
     with journal.lock:
         session = require_open(repo, read_sessions(repo))
@@ -41,6 +41,21 @@ def add_error(
             error = {"type": kind or "build", "message": message or "", "file": file}
             journal.append(kinds.SESSION_ERROR, fields | error)
         return find_session(read_sessions(repo), session.id)
+
+
+def add_deviation(repo: Repository, kind: str, description: str, reason: str | None) -> Session:
+    session = require_open(repo, read_sessions(repo))
+    texts = {"description": _as_stored(description), "reason": _as_stored(reason)}
+    return add_note(repo, session, kinds.SESSION_DEVIATION, type=kind, path=None, **texts)
+
+
+def _as_stored(text: str | None) -> str | None:
+    """Secrets go before the text is cut, as half a secret would no longer be recognised."""
+    if not text:
+        return text
+    from vibe_hooks.inputs.secrets import redact
+
+    return shortened(redact(text[: 10 * MAX_MESSAGE]), MAX_MESSAGE)
 
 
 def add_note(repo: Repository, session: Session, kind: str, **fields: object) -> Session:

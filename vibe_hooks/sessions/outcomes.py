@@ -10,6 +10,7 @@ from vibe_hooks.sessions.model import Session, Work
 from vibe_hooks.settings import SpiralSettings
 from vibe_hooks.signals.score import combine
 from vibe_hooks.signals.smoothness import Course, spiral_share
+from vibe_hooks.signals.spirals import AGENT
 from vibe_hooks.signals.stretches import LEAD_IN
 
 # The items that say how the work went, and not how hard or absorbing it was.
@@ -22,10 +23,12 @@ def course_of(session: Session) -> Course | None:
     work, result = session.work, session.result
     if work is None or not (result or work.agent_turns):
         return session.imported_course or _course_in_metrics(session)
-    kept = result.lines_kept if result else None
-    if result and kept is None:  # as recorded by 0.1.0
-        kept = result.metrics.get("code_stability")
-    return Course(_spiral_share(session, work), kept, _left_failing(session, work))
+    kept = fixed_share = None
+    if result:
+        kept, fixed_share = result.lines_kept, result.fixed_share
+        if kept is None:  # as recorded by 0.1.0
+            kept = result.metrics.get("code_stability")
+    return Course(_spiral_share(session, work), kept, _left_failing(session, work), fixed_share)
 
 
 def _course_in_metrics(session: Session) -> Course | None:
@@ -43,11 +46,11 @@ def _course_in_metrics(session: Session) -> Course | None:
 def _spiral_share(session: Session, work: Work) -> float:
     span = max(work.times, default=0) - min(work.times, default=0) + LEAD_IN
     seconds = max(span, (session.ended or session.last_activity) - session.started)
-    uncommitted = sum(spiral.attempts for spiral in work.spirals if not spiral.last_commit)
+    uncommitted = sum(spiral.count for spiral in work.spirals if spiral.source == AGENT)
     return spiral_share(
-        attempts=sum(spiral.attempts for spiral in work.spirals),
+        attempts=sum(spiral.count for spiral in work.spirals),
         commits=len(work.commits) + work.agent_turns + uncommitted,
-        spiral_minutes=sum(spiral.minutes for spiral in work.spirals),
+        spiral_minutes=sum(spiral.minutes_lost for spiral in work.spirals),
         minutes=seconds / MINUTE,
     )
 
@@ -74,7 +77,9 @@ def smoothness_of(session: Session) -> float | None:
     if level is not None:
         return round(LEVELS[round(level)].centre, 2)
     felt = _felt(session)
-    return observed if felt is None else round((observed + felt) / 2, 2)
+    if felt is None:
+        return observed
+    return round((observed + felt) / 2, 2)
 
 
 def _felt(session: Session) -> float | None:
@@ -89,9 +94,10 @@ def _felt(session: Session) -> float | None:
     return fmean(grades) if grades else None
 
 
-def had_spiral(session: Session) -> bool:
+def had_trouble(session: Session) -> bool:
+    """A spiral or a later fix: such a session never asks for more trust."""
     course = course_of(session)
-    return course is not None and course.spiral_share > 0
+    return course is not None and bool(course.spiral_share or course.fixed_share)
 
 
 def unseen_share(session: Session) -> float:
@@ -110,4 +116,4 @@ def outcome_of(session: Session) -> str | None:
     smoothness = smoothness_of(session)
     if smoothness is None or session.level is None:
         return None
-    return outcome(session.level, smoothness, had_spiral(session))
+    return outcome(session.level, smoothness, had_trouble(session))

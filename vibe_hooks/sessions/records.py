@@ -12,6 +12,7 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.json_object import spell
 from vibe_hooks.levels.formula import LEVELS, QUESTIONS, to_answers
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, COMPLETED, Deviation, Friction, Session
+from vibe_hooks.sessions.spirals import from_summary, summary_of
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.records import DAMAGE, read_as
@@ -69,9 +70,12 @@ def developer_id(sessions: Sequence[Session], author: str | None) -> str:
 def as_record(session: Session, *names: str) -> Mapping[str, Any]:
     """These fields of a session, as the journal keeps them."""
     fields = asdict(session)
-    fields |= {"started": iso(session.started), "ended": session.ended and iso(session.ended)}
+    fields["started"] = iso(session.started)
+    if session.ended is not None:
+        fields["ended"] = iso(session.ended)
     if session.work:
         fields["work"]["times"] = [iso(time) for time in session.work.times]
+        fields["work"]["spirals"] = [summary_of(spiral) for spiral in session.work.spirals]
     return {"session": session.id} | {name: fields[name] for name in names}
 
 
@@ -94,8 +98,13 @@ def _parts(record: Mapping[str, Any], **more: Any) -> Session:
     fields["started"] = from_iso(record.get("started", record["at"]))
     if "work" in record:
         fields["ended"] = from_iso(record["ended"])
-        fields["work"] = {**record["work"], "times": map(from_iso, record["work"]["times"])}
+        times = [from_iso(time) for time in record["work"]["times"]]
+        fields["work"] = {**record["work"], "times": times, "spirals": ()}
     session = read_as(Session, fields)
+    if session.work:
+        summaries = record["work"].get("spirals", ())
+        spirals = tuple(from_summary(each, session.started) for each in summaries)
+        session.work = replace(session.work, spirals=spirals)
     if session.level not in (None, *range(len(LEVELS))):
         raise ValueError("no such level")
     if session.answers:

@@ -6,7 +6,7 @@ from vibe_hooks.levels.formula import Answers, first_advice
 from vibe_hooks.levels.samples import Metrics, Sample
 from vibe_hooks.sessions.model import Session
 from vibe_hooks.sessions.outcomes import (
-    had_spiral,
+    had_trouble,
     observed_smoothness,
     smoothness_of,
     unseen_share,
@@ -45,7 +45,7 @@ def as_samples(sessions: Sequence[Session]) -> list[Sample]:
                     survey=session.survey or {},
                     ratings=session.ratings,
                     unrated=observed_smoothness(session),
-                    had_spiral=had_spiral(session),
+                    had_trouble=had_trouble(session),
                     unseen=unseen_share(session),
                     presumed=session.automatic or session.level is None,
                 )

@@ -7,7 +7,7 @@ from vibe_hooks import clock
 from vibe_hooks.git.branches import branch_tips
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.measure import History, Measurement, Selection, measure, read_history
+from vibe_hooks.history.measure import History, Measurement, Selection, read_history
 from vibe_hooks.history.window import commits_since
 from vibe_hooks.sessions.commits import session_commits
 from vibe_hooks.sessions.model import (
@@ -15,7 +15,6 @@ from vibe_hooks.sessions.model import (
     DELETE,
     MODIFY,
     Figures,
-    RecordedSpiral,
     Result,
     Session,
     Work,
@@ -24,17 +23,7 @@ from vibe_hooks.sessions.samples import as_samples
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals.score import WEIGHTS, combine
 from vibe_hooks.signals.smoothness import lines_kept
-from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import settled
-
-FEATURE_DAYS = 7
-
-
-def current_features(repo: Repository, settings: Settings) -> Figures:
-    """The nine metrics of the user's last week."""
-    since = clock.now() - FEATURE_DAYS * clock.DAY
-    found = measure(repo, settings, Selection(since=since, author=repo.own_email()))
-    return {**asdict(found.messages), **_metrics(found)}
 
 
 def _metrics(found: Measurement) -> Figures:
@@ -60,19 +49,25 @@ def measure_session(
 def work_and_result(found: Measurement, weights: Mapping[str, float]) -> tuple[Work, Result | None]:
     changes = [change for commit in found.commits for change in commit.changes]
     ids = tuple(commit.id for commit in found.commits)
-    spirals = [s for s in found.spirals if any(each.commit in ids for each in s.attempts)]
+    spirals = [
+        spiral
+        for spiral in found.spirals
+        if spiral.sure and any(attempt.commit in ids for attempt in spiral.attempts)
+    ]
     work = Work(
         commits=ids,
         times=tuple(commit.time for commit in found.commits),
         changes=_net_changes(found.commits),
         lines_added=sum(change.added for change in changes),
         lines_removed=sum(change.deleted for change in changes),
-        spirals=tuple(map(_spiral, spirals)),
+        spirals=tuple(spirals),
     )
     score = combine(_metrics(found), weights).value
     if score is None:
         return work, None
-    return work, Result(score, _metrics(found), asdict(found.messages), dict(weights), False)
+    messages = asdict(found.messages)
+    result = Result(score, _metrics(found), messages, dict(weights), settled=False)
+    return work, replace(result, fixed_share=0.0, awaits_fixes=True)
 
 
 def next_weights(sessions: Sequence[Session]) -> Mapping[str, float]:
@@ -97,10 +92,6 @@ def measure_only(history: History, commits: Sequence[Commit]) -> Measurement:
     return replace(history, commits=chosen, earlier=earlier).measure(since, None)
 
 
-def _spiral(spiral: Spiral) -> RecordedSpiral:
-    return RecordedSpiral(spiral.path, spiral.count, spiral.minutes, spiral.last_attempt.commit)
-
-
 def _net_changes(commits: Iterable[Commit]) -> dict[str, str]:
     """A file that came and went within the session was not changed."""
     existed: dict[str, bool] = {}
@@ -111,9 +102,15 @@ def _net_changes(commits: Iterable[Commit]) -> dict[str, str]:
             exists[change.old_path] = False
         existed.setdefault(change.path, change.status not in "AR")
         exists[change.path] = change.status != "D"
-    actions = {(False, True): CREATE, (True, True): MODIFY, (True, False): DELETE}
-    states = ((path, (existed[path], exists[path])) for path in sorted(exists))
-    return {path: actions[state] for path, state in states if state in actions}
+    changes = {}
+    for path in sorted(exists):
+        if existed[path] and exists[path]:
+            changes[path] = MODIFY
+        elif exists[path]:
+            changes[path] = CREATE
+        elif existed[path]:
+            changes[path] = DELETE
+    return changes
 
 
 def final_result(
@@ -132,10 +129,12 @@ def settle(result: Result, found: Measurement, due: float) -> Result:
     aged = list(settled(found.writings, due))
     added = sum(each.added for each in aged)
     gone = sum(n for each in aged for time, n in (each.lost + each.moved).items() if time <= due)
-    metrics = {**result.metrics, "code_stability": 1 - gone / added if added else None}
+    stability = 1 - gone / added if added else None
+    metrics = {**result.metrics, "code_stability": stability}
     score = combine(metrics, result.weights or WEIGHTS).value
     kept = lines_kept(found.writings, max((each.time for each in found.commits), default=0))
-    score = result.score if score is None else score
+    if score is None:
+        score = result.score
     return replace(result, score=score, metrics=metrics, settled=True, lines_kept=kept)
 
 

@@ -6,21 +6,13 @@ from dataclasses import dataclass, replace
 
 from vibe_hooks.clock import from_iso
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.sessions.model import MODIFY, RecordedSpiral, Work
+from vibe_hooks.sessions.model import MODIFY, Work
+from vibe_hooks.sessions.spirals import from_summary
+from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.stretches import GAP
 from vibe_hooks.store import kinds
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.records import DAMAGE, read_as
-
-
-@dataclass(frozen=True)
-class TurnSpiral:
-    """A spiral as it stood after a turn. It is known again by when it `began`."""
-
-    began: str
-    attempts: int
-    minutes: float
-    path: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,7 +24,7 @@ class AgentTurn:
     started: float
     stopped: float
     paths: tuple[str, ...] = ()
-    spirals: tuple[TurnSpiral, ...] = ()
+    spirals: tuple[Spiral, ...] = ()  # as they stood after it
     failing: bool | None = None  # None if no check ran
     ended: bool = False  # the agent's session ended with it
     work_tree: str = "."
@@ -43,7 +35,10 @@ def read_turns(repo: Repository) -> list[AgentTurn]:
     for record in Journal.of(repo).read(kinds.AGENT_TURN):
         with suppress(*DAMAGE):
             times = {"started": from_iso(record["started"]), "stopped": from_iso(record["at"])}
-            turns.append(read_as(AgentTurn, record | times))
+            turn = read_as(AgentTurn, record | times | {"spirals": ()})
+            summaries = record.get("spirals", ())
+            spirals = [from_summary(each, from_iso(each["began"])) for each in summaries]
+            turns.append(replace(turn, spirals=tuple(spirals)))
     return turns
 
 
@@ -60,9 +55,13 @@ def agent_runs(turns: Sequence[AgentTurn]) -> list[list[AgentTurn]]:
     return runs
 
 
-def spirals_in(turns: Sequence[AgentTurn]) -> list[RecordedSpiral]:
-    latest = {(turn.agent_session, each.began): each for turn in turns for each in turn.spirals}
-    return [RecordedSpiral(each.path, each.attempts, each.minutes, "") for each in latest.values()]
+def spirals_in(turns: Sequence[AgentTurn]) -> list[Spiral]:
+    """The sure ones, each as it last stood. A spiral is known again by when it began."""
+    latest = {}
+    for turn in turns:
+        for spiral in turn.spirals:
+            latest[turn.agent_session, spiral.attempts[0].time] = spiral
+    return [spiral for spiral in latest.values() if spiral.sure]
 
 
 def with_turns(work: Work, turns: Sequence[AgentTurn]) -> Work:

@@ -1,4 +1,4 @@
-"""How smoothly work went, from 0 to 1: by time in spirals, lines that lasted and failures left.
+"""How smoothly work went, from 0 to 1: by spirals, lines that lasted, later fixes and failures.
 
 Unlike the Vibe Score, it does not depend on how often someone commits.
 """
@@ -17,6 +17,7 @@ LASTING = DAY  # how long after the work its lines are looked for
 # What each kind of trouble takes off at its worst. Alone, any of them makes a rough session.
 _SPIRALS_COST = 0.6
 _LOST_LINES_COST = 0.6
+_LATER_FIXES_COST = 0.5
 _FAILURE_COST = 0.4
 
 
@@ -27,14 +28,20 @@ class Course:
     spiral_share: float = 0.0
     lines_kept: float | None = None  # None until they have had the time to last
     left_failing: bool = False
+    fixed_share: float | None = None  # of the files that it wrote, those that needed a fix later
 
     @property
     def smoothness(self) -> float:
-        # The root makes a short spiral in a long day count for something.
-        spirals = 1 - _SPIRALS_COST * sqrt(self.spiral_share)
-        lines = 1.0 if self.lines_kept is None else 1 - _LOST_LINES_COST * (1 - self.lines_kept)
-        failures = 1 - _FAILURE_COST if self.left_failing else 1.0
-        return spirals * lines * failures
+        # The root makes a short spiral in a long day, or one fix among many files, count.
+        smoothness = 1 - _SPIRALS_COST * sqrt(self.spiral_share)
+        # A fix replaces lines too, so only the worse of the two counts.
+        rework = _LATER_FIXES_COST * sqrt(self.fixed_share or 0)
+        if self.lines_kept is not None:
+            rework = max(rework, _LOST_LINES_COST * (1 - self.lines_kept))
+        smoothness *= 1 - rework
+        if self.left_failing:
+            smoothness *= 1 - _FAILURE_COST
+        return smoothness
 
 
 def spiral_share(attempts: int, commits: int, spiral_minutes: float, minutes: float) -> float:

@@ -7,22 +7,31 @@ from vibe_hooks.cli.lazy import LazyGroup
 
 _SECTIONS = {
     "A session": {
-        "start": ("session.start", "Open a session, with a level and a plan if you like."),
-        "status": ("session.status", "The open session so far."),
-        "error": ("session.error", "Record a failed build or test, or what fixed it."),
-        "deviate": ("session.deviate", "Record a departure from the plan."),
-        "end": ("session.end", "Close it, and see how it went."),
-        "abandon": ("session.abandon", "Close it without a score."),
+        "start": (
+            "session.lifecycle:start_command",
+            "Open a session, with a level and a plan if you like.",
+        ),
+        "status": ("session.lifecycle:status_command", "The open session so far."),
+        "error": (
+            "session.notes:error_command",
+            "Record a failed build or test, or what fixed it.",
+        ),
+        "deviate": ("session.notes:deviate_command", "Record a departure from the plan."),
+        "end": ("session.lifecycle:end_command", "Close it, and see how it went."),
+        "abandon": ("session.lifecycle:abandon_command", "Close it without a score."),
     },
     "Looking back": {
-        "history": ("session.history", "List the sessions, or show one."),
-        "metrics": ("session.metrics", "The latest session's figures, and the totals."),
+        "history": ("session.records:history_command", "List the sessions, or show one."),
+        "metrics": (
+            "session.records:metrics_command",
+            "The latest session's figures, and the totals.",
+        ),
     },
     "Instruments of study": {
-        "survey": ("session.survey", "Say how a session felt."),
-        "rate": ("session.rate", "Add a reviewer's rating of a session."),
-        "export": ("session.export", "Print anonymous records, as JSON Lines."),
-        "import": ("session.import_", "Read exported records."),
+        "survey": ("session.notes:survey_command", "Say how a session felt."),
+        "rate": ("session.notes:rate_command", "Add a reviewer's rating of a session."),
+        "export": ("session.records:export_command", "Print anonymous records, as JSON Lines."),
+        "import": ("session.records:import_command", "Read exported records."),
     },
 }
 

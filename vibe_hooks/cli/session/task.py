@@ -1,4 +1,4 @@
-"""How `recommend` and `session start` learn what the task is."""
+"""The options by which `recommend` and `session start` learn what the task is."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 import click
 
 from vibe_hooks.cli.common import is_interactive, option_set, warn
-from vibe_hooks.cli.session.common import flag_of
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.levels.formula import ANSWER_VALUES, QUESTIONS, parse_answers
-from vibe_hooks.levels.inference import Ground, Reasoned, infer
-from vibe_hooks.sessions.terrain import Terrain
 
+MAX_TASK = 10_000  # characters that are read
 _ANSWER = click.IntRange(min(ANSWER_VALUES), max(ANSWER_VALUES))
-_MAX_TASK = 10_000
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 answer_options = option_set(
@@ -22,9 +24,9 @@ answer_options = option_set(
         "paths",
         multiple=True,
         metavar="PATH",
-        help="A file or folder that it will touch.",
+        help="A file or folder that the task will change. Repeat it for each.",
     ),
-    click.option("--answers", metavar="R,B,V,D,T", help="All five, in the order below."),
+    click.option("--answers", metavar="R,B,V,D,T", help="All five answers, in the order below."),
     *(
         click.option(flag_of(name), type=_ANSWER, metavar="N", help=question.text)
         for name, question in QUESTIONS.items()
@@ -33,37 +35,32 @@ answer_options = option_set(
 
 
 def given_answers(options: Mapping[str, Any]) -> dict[str, int]:
-    every = {} if options["answers"] is None else parse_answers(options["answers"])._asdict()
-    return every | {name: options[name] for name in QUESTIONS if options[name] is not None}
+    given = {}
+    if options["answers"] is not None:
+        given = parse_answers(options["answers"])._asdict()
+    return given | {name: options[name] for name in QUESTIONS if options[name] is not None}
 
 
-def task_files(terrain: Terrain, task: str, paths: Sequence[str]) -> list[str]:
-    """Those under the paths, and those that the task names."""
-    inside = []
+def paths_in(repo: Repository, paths: Sequence[str]) -> list[str]:
+    """Git's names for the paths that the user typed."""
+    names = []
     for path in paths:
-        name = terrain.repo.relative(path)
+        name = repo.relative(path)
         if name is None:
-            raise VibeError(f"--path {path} is outside the work tree, {terrain.repo.root}.")
-        inside.append(name)
-    named = terrain.files_named_in(task[:_MAX_TASK]) if task else []
-    return terrain.files_under([*inside, *named])
+            raise VibeError(f"--path {path} is outside the work tree, {repo.root}.")
+        names.append(name)
+    return names
 
 
-def judge_task(
-    terrain: Terrain, task: str, files: Sequence[str], given: Mapping[str, int]
-) -> dict[str, Reasoned]:
-    """The five answers. Only with nothing at all to go on is a terminal asked for them."""
-    if not (task or files or given) and is_interactive():
-        given = _ask()
-    ground = Ground() if len(given) == len(QUESTIONS) else terrain.ground(files)
-    return infer(task[:_MAX_TASK], ground, given)
-
-
-def _ask() -> dict[str, int]:
+def ask_answers() -> dict[str, int]:
+    """For when there is nothing at all to go on. Without a terminal there are none."""
+    if not is_interactive():
+        return {}
     answers = {}
     for name, question in QUESTIONS.items():
-        choices = zip(ANSWER_VALUES, question.choices, strict=True)
-        warn("\n".join([question.text, *(f"{value:4}  {words}" for value, words in choices)]))
+        warn(question.text)
+        for value, meaning in zip(ANSWER_VALUES, question.choices, strict=True):
+            warn(f"{value:4}  {meaning}")
         answers[name] = click.prompt("Answer", default=0, type=_ANSWER, err=True)
         warn("")
     return answers

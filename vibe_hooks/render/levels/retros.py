@@ -11,6 +11,7 @@ from vibe_hooks.instruments.retros import (
     Summary,
 )
 from vibe_hooks.render.levels.wording import paragraph, words
+from vibe_hooks.render.tables import table_text
 from vibe_hooks.text import counted, printable, shortened
 
 _MEANINGS = {
@@ -36,19 +37,24 @@ def retros_text(summary: Summary, detail: Sequence[BuildRetro]) -> str:
 
 
 def _detail(retros: Sequence[BuildRetro]) -> list[str]:
-    rows = [("Retrospective", "Score", "Score accuracy", "Bypassed", "Bypass verdict")]
+    if not retros:
+        return []
+    headings = ("Retrospective", "Score", "Score accuracy", "Bypassed", "Bypass verdict")
+    rows = []
     for retro in retros:
         score = retro.score or "-"
+        if score.isdigit():
+            score = f"{score}/{DIMENSIONS}"
         rows.append(
             (
                 shortened(printable(retro.path.rpartition("/")[2]), 27),
-                shortened(printable(f"{score}/{DIMENSIONS}" if score.isdigit() else score), 6),
+                shortened(printable(score), 6),
                 retro.score_accuracy or "not-scored",
                 {True: "true", False: "false", None: "-"}[retro.gate_bypassed],
                 retro.bypass_verdict or "-",
             )
         )
-    return ["{:28}{:7}{:16}{:9}{}".format(*row) for row in rows] if retros else []
+    return [table_text(headings, rows)]
 
 
 def _too_few(summary: Summary) -> list[str]:
@@ -89,8 +95,10 @@ def _recommendation(summary: Summary) -> list[str]:
     )
     if summary.recommendation in ("raise", "lower") and not _changes(summary):
         advice = f"{summary.recommendation} the bar, but the threshold can go no further"
-    bypasses = summary.bypasses and _BYPASS_ADVICE.get(summary.bypasses.recommendation)
-    return [f"Recommendation: {advice}", *([bypasses] if bypasses else [])]
+    lines = [f"Recommendation: {advice}"]
+    if summary.bypasses and summary.bypasses.recommendation in _BYPASS_ADVICE:
+        lines.append(_BYPASS_ADVICE[summary.bypasses.recommendation])
+    return lines
 
 
 def _changes(summary: Summary) -> bool:

@@ -20,14 +20,15 @@ from vibe_hooks.sessions.plans.vocabulary import (
     plain_words,
     without_prefix,
 )
-from vibe_hooks.signals.files import words_of
 
-_FILE_WORDS = words_of("file files path paths filename")
-_LABEL_WORDS = _FILE_WORDS | words_of("""
+_FILE_WORDS = frozenset("file files path paths filename".split())
+_LABEL_WORDS = _FILE_WORDS | frozenset(
+    """
     location target to be and or the test tests affected touched involved key also possibly maybe
     optionally
-""")
-_DESCRIBING = words_of("role purpose description responsibility lines")
+""".split()
+)
+_DESCRIBING = frozenset("role purpose description responsibility lines".split())
 
 _LABEL_END = re.compile(r":|\s[—\u2013-]\s")
 _LEFT = (

@@ -19,14 +19,15 @@ from vibe_hooks.sessions.plans.vocabulary import (
     plain_words,
     without_prefix,
 )
-from vibe_hooks.signals.files import words_of
 
-_TEST_VERBS = words_of("test verify validate cover")
-_INTO = words_of("in into to at inside within")
-_POINTING = words_of("""
+_TEST_VERBS = frozenset("test verify validate cover".split())
+_INTO = frozenset("in into to at inside within".split())
+_POINTING = frozenset(
+    """
     as like see described defined shown documented specified listed found used pattern patterns
     similar according refer reference references pointer link example done already than
-""")
+""".split()
+)
 _SENTENCE_END = re.compile(r"`[^`]*`|((?<=[.;:])\s+|\s[—\u2013-]\s|,? (?:and )?then )")
 _CLOSING_PATH = re.compile(r"([^()`]{1,200}) \((`?[^\s()`]+/[^\s()`]+`?)\)\.?")
 

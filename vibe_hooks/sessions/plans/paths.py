@@ -5,18 +5,20 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from vibe_hooks.signals.files import words_of
-
-_EXTENSIONS = words_of("""
+_EXTENSIONS = frozenset(
+    """
     adoc astro bash bat bib c cc cfg cjs clj cmake cmd conf cpp cs csproj css csv dart ex exs go
     gradle graphql h hcl hpp hs htm html ini ipynb java jl js json jsonl jsx kt kts less lock lua
     md mdc mdx mjs ml mod nix php pl png prisma properties proto ps1 py pyi qmd r rb rmd rs rst
     sass scala scss sh sol sql sum svelte svg swift tex tf toml ts tsv tsx txt vue xml yaml yml zig
-""")
-_WHOLE_NAMES = words_of("""
+""".split()
+)
+_WHOLE_NAMES = frozenset(
+    """
     changelog codeowners dockerfile gemfile jenkinsfile justfile license makefile procfile rakefile
     readme snakefile
-""")
+""".split()
+)
 _DOT_FILE = re.compile(r"\.(env(\.\w+)?|\w+(ignore|rc|config|attributes|modules)|[a-z]+-versions?)")
 _POSITION = re.compile(r"(::?|#)[^/]*$")  # :94,100  #L12  ::test_name
 _SHAPE = re.compile(r"[\w.@+*\[\]()$ -]+(/[\w.@+*\[\]()$ -]+)*/?")

@@ -7,7 +7,6 @@ from itertools import dropwhile, takewhile
 
 from vibe_hooks.sessions.model import CREATE, DELETE, MODIFY
 from vibe_hooks.sessions.plans.paths import Word
-from vibe_hooks.signals.files import words_of
 
 # How plainly the plan says it: after `Create:`, in a list or table of files, or in a sentence.
 LABELLED, LISTED, SAID = 3, 2, 1
@@ -15,23 +14,27 @@ MOVE = "move"
 
 
 _VERBS = {
-    CREATE: words_of(
-        "create add write generate implement scaffold introduce build new created added"
+    CREATE: frozenset(
+        "create add write generate implement scaffold introduce build new created added".split()
     ),
-    MODIFY: words_of("""
+    MODIFY: frozenset(
+        """
         modify update edit change enhance extend refactor fix rewrite replace adjust patch bump
         append insert register wire configure document define export migrate convert integrate
         complete set setup rework revise simplify extract expose modified updated edited changed
         annotate overwrite
-    """),
-    DELETE: words_of("delete remove drop deleted removed"),
-    MOVE: words_of("move rename moved renamed"),
+    """.split()
+    ),
+    DELETE: frozenset("delete remove drop deleted removed".split()),
+    MOVE: frozenset("move rename moved renamed".split()),
 }
 ACTIONS = {verb: action for action, verbs in _VERBS.items() for verb in verbs}
-_JOINERS = words_of("and & + or plus")
-FILLERS = words_of("""
+_JOINERS = frozenset("and & + or plus".split())
+FILLERS = frozenset(
+    """
     a an the new main existing old file files module script root top-level both empty test
-""")
+""".split()
+)
 # Check boxes, task numbers and tags, then `Step 3:` and the like.
 _PREFIX = re.compile(
     r"(?:(?:\[[^\]]{0,12}\](?!/)|[A-Z]{1,4}-?\d+[a-z]?[.:]?|\d[\d.]*[a-z]?[.):]?|[^\w\s`./~(]+"
