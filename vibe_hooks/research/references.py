@@ -53,8 +53,8 @@ _DOI = r"""
 """
 # What publishers put after the DOI in the address of a page.
 _PAGE = (
-    r"(?:/(?:full|fulltext|abstract|abs|summary|e?pdf|epub|html|xml|meta|asset|suppinfo|suppl_file"
-    r"|references|citedby|figures?|tables?|metrics|download|attachment)(?:[/.].*)?|\.pdf|\.html?)$"
+    r"(?:/(?:full|fullpdf|fulltext|abstract|abs|summary|e?pdf|epub|html|xml|meta|asset|suppinfo|suppl_file"
+    r"|references|citedby|figures?|tables?|metrics|download|attachment)(?:[/.].*)?|\.(?:pdf|xml|html?|full|short))$"
 )
 _ARXIV = r"""
     (?: (?:https?://)? (?:\w+\.)* (?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|format|ps|e-print)/
@@ -84,8 +84,8 @@ def _spell_doi(found: re.Match[str]) -> str:
         return doi
     if "rxiv.org" in link:  # bioRxiv and medRxiv add the version and the view
         return re.sub(r"(?<=\d)(?:v\d+.*|\.[a-z].*)$", "", doi)
-    if "academic.oup.com" in link:  # it adds a number of its own, and the file's name
-        return re.sub(r"(?<=\d)/\d{5,}(?:/.*)?$", "", doi)
+    if re.search(r"article(?:-\w+)?/doi/$", link):  # OUP and AIP add a number, and a file's name
+        return re.sub(r"(?<=\w)/\d{6,}(?:/.*)?$", "", doi)
     prefix, _, suffix = doi.partition("/")
     return f"{prefix}/{re.sub(_PAGE, '', suffix)}"
 

@@ -1,13 +1,13 @@
 """`citations.lock.json`: what the registries said of each cited work. Gates read it offline."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import line_of, parse_json
-from vibe_hooks.research.citations.references import LOCK
 from vibe_hooks.research.project import Project
 
+LOCK = "citations.lock.json"
 FOUND, NOT_FOUND, RETRACTED, UNCHECKED = "found", "not-found", "retracted", "unchecked"
 
 
@@ -19,6 +19,12 @@ class Lookup(NamedTuple):
     title: str = ""
     note: str = ""
     checked_on: str = ""
+    #: Their family names, or their whole names where the registry does not tell these apart.
+    authors: tuple[str, ...] = ()
+    #: Each year in which it came out in some form.
+    years: tuple[int, ...] = ()
+    #: False if a part of the answer is missing, so that the registry should be asked again.
+    is_complete: bool = True
 
 
 def read_lock(project: Project) -> dict[str, Lookup] | None:
@@ -27,16 +33,32 @@ def read_lock(project: Project) -> dict[str, Lookup] | None:
     if text is None:
         return None
     fields, fix = parse_json(text, path), "Delete the file, and run `research cite` again."
-    entries = fields.get("citations") if isinstance(fields, dict) else None
-    if not isinstance(entries, dict):
+    if not isinstance(fields, dict) or not isinstance(fields.get("citations"), dict):
         raise InputError(path, 1, "it has no citations", fix)
     lock = {}
-    for reference, entry in entries.items():
-        if not isinstance(entry, dict) or entry.get("status") not in (FOUND, NOT_FOUND, RETRACTED):
+    for reference, entry in fields["citations"].items():
+        try:
+            lock[reference] = _lookup(entry)
+        except (KeyError, TypeError, ValueError, OverflowError):
             line = line_of(text, ["citations", reference])
-            raise InputError(path, line, f"{reference} has no known status", fix)
-        lock[reference] = Lookup(*(str(entry.get(key, "")) for key in Lookup._fields))
+            raise InputError(path, line, f"the entry of {reference} is damaged", fix) from None
     return lock
+
+
+def _lookup(entry: Mapping[str, Any]) -> Lookup:
+    """Release 0.2.0 stored neither authors nor years, so its answers are not complete."""
+    if entry["status"] not in (FOUND, NOT_FOUND, RETRACTED):
+        raise ValueError
+    return Lookup(
+        status=entry["status"],
+        source=str(entry.get("source", "")),
+        title=str(entry.get("title", "")),
+        note=str(entry.get("note", "")),
+        checked_on=str(entry.get("checked_on", "")),
+        authors=tuple(str(name) for name in entry.get("authors", ())),
+        years=tuple(int(year) for year in entry.get("years", ())),
+        is_complete=bool(entry.get("is_complete")),
+    )
 
 
 def write_lock(project: Project, lock: Mapping[str, Lookup]) -> str:
