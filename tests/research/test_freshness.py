@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 
 import pytest
 
@@ -228,3 +229,48 @@ def test_the_stages_of_dvc_are_steps(repo, change, stages):
     for found in (judged(repo, "sub/x.json"), judged(repo, "sub/x.json", commit=commit)):
         assert found.commands == [f"dvc repro {name}" for name in stages.split()]
         assert found.unchecked == []
+
+
+def test_stale_evidence_is_refused_at_the_promotion_and_at_the_push(repo, tmp_path):
+    def promote():
+        repo.vibe("research", "review", "verdict", "C-001", "pass", "--by", "B", "--reason", "Ok")
+        return repo.vibe("claims", "promote", "C-001", "--searched", "PubMed: x", check=False)
+
+    def push():
+        repo.commit()
+        return repo.git("push", "-q", "origin", "HEAD", check=False)
+
+    repo.git("init", "-q", "--bare", tmp_path / "remote")
+    repo.git("remote", "add", "origin", tmp_path / "remote")
+    repo.vibe("research", "init", "Is it so?", "--slug", "q")
+    question = repo.path / ".vibe-science/RQ-001-q/RQ.md"
+    question.write_text(question.read_text().replace("[A statement that", "It is so. ["))
+    repo.write(FILES | {".gitignore": "*.csv\n__pycache__\n"})
+    for script in ("clean.py", "fit.py"):
+        repo.vibe("research", "run", "--", sys.executable, script)
+    repo.vibe(
+        "claims",
+        "add",
+        "It is 3",
+        "--type",
+        "descriptive",
+        "--confidence",
+        ".5",
+        "--evidence",
+        "fit.json",
+    )
+    repo.write({"helper.py": "SIGN = -1\n"})
+    refused = promote()
+    assert refused.returncode == 1
+    assert "helper.py has changed since run-002" in " ".join(refused.stdout.split())
+
+    repo.write({"helper.py": "SIGN  = 1\n\n", "fit.json": '{\n  "total": 3.0\n}\n'})
+    assert promote().returncode == 0
+    repo.vibe("install")
+    assert push().returncode == 0
+    repo.write({"raw.csv": "1\n0\n2\n", "notes.md": "The gap was a zero.\n"})
+    refused = push()
+    assert refused.returncode == 1
+    [commands] = [line for line in refused.stderr.splitlines() if "research run" in line]
+    repo.run("sh", "-c", commands.partition("&&")[0])
+    assert push().returncode == 0

@@ -215,3 +215,15 @@ def test_a_figure_may_differ_only_in_its_date():
 def test_a_run_without_any_result_does_not_reproduce(lab):
     lab.vibe("research", "run", sys.executable, "-c", "pass")
     assert not lab.json("research", "rerun", check=False)["reproduces"]
+
+
+def test_files_outside_the_work_tree_are_recorded_and_put_back(lab):
+    shared = lab.path.parent
+    (shared / "in.csv").write_text("1")
+    lab.write({"move.py": "open('../out.csv', 'w').write(open('../in.csv').read())"})
+    lab.vibe("research", "run", sys.executable, "move.py")
+    recorded = manifest(lab)
+    assert [*recorded["inputs"], *recorded["outputs"]] == ["../in.csv", "../out.csv"]
+    (shared / "in.csv").write_text("2")
+    assert lab.json("research", "rerun", check=False)["differences"] == ["../out.csv differs."]
+    assert (shared / "out.csv").read_text() == "1"

@@ -11,7 +11,7 @@ from vibe_hooks.inputs.dates import parse_time
 from vibe_hooks.inputs.markdown import read_fields, read_outline
 from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.record import Record
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook, searchable_text
 from vibe_hooks.research.files.spine_log import ACTION_TYPES, DETAILS, action_type
 from vibe_hooks.research.layout import SPINE
 from vibe_hooks.research.project import Project
@@ -93,7 +93,7 @@ def design_changes(project: Project) -> Iterator[SpineEntry]:
     if not project.find(SPINE):
         return
     for piece in _pieces(project.snapshot.chunks(path)):
-        if _DESIGN_CHANGE.search(piece.replace(b"\0", b"").decode("latin-1").lower()):
+        if _DESIGN_CHANGE.search(searchable_text(piece).lower()):
             for entry in read_spine(decode_in_hook(piece, path), path).entries:
                 if entry.type == "DESIGN_CHANGE":
                     yield replace(entry, line=lines + entry.line)

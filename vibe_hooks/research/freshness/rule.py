@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
+from vibe_hooks.git.origins import commit_that_wrote, commit_time
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import CommitTree
 from vibe_hooks.research.findings import Finding
@@ -93,9 +94,8 @@ def _promoting_commit(repo: Repository, notebook: Notebook, claim: Claim) -> tup
     if same is None or not same.is_promoted:
         return None
     path, line = same.place("status")
-    blame = ("blame", "--porcelain", "--ignore-revs-file=", f"-L{line},{line}", commit, "--", path)
-    promoting = (repo.ask(*blame) or commit).split()[0]
-    return promoting, int(repo.ask("log", "-1", "--format=%ct", promoting) or 0)
+    promoting = commit_that_wrote(repo, commit, path, line or 1)
+    return promoting, commit_time(repo, promoting)
 
 
 def _stale(notebook: Notebook, claim: Claim, found: Freshness) -> Finding:

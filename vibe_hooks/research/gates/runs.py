@@ -10,6 +10,7 @@ from typing import Any
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.record import Record, word
+from vibe_hooks.inputs.text import searchable_text
 from vibe_hooks.research.data.models import model_scores, under_baseline
 from vibe_hooks.research.data.sync import leaves_of, numbers_in
 from vibe_hooks.research.files.documents import Document, evidence_files
@@ -201,8 +202,7 @@ def _crashes(context: GateContext, run: Run) -> Iterator[Finding]:
     logs = [name for name in _files_of(context, run) if name.lower().endswith((".log", ".err"))]
     for name in logs:
         try:
-            content = context.project.read_bytes(f"{run.folder}/{name}") or b""
-            text = content.replace(b"\0", b"").replace(b"\r\n", b"\n").decode("latin-1")
+            text = searchable_text(context.project.read_bytes(f"{run.folder}/{name}") or b"")
         except InputError as error:
             yield unreadable(error)
             continue

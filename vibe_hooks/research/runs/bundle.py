@@ -19,6 +19,7 @@ from vibe_hooks import clock
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.edits import edits_since
+from vibe_hooks.git.origins import files_git_would_take
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.secrets import redact_arguments
@@ -30,7 +31,7 @@ from vibe_hooks.research.freshness.hashes import Hashes
 from vibe_hooks.research.freshness.steps import run_steps, setup_of
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.runs import provenance
-from vibe_hooks.research.runs.execution import Command, Execution, execute, private_folder
+from vibe_hooks.research.runs.execution import Execution, Invocation, execute, private_folder
 from vibe_hooks.research.runs.metrics import metrics_of
 from vibe_hooks.research.runs.naming import new_run_folder
 from vibe_hooks.research.runs.process import Terminal
@@ -71,6 +72,8 @@ def record_run(
     hashes = Hashes(tree.repo)
     declared = provenance.declared_files(tree.root, request.inputs)
     named = provenance.named_files(tree.root, request.folder, request.argv)
+    scripts = [path for path in named if provenance.is_script(path)]
+    named += provenance.named_elsewhere(tree.root, request.folder, request.argv, scripts)
     before = _hashed(hashes, tree, declared + named)
     manifest = _planned(tree, request)
     written_before = _written_before(project, manifest)
@@ -78,8 +81,7 @@ def record_run(
     home = project.path(name)
     manifest = {"run_id": posixpath.basename(name), **manifest}
     project.write(f"{name}/manifest.json", manifest)  # a killed run stays `running`
-    scripts = [path for path in named if provenance.is_script(path)]
-    command = Command(
+    command = Invocation(
         request.argv, request.folder, home, request.seed, scripts, request.outputs, written_before
     )
     try:
@@ -134,7 +136,7 @@ def public_files(tree: WorkTree, home: str, paths: Collection[str]) -> set[str]:
     """Those whose content `git add` would take, or that lie in the bundle anyway."""
     taken = set(paths)
     if tree.repo:
-        taken = set(tree.repo.rows("ls-files", "--cached", "--others", "--exclude-standard"))
+        taken = files_git_would_take(tree.repo)
     public = set()
     for path in paths:
         is_link = os.path.islink(os.path.join(tree.root, path))
@@ -188,7 +190,8 @@ def _files_read(
     project: Project, declared: list[str], named: list[str], done: Execution
 ) -> list[str]:
     if done.is_traced:  # Python opens text itself, so a script or a note that it only names is none
-        named = [path for path in named if not provenance.is_typed_by_hand(path)]
+        outside = [path for path in named if path.startswith("../")]
+        named = outside + [path for path in named if not provenance.is_typed_by_hand(path)]
     seen = {*named, *filter(provenance.is_work_file, done.trace.read | done.trace.modules)}
     # The ledger and the other working files change all the time, and are no data.
     seen = {path for path in seen if posixpath.dirname(path) != project.folder}

@@ -20,8 +20,7 @@ from vibe_hooks.research.freshness.steps import bundle_of
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.runs import provenance
 from vibe_hooks.research.runs.ownership import Writer, is_own
-from vibe_hooks.research.runs.process import Terminal as Terminal
-from vibe_hooks.research.runs.process import run_process
+from vibe_hooks.research.runs.process import Terminal, run_process
 from vibe_hooks.research.runs.trace import Trace, read_trace, tracing_variables
 from vibe_hooks.store.folders import home_folder, state_dir
 
@@ -29,7 +28,7 @@ _SILENCE = 5  # seconds after which a run that shows no sign of life counts as e
 _ABOUT = "about.json"
 
 
-class Command(NamedTuple):
+class Invocation(NamedTuple):
     """What to run. Paths are from the top of the work tree."""
 
     argv: Sequence[str]
@@ -69,13 +68,15 @@ def private_folder(tree: WorkTree, name: str) -> str:
     return folder
 
 
-def execute(tree: WorkTree, command: Command, terminal: Terminal) -> Execution:
+def execute(tree: WorkTree, command: Invocation, terminal: Terminal) -> Execution:
     """Run a command without a shell. Its notes lie where the runs beside it can read them."""
     notes = tempfile.mkdtemp(dir=private_folder(tree, "running"))
     about = {"root": tree.root, **command._asdict(), "argv": redact_arguments(command.argv)}
     Path(notes, _ABOUT).write_text(json.dumps(about, default=list), encoding="utf-8")
     began, start = os.path.getmtime(Path(notes, _ABOUT)), time.monotonic()
-    before = _stamps(tree.root)
+    elsewhere = provenance.named_elsewhere(tree.root, command.folder, command.argv, command.scripts)
+    elsewhere += command.declared_outputs
+    before = _stamps(tree.root, elsewhere)
     with tempfile.TemporaryFile(dir=notes) as log:
         exit_code, output = _run(tree.root, command, terminal, log, notes)
         seconds = time.monotonic() - start
@@ -85,7 +86,7 @@ def execute(tree: WorkTree, command: Command, terminal: Terminal) -> Execution:
     trace = read_trace(notes, tree.root)
     writer = _writer(tree.root, command, trace, printed)
     others = _runs_beside(tree.root, notes, began)
-    after = _stamps(tree.root, trace.written)
+    after = _stamps(tree.root, [*elsewhere, *trace.written])
     written, meanwhile = [], []
     for path in sorted(after):
         if before.get(path) == after[path] or bundle_of(path) not in ("", command.bundle):
@@ -103,7 +104,7 @@ def execute(tree: WorkTree, command: Command, terminal: Terminal) -> Execution:
 
 
 def _run(
-    root: str, command: Command, terminal: Terminal, log: IO[bytes], notes: str
+    root: str, command: Invocation, terminal: Terminal, log: IO[bytes], notes: str
 ) -> tuple[int, bytes]:
     """The exit status, and the end of the standard output."""
     environment = {"PYTHONUNBUFFERED": "1", **terminal.environment}
@@ -130,8 +131,8 @@ def _redacted(log: IO[bytes], argv: Sequence[str]) -> bytes:
     return b"".join(pieces)
 
 
-def _stamps(root: str, further: Collection[str] = ()) -> dict[str, tuple[int, int]]:
-    """`further` files may lie behind a link, where no walk goes."""
+def _stamps(root: str, further: Collection[str]) -> dict[str, tuple[int, int]]:
+    """`further` files may lie outside or behind a link, where no walk goes."""
     stamps = {}
     for path in [*provenance.work_files(root), *filter(provenance.is_work_file, further)]:
         place = os.path.join(root, path)
@@ -142,7 +143,7 @@ def _stamps(root: str, further: Collection[str] = ()) -> dict[str, tuple[int, in
     return stamps
 
 
-def _writer(root: str, command: Command, trace: Trace, printed: str = "") -> Writer:
+def _writer(root: str, command: Invocation, trace: Trace, printed: str = "") -> Writer:
     lines = [shlex.join(command.argv), *printed.splitlines()[-1000:]]
     for script in {*command.scripts, *trace.modules}:
         lines += provenance.code_of(root, script).splitlines()
@@ -169,7 +170,7 @@ def _runs_beside(root: str, notes: str, began: float) -> list[Writer]:
                 continue
             about = json.loads((folder / _ABOUT).read_bytes())
             if about.pop("root") == root:
-                writers.append(_writer(root, Command(**about), read_trace(str(folder), root)))
+                writers.append(_writer(root, Invocation(**about), read_trace(str(folder), root)))
     return writers
 
 

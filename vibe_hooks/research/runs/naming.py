@@ -7,7 +7,8 @@ trees. Any other clone cannot know which numbers are taken, and adds a random ta
 import os
 import re
 
-from vibe_hooks.git.repository import Repository, literally
+from vibe_hooks.git.origins import began_in_this_clone, ever_added, work_tree_roots
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.research.lock import research_lock
 from vibe_hooks.research.project import Project
 
@@ -24,7 +25,7 @@ def new_run_folder(project: Project, runs: str) -> str:
             taken += _names_elsewhere(repo, project.path(runs))
         numbers = [int(found[1]) for found in map(_NUMBER.match, taken) if found]
         name = f"run-{max(numbers, default=0) + 1:03}"
-        if repo and not _began_here(repo, project.folder):
+        if repo and not began_in_this_clone(repo, project.folder):
             name += f"-{os.urandom(2).hex()}"
         os.mkdir(os.path.join(parent, name))
     return f"{runs}/{name}"
@@ -32,20 +33,9 @@ def new_run_folder(project: Project, runs: str) -> str:
 
 def _names_elsewhere(repo: Repository, runs: str) -> list[str]:
     """In any commit of any branch, and in the other work trees."""
-    options = ("--all", "--format=", "--name-only", "--no-renames", "--diff-filter=A", "-z")
-    added = (repo.ask("log", *options, *literally(runs)) or "").split("\0")
-    names = [path.strip().removeprefix(f"{runs}/") for path in added]
-    for line in (repo.ask("worktree", "list", "--porcelain") or "").splitlines():
-        folder = os.path.join(line.removeprefix("worktree "), runs)
-        if line.startswith("worktree ") and os.path.isdir(folder):
+    names = [path.removeprefix(f"{runs}/") for path in ever_added(repo, runs)]
+    for root in work_tree_roots(repo):
+        folder = os.path.join(root, runs)
+        if os.path.isdir(folder):
             names += os.listdir(folder)
     return names
-
-
-def _began_here(repo: Repository, folder: str) -> bool:
-    """Whether the research folder was first committed in this clone, or no other can have it."""
-    commits = (repo.ask("rev-list", "--all", *literally(folder)) or "").split()
-    if not commits or not repo.ask("remote"):
-        return True
-    moves = repo.ask("log", "--walk-reflogs", "--all", "--format=%H %gs") or ""
-    return f"{commits[-1]} commit" in moves

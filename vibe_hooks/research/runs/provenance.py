@@ -4,11 +4,12 @@ import os
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import is_below, real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.git.work_tree import WorkTree
-from vibe_hooks.inputs.text import MEGABYTE, read_bytes
+from vibe_hooks.inputs.text import MEGABYTE, read_bytes, searchable_text
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.signals.paths import is_source
 
@@ -49,7 +50,8 @@ def work_files(root: str) -> list[str]:
 def is_work_file(path: str) -> bool:
     """Hidden files belong to tools, and so do installed packages and editors' spare copies."""
     for part in path.split("/"):
-        if part == "site-packages" or (part.startswith(".") and part.lower() != FOLDER):
+        is_hidden = part.startswith(".") and part.lower() not in (FOLDER, "..")
+        if is_hidden or part == "site-packages":
             return False
     return not _SPARE_COPY.search(path)
 
@@ -86,13 +88,33 @@ def named_files(root: str, folder: str, argv: Sequence[str]) -> list[str]:
     return sorted(found)
 
 
+def named_elsewhere(
+    root: str, folder: str, argv: Sequence[str], scripts: Sequence[str]
+) -> list[str]:
+    """The paths in a command or its scripts that no walk of the work tree reaches.
+
+    They lie outside it or behind a link, as shared data often does. They need not exist yet.
+    """
+    names = set(_FILE_NAME.findall(" ".join(argv[1:])))
+    for script in scripts:
+        names.update(_FILE_NAME.findall(code_of(root, script)))
+    found = set()
+    for name in names:
+        place = os.path.abspath(os.path.join(root, folder, name))
+        parent = os.path.dirname(place)
+        if "/" in name and os.path.isdir(parent) and not is_below(real_path(parent), root):
+            with suppress(ValueError):  # on another drive
+                found.add(os.path.relpath(place, root).replace(os.sep, "/"))
+    return sorted(filter(is_work_file, found))
+
+
 def code_of(root: str, script: str) -> str:
     """A script's text without the lines that are comments; empty if it cannot be read."""
     try:
         content = read_bytes(os.path.join(root, script), limit=MEGABYTE)
     except InputError:
         return ""
-    return _COMMENT.sub("", content.decode(errors="replace"))
+    return _COMMENT.sub("", searchable_text(content))
 
 
 def _named_in(root: str, script: str, folder: str, by_name: dict[str, list[str]]) -> set[str]:

@@ -11,7 +11,7 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.structured import parse_json
-from vibe_hooks.inputs.text import read_text
+from vibe_hooks.inputs.text import read_text, searchable_text
 from vibe_hooks.research.freshness.hashes import Hashes
 from vibe_hooks.research.runs.bundle import LOG, private_command
 
@@ -55,7 +55,7 @@ def read_recipe(tree: WorkTree, home: str) -> Recipe:
         sources = {f"{_folder_holding(root, home, [p])}/{p}": sources[p] for p in sources}
         outputs = {metrics_path: Hashes(None).of_file(os.path.join(root, metrics_path))}
     elif Path(root, home, LOG).is_file():
-        log = Path(inside(root, f"{home}/{LOG}")).read_bytes().decode(errors="replace")
+        log = searchable_text(Path(inside(root, f"{home}/{LOG}")).read_bytes())
     return Recipe(
         home=home,
         argv=argv,

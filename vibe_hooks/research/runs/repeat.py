@@ -11,13 +11,13 @@ from typing import Any
 
 from vibe_hooks.disk import is_below, real_path
 from vibe_hooks.git.work_tree import WorkTree
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, searchable_text
 from vibe_hooks.installation import own_command
 from vibe_hooks.research.freshness.hashes import Hashes
 from vibe_hooks.research.runs import provenance
 from vibe_hooks.research.runs.bundle import FIGURE, public_files
 from vibe_hooks.research.runs.comparison import Repetition, is_same_figure
-from vibe_hooks.research.runs.execution import Command, Execution, execute
+from vibe_hooks.research.runs.execution import Execution, Invocation, execute
 from vibe_hooks.research.runs.metrics import json_in, metrics_of
 from vibe_hooks.research.runs.process import INTERRUPTED, Terminal
 from vibe_hooks.research.runs.recipe import Recipe
@@ -89,13 +89,15 @@ def repeat(tree: WorkTree, recipe: Recipe, terminal: Terminal) -> Repetition:
         if str(digest).startswith("sha256:") and not hashes.file_has(place, digest):
             repetition.notes.append(f"{path} has changed since the run.")
     named = provenance.named_files(tree.root, recipe.folder, recipe.argv)
+    scripts = [path for path in named if provenance.is_script(path)]
+    named += provenance.named_elsewhere(tree.root, recipe.folder, recipe.argv, scripts)
     known_sources = set(map(os.path.normpath, recipe.sources))
     at_risk = [path for path in named if os.path.normpath(path) not in known_sources]
     at_risk += [*recipe.outputs, *recipe.changed_meanwhile, *tree.files(recipe.home)]
     copies = _Copies(tree, at_risk)
     done = None
     try:
-        done = execute(tree, _command(recipe, named), terminal)
+        done = execute(tree, _command(recipe, scripts), terminal)
         if done.exit_code == recipe.exit_code:
             _compare(tree, recipe, done, copies, repetition)
     finally:
@@ -115,12 +117,11 @@ def repeat(tree: WorkTree, recipe: Recipe, terminal: Terminal) -> Repetition:
     return repetition
 
 
-def _command(recipe: Recipe, named: list[str]) -> Command:
+def _command(recipe: Recipe, scripts: list[str]) -> Invocation:
     expected = list(recipe.outputs)
     if not recipe.software:  # release 0.2.0 took the user's edits for outputs
         expected = [path for path in expected if not provenance.is_typed_by_hand(path)]
-    scripts = [path for path in named if provenance.is_script(path)]
-    return Command(
+    return Invocation(
         argv=recipe.argv,
         folder=recipe.folder,
         bundle=recipe.home,
@@ -150,7 +151,7 @@ def _compare(
     has_results = bool(recipe.outputs or recipe.metrics)
     if recipe.log is not None:
         repetition.compare_logs(
-            recipe.log, done.log.decode(errors="replace"), is_the_result=not has_results
+            recipe.log, searchable_text(done.log), is_the_result=not has_results
         )
     if not has_results and not recipe.log:
         repetition.differences.append("The run recorded no result that could be compared.")
