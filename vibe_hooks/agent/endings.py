@@ -8,7 +8,6 @@ from vibe_hooks.render.findings import brief_text
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.lifecycle import kill_needs_seed
-from vibe_hooks.research.rules.promotion import review_of
 from vibe_hooks.text import listed
 
 _MOST = 8
@@ -24,7 +23,7 @@ def loose_ends(context: HookContext) -> str | None:
         claim
         for notebook in (notebooks if is_main else ())
         for claim in notebook.ledger.claims
-        if not (claim.is_killed or claim.is_disputed or review_of(notebook, claim))
+        if not (claim.is_killed or claim.is_disputed or notebook.reviews.outcome(claim))
     ]
     wants_seeds = "kill-needs-seed" not in context.settings.claims.skip_rules
     seedless = [f for each in notebooks if wants_seeds for f in kill_needs_seed(each)]

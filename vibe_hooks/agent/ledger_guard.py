@@ -6,8 +6,7 @@ import os
 
 from vibe_hooks.agent import places
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.text import MAX_TEXT_BYTES, read_text
-from vibe_hooks.installation import load_libraries
+from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook, read_bytes
 from vibe_hooks.text import listed
 
 TYPE_CHECKING = False
@@ -21,15 +20,15 @@ _SIGNS_OF_EVENTS = ("```", "~~~", "event")
 
 def missing_confounder_status(context: HookContext) -> str | None:
     """Why an edit is refused. Claims that lacked the status before it do not stand in its way."""
-    load_libraries()
     added = []
     for spelled, path in zip(context.event.paths, context.files, strict=True):
         if places.is_ledger(path):
             before = _text_on_disk(path)
             edits = [edit for edit in context.event.edits if edit.path == spelled]
             lacking = _without_status(_text_after(before, edits))
-            known = set(_without_status(before)) if lacking else set()
-            added += [claim for claim in lacking if claim not in known]
+            if lacking:
+                known = set(_without_status(before))
+                added += [claim for claim in lacking if claim not in known]
     if not added or "confounder-status" in context.settings.claims.skip_rules:
         return None
     return (
@@ -39,8 +38,10 @@ def missing_confounder_status(context: HookContext) -> str | None:
 
 
 def _text_on_disk(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
     try:
-        return read_text(path) if os.path.isfile(path) else ""
+        return decode_in_hook(read_bytes(path), path)
     except InputError:
         return ""
 
@@ -49,17 +50,22 @@ def _text_after(text: str, edits: list[Replacement]) -> str:
     """Empty if an edit does not apply, or the text passes the limit."""
     for edit in edits:
         # Edits spell a CRLF file's line endings either way.
-        old = text if edit.old is None else edit.old.replace("\r\n", "\n")
-        new = edit.new.replace("\r\n", "\n")
-        count = text.count(old) if edit.everywhere else 1
+        old, new, count = text, edit.new.replace("\r\n", "\n"), 1
+        if edit.old is not None:
+            old = edit.old.replace("\r\n", "\n")
+        if edit.everywhere:
+            count = text.count(old)
         if old not in text or len(text) + count * (len(new) - len(old)) > MAX_TEXT_BYTES:
             return ""
-        text = text.replace(old, new, count) if old else text + new
+        if old:
+            text = text.replace(old, new, count)
+        else:
+            text += new
     return text
 
 
 def _without_status(text: str) -> list[str]:
-    lowered = text.lower()
+    lowered = text.lower().replace("prevent", "")
     if not any(sign in lowered for sign in _SIGNS_OF_EVENTS):
         return []
     from vibe_hooks.research.ledger.reader import read_ledger

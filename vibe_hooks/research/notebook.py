@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.claims.dossier import Dossier
+from vibe_hooks.research.claims.reviews import ReviewsOnFile
 from vibe_hooks.research.files.documents import Documents
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
@@ -23,15 +23,16 @@ from vibe_hooks.research.ledger.reader import (
 )
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.project import Project
-from vibe_hooks.research.schemas.validation import Schemas
 
 if TYPE_CHECKING:
+    from vibe_hooks.research.claims.dossier import Dossier
     from vibe_hooks.research.files.question import Question
     from vibe_hooks.research.files.seeds import SeedLog
     from vibe_hooks.research.files.spine import Spine
     from vibe_hooks.research.files.state import State
     from vibe_hooks.research.files.tree import Tree
     from vibe_hooks.research.schemas.domain import DomainConfig
+    from vibe_hooks.research.schemas.validation import Schemas
 
 _Read = TypeVar("_Read")
 
@@ -173,6 +174,8 @@ class Notebook:
 
     @cached_property
     def schemas(self) -> Schemas:
+        from vibe_hooks.research.schemas.validation import Schemas
+
         return Schemas(self._own_schema)
 
     def _own_schema(self, file: str) -> tuple[str, str] | None:
@@ -182,8 +185,14 @@ class Notebook:
         return self.project.path(f"schemas/{file}"), text
 
     @cached_property
+    def reviews(self) -> ReviewsOnFile:
+        return ReviewsOnFile(self.project, self.ledger)
+
+    @cached_property
     def dossier(self) -> Dossier:
-        return Dossier(self.project, self.ledger, self.schemas, self.documents)
+        from vibe_hooks.research.claims.dossier import Dossier
+
+        return Dossier(self.project, self.ledger, self.schemas, self.documents, self.reviews)
 
     @cached_property
     def question_number(self) -> int | None:

@@ -5,7 +5,7 @@ import pytest
 
 from tests.research.ledgers import event, findings_of, heading, promoted
 from tests.sandbox import PROJECT
-from vibe_hooks.research.rules.table import RULES, SLOW
+from vibe_hooks.research.rules.table import RULES
 
 CREATED, ACCEPTED = event("CREATED"), event("R2_REVIEWED", r2_verdict="ACCEPT")
 REFUSED = event("R2_REVIEWED", r2_verdict="REJECT", narrative="Load was not controlled")
@@ -344,7 +344,7 @@ def test_every_rule_has_a_test_and_a_row_in_the_manual():
     # These need git, and are tested with the command and the hooks.
     others = {"ignored-files", "promotion-proof", "promotion-stale"}
     others |= {"review-changed", "question-changed", "hypothesis-missing", "write-up-claim"}
-    others |= set(SLOW)
+    others |= {rule.id for rule in RULES.values() if not rule.at_commit}
     assert {case[0] for case in CASES} | others == set(RULES)
     page = (PROJECT / "docs" / "rules.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE) == list(RULES)

@@ -38,7 +38,7 @@ class PromotionCase(NamedTuple):
 def searches(notebook: Notebook, claim: Claim, given: Sequence[str]) -> list[str]:
     """Those given now, those that the ledger recorded, and the last reviewer's."""
     recorded = re.fullmatch(r"DONE \((.*)\)", claim.get("counter_evidence_search") or "")
-    reports = [report for report in notebook.dossier.reports if claim.id in report.claims]
+    reports = [report for report in notebook.reviews.reports if claim.id in report.claims]
     found = list(given)
     if recorded:
         found = recorded[1].split("; ") + found
@@ -60,7 +60,7 @@ def promotion_case(notebook: Notebook, claim: Claim, said: PromotionOptions) -> 
     searched = [halves(search) for search in searches(notebook, claim, said.searched)]
     harness, attempts = _harness(notebook, claim, kind)
     attempts += filter(all, map(halves, said.tested))
-    review = notebook.dossier.last_review(claim.id)
+    review = notebook.reviews.last(claim.id)
     fields = {
         "claim_id": claim.id,
         "claim_text": claim.text,

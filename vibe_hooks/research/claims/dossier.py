@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -14,7 +13,8 @@ from vibe_hooks.research import layout
 from vibe_hooks.research.claims import figures as levels
 from vibe_hooks.research.claims.figures import LevelEffect
 from vibe_hooks.research.claims.pins import CITED, Basis, Pins, digest_of, pins_name, read_pins
-from vibe_hooks.research.claims.reports import ClaimReview, ReviewReport, read_reports
+from vibe_hooks.research.claims.reports import ClaimReview
+from vibe_hooks.research.claims.reviews import ReviewsOnFile
 from vibe_hooks.research.claims.sources import (
     MANIFESTS,
     Sources,
@@ -25,114 +25,46 @@ from vibe_hooks.research.claims.sources import (
     writers_of_outputs,
 )
 from vibe_hooks.research.data.stated_effects import read_effects
-from vibe_hooks.research.files.documents import Document, Documents, evidence_files
+from vibe_hooks.research.files.documents import Document, Documents, readable_texts
 from vibe_hooks.research.files.keys import locate
 from vibe_hooks.research.ledger import phrases, values
 from vibe_hooks.research.ledger.model import Claim, Ledger
-from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.schemas.validation import Schemas
 
 if TYPE_CHECKING:
     from vibe_hooks.research.data.saved import SavedResult
 
-REVIEWS = [f"*{top}/*.{end}" for top in ("reviewer2", "reviews") for end in ("md", "y*ml", "json")]
-_NO_REPORT = pattern(r"/(?:pins|judge.reports)/", re.I)
 # These are rewritten as the work goes on, so a claim may point at them but not rest on them.
 _WORKING = (layout.LEDGER, layout.STATE, layout.TREE, layout.PROGRESS, layout.SEEDS, layout.SPINE)
 
 
 class Dossier:
-    """The reviews, files and figures of a ledger's claims.
+    """The pins, files and figures of a ledger's claims.
 
     A file that cannot be read supports nothing here; its gate says what is wrong with it.
     """
 
     def __init__(
-        self, project: Project, ledger: Ledger, schemas: Schemas, documents: Documents
+        self,
+        project: Project,
+        ledger: Ledger,
+        schemas: Schemas,
+        documents: Documents,
+        reviews: ReviewsOnFile,
     ) -> None:
         self._project = project
         self._ledger = ledger
         self._schemas = schemas
         self._documents = documents
+        self._reviews = reviews
         self.sources = cache(self._sources)
         self.figures = cache(self._figures)
         self.pins = cache(self._pins)
 
-    def _texts(self, names: Sequence[str]) -> dict[str, str]:
-        self._project.prefetch(list(names))
-        texts = {}
-        for name in names:
-            with suppress(InputError):
-                texts[name] = self._project.read_text(name) or ""
-        return texts
-
-    @cached_property
-    def reports(self) -> list[ReviewReport]:
-        """Oldest first."""
-        texts = self._texts(evidence_files(self._project, *REVIEWS))
-        names = (name for name in texts if not _NO_REPORT.search(name))
-        found = [report for name in names for report in read_reports(texts[name], name)]
-        return sorted(map(self._renumbered, found), key=lambda report: report.order)
-
-    def _renumbered(self, report: ReviewReport) -> ReviewReport:
-        """A report is never rewritten, so it may know a claim by the id that it had on a branch."""
-        claims = {}
-        for name, review in report.claims.items():
-            present = name
-            for claim in self._renamed.get(name, []):
-                if report.id in claim.formerly[name] or self._is_only_about(review, claim):
-                    present = claim.id
-            claims[present] = review
-        return report._replace(claims=claims)
-
-    def _is_only_about(self, review: ClaimReview, claim: Claim) -> bool:
-        """For a review that its branch gained after the merge."""
-        namesake = self._ledger.by_id.get(review.claim)
-        if namesake and namesake.text == claim.text:
-            return False
-        return wording(review.subject) == wording(claim.text or "")
-
-    @cached_property
-    def _renamed(self) -> dict[str, list[Claim]]:
-        renamed: dict[str, list[Claim]] = {}
-        for claim in self._ledger.claims:
-            for name in claim.formerly:
-                renamed.setdefault(name, []).append(claim)
-        return renamed
-
-    @cached_property
-    def _reviews(self) -> dict[str, list[ClaimReview]]:
-        reviews: dict[str, list[ClaimReview]] = {}
-        for report in self.reports:
-            for claim, review in report.claims.items():
-                reviews.setdefault(claim, []).append(review)
-        return reviews
-
-    @property
-    def keeps_reviews(self) -> bool:
-        """Whether this project puts its reviews of claims on file."""
-        return bool(self._reviews)
-
-    def reviews(self, claim: str) -> list[ClaimReview]:
-        """Oldest first."""
-        return self._reviews.get(claim, [])
-
-    @cached_property
-    def _by_name(self) -> dict[str, ReviewReport]:
-        return {name.lower(): report for report in self.reports for name in report.names}
-
-    def named_in(self, text: str) -> list[ReviewReport]:
-        """The reports that a text names, by id or by file."""
-        words = [values.plain(text), *(word.rstrip(".") for word in re.findall(r"[\w.-]+", text))]
-        return [self._by_name[word] for word in map(str.lower, words) if word in self._by_name]
-
-    def last_review(self, claim: str) -> ClaimReview | None:
-        return next(reversed(self.reviews(claim)), None)
-
     def _pins(self, claim: str) -> Pins | None:
         """Those of its last review. `InputError` if they are damaged."""
-        review = self.last_review(claim)
+        review = self._reviews.last(claim)
         if review is None:
             return None
         return self.pins_of(review)
@@ -165,7 +97,7 @@ class Dossier:
 
     @cached_property
     def _harness_notes(self) -> dict[str, tuple[str, str]]:
-        texts = self._texts(evidence_files(self._project, "*confounder-harness*"))
+        texts = readable_texts(self._project, "*confounder-harness*")
         return {
             claim: (text, name)
             for name, text in texts.items()
@@ -227,7 +159,7 @@ class Dossier:
         """As it is in this version."""
         snapshot = self._project.snapshot
         sources, figures = self.sources(claim), self.figures(claim)
-        said = {"text": wording(claim.text or ""), "type": claim.type or ""}
+        said = {"text": values.wording(claim.text or ""), "type": claim.type or ""}
         said |= {figure.level: repr(figure.effect.value) for figure in figures}
         said |= {str(reference): CITED for reference in claim.references}
         for read in sources.keyed:
@@ -251,7 +183,7 @@ class Dossier:
         basis = self.basis(claim)
         paths = [*basis.files, *(read.file for read in self.sources(claim).keyed)]
         return basis._replace(ignored=frozenset(self.ignored(paths))).pins() | {
-            "reviews": [review.review for review in self.reviews(claim.id)],
+            "reviews": [review.review for review in self._reviews.of(claim.id)],
             "results": sorted(map(posixpath.basename, self.saved_results)),
         }
 
@@ -261,11 +193,6 @@ class Dossier:
         if repo is None or repo.bare:
             return []
         return WorkTree.of(repo).ignored(paths)
-
-
-def wording(text: str) -> str:
-    """A claim's text without what is mere form."""
-    return " ".join(values.plain(text).split()).removesuffix(".")
 
 
 def figures_in(text: str, name: str) -> list[LevelEffect]:

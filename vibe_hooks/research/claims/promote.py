@@ -116,7 +116,7 @@ def _steps(notebook: Notebook, claim: Claim, said: PromotionOptions) -> list[dic
         fields["components"] = said.components
     if searched := searches(notebook, claim, said.searched):
         fields["counter_evidence_search"] = f"DONE ({'; '.join(searched)})"
-    if review := notebook.dossier.last_review(claim.id):
+    if review := notebook.reviews.last(claim.id):
         fields["reviewer2"] = review.review
         if claim.get("r2_verdict") and review.outcome == "accepted":
             fields["r2_verdict"] = "ACCEPT"
@@ -153,7 +153,7 @@ def _harness_fields(notebook: Notebook, claim: Claim) -> dict[str, str]:
 def file_artefacts(promotion: Promotion) -> list[str]:
     """Pin a review that has no pins, and file the D1 artefact if it is whole. Returns the paths."""
     notebook, claim, project = promotion.notebook, promotion.claim, promotion.notebook.project
-    review, written = notebook.dossier.last_review(claim.id), []
+    review, written = notebook.reviews.last(claim.id), []
     if review and notebook.dossier.pins(claim.id) is None:
         pins = {"outcome": review.outcome, **notebook.dossier.pinned_now(claim)}
         written.append(project.write(pins_name(review.file, review.review, review.claim), pins))

@@ -21,7 +21,7 @@ class StandingRefusal(NamedTuple):
 
 def standing_refusals(notebook: Notebook, claim: Claim) -> list[StandingRefusal]:
     """A refusal is lifted by its own reviewer, or by another who saw it and is not the author."""
-    reviews = notebook.dossier.reviews(claim.id)
+    reviews = notebook.reviews.of(claim.id)
     standing = []
     for at, refusal in enumerate(reviews):
         passes = [review for review in reviews[at + 1 :] if review.outcome == "accepted"]

@@ -54,7 +54,7 @@ def databases_searched(notebook: Notebook, claim: Claim) -> list[str]:
 def demanding_reviews(notebook: Notebook, claims: Sequence[Claim]) -> list[str]:
     """The ids of the reports that demanded evidence, and are about a claim that stands."""
     standing = {claim.id for claim in claims if claim.is_promoted}
-    reports = notebook.dossier.reports
+    reports = notebook.reviews.reports
     return [report.id for report in reports if report.demands and standing & set(report.claims)]
 
 
@@ -114,7 +114,7 @@ def follow_up_fields(
     provided: Mapping[str, str],
 ) -> dict[str, Any]:
     """`provided` has, by report, the file that answers its demands."""
-    reviewed = [(claim, each) for claim in claims for each in notebook.dossier.reviews(claim.id)]
+    reviewed = [(claim, each) for claim in claims for each in notebook.reviews.of(claim.id)]
     reports = [
         {
             "report_id": each.review,

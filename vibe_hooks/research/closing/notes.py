@@ -113,7 +113,7 @@ def _commands(runs: Sequence[Run]) -> list[str]:
 
 def _result(notebook: Notebook, claim: Claim) -> list[str]:
     standing = f"{claim.standing} at confidence {claim.confidence}"
-    if review := notebook.dossier.last_review(claim.id):
+    if review := notebook.reviews.last(claim.id):
         standing += f", by review {review.review}"
     facts = [standing, *_effects(notebook, claim)]
     if claim.get("evidence"):

@@ -69,6 +69,17 @@ def evidence_files(project: Project, *patterns: str) -> list[str]:
     return [name for name in project.glob(*patterns) if not _NO_EVIDENCE.search(name)]
 
 
+def readable_texts(project: Project, *patterns: str) -> dict[str, str]:
+    """By name, the text of each matching file that can be read."""
+    names = evidence_files(project, *patterns)
+    project.prefetch(names)
+    texts = {}
+    for name in names:
+        with suppress(InputError):
+            texts[name] = project.read_text(name) or ""
+    return texts
+
+
 def is_named(name: str, *stems: str) -> bool:
     """Whether the file's name opens with one of these words, or its folder has that name."""
     *folders, file = name.lower().replace("_", "-").split("/")

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from vibe_hooks.research.claims.dossier import REVIEWS
 from vibe_hooks.research.claims.reports import answer_digest
+from vibe_hooks.research.claims.reviews import REVIEWS
 from vibe_hooks.research.files.documents import Document, latest
 from vibe_hooks.research.files.question import question_number
 from vibe_hooks.research.findings import Finding
@@ -90,7 +90,7 @@ def _review_faults(context: GateContext, document: Document, key: str) -> Iterat
         document.record.part(key).text("report_id"),
         document.record.text("conclusion_text"),
     )
-    reports = context.notebook.dossier.named_in(name)
+    reports = context.notebook.reviews.named_in(name)
     if name and not reports and not is_on_file(context, name):
         problem = "is not on file"
     elif reports and reports[0].refuses:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.claims.dossier import figures_in, wording
+from vibe_hooks.research.claims.dossier import figures_in
 from vibe_hooks.research.claims.tried import cited_results
 from vibe_hooks.research.data.stated_effects import read_effects
 from vibe_hooks.research.data.verdict import judge
@@ -14,7 +14,7 @@ from vibe_hooks.research.gates.context import GateContext
 from vibe_hooks.research.gates.results import NotDue, Observations, Open, Passed, fault, fault_in
 from vibe_hooks.research.ledger import confidence, statuses
 from vibe_hooks.research.ledger.model import Claim, Ledger
-from vibe_hooks.research.ledger.values import COMPONENTS, claim_id
+from vibe_hooks.research.ledger.values import COMPONENTS, claim_id, wording
 from vibe_hooks.research.references import reference_typed
 from vibe_hooks.research.rules.promotion import MIN_EVIDENCE
 from vibe_hooks.research.rules.table import RULES

@@ -88,6 +88,11 @@ def is_nothing(value: str) -> bool:
     return plain(value).lower() in _NOTHING
 
 
+def wording(text: str) -> str:
+    """A claim's text without what is mere form."""
+    return " ".join(plain(text).split()).removesuffix(".")
+
+
 def claim_id(value: str) -> str | None:
     """`c-1` and `C001` are `C-001`. A project's own ids, such as `H-2`, are kept in upper case."""
     word = plain(value)

@@ -62,7 +62,7 @@ def plan_merge(repo: Repository, project: Project, sides: Sides, unmerged: list[
     base = _renumbered_files(versions.base, paths, carried)
     moved = _renumbered_files(versions.moved, paths, new_ids)
     for claim in clashing:
-        reviews = [review.review for review in versions.moved.dossier.reviews(claim.id)]
+        reviews = [review.review for review in versions.moved.reviews.of(claim.id)]
         path, fields = claim.place("status")[0], {"formerly": ids.formerly_field(claim, reviews)}
         moved[path] = amend.with_fields(moved[path], path, new_ids[claim.id], fields)
 

@@ -24,7 +24,6 @@ from vibe_hooks.research.review import answers, packets, records, scoring
 from vibe_hooks.research.review.faults import CATEGORIES, FAULTS, choose_faults, domain_faults
 from vibe_hooks.research.review.items import mixed_items
 from vibe_hooks.research.review.store import Review, Reviews, unique_letters
-from vibe_hooks.research.rules.promotion import review_of
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import REVIEW_SCORE
 
@@ -52,7 +51,7 @@ def chosen_claims(context: GateContext, names: Sequence[str]) -> list[Claim]:
     due = [
         c
         for c in living
-        if review_of(context.notebook, c) != "accepted"
+        if context.notebook.reviews.outcome(c) != "accepted"
         or c.standing in statuses.DOUBTED
         or c.id in stale
     ]
@@ -68,7 +67,7 @@ def new_id(taken: Sequence[str], notebook: Notebook, now: float) -> str:
     names = "\n".join(notebook.project.files)
     day = max([clock.day(now), *re.findall(r"(\d{4}-\d\d-\d\d)-ensemble-", names)])
     opening = f"ENS-{day.replace('-', '')}-"
-    known = "\n".join([*taken, names, *cited, *(report.id for report in notebook.dossier.reports)])
+    known = "\n".join([*taken, names, *cited, *(report.id for report in notebook.reviews.reports)])
     numbers = re.findall(rf"(?:{opening}|{day}-ensemble-\w+-)(\d{{1,8}})", known)
     return f"{opening}{max(map(int, numbers), default=0) + 1:03}-{unique_letters()}"
 

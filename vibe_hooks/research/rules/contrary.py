@@ -4,10 +4,12 @@ Earlier releases did not ask this. A claim that they reviewed answers only for w
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 
 from vibe_hooks.research.claims import tried
 from vibe_hooks.research.claims.direction import UP, coding_of, denies_an_effect, direction_of
+from vibe_hooks.research.claims.figures import LevelEffect
 from vibe_hooks.research.claims.intervals import uncertainty_of
 from vibe_hooks.research.claims.reviewers import standing_refusals
 from vibe_hooks.research.decisions import read_decisions
@@ -68,6 +70,8 @@ def _wrong_direction(notebook: Notebook, claim: Claim) -> str | None:
         return None  # its words may be about any of them
     size = figures[-1].effect.value - figures[-1].no_effect
     said, meaning = direction_of(text), "its effect"
+    if not results and size > 0 and not _has_a_sign(notebook, claim, figures[-1]):
+        return None
     for result in results:
         direction = direction_of(text, [result.analysis.exposure, result.analysis.outcome])
         said = (direction or 0) * (coding_of(text, result.categories) or 0)
@@ -78,6 +82,16 @@ def _wrong_direction(notebook: Notebook, claim: Claim) -> str | None:
     if said != UP:
         way = "positive"
     return f'says "{text}", but its result shows the opposite: {meaning} is {way}'
+
+
+def _has_a_sign(notebook: Notebook, claim: Claim, figure: LevelEffect) -> bool:
+    """A bare positive number may be the size of a fall. A ratio or a model's estimate is not."""
+    beside = uncertainty_of(figure, notebook.dossier.sources(claim).results)
+    if figure.effect.is_ratio or figure.effect.is_clear is not None:
+        return True
+    if beside and set(beside.numbers) - {"n"}:
+        return True
+    return bool(re.search("slope|coef|beta|estimate|effect", figure.key or "", re.I))
 
 
 def refusals(notebook: Notebook, claim: Claim) -> Iterator[Finding]:

@@ -1,16 +1,14 @@
 """Rules on a claim's course as the ledger tells it: changes of status, kills and disputes."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
-from vibe_hooks.research.claims.reports import ClaimReview
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import statuses, values
 from vibe_hooks.research.ledger.model import Claim, Entry
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.finding import finding
-from vibe_hooks.research.rules.promotion import review_of
 from vibe_hooks.text import listed
 
 BACKLOG = 5
@@ -125,7 +123,7 @@ def circuit_breaker(notebook: Notebook) -> Iterator[Finding]:
         if claim.is_killed or claim.is_disputed:
             continue
         told = _deadlocked_rounds(claim) if len(claim.entries) > 1 else 0
-        rounds = max(told, _rounds_on_file(notebook.dossier.reviews(claim.id)))
+        rounds = max(told, _rounds_on_file(notebook, claim))
         if rounds > 1 and rounds >= _most_rounds(notebook):
             problem = f"has met the same objection {rounds} times, with nothing changed"
             fix = "Set it to DISPUTED, with the objection as dispute_reason, and move on."
@@ -141,14 +139,19 @@ def _most_rounds(notebook: Notebook) -> float:
     return (config.thresholds if config else THRESHOLDS)["circuit_breaker_rounds"]
 
 
-def _rounds_on_file(reports: list[ClaimReview]) -> int:
-    if not reports or reports[-1].outcome == "accepted":
+def _rounds_on_file(notebook: Notebook, claim: Claim) -> int:
+    reviews = notebook.reviews.of(claim.id)
+    if not reviews or reviews[-1].outcome == "accepted":
         return 0
-    last = reports[-1]
-    alike = takewhile(
-        lambda r: r.outcome == "refused" and r.objection == last.objection, reports[::-1]
-    )
-    return last.rounds or (len(list(alike)) if last.objection else 1)
+    last = reviews[-1]
+    if last.rounds or not last.objection:
+        return last.rounds or 1
+    rounds = 0
+    for review in reversed(reviews):
+        if review.outcome != "refused" or review.objection != last.objection:
+            break
+        rounds += 1
+    return rounds
 
 
 def _deadlocked_rounds(claim: Claim) -> int:
@@ -187,7 +190,7 @@ def review_backlog(notebook: Notebook) -> Iterator[Finding]:
         if (claim.standing in statuses.OPEN or not claim.history) and not claim.review
     ]
     if len(waiting) >= BACKLOG:
-        waiting = [claim for claim in waiting if not review_of(notebook, claim)]
+        waiting = [claim for claim in waiting if not notebook.reviews.outcome(claim)]
     if len(waiting) >= BACKLOG:
         last = waiting[-1]
         names = listed([claim.id for claim in waiting], BACKLOG)

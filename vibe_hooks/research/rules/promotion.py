@@ -5,12 +5,10 @@ from collections.abc import Iterator
 
 from vibe_hooks.research.claims.figures import harness_result, verdict_of
 from vibe_hooks.research.findings import Finding, Severity
-from vibe_hooks.research.ledger import phrases
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
-from vibe_hooks.text import shortened
 
 SEARCH_FROM = 0.60
 MIN_EVIDENCE = 0.2
@@ -31,21 +29,6 @@ def promoted(notebook: Notebook) -> Iterator[Claim]:
 
 def _lacks(claim: Claim, lack: str, fix: str, severity: Severity = "error") -> Finding:
     return finding(claim, "status", f"cannot be {claim.standing} {lack}", fix, severity)
-
-
-def confounder_status(notebook: Notebook) -> Iterator[Finding]:
-    fix = "Write RAW, CONDITIONED, MATCHED, ROBUST or NOT_APPLICABLE."
-    for claim in notebook.ledger.claims:
-        said = claim.get("confounder_status")
-        verdict = claim.harness
-        if said and not phrases.harness_word(said):
-            problem = f"has an unclear confounder_status: {shortened(' '.join(said.split()), 40)}"
-            yield finding(claim, "confounder_status", problem, fix, "warning")
-        elif not verdict and any(entry.is_event for entry in claim.entries):
-            yield finding(claim, None, "has no confounder_status", fix)
-        elif verdict == "ARTIFACT" and not (claim.is_killed or claim.is_promoted):
-            problem, kill = "is an ARTIFACT by its harness, but still alive", "Kill it as ARTIFACT."
-            yield finding(claim, "status", problem, kill, "warning")
 
 
 def how_to_measure(claim: Claim) -> str:
@@ -119,19 +102,9 @@ def _need_of_harness(claim: Claim) -> Severity | None:
     return "warning"
 
 
-def review_of(notebook: Notebook, claim: Claim) -> phrases.ReviewOutcome | None:
-    """The ledger's word, unless it has none or cites a report: then the last report's."""
-    stated = claim.review
-    last, cited = notebook.dossier.last_review(claim.id), claim.get("reviewer2") or ""
-    is_cited = any(claim.id in report.claims for report in notebook.dossier.named_in(cited))
-    if last and (stated is None or is_cited):
-        return last.outcome
-    return stated
-
-
 def promotion_review(notebook: Notebook) -> Iterator[Finding]:
     for claim in promoted(notebook):
-        review = review_of(notebook, claim)
+        review = notebook.reviews.outcome(claim)
         if review == "refused":
             fix = "Answer the objections and have it reviewed again, or take the promotion back."
             yield _lacks(claim, "after its last review refused it", fix)

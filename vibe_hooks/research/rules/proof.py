@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vibe_hooks.research.claims import figures as levels
-from vibe_hooks.research.claims.dossier import wording
 from vibe_hooks.research.claims.reports import ReviewReport
 from vibe_hooks.research.files.keys import paths_meant
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import phrases, values
 from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import wording
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
@@ -22,7 +22,6 @@ from vibe_hooks.research.rules.promotion import (
     how_to_measure,
     how_to_review,
     promoted,
-    review_of,
 )
 from vibe_hooks.text import listed
 
@@ -45,21 +44,21 @@ def gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
 
 
 def _review_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
-    if review_of(notebook, claim) != "accepted":
+    if notebook.reviews.outcome(claim) != "accepted":
         return  # promotion-review says so
-    dossier, cited = notebook.dossier, claim.get("reviewer2") or ""
-    named = dossier.named_in(cited)
+    cited = claim.get("reviewer2") or ""
+    named = notebook.reviews.named_in(cited)
     ids = [word for word in _REVIEW_ID.findall(cited) if not values.claim_ids(word)]
-    last, is_contradicted = dossier.last_review(claim.id), False
+    last, is_contradicted = notebook.reviews.last(claim.id), False
     if ids and not named:
         problem = f"names review {ids[0]}, which is not on file"
-        is_contradicted = bool(last) or _would_be_on_file(ids[0], dossier.reports)
+        is_contradicted = bool(last) or _would_be_on_file(ids[0], notebook.reviews.reports)
     elif named and not any(claim.id in report.claims for report in named):
         problem = f"names review {named[0].id}, which does not cover it"
         is_contradicted = bool(named[0].claims)
     elif last and last.outcome == "refused":
         problem = f"was refused by its last review on file, {last.review}"
-    elif last or (_is_reviewed_in_an_event(claim) and not dossier.keeps_reviews):
+    elif last or (_is_reviewed_in_an_event(claim) and not notebook.reviews.are_kept):
         return
     else:
         problem = "has no review on file"
@@ -79,7 +78,7 @@ def _is_reviewed_in_an_event(claim: Claim) -> bool:
 
 def _file_gaps(notebook: Notebook, claim: Claim) -> Iterator[Gap]:
     dossier = notebook.dossier
-    pins, was_reviewed = dossier.pins(claim.id), bool(dossier.reviews(claim.id))
+    pins, was_reviewed = dossier.pins(claim.id), bool(notebook.reviews.of(claim.id))
     for reference, named_in in dossier.sources(claim).missing.items():
         if pins and pins.basis.ignored_at(reference):
             continue
@@ -142,4 +141,4 @@ def new_proof(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterato
 
 def _statement(notebook: Notebook, claim: Claim) -> list[object]:
     fields = [values.plain(claim.get(key) or "").split() for key in _STATED]
-    return [wording(claim.text or ""), claim.type, len(notebook.dossier.reviews(claim.id)), *fields]
+    return [wording(claim.text or ""), claim.type, len(notebook.reviews.of(claim.id)), *fields]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from vibe_hooks.research.claims.dossier import REVIEWS
 from vibe_hooks.research.claims.pins import digest_of
+from vibe_hooks.research.claims.reviews import REVIEWS
 from vibe_hooks.research.files.documents import Documents, evidence_files
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.notebook import Notebook
@@ -36,7 +36,7 @@ def _filed(project: Project) -> dict[str, str | None]:
 
 def _ids(notebook: Notebook, name: str | None = None) -> set[str]:
     """Of the reviews of claims, in one file or in all."""
-    reports = notebook.dossier.reports
+    reports = notebook.reviews.reports
     return {report.id for report in reports if report.claims and name in (None, report.file)}
 
 
@@ -61,8 +61,8 @@ def _says_the_same(notebook: Notebook, earlier: Notebook, name: str) -> bool:
     if new == old:
         return True
     new, old = (" ".join((each.text(name) or "").split()) for each in versions)
-    reports = [report for report in earlier.dossier.reports if report.file == name]
-    return new.startswith(old) and all(report in notebook.dossier.reports for report in reports)
+    reports = [report for report in earlier.reviews.reports if report.file == name]
+    return new.startswith(old) and all(report in notebook.reviews.reports for report in reports)
 
 
 def _is_void(notebook: Notebook, earlier: Notebook, name: str) -> bool:

@@ -15,7 +15,6 @@ from vibe_hooks.research.ledger import markdown, statuses
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
-from vibe_hooks.research.rules.promotion import promoted
 from vibe_hooks.text import shortened
 
 #: More of these may be added at any time.
@@ -117,8 +116,9 @@ def _changed(path: str, part: str, old: str) -> Finding:
 
 def hypothesis_missing(notebook: Notebook) -> Iterator[Finding]:
     """With several questions, one that has a hypothesis will do: claims do not name theirs."""
-    claims, names = list(promoted(notebook)), _questions(notebook).values()
-    designs = [design_of(notebook.text(name) or "") for name in names] if claims else []
+    claims = [claim for claim in notebook.ledger.claims if claim.is_promoted]
+    names = _questions(notebook).values()
+    designs = [design_of(notebook.text(name) or "") for name in names]
     if designs and all(design.get("hypothesis") == [] for design in designs):
         fix = f"Write it in {max(names)}, and say that it came after the result."
         for claim in claims:

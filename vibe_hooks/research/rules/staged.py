@@ -12,7 +12,7 @@ from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.project import Project, changed_projects, find_projects
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.files import ignored_files
-from vibe_hooks.research.rules.table import SLOW
+from vibe_hooks.research.rules.table import left_out_of_hooks
 
 _READ_BY_RULES = ("*ledger.md", "state.md", "progress.md", "rq*/rq.md", "*reviewer2/*")
 
@@ -21,30 +21,41 @@ def staged_findings(
     repo: Repository, staged: Sequence[str], skip: Collection[str], *, amends: bool, squashes: bool
 ) -> list[Finding]:
     """The new findings of each project that holds one of the `staged` paths."""
-    head, merged = head_of(repo), merge_heads(repo)
-    # An amend is judged like a merge of the old commit and its parent: it answers for what
-    # neither of them had.
-    others = merged or (["HEAD^"] if amends else [])
-    ids = [head, *map(repo.commit_id, others)] if head else []
-    parents = [CommitTree(repo, commit) for commit in ids if commit]
-    ancestor = fork_of(repo, head, *merged) if head and merged else None
-    base = CommitTree(repo, ancestor) if ancestor else None
-    index = Index(repo)
-    skip = [*skip, *SLOW]
-    if not any("serendipity" in path.lower() or "schema" in path.lower() for path in staged):
-        skip = [*skip, "seed-schema"]  # it could find nothing new, and its parsers are slow to load
+    head, merged, index = head_of(repo), merge_heads(repo), Index(repo)
+    parents, base = _parents(repo, head, merged, amends), None
+    if head and merged and (ancestor := fork_of(repo, head, *merged)):
+        base = CommitTree(repo, ancestor)
+    if parents:
+        projects = changed_projects(index, parents[0])
+    else:
+        projects = find_projects(index)
     findings = []
-    for project in changed_projects(index, parents[0]) if parents else find_projects(index):
+    for project in projects:
         if any(f"{path}/".startswith(f"{project.folder}/") for path in staged):
             project.prefetch(project.glob(*_READ_BY_RULES))
+            origin = None
+            if base:
+                origin = Notebook(project.version_in(base))
             findings += check_notebook(
                 Notebook(project),
                 [Notebook(project.version_in(parent)) for parent in parents],
-                base=Notebook(project.version_in(base)) if base else None,
-                skip=skip,
+                base=origin,
+                skip=[*skip, *left_out_of_hooks(staged)],
                 adjacent=not (merged or squashes),
             )
     return [finding for finding in findings if finding.new]
+
+
+def _parents(
+    repo: Repository, head: str | None, merged: list[str], amends: bool
+) -> list[CommitTree]:
+    """An amend is judged like a merge of the old commit and its parent."""
+    if head is None:
+        return []
+    commits = [head, *merged]
+    if amends and not merged and (grandparent := repo.commit_id("HEAD^")):
+        commits.append(grandparent)
+    return [CommitTree(repo, commit) for commit in commits]
 
 
 def left_out_findings(repo: Repository, patterns_changed: bool) -> list[Finding]:

@@ -8,10 +8,10 @@ from functools import cache, partial
 
 from vibe_hooks.git.lineage import commit_that_added
 from vibe_hooks.git.snapshot import CommitTree
-from vibe_hooks.research.claims.dossier import wording
 from vibe_hooks.research.claims.pins import Basis, changes, has_changed_on_disk
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.values import wording
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.proof import bound_claims
@@ -20,7 +20,7 @@ from vibe_hooks.text import listed
 
 def since_its_pins(notebook: Notebook) -> Iterator[Finding]:
     for claim in bound_claims(notebook):
-        review, pins = notebook.dossier.last_review(claim.id), notebook.dossier.pins(claim.id)
+        review, pins = notebook.reviews.last(claim.id), notebook.dossier.pins(claim.id)
         if review and pins and pins.outcome != review.outcome:
             yield _overturned(claim, review.review, pins.outcome)
         elif changed := _changed_pins(notebook, claim):
@@ -34,7 +34,7 @@ def _overturned(claim: Claim, review: str, outcome: str) -> Finding:
 
 def _changed_pins(notebook: Notebook, claim: Claim) -> list[str]:
     """A report that quotes the claim word for word pins at least its text."""
-    review, pins = notebook.dossier.last_review(claim.id), notebook.dossier.pins(claim.id)
+    review, pins = notebook.reviews.last(claim.id), notebook.dossier.pins(claim.id)
     if not review or review.outcome != "accepted":
         return []
     if pins:
@@ -55,14 +55,14 @@ def since_earlier(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Ite
     for claim in bound_claims(notebook):
         if _changed_pins(notebook, claim):
             continue  # `since_its_pins` says so
-        review, before = notebook.dossier.last_review(claim.id), selves.get(claim.id)
+        review, before = notebook.reviews.last(claim.id), selves.get(claim.id)
         changed = list(_changed_on_disk(notebook, claim))
         if before and before.is_promoted and _last(earlier, before) == _last(notebook, claim):
             changed += changes(earlier.dossier.basis(before), notebook.dossier.basis(claim))
         elif review and review.outcome == "accepted" and not notebook.dossier.pins(claim.id):
             reviewed = version_with(review.file)
             then = reviewed and reviewed.ledger.by_id.get(review.claim)
-            as_filed = reviewed and reviewed.dossier.last_review(review.claim)
+            as_filed = reviewed and reviewed.reviews.last(review.claim)
             if as_filed and (as_filed.review, as_filed.outcome) == (review.review, "refused"):
                 yield _overturned(claim, review.review, "refused")
             if reviewed and then:
@@ -96,7 +96,7 @@ def _version_that_added(notebook: Notebook, name: str) -> Notebook | None:
 
 def _last(notebook: Notebook, claim: Claim) -> str:
     """What the claim was last vouched for by. Only a new one of these ends its staleness."""
-    if review := notebook.dossier.last_review(claim.id):
+    if review := notebook.reviews.last(claim.id):
         return f"review {review.review}"
     events = sum(entry.is_event and bool(entry.review) for entry in claim.entries)
     if events:

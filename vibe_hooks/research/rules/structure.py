@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger import confidence, values
+from vibe_hooks.research.ledger import confidence, phrases, values
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
 from vibe_hooks.research.ledger.statuses import KILLED, known_status
@@ -129,3 +129,18 @@ def _miscomputed(claim: Claim, stated: float, score: float, given: dict[str, flo
     older = abs(stated - confidence.weighted_score(given)) <= confidence.TOLERANCE / 2
     problem += " (it looks like the weighted sum of Vibe Science 4)" if older else ""
     return finding(claim, "confidence", problem, fix, about=about)
+
+
+def confounder_status(notebook: Notebook) -> Iterator[Finding]:
+    fix = "Write RAW, CONDITIONED, MATCHED, ROBUST or NOT_APPLICABLE."
+    for claim in notebook.ledger.claims:
+        said = claim.get("confounder_status")
+        verdict = claim.harness
+        if said and not phrases.harness_word(said):
+            problem = f"has an unclear confounder_status: {shortened(' '.join(said.split()), 40)}"
+            yield finding(claim, "confounder_status", problem, fix, "warning")
+        elif not verdict and any(entry.is_event for entry in claim.entries):
+            yield finding(claim, None, "has no confounder_status", fix)
+        elif verdict == "ARTIFACT" and not (claim.is_killed or claim.is_promoted):
+            problem, kill = "is an ARTIFACT by its harness, but still alive", "Kill it as ARTIFACT."
+            yield finding(claim, "status", problem, kill, "warning")
