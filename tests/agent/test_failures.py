@@ -119,6 +119,52 @@ def test_an_old_failure_beside_growing_work_is_no_spiral(agent):
     assert not any(change(agent) or fails(agent, "old", passed=n) for n in range(5, 10))
 
 
+def test_an_old_failure_while_each_change_is_somewhere_new_is_no_spiral(agent):
+    assert not any(change(agent, f"part{n}.py") or fails(agent, "old") for n in range(6))
+
+
+def test_a_refactoring_that_the_compiler_leads_is_no_spiral(agent):
+    def builds(names):
+        lines = [f"cart.go:3:1: undefined: {name}" for name in names]
+        return change(agent, "cart.go") or agent.fails(
+            "go build", "\n".join(["Exit code 1", *lines])
+        )
+
+    assert not any(map(builds, ["az", "bcz", "cdez", "efz", "fgz", "gz"]))
+    assert not builds("gz")
+    assert builds("gz")
+
+
+def test_a_test_that_is_still_being_written_gets_another_round(agent):
+    said = [change(agent, "test_cart.py") or fails(agent, "sum") for _ in range(4)]
+    assert list(map(bool, said)) == [False, False, False, True]
+
+
+def test_weak_evidence_is_one_question_until_a_failure_lasts(agent, repo):
+    said = [change(agent) or fails(agent, tests) for tests in "ababababbb"]
+    question, warning = filter(None, said)
+    assert (said.index(question), said.index(warning)) == (3, 9)
+    assert question.startswith("vibe-hooks: spiral? ")
+    assert warning.startswith("vibe-hooks: spiral in cart.py")
+    assert [record["sure"] for record in journal(repo, "agent-spiral")][-2:] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        "<ide_selection>" + "net = sum(prices)\n" * 200 + "</ide_selection>\n",
+        "<context a='b'>It fails</context><user_query>",
+        "# Context from my editor\n\n" + "- src/cart.py\n" * 30 + "\n## My request:\n",
+    ],
+    ids=["tag", "query", "sections"],
+)
+def test_an_editors_preamble_is_not_the_users_words(agent, preamble):
+    for words in ("Add tax", "The total is wrong", "It is still wrong"):
+        said = says(agent, f"{preamble}{words} </user_query>")
+        change(agent)
+    assert "reported a failure 2 times" in said
+
+
 def test_code_that_is_broken_on_purpose_is_no_spiral(agent):
     line = "sed -i s/a/b/ cart.py; pytest -q | tail; git checkout cart.py"
     assert not any(agent.runs(line, "FAILED test_cart.py::test_sum") for _ in range(5))

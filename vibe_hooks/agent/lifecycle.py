@@ -122,6 +122,8 @@ def _may_need_a_guard(event: AgentEvent) -> bool:
     """
     if event.role or "commit" in event.command or "push" in event.command:
         return True
+    if event.git_hooks_are_off and "git" in event.command:
+        return True  # an alias may push
     words = [usable(word.strip("<>&;'\"")) for word in event.command.split()[:_MAX_WORDS]]
     real = (real_path(os.path.join(event.cwd, path)) for path in ["", *event.paths, *words])
     return "vibe" in " ".join([event.command, *event.reads, *event.paths, *real]).lower()

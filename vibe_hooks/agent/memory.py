@@ -112,9 +112,6 @@ class Memory:
         others = [each for each in self.held if each != text]
         self.held = [*others, text][-_MAX_HELD:]
 
-    def remember(self, _key: str, text: str) -> None:
-        self.hold(text)
-
     def is_news(self, *key: object) -> bool:
         """Whether the key is seen for the first time. From now on it is not."""
         if digest(*key) in self.told or len(self.told) >= MAX_TOLD:

@@ -34,7 +34,8 @@ def refusal(context: HookContext) -> str | None:
 
 def push_refusal(context: HookContext) -> str | None:
     """Where git's own hook will not run, the push is judged before its command starts."""
-    if not context.event.git_hooks_are_off or not context.runs_git("push"):
+    event = context.event
+    if not event.git_hooks_are_off or not ("git" in event.command or "push" in event.command):
         return None
     from vibe_hooks.agent import push_guard
 

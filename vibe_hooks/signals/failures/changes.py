@@ -134,7 +134,11 @@ def _written(event: AgentEvent, commands: list[Command]) -> list[str]:
     if any(command.program != "cd" for command in writers):
         from vibe_hooks.signals.shell_writes import written_paths
 
-        paths += [path for path in written_paths(writers, event.cwd) if "$" not in path]
+        written = written_paths(writers, event.cwd)
+        paths += [path for path in written if "$" not in path]
+        edits_in_place = any(command.program in _STREAM_EDITORS for command in writers)
+        if edits_in_place and any("$" in path for path in written):
+            paths.append(UNNAMED)
     scripts = [command for command in commands if is_interpreter(command.program)]
     if scripts and any(call in event.command for call in _WRITING_CALLS):
         import re

@@ -50,6 +50,8 @@ class CheckRun:
             return True
         if not self.is_check:
             return False
+        if scope is not None and not failing:
+            return True  # nothing says that another test had failed
         if not self.scope or (scope and set(self.scope) <= set(scope)):
             return True
         if scope and set(scope) <= set(self.scope):
@@ -79,7 +81,11 @@ class RunResult:
         self.count: int | None = None
         self.passing = 0  # as counted in the output; 0 if they are not
         self.ran_tests = False
-        self.is_compiling = False  # the failures are a compiler's or a linter's
+        self.output = ""
+
+    def mentions(self, path: str) -> bool:
+        """Whether the output has the file's name, as `test_cart.py` has that of `src/cart.py`."""
+        return path.rpartition("/")[2].partition(".")[0].lower() in self.output.lower()
 
 
 def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
@@ -134,11 +140,14 @@ def _failure(suspects: list[Invocation], commands: list[Command], said: ReadOutp
     if said.names_tests and runners:
         culprit = runners[-1]
     result = RunResult([culprit], failed=True)
-    afterwards = commands[commands.index(culprit.command) :]
-    if culprit.program in ("gh", "vibe-hooks") or any(map(_restores_files, afterwards)):
+    at = commands.index(culprit.command)
+    git_before = [each for each in commands[:at] if each.program == "git"]
+    if git_before and _stashes(git_before[-1]):
+        return result  # it is of the code without the agent's changes
+    if culprit.program in ("gh", "vibe-hooks") or any(map(_restores_files, commands[at:])):
         return result  # it is of other code: CI's, or code that was broken to try the tests
     result.count, result.passing = said.count, said.passing
-    result.ran_tests, result.is_compiling = said.ran_tests, said.names_errors
+    result.ran_tests, result.output = said.ran_tests, said.text
     if said.names_tests and culprit.program != "git":
         result.is_check = True  # whatever its name
     if result.is_check:
@@ -161,6 +170,11 @@ def _targets(invocation: Invocation) -> list[str]:
             for part in word.removesuffix("...").rstrip("/").split("::"):
                 found.append(part.rpartition("/")[2])
     return list(filter(None, found))
+
+
+def _stashes(command: Command) -> bool:
+    words = command.subcommand
+    return words[:1] == ["stash"] and "pop" not in words and "apply" not in words
 
 
 def _restores_files(command: Command) -> bool:

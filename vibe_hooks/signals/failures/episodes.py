@@ -6,7 +6,7 @@ from vibe_hooks.signals.spirals import AGENT, Attempt, Sign, Spiral
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
     from typing import Any
 
     from vibe_hooks.signals.failures.checks import RunResult
@@ -38,8 +38,28 @@ class Round:
         self.paths = paths
         self.failures: int | None = None
         self.failing: list[str] = []
+        self.passing = 0
         self.ran_tests = False
         self.selection = ""  # counts can be compared only between runs of the same tests
+
+    def note(self, result: RunResult, names: list[str]) -> None:
+        self.failures, self.passing = result.count, result.passing
+        self.failing = list(dict.fromkeys(filter(None, names)))[:_MAX_NAMES]
+        self.ran_tests = result.ran_tests
+        self.selection = f"{result.run.scope} {result.run.stops_early}"
+
+    def improves_on(self, earlier: list[Round]) -> bool:
+        """Whether fewer fail, or more pass, than in any earlier run of its kind."""
+        kind = self.selection, self.ran_tests
+        alike = [each for each in earlier if (each.selection, each.ran_tests) == kind]
+        fewest = min((each.failures for each in alike if each.failures), default=0)
+        most = max((each.passing for each in alike), default=0)
+        return 0 < (self.failures or 0) < fewest or 0 < most < self.passing
+
+    def is_worse_than(self, previous: Round) -> bool:
+        if previous.ran_tests != self.ran_tests:
+            return previous.ran_tests  # the tests no longer run
+        return 0 < (previous.failures or 0) < (self.failures or 0)
 
 
 class Episode:
@@ -55,8 +75,8 @@ class Episode:
         self.rounds = [Round(time, [])]
         self.changed: list[str] = []  # since the last round
         self.survived: dict[Mark, int] = {}  # the rounds in a row that had each failure
-        self.fewest = 0  # failures in a round
-        self.passing = 0
+        self.had_setback = False  # a failure stayed or came back, or more failed
+        self.is_aimed_at = False  # the changes are meant for this failure
         self.warned_at = 0
         self.sure = False
         self.is_sidelined = False  # the user has asked for something else since
@@ -101,52 +121,67 @@ class Episode:
         return None
 
     def add_failed_run(self, result: RunResult, time: int, needed: int) -> int:
-        """Whether the check is now stuck, which takes a round that brought no progress.
+        """Whether the check is now stuck.
 
-        It is `STUCK` when one failure has lasted `needed` rounds. It is `SUSPECTED` when it has
-        failed for more than that, and a failure has come back or a change has made things worse.
+        It is `STUCK` when one failure has lasted `needed` rounds without progress. It is
+        `SUSPECTED` when it has failed for more than that, and some change was a setback.
         """
-        before, previous = self.survived, self.rounds[-1]
+        before = self.survived
         names = {self.known_as(each.mark) or each.mark: each.name for each in result.failures}
-        count = result.count or 0
-        is_progress = 0 < count < self.fewest or 0 < self.passing < result.passing
-        is_worse = 0 < (previous.failures or 0) < count
-        is_round = bool(self.changed)
         self.scope = result.run.scope
         if result.name not in self.aliases:
             self.aliases.append(result.name)
-
-        if is_round:
-            self.add_round(time)
-            survived = dict.fromkeys(before, 0)
-            for mark in names:
-                survived[mark] = 1
-                if not is_progress:
-                    survived[mark] += before.get(mark, 0)
-        else:
-            survived = before | {mark: before.get(mark) or 1 for mark in names}
-        self.survived = dict(list(survived.items())[-_MAX_MARKS:])
-        if is_round or not before:  # a run in between is mostly a closer look at a part
-            longest_first = sorted(names, key=lambda mark: -survived[mark])
-            self._note_result(result, [names[mark] for mark in longest_first])
-
-        if not is_round or is_progress:
+        self.is_aimed_at = self.is_aimed_at or self._aims_at(result)
+        if not self.changed:  # a run in between is mostly a closer look at a part
+            self._remember(before | {mark: before.get(mark) or 1 for mark in names})
+            if not before:
+                self.rounds[0].note(result, list(names.values()))
             return NO_SIGN
-        if any(name and survived[mark] >= needed for mark, name in names.items()):
+
+        self.add_round(time)
+        *earlier, latest = self.rounds
+        longest_first = sorted(names, key=lambda mark: -before.get(mark, 0))
+        latest.note(result, [names[mark] for mark in longest_first])
+        is_worse = latest.is_worse_than(earlier[-1])
+        is_progress = latest.improves_on(earlier) and not is_worse
+        if not latest.ran_tests and not earlier[-1].ran_tests and _moves_on(before, names):
+            is_progress = True  # in a refactoring that the compiler leads, each change meets others
+        lasted = dict.fromkeys(names, 1)
+        if not is_progress:
+            lasted = {mark: before.get(mark, 0) + 1 for mark in names}
+        self._remember(dict.fromkeys(before, 0) | lasted)
+        if is_worse or (not is_progress and any(mark in before for mark in names)):
+            self.had_setback = True
+
+        longest = max((lasted[mark] for mark in names if names[mark]), default=0)
+        if not longest or not self.is_aimed_at:
+            return NO_SIGN
+        if longest > needed or (longest == needed and not self._only_changed_tests()):
             return STUCK
-        is_repeat = any(mark in before for mark in names)
-        if result.is_check and len(self.rounds) > needed and (is_repeat or is_worse):
+        if not result.is_check or len(self.rounds) <= needed or not self.had_setback:
+            return NO_SIGN
+        if longest > 1 or latest.ran_tests or earlier[-1].ran_tests:
             return SUSPECTED
         return NO_SIGN
 
-    def _note_result(self, result: RunResult, names: list[str]) -> None:
-        latest = self.rounds[-1]
-        latest.failures, latest.ran_tests = result.count, result.ran_tests
-        latest.failing = list(dict.fromkeys(filter(None, names)))[:_MAX_NAMES]
-        latest.selection = f"{result.run.scope} {result.run.stops_early}"
-        self.passing = result.passing
-        if result.count and (result.count < self.fewest or not self.fewest):
-            self.fewest = result.count
+    def _aims_at(self, result: RunResult) -> bool:
+        """An old failure beside other work is never run alone, and each change is somewhere new."""
+        if result.run.scope and self.is_repeated_by(result):
+            return True
+        tried = {path for each in self.rounds for path in each.paths}
+        return any(path in tried or result.mentions(path) for path in self.changed)
+
+    def is_repeated_by(self, result: RunResult) -> bool:
+        return any(self.known_as(each.mark) for each in result.failures)
+
+    def _remember(self, survived: dict[Mark, int]) -> None:
+        self.survived = dict(list(survived.items())[-_MAX_MARKS:])
+
+    def _only_changed_tests(self) -> bool:
+        """A test that is still being written often takes a few runs."""
+        from vibe_hooks.signals.paths import is_test
+
+        return all(is_test(path) for each in self.rounds for path in each.paths)
 
     def spiral(self) -> Spiral:
         attempts = [Attempt(each.time, list(filter(None, each.paths))) for each in self.rounds]
@@ -165,6 +200,12 @@ class Episode:
         selections = [each.selection for each in reversed(rounds)]
         commonest = max(selections, key=selections.count)
         return [each for each in rounds if each.selection == commonest]
+
+
+def _moves_on(before: dict[Mark, int], now: Collection[Mark]) -> bool:
+    """Whether a failure of the last round has gone, and none that had gone has come back."""
+    has_cleared = any(rounds and mark not in now for mark, rounds in before.items())
+    return has_cleared and all(before.get(mark) != 0 for mark in now)
 
 
 def agent_spiral(check: str, attempts: Sequence[Attempt], warned_at: int, outcome: str) -> Spiral:

@@ -42,10 +42,10 @@ class ReadOutput:
     """What one run's output says. The `words` of its command help to see a task's prefix."""
 
     def __init__(self, output: str, words: Sequence[str] = ()) -> None:
-        self._text = _plain(output, words)
+        self.text = _plain(output, words)
         verdicts = self._lines(forms.VERDICTS)
         tests = sorted(self._matches(forms.TESTS), key=re.Match.start)
-        if tests and not verdicts and re.search(forms.PASSED, self._text[tests[-1].end() :]):
+        if tests and not verdicts and re.search(forms.PASSED, self.text[tests[-1].end() :]):
             tests = []  # the summary decides: these passed on a retry, or were meant to fail
         errors: list[str] = []
         crashes: list[str] = []
@@ -56,7 +56,6 @@ class ReadOutput:
         has_crashed = bool(crashes) and not self.reports_success(after=crashes[-1])
 
         self.names_tests = bool(tests)
-        self.names_errors = bool(errors)
         self.has_verdict = bool(verdicts)
         self.reports_failure = bool(verdicts or tests or errors or has_crashed)
         found = self._tests(tests[: 4 * _MAX_FAILURES])
@@ -71,17 +70,17 @@ class ReadOutput:
         self.count = _failing_in(summary) or len(set(errors)) or len(self.failures) or None
         #: False after a compile or collection error, whose count says little of the tests.
         self.ran_tests = bool(tests or re.search(r"[1-9]\d* (?:tests? )?fail", summary))
-        if "during collection" in self._text or "[build failed]" in self._text:
+        if "during collection" in self.text or "[build failed]" in self.text:
             self.ran_tests = False
         if tests and all(match[0].startswith("ERROR ") and "::" not in match[0] for match in tests):
             self.ran_tests = False
 
     def reports_success(self, after: str = "\0") -> bool:
-        return bool(re.search(forms.SUCCESS, self._text.rpartition(after)[2], re.M))
+        return bool(re.search(forms.SUCCESS, self.text.rpartition(after)[2], re.M))
 
     def ending(self) -> NamedFailure:
         """The last lines, which stand for a failure that is not named."""
-        lines = self._text.strip().rsplit("\n", 3)[-3:]
+        lines = self.text.strip().rsplit("\n", 3)[-3:]
         return NamedFailure((_checksum(_timeless("\n".join(lines))), 0, 0), "")
 
     def _tests(self, matches: list[re.Match[str]]) -> list[NamedFailure]:
@@ -95,22 +94,22 @@ class ReadOutput:
     def _file_of(self, test: re.Match[str]) -> str:
         """Jest and Bun name the file above its tests, and Go names the package below them."""
         if test[0].startswith("--- FAIL"):
-            _, found, rest = self._text[test.end() :].partition("\nFAIL\t")
+            _, found, rest = self.text[test.end() :].partition("\nFAIL\t")
             return rest.partition("\t")[0].partition("\n")[0] if found else ""
         if test[0].startswith(("\N{BLACK CIRCLE}", "(fail)")):
-            above = self._text[: test.start()]
+            above = self.text[: test.start()]
             if "tests failed:\n" not in above:  # Bun's closing list is under no file
                 return "".join(re.findall(forms.FILE_HEADING, above, re.M)[-1:])
         return ""
 
     def _matches(self, table: Forms) -> list[re.Match[str]]:
         found: list[re.Match[str]] = []
-        for pattern in _patterns_for(self._text, table):
-            found += re.finditer(pattern, self._text, re.M)
+        for pattern in _patterns_for(self.text, table):
+            found += re.finditer(pattern, self.text, re.M)
         return found
 
     def _lines(self, table: Forms) -> list[str]:
-        text = self._text
+        text = self.text
         starts = sorted({text.rfind("\n", 0, each.start()) + 1 for each in self._matches(table)})
         return [text[start : text.find("\n", start)] for start in starts]
 
@@ -209,7 +208,10 @@ def _masked(text: str) -> str:
     """Without the words that may be secrets: assignments, addresses, and letters among digits."""
     words = []
     for word in text.split():
-        if _may_be_secret(word):
+        name, _, value = word.partition("=")
+        if name.isidentifier() and value:
+            word = f"{name}=..."
+        elif _may_be_secret(word):
             word = "..."
         words.append(word)
     return " ".join(words)[:_MAX_NAME]

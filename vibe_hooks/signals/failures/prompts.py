@@ -8,6 +8,8 @@ FAILS = "fails"  # something does not work
 STILL_FAILS = "still-fails"  # and it did not before
 
 _OPENING_WORDS = 30  # what follows is mostly pasted
+_MAX_PROMPT = 200_000
+_REQUEST_TAGS = ("query", "request", "Request", "prompt", "task", "user_message", "feedback")
 
 
 def _phrases(text: str) -> tuple[str, ...]:
@@ -47,11 +49,32 @@ def meaning_of(prompt: str) -> str:
         return STILL_FAILS
     if any(phrase in text for phrase in _FAILS):
         return FAILS
-    return GO_ON if len(words) <= 2 or any(phrase in text for phrase in _GO_ON) else REQUEST
+    if len(words) <= 2 or any(phrase in text for phrase in _GO_ON):
+        return GO_ON
+    return REQUEST
+
+
+def _own_words(prompt: str) -> str:
+    """Without what an editor puts before them: tagged blocks, or sections up to the request."""
+    text = prompt[:_MAX_PROMPT].lstrip()
+    while text.startswith("<"):
+        tag = "".join(text[1:100].partition(">")[0].split()[:1])
+        inside, closed, rest = text.partition(f"</{tag}>")
+        if not closed:
+            break
+        if tag.endswith(_REQUEST_TAGS):
+            return inside.partition(">")[2]
+        text = rest.lstrip()
+    if text.startswith("#"):
+        lines = text.split("\n")
+        for at, line in enumerate(lines):
+            if line.startswith("#") and "request" in line.lower():
+                return "\n".join([line.partition(":")[2], *lines[at + 1 :]])
+    return text
 
 
 def _opening(prompt: str) -> list[str]:
-    text = prompt[:2000].lower().translate(_PUNCTUATION).replace("can't", "cannot")
+    text = _own_words(prompt)[:2000].lower().translate(_PUNCTUATION).replace("can't", "cannot")
     for short in ("n't", "nt "):
         for verb in ("do", "does", "did", "is", "are", "was", "wo"):
             text = text.replace(verb + short, f"{verb} not ")

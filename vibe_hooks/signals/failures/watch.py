@@ -175,9 +175,10 @@ class FailureWatch:
         return named
 
     def _sharing_a_failure(self, subagent: str, result: RunResult) -> list[Episode]:
-        marks = [each.mark for each in result.failures if each.name]
+        if not result.failures[0].name:
+            return []  # many checks end in the same words
         own = [each for each in self.open if each.subagent == subagent]
-        return [episode for episode in own if any(map(episode.known_as, marks))]
+        return [episode for episode in own if episode.is_repeated_by(result)]
 
     def _passed(self, subagent: str, result: RunResult, now: int) -> None:
         for episode in list(self.open):
