@@ -131,8 +131,7 @@ def test_a_refactoring_that_the_compiler_leads_is_no_spiral(agent):
         )
 
     assert not any(map(builds, ["az", "bcz", "cdez", "efz", "fgz", "gz"]))
-    assert not builds("gz")
-    assert builds("gz")
+    assert builds("gz").startswith("vibe-hooks: spiral?")  # this change cleared nothing
 
 
 def test_a_test_that_is_still_being_written_gets_another_round(agent):
