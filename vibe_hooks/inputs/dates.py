@@ -1,8 +1,13 @@
-"""Times as people type them. Without a zone a time is local; without a time, the day's start."""
+"""Times as people type them. Without a zone a time is local; without a time, the day's start.
+
+dateutil reads the calendar. This module adds times relative to now, and refuses what dateutil
+would guess at.
+"""
 
 import re
 import unicodedata
-from datetime import datetime, timedelta, timezone
+from contextlib import suppress
+from datetime import datetime, timedelta
 
 from vibe_hooks.clock import DAY, HOUR, MINUTE
 
@@ -16,167 +21,165 @@ _UNITS = {
     **dict.fromkeys(("mo", "month"), 30 * DAY),
     **dict.fromkeys(("y", "yr", "year"), 365 * DAY),
 }
-_NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMERALS = "one two three four five six seven eight nine ten".split()
 _COUNTS = {"a": 1, "an": 1, "last": 1} | {word: at for at, word in enumerate(_NUMERALS, 1)}
-_DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-
 _SPAN = re.compile(rf"(\d+(?:\.\d+)?|(?:{'|'.join(_COUNTS)})\b)[ ._-]*([a-z]+)[ ._,-]*")
-_CLOCK = re.compile(
-    r"(?:(?<=\d)t|(?<![\d:+-]))(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
-)
-_ZONE = re.compile(r" ?(?:(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?|\(?(?:utc|gmt|z)\)?)(?![\w:])")
-_LAST_ZONE = re.compile(r"(?:(?<=\d)z| (?:utc|gmt|[+-]\d\d:?\d\d))$")
+_EPOCH = re.compile(r"(@\d+(?:\.\d+)?|\d{9,10}(?:\.\d+)?)(?: [+-]\d{4})?")
+_ISO = re.compile(r"(?:\d{4}-?\d\d-?\d\d|\d{4}-?w\d\d(?:-?\d)?)(?:$|[t ]\d\d:?\d\d)")
+_NAMED_DAY = re.compile(r"yesterday|today|tomorrow|this (?:week|month|year)|.+\bago\b")
+_NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{1,4})([./ -]) ?(\d\d?)\2 ?(\d{1,4})(?![\d:])")
+# What dateutil does not know, or reads otherwise: to it, UTC+2 is two hours behind.
+_RESPELLINGS = {
+    r"\bnoon\b": "12:00",
+    r"\bmidnight\b": "00:00",
+    r"\((utc|gmt)\)": r"\1",
+    r"\b(?:utc|gmt) ?(?=[+-]\d)": "",
+    r"[t_](\d\d)-(\d\d)-(\d\d)": r" \1:\2:\3",  # as in a file's name
+    r"[t_](\d\d)-(\d\d)": r" \1:\2",
+    r"^([^:]*\d)(z| utc| gmt| [+-]\d\d:?\d\d)$": r"\1 00:00 \2",
+}
+
+
+class TimeError(ValueError):
+    """A text that is no time, or could be two."""
+
+    def __init__(self, problem: str, fix: str) -> None:
+        super().__init__(f"{problem}. {fix}")
+        self.problem = problem
+        self.fix = fix
 
 
 def parse_time(text: str, now: float) -> float:
-    """Seconds since the epoch. `ValueError` says why the text is no time, and what to write."""
+    """Seconds since the epoch, or `TimeError`."""
     if len(text) > _MAX_LENGTH:
         raise _unreadable(text[:20] + "...")
     plain = " ".join(unicodedata.normalize("NFKC", text).replace("\u2212", "-").lower().split())
     try:
-        for reader in (_epoch, _relative):
-            if (seconds := reader(plain, now)) is not None:
-                datetime.fromtimestamp(seconds)  # refuses what no calendar holds
-                return seconds
-        return _calendar(plain, now).timestamp()
-    except _AmbiguousError as error:
-        raise ValueError(f"{text!r} {error}") from None
-    except (ValueError, OverflowError, OSError):
+        seconds = _seconds(plain, now)
+        datetime.fromtimestamp(seconds)  # refuses what no calendar holds
+    except TimeError:
+        raise
+    except (ValueError, ArithmeticError, OSError):
         raise _unreadable(text) from None
+    return seconds
 
 
-class _AmbiguousError(Exception):
-    """The text has two readings."""
+def _unreadable(text: str) -> TimeError:
+    fix = "Write 2025-03-31, 2025-03-31T14:00+02:00 or '2 days ago'"
+    return TimeError(f"{text!r} is not a date or time", fix)
 
 
-def _unreadable(text: str) -> ValueError:
-    return ValueError(
-        f"{text!r} is not a date or time. Write 2025-03-31, 2025-03-31T14:00+02:00 or '2 days ago'"
-    )
-
-
-def _epoch(text: str, _now: float) -> float | None:
+def _seconds(text: str, now: float) -> float:
     if re.fullmatch(r"\d{12,13}", text):
         return int(text) / 1000
-    found = re.fullmatch(r"(@\d+(?:\.\d+)?|\d{9,10}(?:\.\d+)?)(?: [+-]\d{4})?", text)
-    return float(found[1].lstrip("@")) if found else None
+    if epoch := _EPOCH.fullmatch(text):
+        return float(epoch[1].lstrip("@"))
+    if (span := _span(text)) is not None:
+        return now - span
+    if _ISO.match(text):
+        with suppress(ValueError):  # all that we store is ISO, and needs no further import
+            return datetime.fromisoformat(text.upper()).timestamp()
+    today = _start_of_day(now)
+    if named := _NAMED_DAY.match(text):
+        clock = text[named.end() :].strip(" .,")
+        return _on_the_calendar(clock or "00:00", _day_named(named[0], today)).timestamp()
+    return _on_the_calendar(text, today).timestamp()
 
 
-def _relative(text: str, now: float) -> float | None:
-    """`7d`, `1.week`, `2 days 3 hours ago`."""
+def _span(text: str) -> float | None:
+    """The seconds in `7d`, `1.week` or `2 days 3 hours ago`."""
     if text == "now":
-        return now
+        return 0
     rest = text.removesuffix("ago").removeprefix("-")
     total, at = 0.0, 0
     while found := _SPAN.match(rest, at):
         count, unit = found.groups()
         if unit == "m":
-            raise _AmbiguousError(f"may be minutes or months. Write {count}min or {count}mo")
-        length = _UNITS.get(unit) or (unit != "ms" and _UNITS.get(unit.removesuffix("s")))
-        if not length:
+            raise TimeError(f"{text!r} may be minutes or months", f"Write {count}min or {count}mo")
+        if unit not in ("s", "ms"):
+            unit = unit.removesuffix("s")
+        if unit not in _UNITS:
             return None
-        total += (_COUNTS.get(count) or float(count)) * length
+        total += float(_COUNTS.get(count, count)) * _UNITS[unit]
         at = found.end()
-    return now - total if rest and at == len(rest) else None
+    if rest and at == len(rest):
+        return total
+    return None
 
 
-def _calendar(text: str, now: float) -> datetime:
-    if re.match(r"\d{8}(t|$)|\d{4}-?w\d\d", text):
-        return datetime.fromisoformat(text.upper())
-    today = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0)
-    text = _with_clock(text)
-    clock = _CLOCK.search(text)
-    if not clock:
-        return _day(text, today)
-    after = text[clock.end() :]
-    zone = _ZONE.search(after)
-    if zone:
-        after = after[: zone.start()] + after[zone.end() :]
-    rest = f"{text[: clock.start()]} {after}".strip(" ,.").removesuffix(" at")
-    day = _day(rest, today) if rest else today
-    hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
-    if clock[5] and hour <= 12:
-        hour = hour % 12 + (12 if clock[5] == "p" else 0)
-    moment = day.replace(hour=hour, minute=minute, second=second)
-    moment += timedelta(seconds=float((clock[4] or "0").replace(",", ".")))
-    return moment.replace(tzinfo=_zone(zone)) if zone else moment
+def _start_of_day(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds).replace(hour=0, minute=0, second=0, microsecond=0)
 
 
-def _with_clock(text: str) -> str:
-    """`noon`, `5pm` and a date that has only a zone, with hours and minutes."""
-    text = re.sub(r"\bmidnight\b", "00:00", re.sub(r"\bnoon\b", "12:00", text))
-    text = re.sub(r"(?<![\d:])(\d\d?) ?(?=[ap]\.?m\b)", r"\1:00", text)
-    if _CLOCK.search(text):
-        return text
-    return _LAST_ZONE.sub(lambda zone: f" 00:00 {zone[0].strip()}", text)
-
-
-def _zone(found: re.Match[str]) -> timezone:
-    if not found[1]:
-        return timezone(timedelta())
-    offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
-    return timezone(-offset if found[1] == "-" else offset)
-
-
-def _position(word: str, names: tuple[str, ...]) -> int | None:
-    """Where a name, or three letters or more of it, stands in `names`."""
-    fitting = (at for at, name in enumerate(names) if name.startswith(word))
-    return next(fitting, None) if len(word) >= 3 else None
-
-
-def _day(text: str, today: datetime) -> datetime:
-    words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\b(at|of)\b", "", text))
-    starts = {
+def _day_named(name: str, today: datetime) -> datetime:
+    days = {
+        "yesterday": today - timedelta(days=1),
+        "today": today,
+        "tomorrow": today + timedelta(days=1),
         "this week": today - timedelta(days=today.weekday()),
         "this month": today.replace(day=1),
         "this year": today.replace(month=1, day=1),
-    } | {word: today + timedelta(days=days) for word, days in _DAYS_AHEAD.items()}
-    if " ".join(words) in starts:
-        return starts[" ".join(words)]
-    if (earlier := _relative(text, today.timestamp() + 12 * HOUR)) is not None:  # `2 days ago 9am`
-        return datetime.fromtimestamp(earlier).replace(hour=0, minute=0, second=0, microsecond=0)
-    if words and words[:-1] in ([], ["last"]):
-        weekday = _position(words[-1], _WEEKDAYS)
-        if weekday is not None:
-            back = (today.weekday() - weekday) % 7
-            return today - timedelta(days=back or (7 if words[0] == "last" else 0))
-    words = [word for word in words if _position(word, _WEEKDAYS) is None]
-    months = [month + 1 for word in words if (month := _position(word, _MONTHS)) is not None]
-    numbers = [word for word in words if word.isdecimal()]
-    if len(months) + len(numbers) != len(words) or len(months) > 1:
-        raise ValueError
-    if months:
-        return _named_month(months[0], numbers, today)
-    return _all_numbers(numbers, dotted="." in text)
+    }
+    if name in days:
+        return days[name]
+    span = _span(name)
+    if span is None:
+        raise ValueError(name)
+    return _start_of_day(today.timestamp() + 12 * HOUR - span)
 
 
-def _named_month(month: int, numbers: list[str], today: datetime) -> datetime:
-    years = [int(number) for number in numbers if len(number) == 4]
-    days = [int(number) for number in numbers if len(number) != 4]
-    if len(days) == 2 and not years:
-        raise _AmbiguousError("has a year of two digits. Write all four")
-    if len(years) > 1 or len(days) > 1:
-        raise ValueError
-    day = datetime(years[0] if years else today.year, month, days[0] if days else 1)
-    return day if years or day <= today else day.replace(year=today.year - 1)
+def _on_the_calendar(text: str, today: datetime) -> datetime:
+    """A weekday, or a date without its year, is the latest one that has come."""
+    is_last = text.startswith("last ")
+    text = _NUMERIC_DATE.sub(_year_first, text.removeprefix("last "), count=1)
+    for spelling, known in _RESPELLINGS.items():
+        text = re.sub(spelling, known, text)
+    if not re.search(r"[a-z]{2}|:|\d{4}[/-]\d", text):
+        raise ValueError(text)  # dateutil takes any number for a day
+    # A part that the text does not give comes from the default, and so differs between these.
+    moment = _parsed(text, datetime(2000, 1, 1))
+    other = _parsed(text, datetime(2004, 3, 15))
+    if moment.month == other.month and moment.year == other.year:
+        if str(moment.year) not in text:
+            raise TimeError(f"{text!r} has a year of two digits", "Write all four")
+        return moment
+    if moment.month == other.month:
+        moment = moment.replace(year=today.year)
+        if moment.date() > today.date():
+            moment = moment.replace(year=today.year - 1)
+        return moment
+    if moment.year == other.year or moment.day == other.day:
+        raise ValueError(text)
+    moment = _parsed(text, today)
+    if is_last or moment.date() > today.date():
+        moment -= timedelta(days=7)
+    return moment
 
 
-def _all_numbers(numbers: list[str], *, dotted: bool) -> datetime:
-    if len(numbers) == 2 and len(numbers[0]) == 4 and not dotted:
-        numbers = [*numbers, "1"]
-    first, second, third = map(int, numbers)
-    if len(numbers[0]) == 4:
-        return datetime(first, second, third)
-    if len(numbers[2]) != 4:
-        raise _AmbiguousError("has no year of four digits. Write it as YYYY-MM-DD")
-    if dotted or first > 12 or first == second:  # with dots, the day comes first everywhere
-        return datetime(third, second, first)
+def _year_first(date: re.Match[str]) -> str:
+    """With dots, the day comes first everywhere. With other marks, either may."""
+    first, second, third = int(date[1]), int(date[3]), int(date[4])
+    if len(date[1]) == 4:
+        return datetime(first, second, third).date().isoformat()
+    if len(date[4]) != 4:
+        raise TimeError(f"{date[0]!r} has no year of four digits", "Write it as YYYY-MM-DD")
+    if date[2] == "." or first > 12 or first == second:
+        return datetime(third, second, first).date().isoformat()
+    month_first = datetime(third, first, second).date().isoformat()
     if second > 12:
-        return datetime(third, first, second)
-    readings = (datetime(third, first, second).date(), datetime(third, second, first).date())
-    raise _AmbiguousError("may be day first or month first. Write {} or {}".format(*readings))
+        return month_first
+    fix = f"Write {month_first} or {datetime(third, second, first).date()}"
+    raise TimeError(f"{date[0]!r} may be day first or month first", fix)
+
+
+def _parsed(text: str, default: datetime) -> datetime:
+    from dateutil import parser
+
+    return parser.parse(text.upper(), default=default, tzinfos=_offset)
+
+
+def _offset(name: str | None, offset: int | None) -> int | None:
+    """A zone that has only a name, such as CST, may be any of several."""
+    if name and offset is None:
+        raise ValueError(name)
+    return offset
