@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.comments import without_comments
+from vibe_hooks.inputs.markdown_lines import cell_spans, cell_text, is_table_rule, label_at
 from vibe_hooks.inputs.record import column_key, is_blank
 from vibe_hooks.inputs.remarks import remark
 from vibe_hooks.inputs.text import MEGABYTE, refuse_past
@@ -19,7 +20,6 @@ MAX_NOTE_BYTES = 4 * MEGABYTE
 MAX_NESTING = 200  # a list within a list takes two
 
 _BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,3}[.)])\s++")
-_FIELD = re.compile(r"[*_`]{0,3}([^\W\d_][\w /-]{0,40}?)[*_`]{0,3}\s?[:\uff1a](?!//)(?:\*\*|__)?")
 _RULE = re.compile(r"[\s|:*_-]*")
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)\s*+([^`\s]*+)[^`]*+")
 # What pasting from a terminal, a page or a chat leaves, and its plain form.
@@ -138,7 +138,9 @@ def _outer_fences_lengthened(text: str) -> str:
 
 def _unbulleted(line: str) -> str:
     bullet = _BULLET.match(line)
-    return line[bullet.end() if bullet else 0 :].strip()
+    if bullet:
+        line = line[bullet.end() :]
+    return line.strip()
 
 
 def read_fields(lines: list[str]) -> dict[str, str]:
@@ -147,9 +149,10 @@ def read_fields(lines: list[str]) -> dict[str, str]:
     value: list[str] = []
     for line in lines:
         text = _unbulleted(line)
-        if found := _FIELD.match(text):
-            value = [text[found.end() :].strip()]
-            fields.setdefault(found[1].strip(), value)
+        if label := label_at(text, 0):
+            key, start = label
+            value = [text[start:].strip()]
+            fields.setdefault(key, value)
         elif text and line[0].isspace():
             value.append(text)
         else:
@@ -183,10 +186,11 @@ def read_rows(section: Section, markup: str = "*` ") -> Iterator[tuple[int, dict
     """The line and the cells, by column name and without `markup`, of each row of a table."""
     header: list[str] = []
     for (number, line), below in zip(section.numbered(), [*section.lines[1:], ""], strict=False):
-        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
         if "|" not in line:
             header = []
-        elif not header and "|" in below and _RULE.fullmatch(below):
+            continue
+        cells = [cell_text(line[start:end]) for start, end in cell_spans(line)]
+        if not header and is_table_rule(below):
             header = cells
         elif header and not _RULE.fullmatch(line):
             if any(cells[len(header) :]):

@@ -3,16 +3,14 @@
 import re
 from typing import NamedTuple
 
+from vibe_hooks.inputs.markdown_lines import BULLET as BULLET
+from vibe_hooks.inputs.markdown_lines import label_at
 from vibe_hooks.research.ledger.markdown import Line, span
 from vibe_hooks.research.ledger.model import Entry, Field
 from vibe_hooks.research.ledger.values import CLAIM_KEYS, field_key
 from vibe_hooks.research.patterns import pattern
 
-BULLET = r"(?:[-*+\u2022]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s+)?"
 _BULLET = pattern(rf"\s*+({BULLET})?")
-_LABEL = pattern(
-    r"""([*_`"']{0,2})([^\W\d_][\w /()-]{0,40}?)(?:\1 {0,20}[:=\uff1a]| ?[:\uff1a]\1)(?!//)"""
-)
 _INLINE = (
     r"(?:[,;|(\[\u00b7\u2014]|\s-|(?<=\.)\s|\s(?=\*\*)|^)\s{0,3}\*{0,2}"
     r"((?i:type|status|confidence|event_type|evidence|reviewer2|depends[ _]on|assumptions"
@@ -44,10 +42,11 @@ class ListItem(NamedTuple):
 def item_of(line: Line) -> ListItem:
     lead = _BULLET.match(line.text)
     assert lead is not None
-    indent = len(line.text[: lead.start(1) if lead[1] else lead.end()].expandtabs(4))
-    label = _LABEL.match(line.text, lead.end())
-    key = field_key(label[2]) if label else None
-    return ListItem(line, indent, bool(lead[1]), key, label.end() if label else lead.end())
+    bullet = lead[1] or ""
+    indent = len(line.text[: lead.end() - len(bullet)].expandtabs(4))
+    if label := label_at(line.text, lead.end(), strict=True):
+        return ListItem(line, indent, bool(bullet), field_key(label[0]), label[1])
+    return ListItem(line, indent, bool(bullet), None, lead.end())
 
 
 def inline_fields(line: Line, start: int, first: str) -> dict[str, Field]:

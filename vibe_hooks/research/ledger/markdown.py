@@ -8,14 +8,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from vibe_hooks.inputs.comments import with_comments_blanked
+from vibe_hooks.inputs.markdown_lines import cell_spans, cell_text
+from vibe_hooks.inputs.markdown_lines import is_table_rule as is_table_rule
 from vibe_hooks.research.ledger.model import Field
 from vibe_hooks.research.patterns import pattern
 
 CLAIM_FENCES = ("vibe-claim", "claim")
 _FENCE = pattern(r"\s*(?:[-*+] +)?(`{3,}|~{3,})([^`]*)")
 _QUOTE = pattern(r"\s*>[> ]*")
-_CODE_OR_COMMENT = pattern(r"`[^`]*`|<!--")
-_CELL_WALL = pattern(r"\\.|\|")
 _HEADING = pattern(r" {0,3}(#{1,6})(?:\s+|(?=[Cc]))|\s*<h([1-6])[^<>]*>")
 _INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\xa0", " "))
 
@@ -44,21 +45,19 @@ class OpenComment(NamedTuple):
 
 def pieces(text: str) -> Iterator[Line | FencedBlock | OpenComment]:
     """The text in order. Comments and quote marks have become spaces."""
-    lines = [without_quote_marks(line) for line in text.translate(_INVISIBLE).split("\n")]
-    at = comment = 0
+    unquoted = "\n".join(map(without_quote_marks, text.translate(_INVISIBLE).split("\n")))
+    visible, unclosed = with_comments_blanked(unquoted)
+    lines = visible.split("\n")
+    at = 0
     while at < len(lines):
-        opener = None if comment else _FENCE.fullmatch(lines[at])
-        if opener:
+        if opener := _FENCE.fullmatch(lines[at]):
             fence, at = _fence(lines, at, opener[1], opener[2])
             yield fence
-            continue
-        line = lines[at]
-        at += 1
-        if comment or "<!--" in line:
-            line, comment = _without_comments(line, at, comment)
-        yield Line(at, line)
-    if comment:
-        yield OpenComment(comment)
+        else:
+            yield Line(at + 1, lines[at])
+            at += 1
+    if unclosed:
+        yield OpenComment(unclosed)
 
 
 def without_quote_marks(line: str) -> str:
@@ -87,25 +86,6 @@ def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[FencedBl
     return FencedBlock(language, start + 1, body, closed), end + 1 if closed else end
 
 
-def _without_comments(line: str, number: int, opened_on: int) -> tuple[str, int]:
-    """The line, and the number of the line on which a comment that is still open began."""
-    kept, at = [], 0
-    while at < len(line):
-        if opened_on:
-            close = line.find("-->", at)
-            end = close + 3 if close >= 0 else len(line)
-            opened_on = 0 if close >= 0 else opened_on
-            kept.append(" " * (end - at))
-        else:
-            marks = (m for m in _CODE_OR_COMMENT.finditer(line, at) if m[0] == "<!--")
-            opener = next(marks, None)
-            end = opener.start() if opener else len(line)
-            opened_on = number if opener else 0
-            kept.append(line[at:end])
-        at = end
-    return "".join(kept), opened_on
-
-
 def heading(line: Line) -> tuple[int, int] | None:
     """A heading's level, and the column at which its title starts."""
     found = _HEADING.match(line.text)
@@ -122,16 +102,5 @@ def span(line: Line, start: int, end: int | None = None) -> Field:
 
 def cells(line: Line) -> list[Field]:
     """The cells of a table row. The pipes at its two ends are optional."""
-    walls = [found.start() for found in _CELL_WALL.finditer(line.text) if found[0] == "|"]
-    starts, ends = [0, *(wall + 1 for wall in walls)], [*walls, len(line.text)]
-    found = [span(line, start, end) for start, end in zip(starts, ends, strict=True)]
-    if not found[0].value:
-        del found[0]
-    if found and not found[-1].value:
-        del found[-1]
-    return [cell._replace(value=cell.value.replace("\\|", "|")) for cell in found]
-
-
-def is_table_rule(text: str) -> bool:
-    """Whether this is the `|---|---|` under a table's header."""
-    return "|" in text and "-" in text and not text.strip("|-: \t")
+    found = [span(line, start, end) for start, end in cell_spans(line.text)]
+    return [cell._replace(value=cell_text(cell.value)) for cell in found]
