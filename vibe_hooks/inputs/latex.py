@@ -47,7 +47,7 @@ _ADDRESS = re.compile(r"\{[^{}\n]*\}")
 _CONDITION = re.compile(r"\\(if(?!thenelse|f\b)[a-zA-Z]*|fi|else)\b|\\.|%.*")
 
 
-class Command(NamedTuple):
+class LatexCommand(NamedTuple):
     """A command that names something: a file, a citation, a label. Any citing one is `cite`."""
 
     line: int
@@ -60,7 +60,7 @@ class Latex(NamedTuple):
 
     lines: list[str]
     comments: dict[int, str]
-    commands: list[Command]
+    commands: list[LatexCommand]
 
 
 def read_latex(source: str, name: str) -> Latex:
@@ -89,7 +89,7 @@ class _Reader:
         self._line = 1
         self._text: list[str] = []
         self._comments: dict[int, str] = {}
-        self._commands: list[Command] = []
+        self._commands: list[LatexCommand] = []
 
     def read(self) -> Latex:
         while special := _SPECIAL.search(self._source, self._at):
@@ -139,7 +139,7 @@ class _Reader:
         if _CITING.fullmatch(name):
             self._take_naming("cite", end, _citation_groups(name))
         elif name == "input" and (bare := _BARE_FILE.match(self._source, end)):
-            self._commands.append(Command(self._line, name, (bare[1],)))
+            self._commands.append(LatexCommand(self._line, name, (bare[1],)))
             self._replace(bare.end())
         elif name in _NAMING:
             self._take_naming(name, end, _NAMING[name])
@@ -158,7 +158,7 @@ class _Reader:
         arguments, end = self._arguments(end, count)
         # In a definition, an argument such as #1 or \file names nothing yet.
         if arguments and not re.search(r"[#\\]", "".join(arguments)):
-            self._commands.append(Command(self._line, name, tuple(arguments)))
+            self._commands.append(LatexCommand(self._line, name, tuple(arguments)))
         self._replace(end, " ")
 
     def _arguments(self, at: int, most: int) -> tuple[list[str], int]:

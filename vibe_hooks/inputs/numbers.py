@@ -98,7 +98,7 @@ def rounds_to(value: float, reading: Reading) -> bool:
     return abs(value - reading.value) <= reading.unit / 2 * (1 + 1e-9)
 
 
-class Marks(NamedTuple):
+class DecimalMarks(NamedTuple):
     """What some numbers show about their decimal mark."""
 
     #: The marks that can only be decimal, as in `0,5`.
@@ -115,7 +115,7 @@ def undecided_mark(text: str) -> str | None:
     return None
 
 
-def marks_shown(texts: Iterable[str]) -> Marks:
+def marks_shown(texts: Iterable[str]) -> DecimalMarks:
     decimal, undecided, has_whole_numbers = set(), set(), False
     for text in set(texts):
         if "," not in text and "." not in text:
@@ -124,7 +124,7 @@ def marks_shown(texts: Iterable[str]) -> Marks:
             undecided.add(mark)
         elif mark := _shown_mark(text):
             decimal.add(mark)
-    return Marks(decimal, undecided, has_whole_numbers)
+    return DecimalMarks(decimal, undecided, has_whole_numbers)
 
 
 def _shown_mark(text: str) -> str | None:

@@ -22,7 +22,7 @@ from vibe_hooks.research.data.columns import (
 )
 from vibe_hooks.research.data.levels import conditioned_fit
 from vibe_hooks.research.data.regression import Regression
-from vibe_hooks.research.data.sample import Sample, names_a_unit
+from vibe_hooks.research.data.sample import StudyData, names_a_unit
 
 _FRACTION = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*(?:e[-+]?\d+)?", re.IGNORECASE)
 # With fewer groups, a column is a factor such as sex or arm, unless its name says otherwise.
@@ -49,7 +49,7 @@ class Clustering(NamedTuple):
         return int(self.groups.max()) + 1
 
 
-def find_clusterings(table: Table, sample: Sample) -> list[Clustering]:
+def find_clusterings(table: Table, sample: StudyData) -> list[Clustering]:
     """The evident ones come first, and of those the one that matters most."""
     fit = _fit(sample, sample.likely_codes)
     found = []
@@ -70,7 +70,7 @@ def find_clusterings(table: Table, sample: Sample) -> list[Clustering]:
 
 
 def _of_a_known_column(
-    name: str, groups: Groups, sample: Sample, fit: Regression
+    name: str, groups: Groups, sample: StudyData, fit: Regression
 ) -> Clustering | None:
     """It is a confounder, or is named like a unit. If it has many groups, it is always tried."""
     is_named = names_a_unit(name)
@@ -90,7 +90,7 @@ def _of_a_known_column(
 
 
 def _of_another_column(
-    name: str, groups: Groups, numbers: Numbers | None, sample: Sample, fit: Regression
+    name: str, groups: Groups, numbers: Numbers | None, sample: StudyData, fit: Regression
 ) -> Clustering | None:
     """It may as well be a factor such as education, a quantity, or a label of the exposure."""
     count = int(groups.max()) + 1
@@ -113,7 +113,7 @@ def _of_another_column(
     return None
 
 
-def _fit(sample: Sample, codes: tuple[str, ...]) -> Regression:
+def _fit(sample: StudyData, codes: tuple[str, ...]) -> Regression:
     """Dependence is judged by what is left once the confounders have had their say."""
     confounders = []
     if not sample.analysis.is_trial:

@@ -12,8 +12,8 @@ from vibe_hooks.research.data.clusters import Clustering, find_clusterings
 from vibe_hooks.research.data.columns import Groups
 from vibe_hooks.research.data.levels import Matching, conditioned_fit, matched_fit
 from vibe_hooks.research.data.regression import DeterminedError, Placebo
-from vibe_hooks.research.data.sample import Sample, read_sample
-from vibe_hooks.research.data.saved import Analysis, Estimate
+from vibe_hooks.research.data.sample import StudyData, read_sample
+from vibe_hooks.research.data.saved import Analysis, Slope
 from vibe_hooks.research.data.verdict import SIGNIFICANCE, HarnessVerdict, judge
 
 # Categories that leave less than this share of the rows to compare cannot confirm an effect.
@@ -22,7 +22,7 @@ _ENOUGH_LEFT = 0.45
 FEWEST_CLUSTERS = 6
 
 
-class Reading(NamedTuple):
+class TableReading(NamedTuple):
     """One way to read the table."""
 
     #: The confounders of whole numbers that are taken for codes.
@@ -33,8 +33,8 @@ class Reading(NamedTuple):
 class Fitted(NamedTuple):
     """What one reading gives."""
 
-    reading: Reading
-    estimates: dict[str, Estimate]
+    reading: TableReading
+    estimates: dict[str, Slope]
     matching: Matching
     placebo: Placebo | None
     verdict: HarnessVerdict
@@ -45,10 +45,10 @@ class Fitted(NamedTuple):
 class Estimation(NamedTuple):
     """What the harness found. `fitted` is the reading that failed, or else the first."""
 
-    sample: Sample
+    sample: StudyData
     fitted: Fitted
     #: The other readings that the effect survived.
-    survived: list[Reading]
+    survived: list[TableReading]
     #: The columns of whole numbers on whose reading the verdict may depend.
     doubted_codes: tuple[str, ...] = ()
 
@@ -90,7 +90,12 @@ def estimate(
 
 
 def _failed(
-    sample: Sample, shown: Fitted, verdict: str, reason: str, reading: Reading, first: Reading
+    sample: StudyData,
+    shown: Fitted,
+    verdict: str,
+    reason: str,
+    reading: TableReading,
+    first: TableReading,
 ) -> Estimation:
     """The reason goes on to say how the failing reading differs from the first."""
     as_codes = tuple(name for name in reading.codes if name not in first.codes)
@@ -106,7 +111,7 @@ def _failed(
     return Estimation(sample, shown._replace(verdict=judged), [], as_codes + as_numbers)
 
 
-def _clusterings(table: Table, sample: Sample) -> list[Clustering]:
+def _clusterings(table: Table, sample: StudyData) -> list[Clustering]:
     if sample.cluster:
         return [Clustering(sample.cluster.name, sample.cluster.codes)]
     if sample.analysis.independent:
@@ -114,7 +119,7 @@ def _clusterings(table: Table, sample: Sample) -> list[Clustering]:
     return find_clusterings(table, sample)
 
 
-def _readings(sample: Sample, clusterings: list[Clustering]) -> Iterator[Reading]:
+def _readings(sample: StudyData, clusterings: list[Clustering]) -> Iterator[TableReading]:
     """The first is the likeliest. The others change the codes, or the clusters."""
     likely, possible = sample.likely_codes, sample.possible_codes
     main = next((each for each in clusterings if each.is_evident), None)
@@ -122,14 +127,14 @@ def _readings(sample: Sample, clusterings: list[Clustering]) -> Iterator[Reading
     for name in possible:
         choices.append(tuple(each for each in possible if each == name or each in likely))
     for codes in dict.fromkeys([*choices, ()]):
-        yield Reading(codes, main)
+        yield TableReading(codes, main)
     for clustering in clusterings:
         if clustering is not main:
             codes = tuple(each for each in possible if each == clustering.name or each in likely)
-            yield Reading(codes, clustering)
+            yield TableReading(codes, clustering)
 
 
-def _fit(sample: Sample, reading: Reading, with_placebo: bool) -> Fitted:
+def _fit(sample: StudyData, reading: TableReading, with_placebo: bool) -> Fitted:
     """Each regression is dropped as soon as it has answered, since a large one takes memory."""
     exposure, outcome = sample.exposure.values, sample.outcome.values
     confounders = sample.confounders_with_codes(reading.codes)
@@ -155,7 +160,7 @@ def _fit(sample: Sample, reading: Reading, with_placebo: bool) -> Fitted:
 
 
 def _verdict(
-    analysis: Analysis, reading: Reading, estimates: dict[str, Estimate], placebo: Placebo | None
+    analysis: Analysis, reading: TableReading, estimates: dict[str, Slope], placebo: Placebo | None
 ) -> HarnessVerdict:
     if estimates[analysis.level].effect == 0:
         return HarnessVerdict("INCONCLUSIVE", f"there is no {analysis.level} effect", (0.0, 0.0))
@@ -191,7 +196,9 @@ def _objection(other: Fitted, first: Fitted, analysis: Analysis) -> tuple[str, s
     return None
 
 
-def _rules_out(error: ValueError, sample: Sample, reading: Reading, first: Reading) -> bool:
+def _rules_out(
+    error: ValueError, sample: StudyData, reading: TableReading, first: TableReading
+) -> bool:
     """Whether a reading that cannot be fitted stands against the effect, or is merely too fine."""
     if reading.codes == first.codes:
         return True

@@ -9,13 +9,15 @@ from scipy import special
 
 from vibe_hooks.research.data.columns import Groups, Numbers, renumbered, scaled
 from vibe_hooks.research.data.fixed_effects import FixedEffects
-from vibe_hooks.research.data.saved import Estimate
+from vibe_hooks.research.data.saved import Slope
 from vibe_hooks.research.data.verdict import SIGNIFICANCE
 
 _NOTHING = 1e-9  # of a variable's spread, left after rounding errors
 _SHUFFLES = 999
 # From this many rows or clusters on, the placebo's distribution is taken to be normal.
 _MANY = 20_000
+# With more, no single cluster moves the fit enough to be worth a pass over the rows.
+_FEW_CLUSTERS = 60
 
 
 class DeterminedError(ValueError):
@@ -76,7 +78,7 @@ class Regression:
     def residuals(self) -> Numbers:
         return self._outcome - self._effect * self.exposure
 
-    def estimate(self, clusters: Groups | None = None) -> Estimate:
+    def estimate(self, clusters: Groups | None = None) -> Slope:
         """Its standard error is HC3, which holds where the spread is uneven, or is clustered."""
         if clusters is None:
             error, freedom = self._hc3_error(), self.freedom
@@ -86,7 +88,7 @@ class Regression:
         p_value = 2 * float(special.stdtr(freedom, -abs(self._effect) / error))
         margin = error * float(special.stdtrit(freedom, 1 - SIGNIFICANCE / 2)) * self._unit
         effect = self._effect * self._unit
-        return Estimate(effect, effect - margin, effect + margin, p_value, self.rows)
+        return Slope(effect, effect - margin, effect + margin, p_value, self.rows)
 
     def _hc3_error(self) -> float:
         weights = self.exposure / self._spread
@@ -132,15 +134,34 @@ class Regression:
         return abs(float(exposure @ self._outcome)) / length
 
     def _reversed_clusters(self, clusters: Groups, chance: np.random.Generator) -> Placebo:
-        """Without an effect, each cluster is as likely to speak against it as for it."""
+        """The wild cluster bootstrap, which stays right where clusters are few or uneven.
+
+        Without an effect, each cluster is as likely to speak against one as for it.
+        """
         sums = np.bincount(clusters, self.exposure * self._outcome)
-        if len(sums) >= _MANY:
+        count = len(sums)
+        if count >= _MANY:
             return self._approximated(float(sums @ sums))
-        real = abs(float(sums.sum())) * (1 - _NOTHING)
+        shares = np.bincount(clusters, self.exposure**2) / self._spread
+        # A reversed cluster moves the confounders' fit, and so every other cluster's sum.
+        spill = None
+        if count <= _FEW_CLUSTERS:
+            spill = np.empty((count, count))
+            for cluster in range(count):
+                rest = self._unexplained(self._outcome * (clusters == cluster))
+                spill[:, cluster] = np.bincount(clusters, self.exposure * rest)
+
+        def t_statistic(signs: Numbers) -> float:
+            refitted = signs * sums
+            if spill is not None:
+                refitted = spill @ signs
+            total = float(signs @ sums)
+            return abs(total) / max(float(np.linalg.norm(refitted - total * shares)), _NOTHING**2)
+
+        real = t_statistic(np.ones(count)) * (1 - _NOTHING)
         as_good = 0
         for _ in range(_SHUFFLES):
-            signs = 2.0 * (chance.random(len(sums)) < 0.5) - 1
-            as_good += abs(float(signs @ sums)) >= real
+            as_good += t_statistic(2.0 * (chance.random(count) < 0.5) - 1) >= real
         return Placebo((as_good + 1) / (_SHUFFLES + 1), _SHUFFLES)
 
     def _variance_of_shuffles(self) -> float:

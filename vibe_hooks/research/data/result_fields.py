@@ -4,7 +4,7 @@ from typing import Any
 
 from vibe_hooks.research.data.columns import Variable
 from vibe_hooks.research.data.estimation import Estimation, Fitted
-from vibe_hooks.research.data.sample import Sample
+from vibe_hooks.research.data.sample import StudyData
 from vibe_hooks.research.data.saved import DIGEST, digest_of_fields
 from vibe_hooks.research.data.verdict import LEVELS, SIGNIFICANCE
 
@@ -53,7 +53,7 @@ def result_fields(found: Estimation, table: str, table_digest: str) -> dict[str,
     return fields | {DIGEST: digest_of_fields(fields)}
 
 
-def meaning(sample: Sample) -> str:
+def meaning(sample: StudyData) -> str:
     """What an effect measures: `change in pain for arm treated against control`."""
     exposure, outcome = sample.exposure, sample.outcome
     changed = outcome.name
@@ -95,7 +95,7 @@ def _columns(found: Estimation) -> list[dict[str, Any]]:
     return [_column(role, variable, sample) for role, variable in roles]
 
 
-def _column(role: str, variable: Variable, sample: Sample) -> dict[str, Any]:
+def _column(role: str, variable: Variable, sample: StudyData) -> dict[str, Any]:
     """The other columns' categories are only counted, since they may be people's names or ids."""
     fields: dict[str, Any] = {
         "name": variable.name,

@@ -31,7 +31,7 @@ _NAMES_OF_PERIODS = ("year", "wave", "period")
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
-class Sample(NamedTuple):
+class StudyData(NamedTuple):
     """The variables of an analysis. `rows` marks the table's rows that they come from."""
 
     #: With the columns' names as the table spells them.
@@ -60,7 +60,7 @@ class Sample(NamedTuple):
         return confounders
 
 
-def read_sample(table: Table, asked: Analysis) -> Sample:
+def read_sample(table: Table, asked: Analysis) -> StudyData:
     """`ValueError` if the columns allow no estimate."""
     analysis = _as_the_table_spells_it(table, asked)
     names = [analysis.exposure, analysis.outcome, *analysis.adjust]
@@ -84,7 +84,7 @@ def read_sample(table: Table, asked: Analysis) -> Sample:
     _refuse_unfit(exposure)
     _refuse_unfit(outcome)
     codes = [each for each in confounders if _may_be_code(each, analysis)]
-    return Sample(
+    return StudyData(
         analysis=analysis,
         exposure=exposure,
         outcome=outcome,

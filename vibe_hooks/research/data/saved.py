@@ -46,7 +46,7 @@ class Analysis(NamedTuple):
         return self.randomised and self.about == "raw"
 
 
-class Estimate(NamedTuple):
+class Slope(NamedTuple):
     """An effect for one unit of the exposure, with its 95% interval, from `n` rows."""
 
     effect: float
@@ -69,7 +69,7 @@ class SavedResult(NamedTuple):
     verdict: str
     reason: str
     meaning: str
-    estimates: dict[str, Estimate]
+    estimates: dict[str, Slope]
     #: For the exposure and the outcome, if they are categories: the baseline, then the other.
     categories: dict[str, tuple[str, ...]]
     #: Whether somebody changed the file after the harness wrote it.
@@ -80,7 +80,7 @@ class SavedResult(NamedTuple):
         return self.analysis.level
 
     @property
-    def estimate(self) -> Estimate:
+    def estimate(self) -> Slope:
         """The one that a claim states."""
         return self.estimates[self.level]
 
@@ -152,9 +152,9 @@ def _analysis(values: Mapping[str, Any]) -> Analysis:
     )
 
 
-def _estimate(values: Mapping[str, Any]) -> Estimate:
-    effect, lower, upper, p_value, rows = (float(values[key]) for key in Estimate._fields)
-    return Estimate(effect, lower, upper, p_value, int(rows))
+def _estimate(values: Mapping[str, Any]) -> Slope:
+    effect, lower, upper, p_value, rows = (float(values[key]) for key in Slope._fields)
+    return Slope(effect, lower, upper, p_value, int(rows))
 
 
 def _categories(values: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:

@@ -7,14 +7,18 @@ from typing import NamedTuple
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.data.prose import read_prose
 from vibe_hooks.research.data.sync import keyed_mismatches
-from vibe_hooks.research.files.keys import look_up
+from vibe_hooks.research.files.keys import locate, look_up
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.freshness.files import Files
+from vibe_hooks.research.freshness.graph import Graph
+from vibe_hooks.research.freshness.steps import bundle_of
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.paper import macros
 from vibe_hooks.research.paper.markup import is_latex
 from vibe_hooks.research.paper.sources import Paper, ResultUse, name_in, papers, text_at
 from vibe_hooks.research.paper.values import ResultValues, UnknownResultError, names_a_claim
 from vibe_hooks.research.project import Project
+from vibe_hooks.research.rules.proof import bound_claims
 from vibe_hooks.text import listed
 
 _WRITE = "Run `vibe-hooks research numbers`, and commit what it writes."
@@ -30,9 +34,10 @@ class PaperCheck(NamedTuple):
 def check_papers(notebook: Notebook) -> PaperCheck:
     project = notebook.project
     found = PaperCheck([], {})
+    sources: dict[str, tuple[str, int]] = {}
     for path in dict.fromkeys(path for paper in papers(project) for path in paper.files):
         try:
-            _check_keys(project, path, found)
+            sources |= _check_keys(project, path, found)
         except InputError as error:
             message = f"The numbers in this file cannot be checked: {error.problem}."
             found.findings.append(_fault(path, error.line, message, error.fix))
@@ -40,13 +45,16 @@ def check_papers(notebook: Notebook) -> PaperCheck:
     stored = {}
     for path, text in macros.numbers_files(project).items():
         stored[path] = macros.stored_values(path, text)
-        found.findings.extend(_stale(project, path, stored[path], values))
+        found.findings.extend(_stale_macros(project, path, stored[path], values))
         if stored[path]:
             found.checked[path] = len(stored[path])
     for paper in papers(project):
         file = macros.numbers_file_of(project, paper)
         for use in results_printed(paper, file):
             found.findings.extend(_unprintable(project, use, file, stored.get(file, {}), values))
+            if source := values.file_of(use.name, name_in(project, file)):
+                sources.setdefault(source, (use.path, use.line))
+    found.findings.extend(_stale_sources(notebook, sources))
     return found
 
 
@@ -61,19 +69,49 @@ def _fault(path: str, line: int | None, message: str, fix: str) -> Finding:
     return Finding("", "error", path, line, None, message, fix)
 
 
-def _check_keys(project: Project, path: str, found: PaperCheck) -> None:
+def _check_keys(project: Project, path: str, found: PaperCheck) -> dict[str, tuple[str, int]]:
+    """Returns the files that the numbers come from, each with a place that uses it."""
     text = text_at(project, path)
     if ".json#" not in text.lower().replace("\\#", "#"):
-        return
+        return {}
     keyed = read_prose(text, path).keyed
     near = name_in(project, path)
     for wrong in keyed_mismatches(keyed, lambda key: look_up(project, key, near).value):
         found.findings.append(_fault(path, wrong.line, f"{wrong.problem}.", wrong.fix))
-    if count := sum(bool(use.figures) for use in keyed):
-        found.checked[path] = count
+    numbered = [use for use in keyed if use.figures]
+    if numbered:
+        found.checked[path] = len(numbered)
+    sources: dict[str, tuple[str, int]] = {}
+    for use in numbered:
+        if source := locate(project, use.key.file, near):
+            sources.setdefault(source, (path, use.line))
+    return sources
 
 
-def _stale(
+def _stale_sources(notebook: Notebook, sources: dict[str, tuple[str, int]]) -> Iterator[Finding]:
+    """A number may match its file while that file no longer follows from the data.
+
+    A key into one run's own folder reports that run as it was. The evidence of a promoted claim
+    has a rule of its own.
+    """
+    judged: set[str] = set()
+    for claim in bound_claims(notebook):
+        judged.update(notebook.dossier.sources(claim).results)
+    paths = [path for path in sources if path not in judged and not bundle_of(path)]
+    if not paths:
+        return
+    graph = Graph(notebook.project, Files(notebook.project))
+    for path in paths:
+        state = graph.freshness([path])
+        if state.problems:
+            message = f"A number comes from {path}, which is stale: {listed(state.problems, 3)}."
+            fix = "Take the number from a newer result."
+            if state.commands:
+                fix = f"Take it from a newer result, or run: {' && '.join(state.commands)}"
+            yield _fault(*sources[path], message, fix)
+
+
+def _stale_macros(
     project: Project, path: str, stored: dict[str, str], values: ResultValues
 ) -> Iterator[Finding]:
     """A value whose source is gone is a fault only where a paper prints it."""

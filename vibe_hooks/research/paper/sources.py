@@ -9,6 +9,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.origins import files_git_would_take
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.structured import parse_yaml
 from vibe_hooks.inputs.text import decode_in_hook, searchable_text
@@ -45,7 +46,7 @@ _KEYED_NUMBER = re.compile(rf"\d[^\n]{{0,40}}?[(-] ?`?{KEY.pattern}", re.IGNOREC
 _MOST_FILES_CACHED = 200
 
 
-class Citation(NamedTuple):
+class CitedKey(NamedTuple):
     """A key of the bibliography, where it is cited. `*` stands for all of them."""
 
     key: str
@@ -67,7 +68,7 @@ class Paper(NamedTuple):
     path: str
     files: list[str]
     bibliographies: list[str]
-    citations: list[Citation]
+    citations: list[CitedKey]
     results: list[ResultUse]
     is_document: bool
 
@@ -128,6 +129,7 @@ class _Search:
     def paths(self) -> list[str]:
         listed = [path for path in self._listing() if path.lower().endswith(_ENDINGS)]
         kept = [path for path in listed if not _PASSED_OVER.search(path)]
+        kept = list(filter(self._snapshot.exists, kept))
         projects = find_projects(self._snapshot)
         if len(projects) < 2:
             return kept
@@ -137,11 +139,9 @@ class _Search:
         """On disk, git is asked, since ignored folders may be huge."""
         if not isinstance(self._snapshot, WorkTree) or self._snapshot.repo is None:
             return self._snapshot.files()
-        patterns = [f":(top,icase)*{ending}" for ending in _ENDINGS]
-        listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--full-name")
-        paths = set(self._snapshot.repo.rows(*listing, "--", *patterns))
+        paths = files_git_would_take(self._snapshot.repo)
         paths.update(map(self._project.path, self._project.files))
-        return sorted(filter(self._snapshot.exists, paths))
+        return sorted(paths)
 
     def _is_nearest(self, projects: list[Project], path: str) -> bool:
         return projects_near(projects, posixpath.dirname(path))[0].folder == self._project.folder
@@ -194,7 +194,7 @@ class _Search:
                 if included and included not in paper.files:
                     paper.files.append(included)
             named_bibliographies += [self._resolved(n, root, path) for n in markup.bibliographies]
-            paper.citations.extend(Citation(key, path, line) for line, key in markup.citations)
+            paper.citations.extend(CitedKey(key, path, line) for line, key in markup.citations)
             paper.results.extend(ResultUse(name, path, line) for line, name in markup.results)
             listed.update(markup.references)
         bibliographies = list(dict.fromkeys(filter(None, named_bibliographies)))

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.research.data.saved import Estimate, SavedResult, read_result
+from vibe_hooks.research.data.saved import SavedResult, Slope, read_result
 from vibe_hooks.research.data.sync import leaves_of
-from vibe_hooks.research.files.keys import Key, look_up
+from vibe_hooks.research.files.keys import Key, locate, look_up
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.values import claim_id
 from vibe_hooks.research.notebook import Notebook
@@ -60,6 +60,16 @@ class ResultValues:
             return _rounded(100.0 * found)
         return _rounded(found)
 
+    def file_of(self, name: str, near: str) -> str | None:
+        """The result file that a name leads to. Of a claim's, the first."""
+        source = name.partition(".")[0]
+        if not names_a_claim(name):
+            return locate(self._notebook.project, f"{source}.json", near)
+        claim = self._notebook.claim(source)
+        if claim is None or claim.is_killed:
+            return None
+        return next(iter(self._notebook.dossier.sources(claim).results), None)
+
     def _value_of_claim(self, spelled: str, path: str) -> str:
         claim = self._notebook.claim(spelled)
         if claim is None:
@@ -96,7 +106,7 @@ def _of_harness(result: SavedResult) -> dict[str, str]:
     return values
 
 
-def _of_estimate(estimate: Estimate) -> dict[str, str]:
+def _of_estimate(estimate: Slope) -> dict[str, str]:
     """The interval's width sets the decimals of the effect and of both ends."""
     values = {}
     for suffix, factor in (("", 1), (PERCENT, 100)):
