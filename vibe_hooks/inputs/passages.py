@@ -51,8 +51,9 @@ def _in_section(section: Section, headings: tuple[str, ...]) -> Iterator[Passage
         elif token.type == "inline" and token.map:
             first, end = token.map[0] + 1, token.map[1] + 1
             tabled = [line for line in range(first, end) if line in rows]
-            # A table starts two lines above its first row.
-            prose = token.content.split("\n")[: max(0, tabled[0] - 2 - first) if tabled else None]
+            prose = token.content.split("\n")
+            if tabled:  # a table starts two lines above its first row
+                prose = prose[: max(0, tabled[0] - 2 - first)]
             for text in _sentences("\n".join(prose)):
                 if len(labels) > 1 and not labels[-1]:
                     yield Passage("item", text, first, headings, tuple(labels[:-1]), numbered)

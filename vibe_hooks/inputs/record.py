@@ -33,7 +33,9 @@ def is_blank(value: Any) -> bool:
 def word(text: str) -> str:
     """The word that opens a status or a type, in lower case: `**Good** (2 seeds)` is `good`."""
     found = re.search(r"[^\W\d_]+", unicodedata.normalize("NFKC", text))
-    return found[0].lower() if found else ""
+    if not found:
+        return ""
+    return found[0].lower()
 
 
 class Record:
@@ -49,9 +51,9 @@ class Record:
         self._by_key = {column_key(str(key)): value for key, value in values.items()}
 
     def error(self, problem: str, fix: str) -> InputError:
-        return InputError(
-            self.path, self.line, f"in {self.label}, {problem}" if self.label else problem, fix
-        )
+        if self.label:
+            problem = f"in {self.label}, {problem}"
+        return InputError(self.path, self.line, problem, fix)
 
     def has(self, *keys: str) -> bool:
         return any(column_key(key) in self._by_key for key in keys)
@@ -64,7 +66,9 @@ class Record:
         value = self.get(*keys)
         if isinstance(value, list):
             return "; ".join(str(item) for item in value if not is_blank(item))
-        return "" if value is None else str(value).strip()
+        if value is None:
+            return ""
+        return str(value).strip()
 
     def number(self, *keys: str) -> float | None:
         """May be NaN or infinite, as training scripts write them."""
@@ -90,8 +94,9 @@ class Record:
         found = _LEADING_NUMBER.match(unicodedata.normalize("NFKC", str(value)).strip("*`_ "))
         if not found:
             raise self._not_a("whole number", keys[0], value, "3")
-        is_grouped = re.fullmatch(r"[1-9]\d{0,2},\d{3}", found[1])
-        return int(float(found[1].replace(",", "" if is_grouped else ".")))
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", found[1]):
+            return int(found[1].replace(",", ""))
+        return int(float(found[1].replace(",", ".")))
 
     def flag(self, *keys: str) -> bool | None:
         value = self.get(*keys)
@@ -104,7 +109,11 @@ class Record:
     def items(self, *keys: str) -> list[Any]:
         """A list; a single value is a list of one."""
         value = self.get(*keys)
-        return [] if value is None else value if isinstance(value, list) else [value]
+        if value is None:
+            return []
+        if isinstance(value, list):
+            return value
+        return [value]
 
     def part(self, *keys: str) -> "Record":
         """The mapping under a key; empty if there is none."""

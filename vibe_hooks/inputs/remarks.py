@@ -4,8 +4,9 @@ _remarks: dict[str, None] = {}
 
 
 def remark(name: str, line: int | None, text: str) -> None:
-    place = name if line is None else f"{name}:{line}"
-    _remarks[f"{place}: {text}"] = None
+    if line is not None:
+        name = f"{name}:{line}"
+    _remarks[f"{name}: {text}"] = None
 
 
 def take() -> list[str]:

@@ -32,7 +32,9 @@ def parse_structured(text: str, name: str) -> Any:
     """JSON if the name says so, or if it says nothing and the text opens like it; else YAML."""
     lower = name.lower()
     opens_like_json = text.lstrip()[:1] in ("{", "[") and not lower.endswith((".yaml", ".yml"))
-    return (parse_json if lower.endswith(".json") or opens_like_json else parse_yaml)(text, name)
+    if lower.endswith(".json") or opens_like_json:
+        return parse_json(text, name)
+    return parse_yaml(text, name)
 
 
 def parse_json(text: str, name: str, first_line: int = 1) -> Any:
@@ -45,7 +47,9 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
 
 
 def _whole_number(digits: str) -> float:
-    return int(digits) if len(digits) <= _LONGEST_INTEGER else float(digits)
+    if len(digits) > _LONGEST_INTEGER:
+        return float(digits)
+    return int(digits)
 
 
 def _json_cause(text: str, error: json.JSONDecodeError) -> str:
@@ -82,8 +86,10 @@ def _check_json_shape(text: str, name: str, first_line: int) -> None:
 
 
 def _json_key(quoted: str) -> str:
+    if "\\" not in quoted:
+        return quoted[1:-1]
     try:
-        return str(json.loads(quoted)) if "\\" in quoted else quoted[1:-1]
+        return str(json.loads(quoted))
     except ValueError:
         return quoted
 
@@ -101,7 +107,9 @@ def parse_yaml(text: str, name: str, first_line: int = 1) -> Any:
     documents = parse_yaml_documents(text, name, first_line)
     if len(documents) > 1:
         raise InputError(name, documents[1][0], "a second YAML document", "Keep one a file.")
-    return documents[0][1] if documents else None
+    if not documents:
+        return None
+    return documents[0][1]
 
 
 def parse_yaml_documents(text: str, name: str, first_line: int = 1) -> list[tuple[int, Any]]:
@@ -130,8 +138,9 @@ def _yaml_errors(text: str, name: str, first_line: int) -> Iterator[None]:
     except RecursionError:
         raise _too_deep(name, first_line) from None
     except (YAMLError, ValueError, LookupError, OverflowError, AssertionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
+        line = text.count("\n", 0, getattr(error, "position", 0))
+        if mark := getattr(error, "problem_mark", None):
+            line = mark.line
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         fix = "Indent with spaces, and quote text that holds ': '."
         if text.lstrip().startswith("```"):
@@ -149,7 +158,10 @@ def _nodes_within_limits(root: Any, name: str, first_line: int) -> Iterator[Any]
         below = []
         for node in level:
             yield node
-            values += len(node.value) // 64 if node.id == "scalar" else len(node.value)
+            if node.id == "scalar":
+                values += len(node.value) // 64  # a long text counts as several values
+            else:
+                values += len(node.value)
             if values > MAX_YAML_VALUES:
                 problem = f"expands to more than {MAX_YAML_VALUES:,} values"
                 raise InputError(name, first_line, problem, "Use fewer aliases.")
@@ -163,7 +175,9 @@ def _children(node: Any) -> list[tuple[Any, Any]]:
     """Each child of a YAML node, with its key or its index."""
     if node.id == "mapping":
         return [(str(key.value), child) for key, child in node.value]
-    return list(enumerate(node.value)) if node.id == "sequence" else []
+    if node.id == "sequence":
+        return list(enumerate(node.value))
+    return []
 
 
 def _keep_plain(node: Any, name: str, first_line: int) -> None:
@@ -175,8 +189,10 @@ def _keep_plain(node: Any, name: str, first_line: int) -> None:
         raise InputError(name, line, f"a YAML tag ({node.tag})", "Write a plain value.")
     if node.id == "scalar" and not node.style and _NO_BREAK_KEY.match(node.value):
         raise InputError(name, line, "a no-break space after a key", "Type a plain space.")
+    if node.id != "mapping":
+        return
     seen = set()
-    for key, _ in node.value if node.id == "mapping" else ():
+    for key, _ in node.value:
         if key.id != "scalar":
             raise InputError(name, line, "a list or mapping as a key", "Quote it.")
         if key.value in seen:
@@ -203,12 +219,16 @@ def front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
 def line_of(text: str, path: Sequence[str | int]) -> int:
     """The line of the value at `path` in JSON or YAML, or of the nearest one that holds it."""
     node, line = _composed(text), 1
-    for step in path if node else ():
+    if node is None:
+        return line
+    for step in path:
         child = dict(_children(node)).get(step)
         if child is None:
             break
-        keys = [key for key, _ in node.value if key.value == step] if node.id == "mapping" else []
-        line = (keys[0] if keys else child).start_mark.line + 1
+        start = child
+        if node.id == "mapping":
+            start = next((key for key, _ in node.value if key.value == step), child)
+        line = start.start_mark.line + 1
         node = child
     return line
 

@@ -31,8 +31,9 @@ def read_bytes(path: str, name: str | None = None, limit: int = MAX_TEXT_BYTES) 
         if not (stat.S_ISREG(status.st_mode) or stat.S_ISFIFO(status.st_mode)):
             raise InputError(name, None, "not a file", "Name a regular file.")
         refuse_past(limit, status.st_size, name)
+        size = status.st_size or limit  # a pipe has none
         with open(path, "rb") as file:
-            content = file.read(status.st_size + 1 if status.st_size else limit + 1)
+            content = file.read(size + 1)
     except OSError as error:
         raise InputError(name, None, str(error.strerror).lower(), "Check the path.") from None
     refuse_past(limit, len(content), name)
@@ -112,6 +113,8 @@ def read_text(path: str, name: str | None = None, limit: int = MAX_TEXT_BYTES) -
 
 
 def read_stdin(name: str, limit: int = MAX_TEXT_BYTES) -> str:
-    content = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    if sys.stdin is None:
+        return ""
+    content = sys.stdin.buffer.read(limit + 1)
     refuse_past(limit, len(content), name)
     return decode_text(content, name)

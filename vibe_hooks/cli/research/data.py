@@ -73,7 +73,7 @@ def command(
         _save(gate, result)
     text = "\n".join([f"{gate} {status}: {paths[0]}", *check_lines(checks)])
     show_result(output_format, result, text)
-    return 0 if passes(checks) else 1
+    return int(not passes(checks))
 
 
 def _read(
@@ -86,8 +86,12 @@ def _read(
         table = parse_table(text, path)
         gate = gate or gate_of(table)
         return gate, summarize(table, gate, label, ignore)
-    summary = parse_structured(text, path) if text.strip() else {}
-    fitting = gates_of(summary) if isinstance(summary, dict) else []
+    summary: Any = {}
+    fitting = []
+    if text.strip():
+        summary = parse_structured(text, path)
+    if isinstance(summary, dict):
+        fitting = gates_of(summary)
     if not gate and len(fitting) > 1:
         raise click.UsageError(f"{path} has keys of {' and '.join(fitting)}. Name the gate.")
     return gate or next(iter(fitting), "DQ1"), summary
@@ -98,8 +102,9 @@ def _save(gate: str, result: dict[str, Any]) -> None:
     # From the project's parent, so that a later run on the same file replaces this one anywhere.
     above = os.path.dirname(os.path.dirname(project.disk_path("gates")))
     source = real_path(result["source"])
-    near = source.startswith(os.path.join(above, ""))
-    name = os.path.relpath(source, above) if near else os.path.basename(source)
+    name = os.path.basename(source)
+    if source.startswith(os.path.join(above, "")):
+        name = os.path.relpath(source, above)
     result = result | {"source": name.replace(os.sep, "/")}
     now = clock.now()
     stamp = time.strftime("%Y%m%dT%H%M%S", time.gmtime(now)) + f"{int(now % 1 * 1000):03}Z"

@@ -61,9 +61,9 @@ def command(
 ) -> int:
     """Check that each number in a piece of prose stands in its data.
 
-    A number that is followed by FILE.json#key.path is checked by that key, and
-    needs no source. Dates, ids, references, headings and fenced blocks are
-    passed over.
+    The prose is Markdown, Quarto or LaTeX. A number that is followed by
+    FILE.json#key.path is checked by that key, and needs no source. Dates, ids,
+    references and code are passed over.
     """
     texts = [*filter(None, [prose]), *(f for f in files if not f.lower().endswith(_SOURCES))]
     sources += tuple(file for file in files if file not in texts)
@@ -102,7 +102,7 @@ def command(
         ],
     }
     show_result(output_format, fields, sync_text(texts[0], total, wrong))
-    return 1 if wrong else 0
+    return int(bool(wrong))
 
 
 def _numbers(sources: tuple[str, ...]) -> Iterator[tuple[str, float]]:
@@ -111,7 +111,10 @@ def _numbers(sources: tuple[str, ...]) -> Iterator[tuple[str, float]]:
             found = numbers_in_table(read_table(name))
         else:
             found = numbers_in(parse_structured(read_text(name), name))
-        yield from ((f"{name}: {key}" if sources[1:] else key, value) for key, value in found)
+        for key, value in found:
+            if len(sources) > 1:
+                key = f"{name}: {key}"
+            yield key, value
 
 
 def _by_key(keyed: list[KeyUse], path: str) -> Iterator[Mismatch]:

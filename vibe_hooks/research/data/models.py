@@ -58,8 +58,10 @@ def under_baseline(
         if not named:
             compared = sorted(scores, key=lambda score: "loss" in score.key)[:1]
         for score in compared:
-            is_cost = lower_is_better(score.key, config)
-            if score.value > value if is_cost else score.value < value:
+            is_worse = score.value < value
+            if lower_is_better(score.key, config):
+                is_worse = score.value > value
+            if is_worse:
                 yield score, ModelScore(key, value)
 
 
@@ -79,7 +81,9 @@ def leaked_rows(train: Table, test: Table) -> list[Row]:
     leaked = [row for row, content in rows if content in distinct]
     repeats = len(seen) - len(distinct)
     expected = len(test.rows) * min(1, 2 * repeats / len(seen))
-    return leaked if len(leaked) > expected + 3 * math.sqrt(expected) else []
+    if len(leaked) <= expected + 3 * math.sqrt(expected):
+        return []
+    return leaked
 
 
 def _contents(table: Table, columns: list[str]) -> list[tuple[object, ...]]:

@@ -39,7 +39,9 @@ def check_data(gate: str, summary: Any, name: str, config: DomainConfig) -> list
 
 
 def _absent(check: str, what: str, *, needed: bool = True) -> Check:
-    return Check(check, False if needed else None, f"no {what} given")
+    if needed:
+        return Check(check, False, f"no {what} given")
+    return Check(check, None, f"no {what} given")
 
 
 def _none_flagged(check: str, flagged: list[str], fault: str) -> Check:
@@ -49,20 +51,22 @@ def _none_flagged(check: str, flagged: list[str], fault: str) -> Check:
 def _named(summary: Record, key: str, value_key: str) -> list[Record]:
     """Items given as a list of mappings, as a list of values, or by name."""
     given = summary.get(key)
-    pairs = given.items() if isinstance(given, dict) else enumerate(summary.items(key), 1)
-    return [
-        _item(summary, name, item if isinstance(item, dict) else {value_key: item})
-        for name, item in pairs
-    ]
+    if not isinstance(given, dict):
+        given = {f"#{number}": item for number, item in enumerate(summary.items(key), 1)}
+    items = []
+    for place, item in given.items():
+        if not isinstance(item, dict):
+            item = {value_key: item}
+        items.append(_item(summary, place, item))
+    return items
 
 
-def _item(summary: Record, place: str | int, values: dict[str, Any]) -> Record:
+def _item(summary: Record, place: str, values: dict[str, Any]) -> Record:
     # Not `Record.text`: a feature may well be called `x` or `none`.
     names = (
         str(v).strip() for k, v in values.items() if column_key(k) in ("name", "feature", "field")
     )
-    fallback = f"#{place}" if isinstance(place, int) else place
-    return Record(values, summary.path, None, next(names, "") or fallback)
+    return Record(values, summary.path, None, next(names, "") or place)
 
 
 def _series(summary: Record, key: str) -> list[float]:
@@ -83,18 +87,23 @@ def _each(
         return _absent(check, key, needed=False)
     result = _none_flagged(check, [label for label, value in stated if not fits(value)], fault)
     unknown = [label for label, value in values if value is None]
-    detail = result.detail + (f" (not known for {listed(unknown)})" if unknown else "")
+    detail = result.detail
+    if unknown:
+        detail += f" (not known for {listed(unknown)})"
     return Check(check, result.passed, detail, result.flagged)
 
 
 def _extraction(summary: Record, config: DomainConfig) -> list[Check]:
     features = _named(summary, "features", "name")
     label = summary.get("label")
-    columns = features + ([_item(summary, "label", label)] if isinstance(label, dict) else [])
+    columns, label_name = list(features), "the label"
+    if isinstance(label, dict):
+        columns.append(_item(summary, "label", label))
+        label_name = columns[-1].label
     missing = config.thresholds["dq1_max_missing_frac"]
     leak = config.thresholds["dq1_max_label_corr"]
     sparse = f"over {missing:.0%} missing"
-    leaking = f"over {leak:g} with {columns[-1].label if columns != features else 'the label'}"
+    leaking = f"over {leak:g} with {label_name}"
     measured = [
         _each("zero_variance", columns, "variance", lambda v: 0 < v < math.inf, "constant"),
         _each("high_missing", columns, "missing_frac", lambda v: 0 <= v <= missing, sparse),
@@ -103,11 +112,10 @@ def _extraction(summary: Record, config: DomainConfig) -> list[Check]:
     checks = [_has_data(summary, features, measured, config), *measured, _counts(summary, features)]
     crossed = _named(summary, "cross_checks", "match")
     apart = [item.label for item in crossed if not item.flag("match")]
-    checks.append(
-        _none_flagged("cross_check", apart, "at odds with the metadata")
-        if crossed
-        else _absent("cross_check", "cross_checks", needed=False)
-    )
+    if crossed:
+        checks.append(_none_flagged("cross_check", apart, "at odds with the metadata"))
+    else:
+        checks.append(_absent("cross_check", "cross_checks", needed=False))
     if config.required_columns:
         present = {column_key(column.label) for column in columns}
         lacking = [name for name in config.required_columns if column_key(name) not in present]
@@ -125,19 +133,25 @@ def _has_data(
         return _absent("has_data", "features with a variance or a missing_frac")
     if samples is None and least > 1:
         return _absent("has_data", "n_samples")
-    rows = "" if samples is None else f", {samples:,.0f} samples"
-    return Check("has_data", True, counted(len(features), "feature") + rows)
+    detail = counted(len(features), "feature")
+    if samples is not None:
+        detail += f", {samples:,.0f} samples"
+    return Check("has_data", True, detail)
 
 
 def _counts(summary: Record, features: list[Record]) -> Check:
     wrong, compared = [], False
     for noun, fallback in (("samples", None), ("features", len(features))):
         expected, found = summary.number(f"expected_n_{noun}"), summary.number(f"n_{noun}")
-        found = fallback if found is None else found
-        compared |= expected is not None
-        if expected is not None and found != expected:
-            seen = "not given" if found is None else f"{found:,.0f}"
-            wrong.append(f"{expected:,.0f} {noun} expected, {seen} found")
+        if expected is None:
+            continue
+        compared = True
+        if found is None:
+            found = fallback
+        if found is None:
+            wrong.append(f"{expected:,.0f} {noun} expected, and their number is not given")
+        elif found != expected:
+            wrong.append(f"{expected:,.0f} {noun} expected, {found:,.0f} found")
     if not compared:
         return _absent("count_match", "expected count", needed=False)
     return Check("count_match", not wrong, "; ".join(wrong) or "as expected")
@@ -149,13 +163,17 @@ def _training(summary: Record, config: DomainConfig) -> list[Check]:
         falls = not summary.flag("higher_is_better")
     if falls is None:
         falls = lower_is_better(summary.text("metric_name", "metric"), config)
-    sign = -1 if falls else 1
+    sign, better = 1, "higher"
+    if falls:
+        sign, better = -1, "lower"
     model = summary.number("model_metric", "test_metric")
     baseline = summary.number("baseline_metric")
-    if model is None or baseline is None:
-        beats = _absent("beats_baseline", "model_metric" if model is None else "baseline_metric")
+    if model is None:
+        beats = _absent("beats_baseline", "model_metric")
+    elif baseline is None:
+        beats = _absent("beats_baseline", "baseline_metric")
     else:
-        detail = f"{model:g} against {baseline:g}; {'lower' if falls else 'higher'} is better"
+        detail = f"{model:g} against {baseline:g}; {better} is better"
         beats = Check("beats_baseline", 0 < sign * (model - baseline) < math.inf, detail)
     return [
         beats,
@@ -179,7 +197,9 @@ def _stability(folds: list[float], limit: float) -> Check:
     if not all(abs(fold) < 1e150 for fold in folds):
         return Check("fold_stability", False, "a fold's metric is not finite")
     mean = abs(statistics.fmean(folds))
-    spread = statistics.stdev(folds) / mean if mean else math.inf
+    spread = math.inf
+    if mean:
+        spread = statistics.stdev(folds) / mean
     detail = f"{len(folds)} folds vary by {spread:.3f} of their mean; under {limit:g} needed"
     return Check("fold_stability", spread < limit, detail)
 
@@ -196,7 +216,10 @@ def _gap(summary: Record, sign: int, limit: float) -> Check:
 def _calibration(summary: Record, config: DomainConfig) -> list[Check]:
     value, size = summary.number("metric_value"), summary.number("sample_size", "n_samples", "n")
     low, high = summary.number("plausible_min"), summary.number("plausible_max")
-    low, high = 0 if low is None else low, 1 if high is None else high
+    if low is None:
+        low = 0
+    if high is None:
+        high = 1
     margin = config.thresholds["dq3_perfect_threshold"]
     least = config.thresholds["dq3_min_sample_size"]
     if value is None:
@@ -209,25 +232,35 @@ def _calibration(summary: Record, config: DomainConfig) -> list[Check]:
             Check("plausible_range", low <= value <= high, plausible),
             Check("not_perfect", distance >= margin, imperfect),
         ]
-    checks.append(
-        _absent("adequate_sample", "sample_size")
-        if size is None
-        else Check("adequate_sample", size >= least, f"n = {size:g}; {least:g} needed")
-    )
+    if size is None:
+        checks.append(_absent("adequate_sample", "sample_size"))
+    else:
+        checks.append(Check("adequate_sample", size >= least, f"n = {size:g}; {least:g} needed"))
     seeds = sum(map(_is_result, _named(summary, "seed_results", "value")))
     return [*checks, Check("reproducible", seeds >= 2, f"{seeds} in seed_results; 2 needed")]
 
 
 def _is_result(seed: Record) -> bool:
     value = seed.number("value")
-    return (
-        math.isfinite(value) if value is not None else not seed.has("value") and bool(seed.values)
-    )
+    if value is not None:
+        return math.isfinite(value)
+    return not seed.has("value") and bool(seed.values)
 
 
 def _finding(summary: Record, config: DomainConfig) -> list[Check]:
+    others = [item for item in summary.items("alternative_explanations") if not is_blank(item)]
+    return [
+        _numbers_match(summary, config.thresholds["dq4_number_tolerance"]),
+        _sample_size(summary),
+        Check("alternatives", bool(others), f"{len(others)} in alternative_explanations; 1 needed"),
+        _terminology(summary),
+    ]
+
+
+def _numbers_match(summary: Record, tolerance: float) -> Check:
     reported, source = summary.part("reported_numbers"), summary.part("source_numbers")
-    tolerance = config.thresholds["dq4_number_tolerance"]
+    if not reported.values:
+        return _absent("numbers_match", "reported_numbers")
     wrong = []
     for key in reported.values:
         said, known = reported.number(key), source.number(key)
@@ -235,22 +268,25 @@ def _finding(summary: Record, config: DomainConfig) -> list[Check]:
             wrong.append(
                 f"{key} is {reported.text(key) or 'empty'}, source {source.text(key) or 'none'}"
             )
+    return _none_flagged("numbers_match", wrong, "differing from the source")
+
+
+def _sample_size(summary: Record) -> Check:
     size = summary.get("sample_size_reported", "sample_size")
-    sized = (
-        size > 0 if isinstance(size, int | float) else bool(summary.flag("sample_size_reported"))
-    )
-    others = [item for item in summary.items("alternative_explanations") if not is_blank(item)]
+    if isinstance(size, int | float):
+        is_reported = size > 0
+    else:
+        is_reported = bool(summary.flag("sample_size_reported"))
+    if is_reported:
+        return Check("sample_size", True, "reported")
+    return Check("sample_size", False, "sample_size_reported is not true")
+
+
+def _terminology(summary: Record) -> Check:
+    if not summary.has("terminology_issues"):
+        return _absent("terminology", "terminology_issues", needed=False)
     terms = [str(item) for item in summary.items("terminology_issues")]
-    return [
-        _none_flagged("numbers_match", wrong, "differing from the source")
-        if reported.values
-        else _absent("numbers_match", "reported_numbers"),
-        Check("sample_size", sized, "reported" if sized else "sample_size_reported is not true"),
-        Check("alternatives", bool(others), f"{len(others)} in alternative_explanations; 1 needed"),
-        _none_flagged("terminology", terms, "inconsistent terms")
-        if summary.has("terminology_issues")
-        else _absent("terminology", "terminology_issues", needed=False),
-    ]
+    return _none_flagged("terminology", terms, "inconsistent terms")
 
 
 _GATES = {"DQ1": _extraction, "DQ2": _training, "DQ3": _calibration, "DQ4": _finding}

@@ -33,9 +33,11 @@ def summarize(table: Table, gate: str, label: str | None, ignored: Sequence[str]
 
 def _numbers(table: Table, *names: str) -> list[float]:
     at = table.find(*names)
-    found = {} if at is None else {row.line: table.number(row, at) for row in table.rows}
+    if at is None:
+        return []
+    found = {row.line: table.number(row, at) for row in table.rows}
     numbers = [number for number in found.values() if number is not None]
-    if at is not None and 0 < len(numbers) < len(found):
+    if 0 < len(numbers) < len(found):
         lines = listed([str(line) for line, number in found.items() if number is None])
         remark(table.name, None, f"{table.header.cells[at]} has no value in line {lines}.")
     return numbers
@@ -43,12 +45,16 @@ def _numbers(table: Table, *names: str) -> list[float]:
 
 def _texts(table: Table, *names: str) -> list[str]:
     at = table.find(*names)
-    return [] if at is None else [r.cells[at] for r in table.rows if not is_missing(r.cells[at])]
+    if at is None:
+        return []
+    return [row.cells[at] for row in table.rows if not is_missing(row.cells[at])]
 
 
 def _mean(table: Table, *names: str) -> float | None:
     numbers = _numbers(table, *names)
-    return sum(numbers) / len(numbers) if numbers else None
+    if not numbers:
+        return None
+    return sum(numbers) / len(numbers)
 
 
 def _described_features(table: Table) -> list[dict[str, Any]]:
@@ -81,9 +87,12 @@ def _reported(table: Table) -> dict[str, Any]:
         "sample_size_reported": min(_numbers(table, "sample_size", "n"), default=None),
         "alternative_explanations": _texts(table, "alternative_explanations", "alternative"),
     }
-    rows = {
-        f"{'' if name is None else r.cells[name]} (line {r.line})".strip(): r for r in table.rows
-    }
+    rows = {}
+    for row in table.rows:
+        label = f"(line {row.line})"
+        if name is not None:
+            label = f"{row.cells[name]} {label}".strip()
+        rows[label] = row
     for side in ("reported", "source"):
         if (at := table.find(side)) is not None:
             summary[f"{side}_numbers"] = {key: table.number(row, at) for key, row in rows.items()}
@@ -91,20 +100,27 @@ def _reported(table: Table) -> dict[str, Any]:
 
 
 def _extracted(table: Table, label: str | None, ignored: Sequence[str]) -> dict[str, Any]:
-    if not table.rows:
+    if not table.size:
         return {"n_samples": 0}
     names = table.header.cells
-    label_at = position_of(table, label) if label else table.find(*_LABELS)
+    label_at = table.find(*_LABELS)
+    if label:
+        label_at = position_of(table, label)
     left_out = {label_at, *(position_of(table, name) for name in ignored)}
-    left_out |= set() if names[0] else {0}  # the index that pandas and R write
-    target = None if label_at is None else variable_at(table, label_at)
+    if not names[0]:
+        left_out.add(0)  # the index that pandas and R write
+    target = None
+    if label_at is not None:
+        target = variable_at(table, label_at)
     features = []
     for at in range(len(names)):
         if at not in left_out:
             column = variable_at(table, at)
-            related = target and _association(column, target)
+            related = None
+            if target:
+                related = _association(column, target)
             features.append(_described(column) | {"label_correlation": related})
-    summary: dict[str, Any] = {"features": features, "n_samples": len(table.rows)}
+    summary: dict[str, Any] = {"features": features, "n_samples": table.size}
     if target is not None:
         summary["label"] = _described(target)
     return summary
@@ -112,8 +128,10 @@ def _extracted(table: Table, label: str | None, ignored: Sequence[str]) -> dict[
 
 def _described(column: Variable) -> dict[str, Any]:
     known = column.values[~np.isnan(column.values)]
-    # Scaled, so that neither huge nor tiny values lose it. Only its being above 0 is judged.
-    variance = float(scaled(known).var()) if varies(known) else 0.0
+    variance = 0.0
+    if varies(known):
+        # Scaled, so that neither huge nor tiny values lose it. Only its being above 0 is judged.
+        variance = float(scaled(known).var())
     missing = (len(column.values) - len(known)) / len(column.values)
     return {"name": column.name or "(unnamed)", "variance": variance, "missing_frac": missing}
 

@@ -58,7 +58,9 @@ def leaves_of(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     """Each single value in JSON-like data, with its path."""
     if isinstance(data, dict):
         for key, value in data.items():
-            yield from leaves_of(value, f"{path}.{key}" if path else key)
+            if path:
+                key = f"{path}.{key}"
+            yield from leaves_of(value, key)
     elif isinstance(data, list):
         for at, value in enumerate(data):
             yield from leaves_of(value, f"{path}[{at}]")
@@ -102,10 +104,7 @@ def mismatches(
             continue
         reading = min(figure.readings, key=lambda each: _digits_apart(known, each))
         nearest, key = _nearest(known, reading.value)
-        # Below the tolerance every number would match any other, so its digits decide.
-        reach = reading.unit / 2 if 0 < abs(reading.value) < min(tolerance, 0.001) else tolerance
-        if rounded:
-            reach = max(reach, reading.unit / 2)
+        reach = _reach(reading, tolerance, rounded)
         if math.isclose(nearest, reading.value, rel_tol=1e-12):
             if _is_crowded(known, reading.value, reading.unit / 2):
                 remark(called, None, "so many numbers stand there that some match by chance.")
@@ -118,6 +117,15 @@ def mismatches(
         elif rounds_to(nearest, reading):
             fix = _ROUNDED
         yield Mismatch(figure.line, figure.text, problem, fix, key, nearest)
+
+
+def _reach(reading: Reading, tolerance: float, rounded: bool) -> float:
+    """How far a number in the source may lie from this one."""
+    if 0 < abs(reading.value) < min(tolerance, 0.001):
+        return reading.unit / 2  # or else every small number would match any other
+    if rounded:
+        return max(tolerance, reading.unit / 2)
+    return tolerance
 
 
 def _nearest(known: list[tuple[float, str]], value: float) -> tuple[float, str]:

@@ -36,8 +36,9 @@ class KeyedValue(NamedTuple):
 
 
 def key_in(text: str) -> Key | None:
-    found = KEY.search(text)
-    return Key(found[1], found[2]) if found else None
+    if found := KEY.search(text):
+        return Key(found[1], found[2])
+    return None
 
 
 def locate(project: Project, reference: str, near: str) -> str | None:
@@ -80,7 +81,9 @@ def look_up(project: Project, key: Key, near: str) -> KeyedValue:
         # A key may itself hold a dot, as R's `p.value` does.
         fitting = [name for name in parts if f"{rest}.".startswith(f"{name}.")]
         if not fitting:
-            fix = f"At that point it has {listed(list(parts), 8)}." if parts else "Shorten the key."
+            fix = "Shorten the key."
+            if parts:
+                fix = f"At that point it has {listed(list(parts), 8)}."
             raise InputError(file, None, f"there is no key {key.path}", fix)
         name = max(fitting, key=len)
         value, rest = parts[name], rest[len(name) + 1 :]
@@ -97,7 +100,9 @@ def _parsed(content: bytes, file: str) -> Any:
 def _parts(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
         return {str(at): item for at, item in enumerate(value)}
-    return value if isinstance(value, dict) else {}
+    if isinstance(value, dict):
+        return value
+    return {}
 
 
 def agrees(typed: str, value: Any) -> bool:

@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vibe_hooks.inputs.markdown_lines import BULLET as BULLET
-from vibe_hooks.inputs.markdown_lines import label_at
+from vibe_hooks.inputs.markdown_lines import BULLET, label_at
 from vibe_hooks.research.ledger.markdown import Line, span
 from vibe_hooks.research.ledger.model import Entry, Field
 from vibe_hooks.research.ledger.values import CLAIM_KEYS, field_key
@@ -53,24 +52,28 @@ def inline_fields(line: Line, start: int, first: str) -> dict[str, Field]:
     """`"text" (Type: DATA, Confidence: 0.6)`: what comes before any label is under `first`."""
     rest = line.text[start:].rstrip()
     lead = len(rest) - len(rest.lstrip())
-    quoted = _QUOTED.match(rest, lead) if first == "title" else None
-    pattern = _AFTER_TITLE if first == "title" else _AFTER_VALUE
+    labels, searched_from = _AFTER_VALUE, 0
+    if first == "title":
+        labels = _AFTER_TITLE
+        if quoted := _QUOTED.match(rest, lead):
+            searched_from = quoted.end()
     fields, key, at, closer = {}, first, 0, ""
-    for label in pattern.finditer(rest, quoted.end() if quoted else 0):
+    for label in labels.finditer(rest, searched_from):
         end = label.start()
         if closer and _closes(rest[at:end].rstrip(), closer):
             end, closer = rest.rindex(closer, at, end), ""
         fields[key] = span(line, start + at, start + end)
         key, at = field_key(label[1]), label.end()
         closer = {"(": ")", "[": "]"}.get(label[0][0], closer)
-    end = len(rest.rstrip("."))
-    end = end - 1 if closer and _closes(rest[at:end], closer) else len(rest)
+    end, before_stop = len(rest), len(rest.rstrip("."))
+    if closer and _closes(rest[at:before_stop], closer):
+        end = before_stop - 1
     fields[key] = span(line, start + at, start + end)
     return fields
 
 
 def _closes(value: str, closer: str) -> bool:
-    opener = "(" if closer == ")" else "["
+    opener = {")": "(", "]": "["}[closer]
     return value.endswith(closer) and value.count(closer) > value.count(opener)
 
 
@@ -81,7 +84,9 @@ def tag_in(line: Line, title: Field) -> list[Field]:
 
 
 def unquoted(value: str) -> str:
-    quoted = _QUOTED.fullmatch(value) if value[:1] in "\"'" else None
+    if not value.startswith(('"', "'")):
+        return value
+    quoted = _QUOTED.fullmatch(value)
     if not quoted:
         return value
     if quoted[1] is None:
@@ -132,7 +137,8 @@ class FieldList:
             self._field = _without_yaml_comment(item.line, self._field)
         if key in _SHORT_VALUES and ":" in self._field.value:
             others = inline_fields(item.line, item.start, key)
-            self._field = others.pop(key) if len(others) > 1 else self._field
+            if len(others) > 1:
+                self._field = others[key]
             for other, field in others.items():
                 if other != key:
                     self.put(other, field)
@@ -149,11 +155,15 @@ class FieldList:
         if parent.indent < 0:
             return item.key not in CLAIM_KEYS or item.key in _PARTS
         list_under_label = item.bulleted and not parent.bulleted and not self._field.value
-        margin = parent.indent + 1 if parent.bulleted else parent.indent
+        margin = parent.indent
+        if parent.bulleted:
+            margin += 1
         return item.indent > margin or list_under_label
 
     def _continue(self, item: ListItem, parent: ListItem) -> None:
-        key = _VERDICTS.get(parent.key or "") if item.key == "verdict" else item.key
+        key = item.key
+        if key == "verdict":
+            key = _VERDICTS.get(parent.key or "")
         if parent.key == "confidence" and key in ("confidence", "score") and not self._field.value:
             self._field = span(item.line, item.start)
             return
@@ -168,14 +178,20 @@ class FieldList:
         if self._open is None:
             return
         field, more = self._field, self._more
-        first = "" if field.value in _BLOCK_SCALARS else field.value
-        value = unquoted("\n".join([first, *(line.text.strip() for line in more)]).strip())
-        last_line = max(more[-1].number, field.line) if more else field.line
+        texts = [line.text.strip() for line in more]
+        if field.value not in _BLOCK_SCALARS:
+            texts.insert(0, field.value)
+        value = unquoted("\n".join(texts).strip())
+        last_line = max([field.line, *(line.number for line in more)])
         self.put(self._open.key or "", Field(value, field.line, field.start, field.end, last_line))
         self._open, self._more = None, []
 
 
 def _without_yaml_comment(line: Line, field: Field) -> Field:
-    quoted = _QUOTED.match(field.value)
-    comment = f" {field.value} ".find(" # ", quoted.end() if quoted else 0)
-    return field if comment < 0 else span(line, field.start, field.start + comment)
+    after_quotes = 0
+    if quoted := _QUOTED.match(field.value):
+        after_quotes = quoted.end()
+    comment = f" {field.value} ".find(" # ", after_quotes)
+    if comment < 0:
+        return field
+    return span(line, field.start, field.start + comment)

@@ -61,13 +61,17 @@ def pieces(text: str) -> Iterator[Line | FencedBlock | OpenComment]:
 
 
 def without_quote_marks(line: str) -> str:
-    marks = _QUOTE.match(line) if ">" in line else None
-    return " " * marks.end() + line[marks.end() :] if marks else line
+    if ">" in line and (marks := _QUOTE.match(line)):
+        return " " * marks.end() + line[marks.end() :]
+    return line
 
 
 def _language(info: str) -> str:
-    words = re.findall(r"[\w-]+", info.lower().replace("_", "-"))
-    return next((word for word in words if word in CLAIM_FENCES), words[0] if words else "")
+    words: list[str] = re.findall(r"[\w-]+", info.lower().replace("_", "-"))
+    for word in words:
+        if word in CLAIM_FENCES:
+            return word
+    return next(iter(words), "")
 
 
 def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[FencedBlock, int]:
@@ -83,20 +87,30 @@ def _fence(lines: list[str], start: int, mark: str, info: str) -> tuple[FencedBl
             end = at
             break
     body = [Line(at + 1, lines[at]) for at in range(start + 1, end)]
-    return FencedBlock(language, start + 1, body, closed), end + 1 if closed else end
+    if closed:
+        end += 1
+    return FencedBlock(language, start + 1, body, closed), end
 
 
 def heading(line: Line) -> tuple[int, int] | None:
     """A heading's level, and the column at which its title starts."""
     found = _HEADING.match(line.text)
-    return (len(found[1]) if found[1] else int(found[2]), found.end()) if found else None
+    if not found:
+        return None
+    hashes, html_level = found.groups()
+    if hashes:
+        return len(hashes), found.end()
+    return int(html_level), found.end()
 
 
 def span(line: Line, start: int, end: int | None = None) -> Field:
     """A part of a line, without the spaces around it."""
     raw = line.text[start:end]
     value = raw.strip()
-    start += len(raw) - len(raw.lstrip()) if value else min(1, len(raw))
+    if value:
+        start += len(raw) - len(raw.lstrip())
+    elif raw:
+        start += 1  # a new value would stand after one space
     return Field(value, line.number, start, start + len(value), line.number)
 
 
