@@ -75,6 +75,11 @@ def paperwork(repo):
     ]
     ask("research conclude", *ending, "--reason=It says no more than the result")
     repo.commit()
+    for branch, claim in (("rye", "Rye rises less"), ("spelt", "Spelt rises more")):
+        repo.git("switch", "-qc", branch, "main")
+        repo.vibe("claims", "add", claim)
+        repo.commit()
+    repo.git("merge", "rye", check=False)
     ask("claims merge")
     return outputs
 
