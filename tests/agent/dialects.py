@@ -45,6 +45,9 @@ class Claude:
         assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
         return reply["hookSpecificOutput"]["permissionDecisionReason"]
 
+    def shown(self, reply):
+        return reply["systemMessage"]
+
     def held_up(self, reply):
         assert reply["decision"] in ("block", "deny")
         return reply["reason"]
@@ -124,6 +127,10 @@ class Copilot(Claude):
     def told(self, reply):
         return reply["additionalContext"]
 
+    def shown(self, reply):
+        assert reply["type"] == "progress"
+        return reply["message"]
+
     def refused(self, reply):
         return reply["permissionDecisionReason"]
 
@@ -187,7 +194,22 @@ class Opencode:
         assert reply["refuses"]
         return reply["text"]
 
+    def shown(self, reply):
+        return reply["notice"]
+
     held_up = told
+
+
+class Opencode2(Opencode):
+    def editing(self, path, old, new):
+        return "edit", {"path": path, "oldString": old, "newString": new}
+
+    def ran(self, line, output, status):
+        result = {"output": output, "metadata": {"exit": status}}
+        return self.did("shell", {"command": line}, result)
+
+    def stop(self):
+        return {"hook": "session.idle", "input": {"sessionID": "s"}}
 
 
 class Cursor:
@@ -219,6 +241,9 @@ class Cursor:
     def told(self, reply):
         return reply["additional_context"]
 
+    def shown(self, reply):
+        return reply["additional_context"].partition("meant for them: ")[2]
+
     def refused(self, reply):
         assert reply["permission"] == "deny"
         return reply["agent_message"]
@@ -230,4 +255,7 @@ class Cursor:
 def send(client, payload):
     status, stdout, stderr = in_process(json.dumps(payload).encode(), payload, client.hook)
     assert (status, stderr) == (0, "")
-    return json.loads(stdout) if stdout else None
+    reply = {}
+    for line in stdout.splitlines():  # Copilot's notice is a line of its own
+        reply |= json.loads(line)
+    return reply

@@ -66,6 +66,33 @@ def test_a_push_is_found_in_its_folder_and_refused_each_time(repo):
     assert not refusal("echo git push")
 
 
+def test_a_push_is_found_behind_any_wrapper_or_alias(repo):
+    repo.commit({LEDGER: CLAIM})
+    repo.git("config", "alias.up", "push origin")
+    repo.git("config", "alias.ship", "!git status && git up")
+    pushing = (
+        "rtk git push",
+        "op run -- git push",
+        "direnv exec . /usr/bin/git -C . push origin main",
+        "command git push",
+        "hub push",
+        "eval 'git push'",
+        "pwsh -NoProfile -Command 'git push'",
+        "nix develop -c bash -lc 'git push'",
+        "git up main",
+        "git ship",
+    )
+    assert [line for line in pushing if "Gate D1 fails" not in refusal(line)] == []
+    harmless = (
+        "man git push",
+        "grep -r 'git push' .",
+        "git commit -m 'git push'",
+        "git stash push",
+    )
+    assert [line for line in harmless if refusal(line)] == []
+    assert not refusal("VIBE_BYPASS=draft op run -- git push")
+
+
 def test_a_bypass_is_recorded_and_said_afterwards(repo):
     repo.commit({LEDGER: CLAIM})
     line = "VIBE_BYPASS='a draft' git push"

@@ -33,6 +33,14 @@ def test_an_old_git_says_that_it_does_not_run_hooks_from_its_config(repo):
 
 
 @new_git
+@pytest.mark.parametrize("flags", [[], ["--global"]])
+def test_our_push_hook_lets_others_run_side_by_side(repo, flags):
+    repo.vibe("install", *flags)
+    assert repo.git("config", "--type=bool", "hook.vibe-gates.parallel").stdout == "true\n"
+    assert repo.json("install", *flags)["changes"] == []
+
+
+@new_git
 def test_it_serves_every_repository_from_outside_any_and_is_undone(repo, home):
     outside, before, untouched = Repo(home), files_in(home), set_up_of(repo)
     assert not outside.json("doctor", "--global", check=False)["ok"]

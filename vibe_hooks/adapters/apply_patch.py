@@ -19,10 +19,13 @@ def replacements_in(patch: str) -> list[Replacement]:
             hunks.append((hunks[-1][0], False, []))
         elif hunks and line[:1] in ("+", "-", " "):
             hunks[-1][2].append(line)
-    return [
-        Replacement(path, None if is_whole else _side(lines, "-"), _side(lines, "+"))
-        for path, is_whole, lines in hunks
-    ]
+    replacements = []
+    for path, is_whole, lines in hunks:
+        old = None
+        if not is_whole:
+            old = _side(lines, "-")
+        replacements.append(Replacement(path, old, _side(lines, "+")))
+    return replacements
 
 
 def _side(lines: list[str], sign: str) -> str:

@@ -1,5 +1,6 @@
 """JSON with comments, as several clients allow in their settings."""
 
+import re
 from typing import Any
 
 import tree_sitter_json
@@ -10,6 +11,7 @@ from vibe_hooks.inputs.structured import parse_json
 
 def syntax_tree(content: bytes) -> Node:
     """The document's nodes, each with its place in `content`, which is UTF-8."""
+    content = re.sub(rb"(?<=\d[eE])\+", b"-", content)  # the grammar lacks the sign of `2e+5`
     return Parser(Language(tree_sitter_json.language())).parse(content).root_node
 
 

@@ -1,17 +1,21 @@
 """Reads a client's settings, which come in layers, to tell whether it would run our hooks."""
 
+import json
 import os
+import re
 import sys
 import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vibe_hooks.adapters.commented_json import parse_commented
+from vibe_hooks.adapters.commented_json import without_comments
 from vibe_hooks.adapters.setups import Obstacle
 from vibe_hooks.disk import is_below, real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import read_text
+
+_TEXT_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*+[]}])')
 
 
 class Setting(NamedTuple):
@@ -49,13 +53,15 @@ class Layers:
 
 
 def _values_in(path: Path) -> Any:
+    """As the most lenient client reads it: with comments, and a comma after the last item."""
     text = read_text(str(path))
-    if path.suffix != ".toml":
-        return parse_commented(text, str(path))
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(str(path), None, f"not valid TOML ({error})", "Correct it.") from None
+        if path.suffix == ".toml":
+            return tomllib.loads(text)
+        plain = _TEXT_OR_LAST_COMMA.sub(r"\1", without_comments(text))
+        return json.loads(plain.rstrip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise InputError(str(path), None, f"cannot be read ({error})", "Correct it.") from None
 
 
 def user_folder(variable: str, default: str) -> Path:

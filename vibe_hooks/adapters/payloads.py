@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     Response = list[Payload] | str
 
 _MAX_ID = 100
+#: Words by which the name of an MCP server's tool says that it changes a file.
+WRITING_WORDS = ("write", "edit", "replace", "insert", "create", "rename", "patch")
+_FILE_ARGUMENTS = ("relative_path", "file_path", "filePath", "pathInProject", "path")
 
 
 def text_in(fields: object, *names: str) -> str:
@@ -103,6 +106,15 @@ def _for_event(payload: Payload, fields: Payload) -> Payload:
     return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **fields}}
 
 
+def server_edits(tool: str, arguments: object) -> list[Replacement]:
+    """What a tool that we do not know, such as an MCP server's, writes, by its name and file."""
+    path = usable(text_in(arguments, *_FILE_ARGUMENTS))
+    words = tool.lower().replace("-", "_").split("_")
+    if path and any(word in WRITING_WORDS for word in words):
+        return [Replacement(path, None, "")]
+    return []
+
+
 class Tools:
     """A client's names for the tools that we follow, and for an editing tool's arguments."""
 
@@ -125,6 +137,8 @@ class Tools:
 
     def edits(self, tool: str, arguments: object) -> list[Replacement]:
         """What a call replaces. Its arguments may be a bare patch."""
+        if tool.startswith("mcp_"):
+            return server_edits(tool, arguments)
         if tool not in self.editing:
             return []
         patch = text_in(arguments, *self._patch)

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from vibe_hooks.adapters.payloads import WRITING_WORDS
+
 TIMEOUT_SECONDS = 30
+#: Matchers for the tools of MCP servers that may change a file.
+SERVER_EDITS = tuple(f"mcp_.*{word}.*" for word in WRITING_WORDS)
 
 
 class HookFile(NamedTuple):

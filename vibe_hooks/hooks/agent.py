@@ -10,6 +10,7 @@ from vibe_hooks.adapters.payloads import empty_response
 from vibe_hooks.agent.lifecycle import answer
 from vibe_hooks.hooks.dispatch import complain, say
 from vibe_hooks.inputs.json_object import parse_object, spell
+from vibe_hooks.signals.events import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +58,13 @@ def _respond(agent: str, payload: Payload) -> Response:
         return []
     if not event.client:  # one client may run another's hooks
         event.client = agent
-    reply = answer(event, lambda error: complain("a check of this event", error))
-    if reply is None:
+    replies = []
+    for folder in [event.cwd, *event.other_folders]:
+        event.cwd = folder
+        if reply := answer(event, lambda error: complain("a check of this event", error)):
+            replies.append(reply)
+    if not replies:
         return []
-    return adapter.respond(reply, event, payload)
+    text = "\n\n".join(reply.text for reply in replies if reply.text)
+    notice = "\n\n".join(reply.notice for reply in replies if reply.notice)
+    return adapter.respond(Reply(text, refuses=replies[0].refuses, notice=notice), event, payload)

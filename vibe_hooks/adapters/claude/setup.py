@@ -14,14 +14,15 @@ from vibe_hooks.adapters.layers import (
     system_folder,
     user_folder,
 )
-from vibe_hooks.adapters.setups import HookFile, Obstacle, Program, Setup, group
+from vibe_hooks.adapters.setups import SERVER_EDITS, HookFile, Obstacle, Program, Setup, group
 from vibe_hooks.installation import means_off
 
 _TITLE = "Claude Code"
 SHARED, PERSONAL = ".claude/settings.json", ".claude/settings.local.json"
 _TOOLS = {
-    "PreToolUse": TOOLS.editing + TOOLS.running + TOOLS.reading,  # a review's key is not to be read
-    "PostToolUse": TOOLS.editing + TOOLS.running,
+    # Reading too, as a review's key is not to be read.
+    "PreToolUse": TOOLS.editing + TOOLS.running + TOOLS.reading + SERVER_EDITS,
+    "PostToolUse": TOOLS.editing + TOOLS.running + SERVER_EDITS,
     "PostToolUseFailure": TOOLS.running,
 }
 _VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")

@@ -17,15 +17,16 @@ from vibe_hooks.adapters.layers import (
     user_folder,
 )
 from vibe_hooks.adapters.payloads import fields_in, list_in, text_in
-from vibe_hooks.adapters.setups import HookFile, Obstacle, Program, Setup, group
+from vibe_hooks.adapters.setups import SERVER_EDITS, HookFile, Obstacle, Program, Setup, group
 from vibe_hooks.git.repository import Repository
 
 _TITLE = "Codex"
 _FILE = ".codex/hooks.json"
 _COMMAND = plain_command("codex")
+_TOOLS = TOOLS.editing + TOOLS.running + SERVER_EDITS
 _ENTRIES = {
     **dict.fromkeys(KINDS, group(_COMMAND)),
-    **dict.fromkeys(("PreToolUse", "PostToolUse"), group(_COMMAND, TOOLS.editing + TOOLS.running)),
+    **dict.fromkeys(("PreToolUse", "PostToolUse"), group(_COMMAND, _TOOLS)),
     "SessionEnd": group(_COMMAND, timeout=3),  # of a longer one, it warns at every start
 }
 _REVIEW = "Start codex here, trust the folder, and review the hooks with /hooks."

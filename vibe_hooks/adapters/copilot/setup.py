@@ -19,6 +19,7 @@ _ENTRY = {
     "powershell": _COMMAND,
     "timeoutSec": TIMEOUT_SECONDS,
 }
+_ENTRIES = dict.fromkeys(_EVENTS, _ENTRY)
 _PROJECT_FILES = (
     claude.SHARED,
     claude.PERSONAL,
@@ -54,7 +55,7 @@ def _is_trusted(root: str, users: Layers) -> bool:
 
 SETUP = Setup(
     _TITLE,
-    (HookFile(FILE, dict.fromkeys(_EVENTS, _ENTRY), {"version": 1}),),
+    (HookFile(FILE, _ENTRIES, {"version": 1}, allows_comments=False, allows_bom=False),),
     traces=(".github/copilot", ".github/copilot-instructions.md"),
     program=Program("copilot", (1, 0, 65), "does not pass all of our replies to the model", 1),
     obstacles=_obstacles,

@@ -44,6 +44,8 @@ def event_of(payload: Payload) -> AgentEvent | None:
     event.cwd = _folder_of(payload)
     event.text = text_in(payload, "prompt")
     event.takes_reply = name not in ("beforeSubmitPrompt", "afterFileEdit")
+    if event.kind in (events.PROMPT, events.STOP, events.END):  # these name no file or folder
+        event.other_folders = [root for root in _roots(payload) if root != event.cwd]
     if name == "afterFileEdit":
         return TOOLS.call(event, "Write", payload)
     if name == "postToolUse":

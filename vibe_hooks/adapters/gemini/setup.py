@@ -13,13 +13,13 @@ from vibe_hooks.adapters.layers import (
     system_folder,
     user_folder,
 )
-from vibe_hooks.adapters.setups import HookFile, Obstacle, Program, Setup, group
+from vibe_hooks.adapters.setups import SERVER_EDITS, HookFile, Obstacle, Program, Setup, group
 
 _TITLE = "Gemini CLI"
 _FILE = ".gemini/settings.json"
 _TOOLS = {
-    "BeforeTool": TOOLS.editing + TOOLS.running + TOOLS.reading,
-    "AfterTool": TOOLS.editing + TOOLS.running,
+    "BeforeTool": TOOLS.editing + TOOLS.running + TOOLS.reading + SERVER_EDITS,
+    "AfterTool": TOOLS.editing + TOOLS.running + SERVER_EDITS,
 }
 _TIMEOUT_MS = 600_000  # a push whose check timed out would go through
 _COMMAND = plain_command("gemini")

@@ -52,8 +52,13 @@ def _check(repo: Repository, agent: str, path: str) -> Diagnosis:
     if not launcher.works(repo):
         return Diagnosis(agent, "error", f"{setup.title}'s hooks cannot find vibe-hooks.", again)
     version = _version_of(setup)
-    for obstacle in [*_too_old(setup, version), *setup.obstacles(repo.root)]:
-        return Diagnosis(agent, "error", obstacle.message, obstacle.fix)
+    try:
+        obstacles = [*_too_old(setup, version), *setup.obstacles(repo.root)]
+    except InputError as error:
+        message = f"{setup.title}'s settings could not be checked. {error.path}: {error.problem}."
+        return Diagnosis(agent, "warning", message, error.fix)
+    if obstacles:
+        return Diagnosis(agent, "error", obstacles[0].message, obstacles[0].fix)
     for name, hooks in files.items():
         if events := hooks.outdated():
             message = f"{name} lacks this release's hooks for {listed(events, 3)}."
@@ -61,9 +66,9 @@ def _check(repo: Repository, agent: str, path: str) -> Diagnosis:
     if stale := templates.outdated(repo, templates.templates_of(repo, agent)):
         names = listed([each.name for each in stale], 3)
         return Diagnosis(agent, "warning", f"{setup.title} lacks this release's {names}.", again)
-    for name, error in passed_over.items():
-        fix = f"Mend that file, then run: {again}"
-        return Diagnosis(agent, "warning", f"Our hooks are not in {name}: {error}", fix)
+    if passed_over:
+        message = " ".join(f"Left out {name}: {why}" for name, why in passed_over.items())
+        return Diagnosis(agent, "warning", message, f"Mend that file, then run: {again}")
     if setup.program and version and version[0] > setup.program.newest_major:
         message = f"{setup.title} {version[0]} is newer than any that our hooks were run with."
         return Diagnosis(agent, "warning", message, "Update vibe-hooks.")

@@ -1,7 +1,6 @@
 """Where pre-commit can fetch this copy of vibe-hooks from."""
 
 import json
-from importlib import metadata
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -15,6 +14,8 @@ class Origin(NamedTuple):
 
 def of_this_copy() -> Origin | None:
     """The git URL that pip installed it from; None for a wheel or a folder on this machine."""
+    from importlib import metadata  # slow to load, and only `install --pre-commit` asks
+
     try:
         record = json.loads(metadata.distribution("vibe-hooks").read_text("direct_url.json") or "")
     except (metadata.PackageNotFoundError, ValueError):

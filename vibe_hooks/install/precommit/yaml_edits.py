@@ -9,9 +9,6 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.nodes import MappingNode, SequenceNode
-
 from vibe_hooks.install.user_file import newline_of
 
 Location = Sequence[str | int]
@@ -25,7 +22,7 @@ def append_item(text: str, path: Location, value: Any) -> str:
     """Add to the end of a list. A key with no value counts as an empty one."""
     key, node = _find(text, path)
     items = []
-    if isinstance(node, SequenceNode):
+    if node.id == "sequence":
         items = node.value
     if items and node.flow_style:
         at = items[-1].end_mark.index
@@ -42,7 +39,7 @@ def append_item(text: str, path: Location, value: Any) -> str:
             listed = " " + listed
         return text[:start] + listed + text[end:]
     after_colon = text.index(":", key.end_mark.index) + 1
-    if isinstance(node, SequenceNode) or node.value:
+    if node.id == "sequence" or node.value:
         text = text[:start].rstrip(" ") + text[end:]
     return _insert(text, _line_end(text, after_colon), _block([value]), key.start_mark.column + 2)
 
@@ -81,12 +78,14 @@ def remove(text: str, path: Location) -> str:
 
 def _find(text: str, path: Location) -> tuple[Any, Any]:
     """The key's node (None for a list's item) and the value's."""
+    from ruamel.yaml import YAML  # slow to load, and most runs of `install` edit no YAML
+
     key, node = None, YAML(typ="safe", pure=True).compose(text)
     for step in path:
-        if isinstance(step, int) and isinstance(node, SequenceNode):
+        if isinstance(step, int) and node.id == "sequence":
             key, node = None, node.value[step]
             continue
-        if not isinstance(node, MappingNode):
+        if node.id != "mapping":
             raise UneditableError
         key, node = next((pair for pair in node.value if pair[0].value == step), (None, None))
         if key is None or node is None or node.start_mark.index < key.start_mark.index:  # an alias
