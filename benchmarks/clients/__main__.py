@@ -35,7 +35,7 @@ def main(folder: Path, wanted: list[str]) -> int:
                 verdict = "ok"
                 if not holds:
                     verdict, status = "MISSED", 1
-                print(f"{name:<11}{what:<66}{verdict}", flush=True)
+                print(f"{name:<11}{verdict:<8}{what}", flush=True)
     return status
 
 

@@ -17,6 +17,7 @@ class Client(NamedTuple):
     agent: str  # its name in `install --agent`
     package: str
     command: str
+    on_screen: str  # starts its terminal UI, once a prompt is added
     resume: str  # in the place of `{resume}`, to go on with the last session
     variables: dict[str, str]
     files: dict[str, str]  # in the scratch home
@@ -29,6 +30,11 @@ def _patch(body: str) -> Call:
     return Call("apply_patch", f"*** Begin Patch\n{body}\n*** End Patch\n")
 
 
+_CLAUDE_STATE = {
+    "hasCompletedOnboarding": True,
+    "customApiKeyResponses": {"approved": ["dummy"]},
+    "projects": {"{root}": {"hasTrustDialogAccepted": True}},
+}
 _CODEX_CONFIG = """
 model = "gpt-5.5"
 model_provider = "scripted"
@@ -69,6 +75,7 @@ CLIENTS = {
         "@anthropic-ai/claude-code@2.1.358",
         "claude --permission-mode acceptEdits --allowedTools Bash,Read,Edit,Write "
         "--output-format stream-json --verbose --include-hook-events {resume} -p",
+        "claude --allowedTools Bash,Read,Edit,Write --permission-mode acceptEdits",
         "--continue",
         {
             "ANTHROPIC_BASE_URL": "{url}",
@@ -76,7 +83,7 @@ CLIENTS = {
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",
         },
-        {},
+        {".claude.json": json.dumps(_CLAUDE_STATE)},
         lambda line: Call("Bash", {"command": line}),
         lambda path, text: Call("Write", {"file_path": path, "content": text}),
         lambda path, old, new: [
@@ -87,7 +94,8 @@ CLIENTS = {
     "codex": Client(
         "codex",
         "@openai/codex@0.177.3",
-        "codex exec -s danger-full-access --dangerously-bypass-hook-trust {resume}",
+        "codex exec -s danger-full-access {resume}",
+        "codex -s danger-full-access -a never",
         "resume --last",
         {"DUMMY_KEY": "dummy"},
         {".codex/config.toml": _CODEX_CONFIG},
@@ -99,6 +107,7 @@ CLIENTS = {
         "gemini",
         "@google/gemini-cli@0.72.0",
         "gemini -m gemini-2.5-pro --yolo {resume} -p",
+        "gemini -m gemini-2.5-pro --yolo -i",
         "--resume latest",
         {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": "{url}"},
         {
@@ -118,6 +127,7 @@ CLIENTS = {
         "copilot",
         "@github/copilot@1.0.102",
         "copilot --allow-all-tools {resume} -p",
+        "copilot --allow-all-tools -i",
         "--continue",
         {
             "COPILOT_OFFLINE": "true",
@@ -136,6 +146,7 @@ CLIENTS = {
         "opencode",
         "opencode-ai@1.19.5",
         "opencode run {resume}",
+        "opencode --prompt",
         "--continue",
         _OPENCODE_VARIABLES,
         {".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG)},
@@ -150,6 +161,7 @@ CLIENTS = {
         "opencode",
         "@opencode/cli@2.2.5",
         "opencode run --standalone --auto {resume}",
+        "opencode --standalone --auto --prompt",
         "--continue",
         _OPENCODE_VARIABLES,
         {".config/opencode/opencode.json": json.dumps(_OPENCODE_CONFIG)},

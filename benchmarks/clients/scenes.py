@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from benchmarks.clients.model import Call
@@ -15,6 +15,22 @@ Results = Iterator[tuple[str, bool]]
 WARNING = "vibe-hooks: spiral"
 _TESTS = "python3 -m unittest 2>&1 | tail -20"
 _COMPLAINT = r'(?i)not found|hook.{0,20}(error|fail|timeout)|"exit_code":[1-9]'
+_WRONG_FIXES = ("    return km", *(f"    return km * {factor}" for factor in (3, 4, 5, 6)))
+_NOTICE_AT_STOP = "the agent has stopped"
+_THREE_FARES = """import unittest
+from fare import fare
+
+
+class Fares(unittest.TestCase):
+    def test_short_trip(self):
+        self.assertEqual(fare(10), 18)
+
+    def test_middle_trip(self):
+        self.assertEqual(fare(20), 36)
+
+    def test_long_trip(self):
+        self.assertEqual(fare(100), 150)
+"""
 _CLAIM = "## C-001\n- **Text:** Return trips cost 10% less\n- **Status:** VERIFIED\n"
 
 
@@ -26,9 +42,8 @@ def _set_up(stage: Stage, *, research: bool = False) -> None:
     stage.shell("git add -A && git commit -qm Start && git push -qu origin main")
 
 
-def _attempts(stage: Stage, tests: str = _TESTS) -> list[Call]:
-    """Four wrong fixes of one failing test, whose exit status a pipe hides."""
-    lines = ["    return km", *(f"    return km * {factor}" for factor in (3, 4, 5, 6))]
+def _attempts(stage: Stage, tests: str = _TESTS, lines: Sequence[str] = _WRONG_FIXES) -> list[Call]:
+    """A run of the tests after each fix. A pipe hides their exit status."""
     script = [stage.client.run(tests)]
     for old, new in pairwise(lines):
         script += [*stage.client.edit(str(stage.root / "fare.py"), old, new), script[0]]
@@ -45,6 +60,24 @@ def failure(stage: Stage) -> Results:
         all(name in warning for name in ("test_return_trip", "fare.py")),
     )
     yield from _agreement(stage)
+
+
+def way_out(stage: Stage) -> Results:
+    """Of three fares, the second attempt gets two right, and the others none."""
+    (stage.root / "test_fare.py").write_text(_THREE_FARES)
+    _set_up(stage)
+    lines = [f"    return {fare}" for fare in ("km", "km * 3", "km * 1.8", "km * 5", "km * 6")]
+    script = _attempts(stage, lines=lines)
+    stage.play_on_screen(script, _NOTICE_AT_STOP)
+    yield "the person is told of the spiral", WARNING in stage.shown
+    yield "the person is told at the stop", _NOTICE_AT_STOP in stage.shown
+    yield "the notice at the stop starts no turn", stage.requests == len(script) + 1
+    stage.vibe("rewind --to best --yes")
+    is_best = lines[2] in (stage.root / "fare.py").read_text()
+    yield "`rewind --to best` restores the best attempt", is_best
+    first = stage.play([], "Try again")
+    is_noted = all(text in first for text in ("unittest", *(line.strip() for line in lines[1:4])))
+    yield "a new session's first request holds the note", is_noted
 
 
 def complaints(stage: Stage) -> Results:
@@ -132,7 +165,7 @@ def task(stage: Stage) -> Results:
 
 
 def scenes_of(name: str) -> list[Callable[[Stage], Results]]:
-    scenes = [failure, complaints, research, absent, doctor]
+    scenes = [failure, way_out, complaints, research, absent, doctor]
     if name != "gemini":  # which reads no settings above its folder
         scenes.append(subfolder)
     if name == "claude":

@@ -1,7 +1,6 @@
 """Whether `doctor` says ok just when the client runs our hooks, over many set-ups of each."""
 
 import json
-import subprocess
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -71,7 +70,6 @@ VARIANTS = {
     ],
     "copilot": [
         *_saved_otherwise(".github/hooks/vibe-hooks.json"),
-        Variant("off for the user", {"../home/.copilot/settings.json": _OFF}),
         Variant("off for the project", {".github/copilot/settings.json": _OFF}),
         Variant("off in Claude's settings", {".claude/settings.json": _OFF}),
         Variant(
@@ -106,40 +104,11 @@ def _try(stage: Stage, variant: Variant) -> tuple[bool, bool]:
     stage.vibe(f"install --agent {agent}")
     stage.shell(f"sed -i '1a : >{mark}' .git/vibe-hooks/bin/vibe-hooks")
     with stage.model([]) as model:
-        if agent == "codex":
-            _trust_in_codex(stage)
         write_files(stage.root, variant.files)
         stage.shell(variant.line)
         stage.variables |= stage.filled(variant.variables)
         checks = json.loads(stage.vibe("doctor --format json || :"))["checks"]
-        command = stage.command().replace("--dangerously-bypass-hook-trust", "")
-        shown = stage.shell(f"{command} Hello 2>&1 || :")
+        shown = stage.shell(f"{stage.command()} Hello 2>&1 || :")
     (stage.home / "shown.txt").write_text(f"{len(model.requests)} requests\n{shown}")
     (status,) = [check["status"] for check in checks if check["id"] == agent]
     return mark.exists(), status == "ok"
-
-
-def _trust_in_codex(stage: Stage) -> None:
-    """Does what `/hooks` does, with the hashes that Codex itself gives."""
-    client = {"name": "benchmark", "version": "1"}
-    requests = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(stage.root)]}},
-    ]
-    with subprocess.Popen(
-        [str(stage.programs / "codex"), "app-server"],
-        env=stage.variables,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    ) as server:
-        server.stdin.writelines(f"{json.dumps(request)}\n" for request in requests)
-        server.stdin.flush()
-        answer = next(each for each in map(json.loads, server.stdout) if each.get("id") == 2)
-    config = stage.home / ".codex/config.toml"
-    lines = [
-        f'hooks.state."{hook["key"]}".trusted_hash = "{hook["currentHash"]}"\n'
-        for hook in answer["result"]["data"][0]["hooks"]
-    ]
-    config.write_text("".join(lines) + config.read_text())

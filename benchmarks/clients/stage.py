@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from typing import Any
 from benchmarks.clients.catalog import CLIENTS
 from benchmarks.clients.model import Call, Model, serving
 
+_PATIENCE_SECONDS = 240
+_SETTLING_SECONDS = 3  # in which a turn that a notice started would show
 _GIT_CONFIG = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
 _CHECK = """import unittest
 from fare import fare
@@ -33,6 +36,7 @@ class Stage:
         self.programs = programs
         self.home, self.root = folder / "home", folder / "app"
         self.shown = ""
+        self.requests = 0  # that the last script took
         node = os.path.dirname(shutil.which("node") or sys.exit("Node is needed."))
         self.variables = {
             "HOME": str(self.home),
@@ -90,6 +94,8 @@ class Stage:
         with serving(model) as url:
             write_files(self.home, self.filled(self.client.files, url))
             self.variables |= self.filled(self.client.variables, url)
+            if self.name == "codex":
+                _trust_in_codex(self)
             yield model
 
     def command(self, *, resumes: bool = False) -> str:
@@ -110,11 +116,62 @@ class Stage:
         with self.model(script) as model:
             line = f"{self.command(resumes=resumes)} {shlex.quote(prompt)} 2>&1"
             self.shown = self.shell(line, folder)
+        return self._last_request(model)
+
+    def play_on_screen(self, script: list[Call], last_words: str) -> str:
+        """As `play`, in the client's terminal UI, until it shows those words or has long ended."""
+        tmux = f"tmux -u -S {shlex.quote(str(self.home / 'tmux'))}"
+        screens = {}
+        with self.model(script) as model:
+            line = shlex.quote(f"{self.client.on_screen} 'Mend the fare'")
+            self.shell(f"{tmux} new-session -d -x 250 -y 200 sh -c {line}")
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            try:
+                while time.monotonic() < deadline:
+                    screen = self.shell(f"{tmux} capture-pane -p -S -")
+                    screens[screen] = None
+                    if last_words in screen:
+                        deadline = min(deadline, time.monotonic() + _SETTLING_SECONDS)
+                    time.sleep(0.5)
+            finally:
+                self.shell(f"{tmux} kill-server || :")
+        self.shown = "\n".join(screens)
+        return self._last_request(model)
+
+    def _last_request(self, model: Model) -> str:
+        self.requests = len(model.requests)
+        (self.home / "shown.txt").write_text(self.shown)
         if model.script or not model.requests:
-            raise SystemExit(f"The script was not played to its end:\n{self.shown}")
+            raise SystemExit(f"The script was not played to its end: see {self.home}/shown.txt")
         sent = "\n".join(_texts(model.requests[-1]))
-        (self.home / "sent.txt").write_text(f"{sent}\n\nShown to the user:\n{self.shown}")
+        (self.home / "sent.txt").write_text(sent)
         return sent
+
+
+def _trust_in_codex(stage: Stage) -> None:
+    """Does what `/hooks` does, with the hashes that Codex itself gives."""
+    client = {"name": "benchmark", "version": "1"}
+    requests = [
+        {"id": 1, "method": "initialize", "params": {"clientInfo": client}},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(stage.root)]}},
+    ]
+    with subprocess.Popen(
+        [str(stage.programs / "codex"), "app-server"],
+        env=stage.variables,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as server:
+        server.stdin.writelines(f"{json.dumps(request)}\n" for request in requests)
+        server.stdin.flush()
+        answer = next(each for each in map(json.loads, server.stdout) if each.get("id") == 2)
+    config = stage.home / ".codex/config.toml"
+    lines = [
+        f'hooks.state."{hook["key"]}".trusted_hash = "{hook["currentHash"]}"\n'
+        for hook in answer["result"]["data"][0]["hooks"]
+    ]
+    config.write_text("".join(lines) + config.read_text())
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -8,6 +8,8 @@ from vibe_hooks.adapters.payloads import WRITING_WORDS
 TIMEOUT_SECONDS = 30
 #: Matchers for the tools of MCP servers that may change a file.
 SERVER_EDITS = tuple(f"mcp_.*{word}.*" for word in WRITING_WORDS)
+#: A client's release, as numbers. It is empty where the client does not say.
+Version = tuple[int, ...]
 
 
 class HookFile(NamedTuple):
@@ -35,7 +37,7 @@ class Program(NamedTuple):
     """A client's command, and the releases of it that our hooks work with."""
 
     name: str
-    oldest: tuple[int, ...]
+    oldest: Version
     #: What an older release does, as the end of a sentence that starts with its name.
     when_older: str
     #: The first number of the newest release that was run with our hooks.
@@ -51,7 +53,7 @@ class Setup(NamedTuple):
     traces: tuple[str, ...]
     program: Program | None = None
     #: It gets the top of the work tree, and only reads.
-    obstacles: Callable[[str], Iterable[Obstacle]] = lambda _root: ()
+    obstacles: Callable[[str, Version], Iterable[Obstacle]] = lambda _root, _version: ()
     #: What cannot be done in this client.
     limit: str = ""
 

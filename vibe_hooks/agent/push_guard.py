@@ -76,7 +76,7 @@ def _expanded_alias(words: list[str], folder: str) -> list[str]:
     if not words or words[0] in _COMMON or words[0] in _MOVING:
         return []
     try:
-        alias = Repository.at(folder).ask("config", "--get", f"alias.{words[0]}")
+        alias = Repository.at(folder).config(f"alias.{words[0]}")
     except GitError:
         return []
     if not alias:

@@ -1,5 +1,6 @@
 """Runs one hook, and keeps whatever goes wrong in it from harming the commit."""
 
+import gc
 import os
 import sys
 
@@ -73,6 +74,7 @@ def _broken(name: str, error: BaseException) -> int:
 
 def main(args: list[str]) -> None:
     """Run a hook and end the process. Installed scripts call this by name, so it must stay."""
+    gc.disable()  # the process is short, and the collector would run all through its imports
     status = run(args)
     try:
         if sys.stdout:

@@ -14,7 +14,15 @@ from vibe_hooks.adapters.layers import (
     system_folder,
     user_folder,
 )
-from vibe_hooks.adapters.setups import SERVER_EDITS, HookFile, Obstacle, Program, Setup, group
+from vibe_hooks.adapters.setups import (
+    SERVER_EDITS,
+    HookFile,
+    Obstacle,
+    Program,
+    Setup,
+    Version,
+    group,
+)
 from vibe_hooks.installation import means_off
 
 _TITLE = "Claude Code"
@@ -56,7 +64,7 @@ def _managed_files() -> list[Path]:
     return [folder / "managed-settings.json", *sorted(folder.glob("managed-settings.d/*.json"))]
 
 
-def _obstacles(root: str) -> Iterator[Obstacle]:
+def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
     users = user_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json"
     settings = Layers(users, Path(root, SHARED), Path(root, PERSONAL), *_managed_files())
     # A project can switch the hooks off, but not on again where the user has switched them off.

@@ -17,7 +17,15 @@ from vibe_hooks.adapters.layers import (
     user_folder,
 )
 from vibe_hooks.adapters.payloads import fields_in, list_in, text_in
-from vibe_hooks.adapters.setups import SERVER_EDITS, HookFile, Obstacle, Program, Setup, group
+from vibe_hooks.adapters.setups import (
+    SERVER_EDITS,
+    HookFile,
+    Obstacle,
+    Program,
+    Setup,
+    Version,
+    group,
+)
 from vibe_hooks.git.repository import Repository
 
 _TITLE = "Codex"
@@ -32,7 +40,7 @@ _ENTRIES = {
 _REVIEW = "Start codex here, trust the folder, and review the hooks with /hooks."
 
 
-def _obstacles(root: str) -> Iterator[Obstacle]:
+def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
     system = system_folder(
         linux="/etc/codex", macos="/etc/codex", windows="C:/ProgramData/OpenAI/Codex"
     )

@@ -8,7 +8,7 @@ from vibe_hooks.adapters.claude import setup as claude
 from vibe_hooks.adapters.copilot.hook import FILE
 from vibe_hooks.adapters.hook_command import plain_command
 from vibe_hooks.adapters.layers import Layers, is_within, switched_off, user_folder
-from vibe_hooks.adapters.setups import TIMEOUT_SECONDS, HookFile, Obstacle, Program, Setup
+from vibe_hooks.adapters.setups import TIMEOUT_SECONDS, HookFile, Obstacle, Program, Setup, Version
 
 _TITLE = "Copilot CLI"
 _EVENTS = "sessionStart userPromptSubmitted preToolUse postToolUse agentStop sessionEnd".split()
@@ -28,7 +28,7 @@ _PROJECT_FILES = (
 )
 
 
-def _obstacles(root: str) -> Iterator[Obstacle]:
+def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
     home = user_folder("COPILOT_HOME", ".copilot")
     users = (home / "config.json", home / "settings.json")
     settings = Layers(*users, *(Path(root, name) for name in _PROJECT_FILES))

@@ -13,7 +13,15 @@ from vibe_hooks.adapters.layers import (
     system_folder,
     user_folder,
 )
-from vibe_hooks.adapters.setups import SERVER_EDITS, HookFile, Obstacle, Program, Setup, group
+from vibe_hooks.adapters.setups import (
+    SERVER_EDITS,
+    HookFile,
+    Obstacle,
+    Program,
+    Setup,
+    Version,
+    group,
+)
 
 _TITLE = "Gemini CLI"
 _FILE = ".gemini/settings.json"
@@ -32,7 +40,7 @@ def _file(variable: str, default: Path) -> Path:
     return Path(os.environ.get(variable) or default)
 
 
-def _obstacles(root: str) -> Iterator[Obstacle]:
+def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
     home = user_folder("GEMINI_CLI_HOME", "") / ".gemini"
     folder = system_folder(
         linux="/etc/gemini-cli",

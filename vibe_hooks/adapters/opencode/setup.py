@@ -11,16 +11,18 @@ from vibe_hooks.adapters.layers import (
     switching_variables,
     user_folder,
 )
-from vibe_hooks.adapters.setups import Obstacle, Program, Setup
+from vibe_hooks.adapters.setups import Obstacle, Program, Setup, Version
 
 _TITLE = "opencode"
 _PLUGIN_ID = "vibe-hooks"
-_VARIABLES = ("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_CONFIG_PROJECT_DISABLE")
+_VARIABLES = ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_CONFIG_PROJECT_DISABLE")
 _NAMES = ("opencode.json", "opencode.jsonc")
 
 
-def _obstacles(root: str) -> Iterator[Obstacle]:
+def _obstacles(root: str, version: Version) -> Iterator[Obstacle]:
     yield from switching_variables(_TITLE, _VARIABLES)
+    if version < (2,):
+        yield from switching_variables(_TITLE, ["OPENCODE_PURE"])
     users = user_folder("XDG_CONFIG_HOME", ".config") / "opencode"
     users = Path(os.environ.get("OPENCODE_CONFIG_DIR") or users)
     paths = [users / name for name in _NAMES]

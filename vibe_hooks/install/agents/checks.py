@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 
 from vibe_hooks.adapters.catalog import AGENTS, setup_of
-from vibe_hooks.adapters.setups import Obstacle, Setup
+from vibe_hooks.adapters.setups import Obstacle, Setup, Version
 from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install import launcher
@@ -36,7 +36,7 @@ def next_steps(repo: Repository, agent: str) -> list[str]:
         return [section.LIMIT]
     setup = setup_of(agent)
     try:
-        obstacles = [*setup.obstacles(repo.root), *_too_old(setup, _version_of(setup))]
+        obstacles = _obstacles(repo, setup, _version_of(setup))
         steps = [f"{each.message} {each.fix}" for each in obstacles]
     except VibeError as error:
         steps = [str(error)]
@@ -53,7 +53,7 @@ def _check(repo: Repository, agent: str, path: str) -> Diagnosis:
         return Diagnosis(agent, "error", f"{setup.title}'s hooks cannot find vibe-hooks.", again)
     version = _version_of(setup)
     try:
-        obstacles = [*_too_old(setup, version), *setup.obstacles(repo.root)]
+        obstacles = _obstacles(repo, setup, version)
     except InputError as error:
         message = f"{setup.title}'s settings could not be checked. {error.path}: {error.problem}."
         return Diagnosis(agent, "warning", message, error.fix)
@@ -75,7 +75,7 @@ def _check(repo: Repository, agent: str, path: str) -> Diagnosis:
     return Diagnosis(agent, "ok", f"{setup.title}'s hooks run from {path}. {setup.limit}".strip())
 
 
-def _version_of(setup: Setup) -> tuple[int, ...]:
+def _version_of(setup: Setup) -> Version:
     """Empty if the client does not say, or is not on PATH, as one inside an editor."""
     if setup.program is None:
         return ()
@@ -97,8 +97,10 @@ def _version_of(setup: Setup) -> tuple[int, ...]:
     return tuple(map(int, found.groups()))
 
 
-def _too_old(setup: Setup, version: tuple[int, ...]) -> Iterator[Obstacle]:
+def _obstacles(repo: Repository, setup: Setup, version: Version) -> list[Obstacle]:
+    obstacles = list(setup.obstacles(repo.root, version))
     if setup.program and version and version < setup.program.oldest:
         found, needed = (".".join(map(str, each)) for each in (version, setup.program.oldest))
         message = f"{setup.title} {found} {setup.program.when_older}."
-        yield Obstacle(message, f"Update it to {needed} or newer.")
+        obstacles.insert(0, Obstacle(message, f"Update it to {needed} or newer."))
+    return obstacles

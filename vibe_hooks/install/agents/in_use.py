@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from vibe_hooks.adapters.catalog import AGENTS, setup_of
+from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.marks import read_signatures
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.agent_logs.finding import logs_kept
@@ -32,7 +33,9 @@ def agents_in_use(repo: Repository) -> dict[str, str]:
 
 
 def _in_commits(repo: Repository) -> set[str]:
-    commits = (repo.ask("rev-list", f"--max-count={_RECENT}", "HEAD", "--") or "").split()
+    if repo.commit_id("HEAD") is None:
+        return set()
+    commits = [commit.id for commit in list_commits(repo, ["HEAD"], _RECENT)]
     assistants = map(assistant_of, read_signatures(repo, commits).values())
     return {assistant.tool for assistant in assistants if assistant}
 
