@@ -76,7 +76,7 @@ def cited_works(notebook: Notebook) -> CitedWorks:
     names = evidence_files(project, *(f"*.{kind}" for kind in kinds))
     paths = [project.path(name) for name in names if not _NOT_CITING.search(name)]
     found = papers(project)
-    used = {path for paper in found for path in paper.bibliographies}
+    used = {path for paper in found if paper.citations for path in paper.bibliographies}
     if not used:  # a paper that is written elsewhere may still keep its references here
         works.paper_files.update(_bibliographies(project))
     for paper in found:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.dates import TimeError, parse_time
 from vibe_hooks.inputs.markdown import read_fields, read_outline
 from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.record import Record
@@ -115,9 +115,8 @@ def _entry(heading: str, fields: Record, now: float, problems: list[InputError])
     time = None
     try:
         time = parse_time(stamp, now)
-    except ValueError as error:
-        problem, _, fix = str(error).rpartition(". ")
-        problems.append(fields.error(problem, f"{fix}."))
+    except TimeError as error:
+        problems.append(fields.error(error.problem, f"{error.fix}."))
     if action_type(kind) not in ACTION_TYPES:
         fix = "Write `### TIME | TYPE`; `research spine --help` lists the types."
         problems.append(fields.error(f"{kind!r} is no type of action", fix))

@@ -108,12 +108,11 @@ def _stale(notebook: Notebook, claim: Claim, found: Freshness) -> Finding:
 
 
 def _fix(claim: Claim, found: Freshness) -> str:
-    sentences = []
+    sentences = [f"Until its evidence is fresh, {claim.id} has to be UNVERIFIED."]
     for cited, newer in found.replaced:
         sentences.append(f"A later run gave another result: cite {newer} in place of {cited}.")
     if by_hand := [step.name for step in found.steps if not step.command]:
         sentences.append(f"Compute {listed(by_hand)} again, with `vibe-hooks research run`.")
-    if not found.commands:
-        return " ".join([*sentences, f"Or set {claim.id} to UNVERIFIED."])
-    sentences.append(f"Set {claim.id} to UNVERIFIED, or repeat these steps in this order:")
-    return " ".join([*sentences, " && ".join(found.commands)])
+    if found.commands:
+        sentences.append(f"To make it fresh, run: {' && '.join(found.commands)}")
+    return " ".join(sentences)
