@@ -74,7 +74,9 @@ def main() -> None:
         figure = ratio(lambda: push(large), lambda: push(small), rounds=7)
         verdicts.at_most("a push with 200 runs: 2 GB of ignored data against 10 kB", figure, 1.5)
         bare = [python, "-c", "pass"]
-        verdicts.note("the same, in Python starts", ratio(lambda: push(large), lambda: seconds(bare), 3))
+        verdicts.note(
+            "the same, in Python starts", ratio(lambda: push(large), lambda: seconds(bare), 3)
+        )
         (large / "data/0.bin").write_bytes(b"changed")
         try:
             push(large)

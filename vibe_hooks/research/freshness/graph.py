@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.research.freshness.dvc import dvc_steps, locks_above
 from vibe_hooks.research.freshness.files import Files, FileState
 from vibe_hooks.research.freshness.steps import Recorded, Step, bundle_of, result_step, run_steps
@@ -32,7 +33,8 @@ class Freshness:
 
     @property
     def commands(self) -> list[str]:
-        return _unique(step.command for step in self.steps if step.command)
+        """Release 0.2.0 recorded commands with their secrets, which no report should repeat."""
+        return _unique(redact(step.command) for step in self.steps if step.command)
 
     def add(self, other: "Freshness") -> None:
         self.problems = _unique(self.problems + other.problems)
