@@ -18,7 +18,10 @@ def iso(seconds: float, offset: int | None = None) -> str:
         offset = time.localtime(seconds).tm_gmtoff
     hours, minutes = divmod(abs(offset) // 60, 60)
     stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds + offset))
-    return f"{stamp}{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}"
+    sign = "+"
+    if offset < 0:
+        sign = "-"
+    return f"{stamp}{sign}{hours:02}:{minutes:02}"
 
 
 def day(seconds: float, offset: int | None = None) -> str:

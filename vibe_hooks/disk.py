@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-from zlib import crc32
 
 from vibe_hooks.errors import VibeError
 
@@ -110,7 +109,9 @@ def write_atomically(
 
 def _replace(draft: str, path: str) -> None:
     """Windows refuses while a reader, an editor or a virus scanner has either file open."""
-    deadline = time.monotonic() + (_WINDOWS_PATIENCE if sys.platform == "win32" else 0)
+    deadline = time.monotonic()
+    if sys.platform == "win32":
+        deadline += _WINDOWS_PATIENCE
     while True:
         try:
             return os.replace(draft, path)
@@ -120,30 +121,15 @@ def _replace(draft: str, path: str) -> None:
             time.sleep(0.02)
 
 
-def write_checked(path: str, content: bytes) -> None:
-    """Keep what can be derived again, under a checksum. A read-only or full disk is no failure."""
-    try:
-        write_atomically(path, crc32(content).to_bytes(4) + content, durable=False)
-    except OSError:
-        return
-
-
-def read_checked(path: str) -> bytes | None:
-    """What `write_checked` kept; None if it is missing or damaged."""
-    try:
-        with open(path, "rb") as file:
-            check, content = file.read(4), file.read()
-    except OSError:
-        return None
-    return content if content and check == crc32(content).to_bytes(4) else None
-
-
 def usable(path: str) -> str:
     """The path, if the system could take it for one; otherwise an empty text."""
     try:
-        return path if b"\0" not in os.fsencode(path) and len(path) <= _MAX_PATH else ""
+        encoded = os.fsencode(path)
     except UnicodeError:
         return ""
+    if b"\0" in encoded or len(path) > _MAX_PATH:
+        return ""
+    return path
 
 
 def is_below(path: str, top: str) -> bool:

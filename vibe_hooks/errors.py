@@ -13,7 +13,10 @@ class InputError(VibeError):
     """A file that cannot be read, with the place and the fix."""
 
     def __init__(self, path: str, line: int | None, problem: str, fix: str) -> None:
-        place = path if line is None else f"{path}:{line}"
+        if line is None:
+            place = path
+        else:
+            place = f"{path}:{line}"
         super().__init__(f"{place}: {problem}. {fix}")
         self.path = path
         self.line = line
@@ -23,4 +26,6 @@ class InputError(VibeError):
 
 def cause_of(error: BaseException) -> str:
     """An expected failure in its own words; any other with the name of its type."""
-    return str(error) if isinstance(error, VibeError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, VibeError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"

@@ -12,7 +12,10 @@ _EVERY = 0.1
 @contextmanager
 def counter(things: str) -> Iterator[Callable[[int, int], None]]:
     """Yields `report(done, total)`, which draws on a terminal only, and leaves no trace."""
-    due = time.monotonic() + _FIRST_AFTER if sys.stderr.isatty() else float("inf")
+    if sys.stderr.isatty():
+        due = time.monotonic() + _FIRST_AFTER
+    else:
+        due = float("inf")
     shown = ""
 
     def report(done: int, total: int) -> None:

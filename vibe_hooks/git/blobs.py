@@ -29,7 +29,10 @@ def read_blobs(repo: Repository, names: Sequence[str], limit: int) -> Iterator[b
             length = int(size) + 1
             for start in range(0, length, limit):
                 content = process.stdout.read(min(limit, length - start))
-            yield content[:-1] if length <= limit else None
+            if length <= limit:
+                yield content[:-1]
+            else:
+                yield None
     finally:
         process.close()
 
@@ -39,6 +42,9 @@ def versions_at(repo: Repository, commit: str, paths: Sequence[str]) -> dict[str
     found = {}
     for path, entry in committed(repo, commit, *paths).items():
         if path in paths and entry.mode != SUBMODULE:
-            form = ["blob"] if entry.mode == LINK else ["--filters", f"--path={path}"]
+            if entry.mode == LINK:
+                form = ["blob"]
+            else:
+                form = ["--filters", f"--path={path}"]
             found[path] = FileContent(entry.mode, repo.run("cat-file", *form, entry.id))
     return found

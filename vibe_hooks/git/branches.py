@@ -13,15 +13,22 @@ def reflog_length(repo: Repository, head: str = "HEAD") -> int:
 
 def moves_after(repo: Repository, work_tree: str, length: int) -> list[HeadMove]:
     """Those of a work tree since its reflog had this length, oldest first."""
-    head = "main-worktree/HEAD" if work_tree == "." else f"{work_tree}/HEAD"
+    if work_tree == ".":
+        head = "main-worktree/HEAD"
+    else:
+        head = f"{work_tree}/HEAD"
     count = reflog_length(repo, head) - length
-    return list(head_moves(repo, count, head))[::-1] if count > 0 else []
+    if count > 0:
+        return list(head_moves(repo, count, head))[::-1]
+    return []
 
 
 def branch_tips(repo: Repository, containing: str | None = None) -> list[str]:
     """The latest first."""
     listing = ("for-each-ref", "--sort=-committerdate", "--format=%(objectname)")
-    only = ("--contains", containing) if containing else ()
+    only = []
+    if containing:
+        only = ["--contains", containing]
     return (repo.ask(*listing, *only, "refs/heads") or "").split()
 
 

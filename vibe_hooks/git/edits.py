@@ -20,14 +20,20 @@ class Edit(NamedTuple):
 
 def edits_since(repo: Repository, commit: str | None) -> list[Edit]:
     """Untracked files included. With no commit, every file is new."""
-    new = repo.rows("ls-files", "--others", "--exclude-standard", *([] if commit else ["-c"]))
+    listing = ["ls-files", "--others", "--exclude-standard"]
+    if not commit:
+        listing.append("--cached")  # before the first commit, all that is staged is new too
+    new = repo.rows(*listing)
     edits = [Edit(path, "added", []) for path in new]
     if commit:
         limit = ("-c", f"core.bigFileThreshold={BULK_BYTES}")
         options = ("-p", "-U0", "-M", "--ignore-submodules=all")
         patch = b"\n" + repo.run(*limit, "diff-index", *options, commit, "--")
         for path, _, status, _, _, hunks in split_files(patch):
-            lines = _stretches(hunks or b"") if status in "MR" else []
+            if status in "MR":
+                lines = _stretches(hunks or b"")
+            else:
+                lines = []
             edits.append(Edit(path, _CHANGES.get(status, "modified"), lines))
     return sorted(edits)
 

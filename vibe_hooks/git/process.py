@@ -45,7 +45,9 @@ _PLAIN = ("-c", "i18n.logOutputEncoding=UTF-8", "-c", "log.showSignature=false")
 
 
 def environment(*, in_hook: bool) -> dict[str, str]:
-    dropped = _DROPPED if in_hook else _DROPPED + LOCATION_VARIABLES
+    dropped = list(_DROPPED)
+    if not in_hook:
+        dropped += LOCATION_VARIABLES
     return {key: value for key, value in os.environ.items() if key not in dropped} | _FORCED
 
 

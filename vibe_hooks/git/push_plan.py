@@ -38,10 +38,16 @@ def planned_push(repo: Repository, arguments: list[str]) -> tuple[str, list[Upda
         if "$" in source or "`" in source:  # as a rule it names the branch that is checked out
             source, target = "HEAD", ""
         for name in _refs(repo, source):
-            ref = name if "*" in source or not target else target
+            if "*" in source or not target:
+                ref = name
+            else:
+                ref = target
             short = ref.removeprefix("refs/heads/")
             old = repo.commit_id(f"refs/remotes/{remote}/{short}") or ""
-            ref = short if short.startswith("refs/") else f"refs/heads/{short}"
+            if short.startswith("refs/"):
+                ref = short
+            else:
+                ref = f"refs/heads/{short}"
             updates.append(Update(ref, name, old))
     return remote, updates
 

@@ -64,7 +64,8 @@ class Repository:
                 around = cls.at(folder)
             except GitError:
                 around = repo
-            repo.root = around.root if around.git_dir == repo.git_dir else repo.root
+            if around.git_dir == repo.git_dir:
+                repo.root = around.root
         env |= {"GIT_DIR": repo.git_dir, "GIT_WORK_TREE": repo.root}
         return repo
 
@@ -123,7 +124,9 @@ class Repository:
         """Git's answer without the last line break; None if it has none."""
         process = self.start(*args)
         answer = process.stdout.read()
-        return None if process.close() else decode(answer).removesuffix("\n")
+        if process.close():
+            return None
+        return decode(answer).removesuffix("\n")
 
     def commit_id(self, revision: str) -> str | None:
         """The full id of the commit that a branch, tag or abbreviation names."""
@@ -143,7 +146,8 @@ class Repository:
 
     def mapped_email(self, contact: str) -> str:
         """The canonical address of `email` or `Name <email>`, in lower case."""
-        contact = contact if contact.endswith(">") else f"<{contact}>"
+        if not contact.endswith(">"):
+            contact = f"<{contact}>"
         mapped = self.ask("check-mailmap", "--", contact) or contact
         return mapped.rpartition("<")[2].removesuffix(">").lower()
 

@@ -80,7 +80,9 @@ class _InGit(Snapshot):
 
     def _entry(self, path: str) -> TreeEntry | None:
         entry = next(filter(None, map(self._entries.get, unicode_forms(path))), None)
-        return entry if entry and entry.mode != SUBMODULE else None
+        if entry and entry.mode != SUBMODULE:
+            return entry
+        return None
 
     def _followed(self, path: str) -> str:
         """The id of the content at `path`, or at the end of the links that start there."""
@@ -116,7 +118,9 @@ class _InGit(Snapshot):
             raise _not_fetched(path)
 
     def blob_id(self, path: str) -> str | None:
-        return self._followed(path) if self.exists(path) else None
+        if self.exists(path):
+            return self._followed(path)
+        return None
 
     def prefetch(self, paths: Iterable[str]) -> None:
         wanted = {entry.id: path for path in paths if (entry := self._entry(path))}
@@ -163,7 +167,9 @@ class CommitTree(_InGit):
 
 def unicode_forms(path: str) -> list[str]:
     """macOS may spell an accent as a letter and a mark, where a text spells it as one character."""
-    return [path] if path.isascii() else [path, normalize("NFC", path), normalize("NFD", path)]
+    if path.isascii():
+        return [path]
+    return [path, normalize("NFC", path), normalize("NFD", path)]
 
 
 def folders_among(paths: Iterable[str], name: str) -> list[str]:

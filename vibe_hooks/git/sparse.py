@@ -51,4 +51,6 @@ def hidden_content(root: str, path: str) -> bytes | None:
     if not may_be_sparse(root):
         return None
     repo = Repository.discover(root)
-    return repo.run("cat-file", "blob", f":0:{path}") if path in hidden_files(repo, path) else None
+    if path in hidden_files(repo, path):
+        return repo.run("cat-file", "blob", f":0:{path}")
+    return None

@@ -44,7 +44,9 @@ class WorkTree(Snapshot):
     @cached_property
     def _hidden(self) -> dict[str, Snapshot]:
         """Each file outside the sparse checkout, and the index to read it from."""
-        return dict.fromkeys(hidden_files(self.repo), Index(self.repo)) if self.repo else {}
+        if self.repo:
+            return dict.fromkeys(hidden_files(self.repo), Index(self.repo))
+        return {}
 
     def files(self, folder: str = "") -> list[str]:
         walk = self._walk(folder)
@@ -98,7 +100,9 @@ class WorkTree(Snapshot):
 
     @cached_property
     def _unmodified(self) -> dict[str, str]:
-        return listings.unmodified(self.repo) if self.repo else {}
+        if self.repo:
+            return listings.unmodified(self.repo)
+        return {}
 
     def writable(self, path: str) -> str:
         """Where on disk to write a file."""
@@ -123,7 +127,9 @@ class WorkTree(Snapshot):
         return full
 
     def ignored(self, paths: Iterable[str]) -> list[str]:
-        return listings.ignored(self.repo, paths) if self.repo else []
+        if self.repo:
+            return listings.ignored(self.repo, paths)
+        return []
 
     def _walk(self, folder: str) -> Iterator[tuple[str, list[str], list[str]]]:
         start = inside(self.root, folder)

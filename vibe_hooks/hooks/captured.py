@@ -84,10 +84,14 @@ def _stderr_of(process: str) -> str | None:
     path = f"{process}/fd/2"
     mode = os.stat(path).st_mode
     if not stat.S_ISREG(mode):
-        return None if stat.S_ISSOCK(mode) or not os.access(path, os.W_OK) else path
+        if stat.S_ISSOCK(mode) or not os.access(path, os.W_OK):
+            return None
+        return path
     with open(f"{process}/fdinfo/2", "rb") as file:
         flags = int(file.read().partition(b"flags:")[2].split()[0], 8)
-    return path if flags & os.O_APPEND else None
+    if flags & os.O_APPEND:
+        return path
+    return None
 
 
 def _write(place: str | int, text: str) -> bool:

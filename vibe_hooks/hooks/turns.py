@@ -28,7 +28,10 @@ def take_turn(hook: str, check: Callable[[], int], say: Callable[[str], None]) -
     # Git starts hooks at the top of the work tree, and names any git directory but `.git`.
     note = os.path.join(os.environ.get("GIT_DIR", ".git"), "vibe-hooks", f"turn-{hook}")
     by_git = "GIT_EXEC_PATH" in os.environ
-    leader, status = _read(note) if by_git else ("", 0)
+    if by_git:
+        leader, status = _read(note)
+    else:
+        leader, status = ("", 0)
     framework = not caller and "PRE_COMMIT" in os.environ
     if framework and by_git:
         from vibe_hooks.hooks.lfs_slot import add_missing_lfs_hook

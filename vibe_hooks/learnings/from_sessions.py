@@ -67,13 +67,14 @@ def _clean_sessions(sessions: Sequence[Session]) -> Iterator[Occurrence]:
     """A later session that changed the same file without the error speaks against it."""
     finished = [(s, s.work) for s in sessions if s.state == COMPLETED and s.work and s.work.commits]
     places = {
-        (topic.kind, topic.key): (topic, None if topic.broad else error.file)
+        (topic.kind, topic.key): (topic, error.file)
         for session in sessions
         for error in session.errors
         for topic in _topics(error)
     }
     for topic, file in places.values():
-        chances = [s for s, work in finished if file is None or file in work.changes]
+        is_anywhere = topic.broad or file is None
+        chances = [s for s, work in finished if is_anywhere or file in work.changes]
         for session in chances[-_MOST_CLEAN:]:
             yield Occurrence(topic, session.started, occasion=session.id, against=True)
 
@@ -89,8 +90,9 @@ def _plans(session: Session) -> Iterator[Occurrence]:
         if share is not None:
             detail = one_line(f"{1 - share:.0%} {words}: {', '.join(paths[:5])}")
             yield Occurrence(topic, time, detail, session.id, against=share >= GOOD_PLAN)
-    for path in plan.unplanned if len(plan.unplanned) <= _MOST_UNPLANNED else ():
-        yield Occurrence(_gap(path), time, f"{path} changed, unplanned", session.id)
+    if len(plan.unplanned) <= _MOST_UNPLANNED:
+        for path in plan.unplanned:
+            yield Occurrence(_gap(path), time, f"{path} changed, unplanned", session.id)
     for path in plan.done:
         yield Occurrence(_gap(path), time, occasion=session.id, against=True)
 
@@ -115,7 +117,7 @@ def remembered_spirals(
             first, last = min(session.work.times), max(session.work.times)
             shown = {each.topic.key for each in sightings if first <= each.time <= last}
             for spiral in session.work.spirals:
-                if spiral.path and spiral.path not in shown:
+                if spiral.sure and spiral.path and spiral.path not in shown:
                     topic, minutes = spiral_topic(spiral.path), spiral.minutes
                     cost = spiral_cost(spiral.count, minutes)
                     found.append(Occurrence(topic, last, cost, session.id, minutes=minutes))
