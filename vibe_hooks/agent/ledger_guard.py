@@ -7,6 +7,7 @@ import os
 from vibe_hooks.agent import places
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.text import MAX_TEXT_BYTES, decode_in_hook, read_bytes
+from vibe_hooks.installation import load_libraries
 from vibe_hooks.text import listed
 
 TYPE_CHECKING = False
@@ -41,7 +42,10 @@ def _text_on_disk(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     try:
-        return decode_in_hook(read_bytes(path), path)
+        content = read_bytes(path)
+        if not content.isascii() or b"\0" in content:
+            load_libraries()  # a library decodes what is not UTF-8
+        return decode_in_hook(content, path)
     except InputError:
         return ""
 

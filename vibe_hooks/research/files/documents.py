@@ -1,22 +1,29 @@
-"""Finds a gate's JSON and YAML artefacts anywhere in the folder: by name, or by their keys."""
+"""Finds a gate's JSON and YAML artefacts anywhere in the folder: by name, or by their keys.
+
+The parsers are imported where they are used, as a commit that stages a ledger does without them.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.remarks import remark
-from vibe_hooks.inputs.structured import line_of, parse_structured
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.files.question import question_number
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project
 
-_NO_EVIDENCE = re.compile(r"(?:^|/)(?:schemas|snapshots|archive|templates)/|\.schema\.", re.I)
-_VERDICT = re.compile(r"(?:^|/)verdicts/", re.I)
-_BULK = re.compile(r"(?:^|/)(?:03.data|data|knowledge)/", re.I)
+if TYPE_CHECKING:
+    from vibe_hooks.inputs.record import Record
+
+_NO_EVIDENCE = pattern(r"(?:^|/)(?:schemas|snapshots|archive|templates)/|\.schema\.", re.I)
+_VERDICT = pattern(r"(?:^|/)verdicts/", re.I)
+_BULK = pattern(r"(?:^|/)(?:03.data|data|knowledge)/", re.I)
 _TIMES = ("checked_at", "completed_at", "concluded_at", "promoted_at", "reviewed_at", "timestamp")
 
 
@@ -39,6 +46,8 @@ class Document:
 
     @cached_property
     def record(self) -> Record:
+        from vibe_hooks.inputs.record import Record
+
         return Record(self.values, self.path)
 
     @property
@@ -49,7 +58,7 @@ class Document:
     @cached_property
     def order(self) -> tuple[float, str]:
         """By its own time, then by name with numbers counted as numbers."""
-        from vibe_hooks.inputs.dates import parse_time  # the commit hook does without
+        from vibe_hooks.inputs.dates import parse_time
 
         time = 0.0
         with suppress(ValueError):
@@ -57,10 +66,14 @@ class Document:
         return time, re.sub(r"\d+", lambda digits: digits[0].zfill(20), self.name)
 
     def line(self, *path: str | int) -> int:
+        from vibe_hooks.inputs.structured import line_of
+
         return line_of(self.text, path)
 
     def rows(self, key: str) -> list[Record]:
         """The mappings listed under a key. A project's own schema may admit anything there."""
+        from vibe_hooks.inputs.record import Record
+
         return [Record(row, self.path) for row in self.record.items(key) if isinstance(row, dict)]
 
 
@@ -124,6 +137,8 @@ class Documents:
         return self._parsed[name]
 
     def _parse(self, name: str) -> Document:
+        from vibe_hooks.inputs.structured import parse_structured
+
         path = self._project.path(name)
         try:
             text = self._project.read_text(name) or ""

@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from vibe_hooks.inputs.record import Record, is_blank, word
-from vibe_hooks.inputs.structured import front_matter
+from vibe_hooks.research.patterns import pattern
 
-_FOLDER = re.compile(r"rq[-_ ]?(\d{1,9})", re.IGNORECASE)
-_BOX = re.compile(r"\[([ xX]?)\]\s*")
-_AVAILABLE = re.compile(r"data[ _]availab\w+(?: score)?[\s*:=]{1,6}(\d?[.,]?\d+)(?![\d%/-])", re.I)
+_FOLDER = pattern(r"rq[-_ ]?(\d{1,9})", re.IGNORECASE)
+_BOX = pattern(r"\[([ xX]?)\]\s*")
+_AVAILABLE = pattern(r"data[ _]availab\w+(?: score)?[\s*:=]{1,6}(\d?[.,]?\d+)(?![\d%/-])", re.I)
 
 
 class Condition(NamedTuple):
@@ -38,27 +37,32 @@ def question_number(name: str) -> int | None:
 def read_question(text: str, name: str) -> Question:
     # Not at the top, as the commit hook needs only `question_number`.
     from vibe_hooks.inputs.markdown import items_under, read_outline, unfenced
+    from vibe_hooks.inputs.record import Record, is_blank, word
+    from vibe_hooks.inputs.structured import front_matter
 
     values, body = front_matter(unfenced(text), name)
     sections = read_outline(body, name)
-    available = _AVAILABLE.search(text)
+    available = None
+    if found := _AVAILABLE.search(text):
+        available = float(found[1].replace(",", "."))
+
+    def conditions(title: str) -> list[Condition]:
+        listed = map(_condition, items_under(sections, title))
+        return [condition for condition in listed if not is_blank(condition.text)]
+
     return Question(
         path=name,
         status=word(Record(values, name).text("status")),
         text=" ".join(
             items_under(sections, "question") or items_under(sections, "research question")
         ),
-        success_criteria=_conditions(items_under(sections, "success")),
-        kill_conditions=_conditions(items_under(sections, "kill")),
-        data_available=float(available[1].replace(",", ".")) if available else None,
+        success_criteria=conditions("success"),
+        kill_conditions=conditions("kill"),
+        data_available=available,
     )
 
 
-def _conditions(items: list[str]) -> list[Condition]:
-    conditions = []
-    for item in items:
-        box = _BOX.match(item)
-        text = item[box.end() :] if box else item
-        if not is_blank(text):
-            conditions.append(Condition(text, bool(box and box[1].strip())))
-    return conditions
+def _condition(item: str) -> Condition:
+    if box := _BOX.match(item):
+        return Condition(item[box.end() :], bool(box[1].strip()))
+    return Condition(item, False)

@@ -3,15 +3,19 @@
 A claim's text is parsed here, once and on first use. Rules and gates read the typed properties.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from vibe_hooks.research.files.keys import KeyedValue
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import phrases, statuses, values
 from vibe_hooks.research.references import Reference, reference_typed, references_in
+
+if TYPE_CHECKING:
+    from vibe_hooks.research.files.keys import KeyedValue
 
 Form = Literal["heading", "block", "line", "table"]
 _DATED = frozenset({"date", "time", "timestamp", "when", "cycle"})
@@ -338,7 +342,7 @@ class Ledger:
     def by_id(self) -> dict[str, Claim]:
         return {claim.id: claim for claim in reversed(self.claims)}
 
-    def renamed_since(self, earlier: "Ledger") -> dict[str, Claim]:
+    def renamed_since(self, earlier: Ledger) -> dict[str, Claim]:
         """By present id, each claim that an earlier version has under a former id."""
         renamed = {}
         for claim in self.claims:
@@ -350,7 +354,7 @@ class Ledger:
                     renamed[claim.id] = before
         return renamed
 
-    def earlier_selves(self, earlier: "Ledger") -> dict[str, Claim]:
+    def earlier_selves(self, earlier: Ledger) -> dict[str, Claim]:
         """By present id, each claim as an earlier version has it."""
         renamed = self.renamed_since(earlier)
         kept = {

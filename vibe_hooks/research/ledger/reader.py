@@ -6,7 +6,6 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import LEDGER, LEDGER_NAMES, loosely
 from vibe_hooks.research.ledger.entries import find_entries
-from vibe_hooks.research.ledger.keyed import with_keyed_values
 from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
 from vibe_hooks.research.ledger.tables import DEFINING
 from vibe_hooks.research.ledger.values import CLAIM_KEYS
@@ -45,7 +44,12 @@ def load_ledger(
     for name, text in (edited or {}).items():
         texts[project.path(name)] = text
     ledger = read_ledgers(texts)
-    return with_keyed_values(Ledger(ledger.claims, undecodable + ledger.findings), project)
+    ledger = Ledger(ledger.claims, undecodable + ledger.findings)
+    if not any(".json#" in text.lower() for text in texts.values()):
+        return ledger
+    from vibe_hooks.research.ledger.keyed import with_keyed_values  # a commit rarely needs it
+
+    return with_keyed_values(ledger, project)
 
 
 def unreadable_file(error: InputError) -> Finding:

@@ -111,6 +111,8 @@ def is_other_record(value: str) -> bool:
 
 def claim_ids(text: str) -> list[str]:
     """The ids of claims that a text names, each once."""
+    if not text:
+        return []
     found = (claim_id(word) for word in _ID_IN_TEXT.findall(text))
     return list(dict.fromkeys(filter(None, found)))
 
@@ -127,6 +129,8 @@ def without_remarks(listing: str) -> str:
 
 
 def assumption_ids(text: str) -> list[str]:
+    if not text:
+        return []
     return list(dict.fromkeys(f"A-{int(number):03}" for number in _ASSUMPTION.findall(text)))
 
 

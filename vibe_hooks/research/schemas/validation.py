@@ -13,7 +13,6 @@ from itertools import islice
 from typing import Any
 
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import MEGABYTE, read_bytes, refuse_past
 from vibe_hooks.research.schemas.budget import Budget, OutOfTime, can_interrupt
 from vibe_hooks.research.schemas.violations import Violation, violations_of
@@ -83,6 +82,8 @@ class Schemas:
             return shipped_schema(file)
         path, text = found
         refuse_past(MEGABYTE, len(text), path)
+        from vibe_hooks.inputs.structured import parse_json
+
         schema = parse_json(text, path)
         _draft_of(schema).check_schema(schema)
         if any(_least_repeats(pattern) > _MOST_REPEATS for pattern in _patterns(schema)):
