@@ -6,6 +6,7 @@ from vibe_hooks.agent.permissions import is_blind
 from vibe_hooks.installation import own_command
 from vibe_hooks.render.findings import brief_text
 from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.lifecycle import kill_needs_seed
 from vibe_hooks.text import listed
@@ -19,12 +20,9 @@ def loose_ends(context: HookContext) -> str | None:
     if role == roles.JUDGE or (role == roles.REVIEWER and is_blind(context)):
         return None  # they are to know their packet, and nothing of the ledger
     notebooks = [Notebook(project) for project in context.projects]
-    unreviewed = [
-        claim
-        for notebook in (notebooks if is_main else ())
-        for claim in notebook.ledger.claims
-        if not (claim.is_killed or claim.is_disputed or notebook.reviews.outcome(claim))
-    ]
+    unreviewed = []
+    if is_main:
+        unreviewed = [claim for notebook in notebooks for claim in _unreviewed(notebook)]
     wants_seeds = "kill-needs-seed" not in context.settings.claims.skip_rules
     seedless = [f for each in notebooks if wants_seeds for f in kill_needs_seed(each)]
     with context.memory as memory:
@@ -44,6 +42,11 @@ def loose_ends(context: HookContext) -> str | None:
     if seedless:
         lines.append(brief_text(seedless))
     return "\n".join([*lines, "Any that must stay open can be named in the final answer."])
+
+
+def _unreviewed(notebook: Notebook) -> list[Claim]:
+    living = [c for c in notebook.ledger.claims if not (c.is_killed or c.is_disputed)]
+    return [claim for claim in living if not notebook.reviews.outcome(claim)]
 
 
 def failing_gates(context: HookContext) -> str | None:

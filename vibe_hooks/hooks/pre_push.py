@@ -16,11 +16,17 @@ from vibe_hooks.research.gates.pushed import rule_on_push
 
 def run(args: list[str]) -> int:
     bypass = os.environ.get("VIBE_BYPASS", "").strip()
-    remote = args[0] if args else os.environ.get("PRE_COMMIT_REMOTE_NAME", "")
+    if args:
+        remote = args[0]
+    else:
+        remote = os.environ.get("PRE_COMMIT_REMOTE_NAME", "")
     try:
         repo = Repository.discover(in_hook=True)
         updates = _updates(repo, by_hand=not args)
-        result = rule_on_push(repo, remote, updates, bypass) if updates else PushResult(bypass)
+        if updates:
+            result = rule_on_push(repo, remote, updates, bypass)
+        else:
+            result = PushResult(bypass)
     except VibeError as error:
         if not bypass:
             raise
@@ -34,8 +40,12 @@ def run(args: list[str]) -> int:
 def _updates(repo: Repository, *, by_hand: bool) -> list[Update]:
     """Git lists the refs on stdin, and pre-commit in variables. With neither, HEAD is meant."""
     piped = sys.stdin is not None and not sys.stdin.isatty()
-    listing = os.fsdecode(sys.stdin.buffer.read()) if piped else ""
+    listing = ""
+    if piped:
+        listing = os.fsdecode(sys.stdin.buffer.read())
     named = any(os.environ.get(f"PRE_COMMIT_{name}") for name in ("TO_REF", "LOCAL_BRANCH"))
     if listing.strip() or not (named or by_hand):
         return updates_from_git(listing)
-    return [update_from_pre_commit(os.environ)] if named or repo.commit_id("HEAD") else []
+    if not (named or repo.commit_id("HEAD")):
+        return []
+    return [update_from_pre_commit(os.environ)]

@@ -16,7 +16,10 @@ def _property(text: str) -> str:
 
 
 def annotation(finding: Finding) -> str:
-    line = "" if finding.line is None else f",line={finding.line}"
+    if finding.line is None:
+        line = ""
+    else:
+        line = f",line={finding.line}"
     where = f"file={_property(finding.path)}{line},title={_property(finding.rule)}"
     text = "%0A".join(_escaped(part) for part in (finding.message, finding.fix) if part)
     return f"::{finding.severity} {where}::{text}"

@@ -57,9 +57,14 @@ def _bullets(items: Sequence[str]) -> list[str]:
 
 
 def _table(claims: Sequence[Claim]) -> list[str]:
-    lines = ["| Claim | Status | Confidence | Summary |", "|---|---|---|---|"] if claims else []
+    lines = []
+    if claims:
+        lines = ["| Claim | Status | Confidence | Summary |", "|---|---|---|---|"]
     for claim in claims[:_MOST_ITEMS]:
-        confidence = "" if claim.confidence is None else f"{claim.confidence:.2f}"
+        if claim.confidence is None:
+            confidence = ""
+        else:
+            confidence = f"{claim.confidence:.2f}"
         cells = (claim.id, claim.status or "", confidence, claim.text or "")
         lines.append(f"| {' | '.join(map(_text, cells))} |")
     if len(claims) > _MOST_ITEMS:
@@ -69,4 +74,6 @@ def _table(claims: Sequence[Claim]) -> list[str]:
 
 def _edit(edit: Edit) -> str:
     spans = [str(first) if first == last else f"{first}-{last}" for first, last in edit.lines]
-    return f"{edit.path}: {edit.change}" + (f", lines {listed(spans)}" if spans else "")
+    if spans:
+        return f"{edit.path}: {edit.change}, lines {listed(spans)}"
+    return f"{edit.path}: {edit.change}"

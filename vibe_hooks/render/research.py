@@ -51,16 +51,25 @@ def stage_line(stage: int | None, advice: Advice) -> str:
 
 
 def status_text(status: Status) -> str:
-    cycle = "not stated" if status.cycle is None else str(status.cycle)
-    nodes = _tally(status.nodes) or ("totals only" if status.checks else "")
+    if status.cycle is None:
+        cycle = "not stated"
+    else:
+        cycle = str(status.cycle)
+    if status.phase:
+        cycle += f", phase {status.phase}"
+    tree, checks = "no nodes yet", []
+    if status.nodes or status.checks:
+        tree = f"{_tally(status.nodes) or 'totals only'}; {_HEALTH[status.health]}"
+    if status.health != "not-due":
+        checks = check_lines(status.checks)
     seeds = f"{status.seeds_open} open, {len(status.seeds_due)} due for triage"
     lines = [
         _row("Question", ": ".join(filter(None, (status.rq, status.question))) or "not stated"),
         _row("Stage", stage_line(status.stage, status.advice)),
-        _row("Cycle", cycle + (f", phase {status.phase}" if status.phase else "")),
+        _row("Cycle", cycle),
         _row("Claims", _claims(status)),
-        _row("Tree", f"{nodes}; {_HEALTH[status.health]}" if nodes else "no nodes yet"),
-        *check_lines(status.checks if status.health != "not-due" else []),
+        _row("Tree", tree),
+        *checks,
         *_rows("Seeds", [seeds, *map(_seed, status.seeds_due)]),
         *_rows(
             "Stop",
@@ -82,8 +91,11 @@ def _claims(status: Status) -> str:
 
 
 def _seed(seed: Seed) -> str:
-    facts = [] if seed.score is None else [f"score {seed.score}"]
-    facts += [] if seed.deadline_cycle is None else [f"due in cycle {seed.deadline_cycle}"]
+    facts = []
+    if seed.score is not None:
+        facts = [f"score {seed.score}"]
+    if seed.deadline_cycle is not None:
+        facts.append(f"due in cycle {seed.deadline_cycle}")
     return f"{seed.id} ({', '.join(facts)}) {shortened(seed.description, 100)}"
 
 
@@ -99,7 +111,9 @@ def advice_text(advice: Advice) -> str:
     if advice.candidates:
         lines += ["", "Score  Confidence  Gain  Novelty  Node"]
     for c in advice.candidates[:_SHOWN_CANDIDATES]:
-        about = c.node.status + (", stale branch" if c.stale else "")
+        about = c.node.status
+        if c.stale:
+            about += ", stale branch"
         figures = f"{c.score:5.2f}  {c.confidence:10.2f}  {c.gain:4.2f}  {c.novelty:7.1f}"
         lines.append(f"{figures}  {printable(c.node.id)} ({about})")
     return "\n".join(lines)
@@ -114,7 +128,9 @@ def sync_text(name: str, total: int, wrong: Sequence[Mismatch]) -> str:
         lines.append(_row("", each.fix, 2))
     if not total:
         return f"{printable(name)} has no numbers to check."
-    verdict = "FAIL" if wrong else "PASS"
+    verdict = "PASS"
+    if wrong:
+        verdict = "FAIL"
     return "\n".join(
         [*lines, f"{verdict}: {total - len(wrong)} of {counted(total, 'number')} found."]
     )
@@ -123,7 +139,9 @@ def sync_text(name: str, total: int, wrong: Sequence[Mismatch]) -> str:
 def alerts_text(alerts: Sequence[Alert]) -> str:
     lines = []
     for alert in alerts:
-        place = alert.path + (f":{alert.line}" if alert.line else "")
+        place = alert.path
+        if alert.line:
+            place += f":{alert.line}"
         lines += [f"{alert.level} {printable(place)} [{alert.check}]", _row("", alert.detail, 5)]
     return "\n".join(lines) or "OK: the project's files agree."
 
@@ -131,7 +149,9 @@ def alerts_text(alerts: Sequence[Alert]) -> str:
 def spine_text(entries: Sequence[SpineEntry]) -> str:
     lines = []
     for entry in entries:
-        when = "?" if entry.time is None else clock.minute(entry.time)
+        when = "?"
+        if entry.time is not None:
+            when = clock.minute(entry.time)
         lines += [f"{when}  {printable(entry.type)}", _row("", entry.action, 2)]
         details = {key: getattr(entry, key) for key in DETAILS}
         lines += [_row(f"  {key}:", value, 11) for key, value in details.items() if value]

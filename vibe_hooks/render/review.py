@@ -20,7 +20,9 @@ def review_fields(review: Review) -> dict[str, Any]:
 
 
 def hand_over(review: Review, packet: str) -> str:
-    reader = "the judge" if review.step == "judge" else "the reviewer"
+    reader = "the reviewer"
+    if review.step == "judge":
+        reader = "the judge"
     return (
         f"Give {reader} only this file:\n  {printable(packet)}\n"
         "Then, with the answer in a file or on stdin:\n"
@@ -62,19 +64,22 @@ def score_fields(review: Review, rounds: Mapping[str, int], limit: float) -> dic
 
 
 def score_text(review: Review, fields: Mapping[str, Any]) -> str:
-    outcome = (
-        "pass: the reviewer caught every fault"
-        if review.v0_passed
-        else f"fail: the reviewer {fields['reason']}"
-    )
+    outcome = "pass: the reviewer caught every fault"
+    if not review.v0_passed:
+        outcome = f"fail: the reviewer {fields['reason']}"
     lines = [filled(f"V0 {outcome} (RMS {fields['rms']:.2f}, FAR {fields['far']:.2f}).")]
     for fault in fields["faults"]:
-        found = "caught" if fault["caught"] else "missed"
-        found = "ruled out" if fault["item"] in review.equivalent else found
+        found = "missed"
+        if fault["caught"]:
+            found = "caught"
+        if fault["item"] in review.equivalent:
+            found = "ruled out"
         lines.append(f"  {fault['item']} was seeded: {fault['category']}, {found}")
     lines += [f"  {claim} was failed without grounds" for claim in fields["false_accusations"]]
     for verdict in fields["verdicts"]:
-        again = f", round {verdict['round']} of this objection" if verdict["round"] > 1 else ""
+        again = ""
+        if verdict["round"] > 1:
+            again = f", round {verdict['round']} of this objection"
         lines.append(f"  {verdict['claim']}: {verdict['status']}{again}")
     lines += [_deadlock(verdict) for verdict in fields["verdicts"] if verdict["deadlocked"]]
     if fields["escalate"]:
@@ -109,7 +114,8 @@ def judge_text(review: Review, scores: Mapping[str, int], failures: int) -> str:
         return f"{lines[0]}\nStart another, and pass on the judge's feedback:\n  {_COMMAND} prepare"
     lines = [f"J0 pass: the review scores {sum(scores.values())} of {FULL_TOTAL}."]
     passed = sorted(str(i.claim) for i in review.real if review.answer[i.label]["status"] == "PASS")
-    lines += ["Promote each claim that it accepted:"] if passed else []
+    if passed:
+        lines.append("Promote each claim that it accepted:")
     return "\n".join(lines + [f"  vibe-hooks claims promote {name}" for name in passed])
 
 

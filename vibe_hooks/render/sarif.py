@@ -59,4 +59,6 @@ def _result(finding: Finding, rule_index: int, seen: Counter[str]) -> dict[str, 
 
 
 def _uri(path: str) -> str:
-    return Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
+    if os.path.isabs(path):
+        return Path(path).as_uri()
+    return quote(os.fsencode(path))

@@ -38,11 +38,17 @@ def read_decisions(project: Project) -> list[Decision]:
         for section in read_outline(project.read_text(name) or "", project.path(name)):
             named = DECISION_ID.search(section.title)
             if named or (not level and "decision" in decision_fields(section.lines)):
-                title = named[0].upper() if named else section.title or "An entry"
+                if named:
+                    title = named[0].upper()
+                else:
+                    title = section.title or "An entry"
                 found.append(
                     Decision(title, section.title, name, section.line or 1, list(section.lines))
                 )
-                level = section.level if named else 0
+                if named:
+                    level = section.level
+                else:
+                    level = 0
             elif level and section.level > level:
                 found[-1].lines.extend([f"{section.title.rstrip(':')}:", *section.lines])
             else:
@@ -60,7 +66,9 @@ def decision_fields(lines: list[str]) -> dict[str, list[str]]:
     current = "other"
     for line in lines:
         labelled = _LABEL.match(line)
-        label = column_key(labelled[1]) if labelled else ""
+        label = ""
+        if labelled:
+            label = column_key(labelled[1])
         key = next((key for key, starts in _FIELDS.items() if label.startswith(starts)), None)
         if labelled and key and not (key == current == "alternatives"):
             current, line = key, labelled[2]

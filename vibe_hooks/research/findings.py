@@ -25,7 +25,10 @@ class Finding(NamedTuple):
     @property
     def identity(self) -> tuple[str, str, str | None, str]:
         """What stays the same while lines shift and files move."""
-        about = self.message if self.about is None else self.about
+        if self.about is None:
+            about = self.message
+        else:
+            about = self.about
         return self.rule, self.severity, self.claim, about
 
 
@@ -35,7 +38,9 @@ def mark_known(findings: Iterable[Finding], earlier: Iterable[Finding]) -> list[
     marked = []
     for finding in findings:
         known[finding.identity] -= 1
-        marked.append(finding._replace(new=False) if known[finding.identity] >= 0 else finding)
+        if known[finding.identity] >= 0:
+            finding = finding._replace(new=False)
+        marked.append(finding)
     return marked
 
 

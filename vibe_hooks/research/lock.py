@@ -12,5 +12,11 @@ from vibe_hooks.store.registry import home_folder
 def research_lock(folder: str = ".") -> AbstractContextManager[None]:
     """For the research files around `folder`. Take it before reading what decides a write."""
     repo = work_tree_at(folder)[0].repo
-    home = state_dir(repo) if repo else home_folder()
-    return FileLock(os.path.join(home, "claims.lock")) if home else nullcontext()
+    home: str | None
+    if repo:
+        home = state_dir(repo)
+    else:
+        home = home_folder()
+    if home:
+        return FileLock(os.path.join(home, "claims.lock"))
+    return nullcontext()

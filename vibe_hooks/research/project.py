@@ -66,12 +66,16 @@ class Project:
 
     def read_bytes(self, name: str, limit: int = MAX_TEXT_BYTES) -> bytes | None:
         """None if there is no such file; `InputError` if it cannot be read."""
-        return self.snapshot.read(self.path(name), limit) if self.find(name) else None
+        if not self.find(name):
+            return None
+        return self.snapshot.read(self.path(name), limit)
 
     def read_text(self, name: str, limit: int = MAX_TEXT_BYTES) -> str | None:
         """Like `read_bytes`, decoded, with `\\n` for every line ending."""
         content = self.read_bytes(name, limit)
-        return None if content is None else decode_in_hook(content, self.path(name))
+        if content is None:
+            return None
+        return decode_in_hook(content, self.path(name))
 
     def prefetch(self, names: list[str]) -> None:
         """Call before reading many files: from git, they then take one process."""
@@ -87,7 +91,9 @@ class Project:
         """Save text, or fields as JSON, in one step. Returns the file's path."""
         import json
 
-        text = content if isinstance(content, str) else json.dumps(content, indent=2)
+        text = content
+        if not isinstance(content, str):
+            text = json.dumps(content, indent=2)
         write_atomically(self.disk_path(name), f"{text}\n".encode("utf-8", "backslashreplace"))
         return self.path(name)
 
@@ -102,7 +108,9 @@ class Project:
         here = self.snapshot.folders_named(FOLDER)
         gone = [folder for folder in folders if folder not in here]
         moved = len(gone) == 1 and [f for f in here if f not in folders] == [self.folder]
-        return Project(snapshot, gone[0] if moved else self.folder)
+        if moved:
+            return Project(snapshot, gone[0])
+        return Project(snapshot, self.folder)
 
 
 def find_projects(snapshot: Snapshot) -> list[Project]:
@@ -136,9 +144,13 @@ def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
         top = real
         while not _holds_project(top) and top != os.path.dirname(top):
             top = os.path.dirname(top)
-        tree = WorkTree(top if _holds_project(top) else real)
+        if not _holds_project(top):
+            top = real
+        tree = WorkTree(top)
     below = os.path.relpath(real, tree.root).replace(os.sep, "/")
-    return tree, "" if below == "." else below
+    if below == ".":
+        return tree, ""
+    return tree, below
 
 
 def _holds_project(folder: str) -> bool:

@@ -46,7 +46,10 @@ def create(project: Project, question: str, slug: str, mode: str, now: float) ->
 
     Hold `research_lock` from before `project` is first looked at.
     """
-    folder = _question_folder(project, slug_of(slug or question) if slug or question else None)
+    wanted_slug = None
+    if slug or question:
+        wanted_slug = slug_of(slug or question)
+    folder = _question_folder(project, wanted_slug)
     values = {
         "rq": f"RQ-{question_number(folder):03}",
         "folder": folder,

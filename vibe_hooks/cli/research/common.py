@@ -70,8 +70,13 @@ def nearest_project(folder: str = ".") -> Project:
     """Like `current_project`, but where there is none, an empty one at the top."""
     tree, _ = work_tree_at(folder)
     # Outside a repository, what lies below is someone else's, and may take long to search.
-    found = find_projects(tree) if tree.repo else FOLDER in map(str.lower, os.listdir(tree.root))
-    return current_project(folder) if found else Project(tree, FOLDER)
+    if tree.repo:
+        found = bool(find_projects(tree))
+    else:
+        found = FOLDER in map(str.lower, os.listdir(tree.root))
+    if found:
+        return current_project(folder)
+    return Project(tree, FOLDER)
 
 
 def domain_config(path: str | None) -> DomainConfig:

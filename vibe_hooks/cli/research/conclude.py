@@ -80,14 +80,16 @@ def command(
         said = _asked(_planned(said), said)
     with research_lock():
         conclusion = _planned(said)
-        written = conclusion.changes.save() if conclusion.is_ready else []
+        written = []
+        if conclusion.is_ready:
+            written = conclusion.changes.save()
     if output_format == "json":
         show_json(render.conclusion_fields(conclusion, written))
     elif conclusion.is_ready:
         show(render.conclusion_text(conclusion, written))
     else:
         show(render.refusal_text(conclusion))
-    ctx.exit(0 if conclusion.is_ready else 1)
+    ctx.exit(int(not conclusion.is_ready))
 
 
 def _line(text: str) -> str:
@@ -103,7 +105,9 @@ def _planned(said: Closing) -> Conclusion:
 def _asked(conclusion: Conclusion, said: Closing) -> Closing:
     """Ask for the judgments that are missing, unless more than they stand in the way."""
     given = {"answer": said.answer, "accepted-by": said.reviewer, "reason": said.reason}
-    for name in () if conclusion.findings else conclusion.missing:
+    if conclusion.findings:
+        return said
+    for name in conclusion.missing:
         question = f"Give {render.JUDGMENTS[name]} (Enter skips)"
         given[name] = _line(click.prompt(question, "", show_default=False, err=True))
     return said._replace(

@@ -44,9 +44,14 @@ def command(
         folder, words, here = words[0], (), True  # as in `git init .`
     tree, below = work_tree_at(folder)
     with research_lock(folder):
-        project = Project(tree, posixpath.join(below, FOLDER)) if here else nearest_project()
+        if here:
+            project = Project(tree, posixpath.join(below, FOLDER))
+        else:
+            project = nearest_project()
         made = create(project, question or " ".join(words), slug, mode, clock.now())
-    roles = add_research_roles(tree.repo) if tree.repo else []
+    roles = []
+    if tree.repo:
+        roles = add_research_roles(tree.repo)
     if tree.ignored(made.created):
         warn(f"Git ignores files in {project.folder}, so no hook will see them. See .gitignore.")
     fields = {"folder": project.folder, **made._asdict()}
@@ -59,7 +64,8 @@ def _text(project: Project, made: Scaffold) -> str:
     shown = [path.removesuffix(".gitkeep") for path in made.created]
     lines = [f"Created in {project.folder}:"]
     lines += [f"  {path.removeprefix(project.folder + '/')}" for path in shown]
-    lines += [f"Left {counted(len(made.kept), 'file')} untouched."] if made.kept else []
+    if made.kept:
+        lines.append(f"Left {counted(len(made.kept), 'file')} untouched.")
     if f"{made.question_folder}/RQ.md" in made.created:
         lines.append(f"Next, fill in {made.question_folder}/RQ.md")
     if not made.kept:

@@ -16,11 +16,14 @@ def command(output_format: str, **where: str | None) -> int:
     """
     alerts = observe(open_notebook(**where))
     counts = {level: sum(alert.level == level for alert in alerts) for level in LEVELS}
+    status = next((level for level in ("HALT", "WARN") if counts[level]), "OK")
     fields = {
-        "status": "HALT" if counts["HALT"] else "WARN" if counts["WARN"] else "OK",
+        "status": status,
         "total_alerts": len(alerts),
         **{f"{level.lower()}_count": count for level, count in counts.items()},
         "alerts": [alert._asdict() for alert in alerts],
     }
     show_result(output_format, fields, alerts_text(alerts))
-    return 1 if counts["HALT"] else 0
+    if counts["HALT"]:
+        return 1
+    return 0

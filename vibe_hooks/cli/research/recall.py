@@ -60,5 +60,8 @@ def _entries(notebook: Notebook) -> Iterator[Recollection]:
 
 
 def _text(found: Recollection) -> str:
-    said = f"{found.text} ({found.detail})" if found.detail else found.text
+    if found.detail:
+        said = f"{found.text} ({found.detail})"
+    else:
+        said = found.text
     return "\n".join([printable(f"{found.path}:{found.line}: {found.label}"), indented(said)])

@@ -28,9 +28,13 @@ class _PreparesByDefault(click.Group):
     """A group that runs `prepare` unless another command is named."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        first = args[0] if args else "--"
+        first = "--"
+        if args:
+            first = args[0]
         is_claim_or_option = first.startswith("-") or any(map(str.isdigit, first))
-        default = ["prepare"] if is_claim_or_option and first not in ctx.help_option_names else []
+        default = []
+        if is_claim_or_option and first not in ctx.help_option_names:
+            default = ["prepare"]
         return super().parse_args(ctx, default + args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -57,7 +61,8 @@ def _show(
     output_format: str, review: Review, fields: dict[str, Any], text: str, packet: str | None
 ) -> None:
     packet = packet and os.path.relpath(packet)
-    text = "\n".join([text, *([render.hand_over(review, packet)] if packet else [])])
+    if packet:
+        text += f"\n{render.hand_over(review, packet)}"
     show_result(output_format, render.review_fields(review) | fields | {"packet": packet}, text)
 
 
@@ -91,12 +96,12 @@ def _answered(words: tuple[str, ...]) -> tuple[Reviews, Review, Record]:
         raise click.UsageError("Name one review and one answer.")
     if not paths and is_interactive():
         raise click.UsageError("Name the answer's file, or pipe the answer in.")
-    reviews, answer = Reviews(repository()), read_answer(paths[0] if paths else None)
+    reviews, answer = Reviews(repository()), read_answer(next(iter(paths), None))
     click.get_current_context().with_resource(research_lock())  # not while stdin is awaited
     stated = answer.text("review_id", "ensemble_reviewed")
     if ids and stated and not stated.upper().startswith(ids[0].upper()):
         raise answer.error(f"this answers {stated}, not {ids[0]}", "Name the right review.")
-    return reviews, reviews.named_or_newest(ids[0] if ids else stated), answer
+    return reviews, reviews.named_or_newest(next(iter(ids), stated)), answer
 
 
 _ANSWER = click.argument("words", metavar="[REVIEW] [ANSWER]", nargs=-1)
@@ -116,7 +121,9 @@ def _scored(reviews: Reviews, review: Review, packet: str | None, output_format:
     limit = Notebook(steps.project_of(reviews, review)).config.thresholds["circuit_breaker_rounds"]
     fields = render.score_fields(review, scoring.rounds(reviews.of_project(review.folder)), limit)
     _show(output_format, review, fields, render.score_text(review, fields), packet)
-    return 0 if review.v0_passed else 1
+    if review.v0_passed:
+        return 0
+    return 1
 
 
 @command.command(epilog=examples(f"{_COMMAND} score full.yaml"))
@@ -144,7 +151,9 @@ def judge(words: tuple[str, ...], output_format: str) -> int:
     failures = scoring.failures_in_a_row([r.j0_passed for r in reviews.of_project(review.folder)])
     fields = render.judge_fields(review, scores, failures)
     _show(output_format, review, fields, render.judge_text(review, scores, failures), None)
-    return 0 if review.j0_passed else 1
+    if review.j0_passed:
+        return 0
+    return 1
 
 
 @command.command(epilog=examples(f"{_COMMAND} overrule --equivalent item-2"))

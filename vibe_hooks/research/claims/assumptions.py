@@ -1,6 +1,7 @@
 """ASSUMPTION-REGISTER.md: each assumption's status, from headings, lines or a table."""
 
 import re
+from collections.abc import Iterator
 
 from vibe_hooks.research.ledger import markdown
 from vibe_hooks.research.ledger.fields import item_of
@@ -17,18 +18,28 @@ def read_assumptions(text: str) -> dict[str, str | None]:
     """By id: `FAILED`, `RETIRED`, or None for an assumption that still holds."""
     found: dict[str, str | None] = {}
     current = None
-    for piece in markdown.pieces(text):
-        lines = piece.body if isinstance(piece, markdown.FencedBlock) else [piece]
-        for line in (line for line in lines if isinstance(line, markdown.Line)):
-            opens = _OPENS.match(line.text) and assumption_ids(line.text)
-            if opens:
-                current = opens[0]
-                found.setdefault(current, None)
-            elif markdown.heading(line):
-                current = None
-            if current and (status := _status_in(line, bool(opens))):
-                found[current] = FAILED if status[1] else RETIRED if status[2] else None
+    for line in _lines(text):
+        opens = _OPENS.match(line.text) and assumption_ids(line.text)
+        if opens:
+            current = opens[0]
+            found.setdefault(current, None)
+        elif markdown.heading(line):
+            current = None
+        if current and (status := _status_in(line, bool(opens))):
+            found[current] = None
+            if status[1]:
+                found[current] = FAILED
+            elif status[2]:
+                found[current] = RETIRED
     return found
+
+
+def _lines(text: str) -> Iterator[markdown.Line]:
+    for piece in markdown.pieces(text):
+        if isinstance(piece, markdown.FencedBlock):
+            yield from piece.body
+        elif isinstance(piece, markdown.Line):
+            yield piece
 
 
 def _status_in(line: markdown.Line, opens: bool) -> re.Match[str] | None:
@@ -36,7 +47,9 @@ def _status_in(line: markdown.Line, opens: bool) -> re.Match[str] | None:
     if item.key == "status":
         return _STATUS.search(line.text[item.start :].rpartition("\u2192")[2].replace("_", "-"))
     # On the id's own line, only a whole cell or a tag: its text may well say "failed".
-    parts = re.split(r"[|\[(]|[Ss]tatus:", line.text.replace("_", "-"))[1:] if opens else []
+    parts = []
+    if opens:
+        parts = re.split(r"[|\[(]|[Ss]tatus:", line.text.replace("_", "-"))[1:]
     words = (part.strip(" *`])") for part in parts)
     return next(
         filter(None, (_STATUS.match(w) for w in words if " " not in w or w.isupper())), None

@@ -95,15 +95,21 @@ def exit_fields(
 
 
 def _standing(claim: Claim) -> dict[str, Any]:
-    score = None if claim.is_killed else claim.confidence
+    score = None
+    if not claim.is_killed:
+        score = claim.confidence
     return {"claim_id": claim.id, "final_status": claim.standing, "confidence_score": score}
 
 
 def _harness(notebook: Notebook, claim: Claim) -> str | None:
     verdict = harness_of(notebook, claim)
     if claim.is_killed:
-        return verdict if verdict in ("ARTIFACT", "CONFOUNDED", "INCONCLUSIVE") else None
-    return "ROBUST" if verdict in ("ROBUST", "MATCHED") else "NOT_APPLICABLE"
+        if verdict in ("ARTIFACT", "CONFOUNDED", "INCONCLUSIVE"):
+            return verdict
+        return None
+    if verdict in ("ROBUST", "MATCHED"):
+        return "ROBUST"
+    return "NOT_APPLICABLE"
 
 
 def follow_up_fields(
@@ -157,11 +163,16 @@ def follow_up_fields(
 def _day_of(review: ClaimReview) -> str:
     """The day in its id or its file's name. Without one, the day by which it was on file."""
     day = re.search(r"(20\d\d)-?([01]\d)-?([0-3]\d)", f"{review.review} {review.file}")
-    return "-".join(day.groups()) if day else clock.day(clock.now())
+    if day:
+        return "-".join(day.groups())
+    return clock.day(clock.now())
 
 
 def _flaw(claim: Claim, refusal: ClaimReview) -> dict[str, str]:
-    after = "" if claim.is_killed else ", after a later review accepted it"
+    if claim.is_killed:
+        after = ""
+    else:
+        after = ", after a later review accepted it"
     return {
         "flaw_id": f"{refusal.review}/{claim.id}",
         "description": refusal.objection or f"{refusal.review} refused {claim.id}",

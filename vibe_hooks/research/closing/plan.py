@@ -174,7 +174,10 @@ def _file(
 ) -> None:
     notebook, project, home = context.notebook, context.project, context.home
     question = context.question_id
-    holder = layout.TREE if notebook.tree.path == project.path(layout.TREE) else layout.STATE
+    if notebook.tree.path == project.path(layout.TREE):
+        holder = layout.TREE
+    else:
+        holder = layout.STATE
     tree = artefacts.TREE_SNAPSHOT + holder
     changes.put(home + tree, project.read_bytes(holder) or b"")
     changes.put(report_name(home, review.id, "final"), review.report)
@@ -210,10 +213,14 @@ def _remember(context: GateContext, changes: Changes, claims: Sequence[Claim], a
     if added := "".join(f"- {question}, {notes.dead_end(notebook, c)}\n" for c in killed):
         changes.edit(_DEAD_ENDS, lambda text: f"{text.rstrip() or '# Dead ends'}\n\n{added}")
 
-    library = context.documents.read(_LIBRARY) if context.project.find(_LIBRARY) else None
+    library = None
+    if context.project.find(_LIBRARY):
+        library = context.documents.read(_LIBRARY)
     if library and library.error:
         raise library.error
-    shelves = dict(library.values) if library else {}
+    shelves = {}
+    if library:
+        shelves = dict(library.values)
     used = {"papers": notes.papers_of(claims), "datasets": notes.tables_of(notebook, claims)}
     for key, names in used.items():
         listing = json.dumps(shelves.get(key)).lower()

@@ -163,8 +163,9 @@ class Documents:
     def of_gate(self, gate: str, stem: str, *keys: str) -> list[Document]:
         """Named after the gate or `stem`, or holding `keys`."""
         named = self.named(lambda name: is_gate_file(name, gate) or is_named(name, stem))
-        found = dict.fromkeys(named + (self.with_keys(*keys) if keys else []))
-        return [document for document in found if not is_verdict(document)]
+        if keys:
+            named += self.with_keys(*keys)
+        return [document for document in dict.fromkeys(named) if not is_verdict(document)]
 
 
 def is_verdict(document: Document) -> bool:
@@ -178,7 +179,10 @@ def latest(
     documents: Iterable[Document], subject: Callable[[Document], Hashable] = lambda _: None
 ) -> list[Document]:
     """The newest for each question and subject. One that cannot be read is never superseded."""
-    newest = {}
+    newest: dict[Hashable, Document] = {}
     for document in sorted(documents, key=lambda document: document.order):
-        newest[document if document.error else (document.question, subject(document))] = document
+        if document.error:
+            newest[document] = document
+        else:
+            newest[document.question, subject(document)] = document
     return list(newest.values())

@@ -31,7 +31,9 @@ class Question(NamedTuple):
 def question_number(name: str) -> int | None:
     """1 for `RQ-001-sleep`, or for a path that starts so."""
     found = _FOLDER.match(name)
-    return int(found[1]) if found else None
+    if not found:
+        return None
+    return int(found[1])
 
 
 def read_question(text: str, name: str) -> Question:

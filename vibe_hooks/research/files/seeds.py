@@ -83,7 +83,8 @@ def read_seeds(text: str, name: str = SEEDS) -> SeedLog:
                 first_form, first = entries[record.label]
                 values = {**first.values, **record.values}
                 record = Record(values, name, first.line, first.label)
-                form = form if first_form == "yaml" else first_form
+                if first_form != "yaml":
+                    form = first_form
             entries[record.label] = form, record
     seeds = []
     for form, record in entries.values():
@@ -109,7 +110,9 @@ def _entries(section: Section, name: str, problems: list[InputError]) -> list[tu
             found.append(("heading", own))
     for fence in fences:
         try:
-            form = "block" if fence.kind in _FENCES else "yaml"
+            form = "yaml"
+            if fence.kind in _FENCES:
+                form = "block"
             for line, values in _fenced(fence, name):
                 found.append((form, _labelled(values, name, line, titled[1] if titled else "")))
         except InputError as problem:

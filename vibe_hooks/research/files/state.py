@@ -80,7 +80,9 @@ def _stated_in_body(sections: list[Section], name: str) -> dict[str, Any]:
         on_top = at == 0 or (at == 1 and section.level == 1)
         if on_top or section.is_titled(*_OVERVIEWS):
             values = read_fields(section.lines) | values
-        for fence in section.fences if on_top else ():
+        if not on_top:
+            continue
+        for fence in section.fences:
             inner = fence.text.strip("-\n")
             if fence.kind in ("yaml", "yml"):
                 values |= front_matter("\n" * (fence.line - 1) + f"---\n{inner}\n---\n", name)[0]

@@ -150,7 +150,9 @@ class Tree:
         A metric beyond 0 to 1 has a unit, so its gain is a share of the parent's value.
         """
         parent = self.parent(node)
-        before = parent.metrics if parent else {}
+        before = {}
+        if parent:
+            before = parent.metrics
         changes = node.metric_delta or {
             name: value - before[name] for name, value in node.metrics.items() if name in before
         }
@@ -158,7 +160,9 @@ class Tree:
             if not math.isfinite(change):
                 return 0.0
             share = change / max(1.0, abs(before.get(name, 1.0)))
-            return -share if lower_is_better(name, self.config) else share
+            if not lower_is_better(name, self.config):
+                return share
+            return -share
         return None
 
     def debug_nodes(self, node: Node) -> list[Node]:

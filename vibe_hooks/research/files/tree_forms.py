@@ -44,7 +44,9 @@ def _held_by(state: State) -> Tree | None:
             return _from_data(data, name)
     for fence in (fence for section in state.sections for fence in section.fences):
         if re.search(r"""["']nodes["']\s*:|^\s?\s?nodes:""", fence.text, re.I | re.M):
-            parse = parse_json if fence.text.lstrip().startswith("{") else parse_yaml
+            parse = parse_yaml
+            if fence.text.lstrip().startswith("{"):
+                parse = parse_json
             return _from_data(parse(fence.text, name, fence.line), name, fence.line)
     about_tree = [s for s in state.sections if re.search(r"\b(tree|nodes)\b", s.title, re.I)]
     for form in (_tabled, _drawn):
@@ -57,7 +59,9 @@ def _from_totals(fields: Record) -> Tree | None:
     good, total = fields.count("tree_nodes_good"), fields.count("tree_nodes_total")
     if found := not total and re.match(r"(\d{1,9}) ?/ ?(\d{1,9})", fields.text("tree_health")):
         good, total = int(found[1]), int(found[2])
-    return Tree(fields.path, stated_counts=(good, total)) if total and good is not None else None
+    if not (total and good is not None):
+        return None
+    return Tree(fields.path, stated_counts=(good, total))
 
 
 def _from_data(data: Any, name: str, line: int | None = None) -> Tree:

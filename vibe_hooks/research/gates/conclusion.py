@@ -56,7 +56,9 @@ def standing_answer(context: GateContext) -> str | None:
         return None
     settled = [context.claim(row.text("claim_id")) for d in exits for row in d.rows("all_claims")]
     is_whole = all(claim in settled for claim in claims_of_question(context))
-    return answers[-1].record.text("conclusion_text") if is_whole else None
+    if not is_whole:
+        return None
+    return answers[-1].record.text("conclusion_text")
 
 
 def _exits(context: GateContext) -> list[Document]:
@@ -124,7 +126,7 @@ def _disagreements(context: GateContext, document: Document, key: str) -> Iterat
         harness = row.text("confounder_harness_verdict").upper()
         if claim is None:
             problem = "is not in the ledger"
-        elif not (claim.is_killed if said in statuses.KILLED else claim.is_promoted):
+        elif not _stands_as(claim, said):
             problem = f"is {said} here, and {claim.standing or 'without a status'} in the ledger"
         elif claim.is_killed:
             continue
@@ -136,6 +138,12 @@ def _disagreements(context: GateContext, document: Document, key: str) -> Iterat
             continue
         fix = "Conclude only from what the ledger bears out."
         yield fault_in(document, (key, at), f"{name} {problem}.", fix, claim=name)
+
+
+def _stands_as(claim: Claim, status: str) -> bool:
+    if status in statuses.KILLED:
+        return claim.is_killed
+    return claim.is_promoted
 
 
 def _dangling(context: GateContext, document: Document, key: str) -> Iterator[Finding]:

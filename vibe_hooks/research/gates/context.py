@@ -117,7 +117,10 @@ class GateContext:
     def is_past_brainstorm(self) -> bool:
         phase, cycle = self.notebook.state.phase, self.notebook.cycle or 0
         # A new STATE.md starts at cycle 1, so without a phase only a later cycle tells.
-        begun = cycle > 0 and not _BRAINSTORM.search(phase) if phase else cycle > 1
+        if phase:
+            begun = cycle > 0 and not _BRAINSTORM.search(phase)
+        else:
+            begun = cycle > 1
         return self.is_past_stage_one or begun
 
     def naming(self, gate: str) -> list[Document]:
@@ -163,7 +166,9 @@ class GateContext:
     def refusal(self, document: Document, key: str) -> Iterator[Finding]:
         """A fault if the review under `key` did not accept, whatever the schema admits."""
         review = document.values.get(key)
-        said = str(review.get("verdict") if isinstance(review, dict) else review)
+        if isinstance(review, dict):
+            review = review.get("verdict")
+        said = str(review)
         if outcome_of(said) is False:
             fix = "Answer the review's demands, and have it reviewed again."
             yield fault_in(document, key, f"Its review says {said}.", fix)

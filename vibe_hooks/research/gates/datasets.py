@@ -101,8 +101,10 @@ def _insane_values(table: Table) -> Iterator[Finding]:
         yield fault(table.name, 1, "The table has no rows.", "Export it again, or remove it.")
     for at, name in enumerate(table.header.cells):
         bad = [row for row in table.rows if row.cells[at].lower() in _NOT_FINITE]
-        others = {row.cells[at] for row in table.rows} - {r.cells[at] for r in bad} if bad else ()
-        if bad and all(map(_is_number, others)):  # in a column of names, Nan is one
+        if not bad:
+            continue
+        others = {row.cells[at] for row in table.rows} - {row.cells[at] for row in bad}
+        if all(map(_is_number, others)):  # in a column of names, Nan is one
             message = f"Column {name} has {counted(len(bad), 'value')} such as {bad[0].cells[at]}."
             fix = "Find the step that made them. Leave a cell empty if its value is unknown."
             yield fault(table.name, bad[0].line, message, fix, about=name)
@@ -119,7 +121,9 @@ def data_shape(context: GateContext) -> Observations:
     yield from _each_table(context, lambda table: _misshapen(table, context.once(_dictionary)))
     tables = [dataset.table for dataset in context.once(_datasets) if dataset.table]
     yield from _leaks([*tables, *_splits_read_by_runs(context, tables)])
-    for name in context.notebook.config.required_columns if tables else ():
+    if not tables:
+        return
+    for name in context.notebook.config.required_columns:
         if all(table.find(name) is None for table in tables):
             message = f"No table has the required column {name}."
             yield fault(tables[0].name, 1, message, "Add it, or change dq1.required_columns.")
@@ -178,7 +182,10 @@ def _misshapen(table: Table, dictionary: dict[str, Column]) -> Iterator[Finding]
         declared = dictionary.get(column_key(name), Column("", "")).type
         if column_key(name) == "id" or "unique" in declared.lower():
             yield from _repeated_id(table, at)
-        cells = {row.cells[at] for row in table.rows} if _NUMERIC.match(declared) else set()
+        if _NUMERIC.match(declared):
+            cells = {row.cells[at] for row in table.rows}
+        else:
+            cells = set()
         if wrong := {cell for cell in cells if not _is_number(cell)}:
             row = next(row for row in table.rows if row.cells[at] in wrong)
             message = f"Column {name} is declared {declared}, but holds {row.cells[at][:40]!r}."
@@ -227,7 +234,10 @@ def data_dictionary(context: GateContext) -> Observations:
         return
     described = {key for key, column in dictionary.items() if column.meaning}
     for name, _, table, error in datasets:
-        line, header = table.header if table else (1, [])
+        if table:
+            line, header = table.header
+        else:
+            line, header = (1, [])
         if error:
             yield unreadable(error)
         for column in (cell for cell in header if cell and column_key(cell) not in described):

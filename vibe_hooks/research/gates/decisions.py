@@ -63,7 +63,9 @@ def justification(context: GateContext) -> Observations:
 def design(context: GateContext) -> Observations:
     for question in dict.fromkeys(question_number(run.folder) for run in run_folders(context)):
         logged = [d for d in decisions(context) if question_number(d.name) in (None, question)]
-        subject = f"RQ-{question:03}" if question else "the project"
+        subject = "the project"
+        if question:
+            subject = f"RQ-{question:03}"
         runs = [run for run in run_folders(context) if question_number(run.folder) == question]
         if not logged and all(run.manifest.has("recorded_by") for run in runs):
             yield Open(subject, "", f"{subject} has recorded runs, and no logged decision")

@@ -85,7 +85,10 @@ def _judge(context: GateContext, gate: Gate) -> GateResult:
     if not (subjects and gate.reviewer):  # a review may well refuse what is not yet attempted
         verdicts = [verdict for verdict in verdicts if not verdict.is_report]
     deciding = {subject: _deciding(gate, verdicts, subject) for subject in subjects}
-    standing = [*deciding.values()] if subjects else [v for v in verdicts[-1:] if not v.covers]
+    if subjects:
+        standing = [*deciding.values()]
+    else:
+        standing = [v for v in verdicts[-1:] if not v.covers]
     refusals = [_refusal(v) for v in standing if v and not v.accepts and not v.flaw]
     unread = [unreadable(v.document.error) for v in verdicts if v.document.error]
     found = [item for item in seen if isinstance(item, Finding)] + refusals + unread
@@ -120,7 +123,9 @@ def _owned(context: GateContext, gate: Gate, finding: Finding) -> Finding:
 
 
 def _and_more(first: str, count: int) -> str:
-    return first + (f" ({and_more(count - 1)})" if count > 1 else "")
+    if count > 1:
+        return f"{first} ({and_more(count - 1)})"
+    return first
 
 
 def _summary(
@@ -135,12 +140,17 @@ def _summary(
         return "fail", _and_more(said, len(faults))
     if waiting:
         reason = _and_more(waiting[0].note, len(waiting))
-        reason += f"; a reviewer must confirm that {gate.reviewer}" if gate.reviewer else ""
+        if gate.reviewer:
+            reason += f"; a reviewer must confirm that {gate.reviewer}"
         for void in (verdict for verdict in verdicts[-1:] if verdict.flaw):
             reason += f"; {void.document.name} does not count, as {void.flaw}"
         return "needs-review", reason
     if notes := [item.note for item in seen if isinstance(item, Passed | Open)]:
-        reviewed = any(isinstance(item, Open) for item in seen)
-        return "pass", _and_more(notes[0], len(notes)) + ("; a reviewer agrees" if reviewed else "")
+        reason = _and_more(notes[0], len(notes))
+        if any(isinstance(item, Open) for item in seen):
+            reason += "; a reviewer agrees"
+        return "pass", reason
     excuses = [item.note for item in seen if isinstance(item, NotDue)]
-    return "not-due", excuses[0] if excuses else f"due with {gate.due}"
+    if excuses:
+        return "not-due", excuses[0]
+    return "not-due", f"due with {gate.due}"

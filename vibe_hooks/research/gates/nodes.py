@@ -72,7 +72,10 @@ def _has_own_plan(context: GateContext, node: Node) -> bool:
 def debug_limit(context: GateContext) -> Observations:
     tree = context.notebook.tree
     for node in tree.nodes.values():
-        attempts = tree.debug_attempts(node) if node.type != "debug" else node.debug_attempts
+        if node.type != "debug":
+            attempts = tree.debug_attempts(node)
+        else:
+            attempts = node.debug_attempts
         if attempts > MAX_DEBUG_ATTEMPTS and node.status != "pruned":
             problem = f"has had more than {MAX_DEBUG_ATTEMPTS} debug attempts"
             yield _node_fault(context, node, problem, "Prune it, and move on.")

@@ -43,13 +43,17 @@ def unfounded_pass(context: GateContext, gate: Gate) -> Iterator[Finding | Open 
     if gate.schema:
         fix = f"Commit its {gate.schema} artefact, or set the gate to pending."
         yield fault(context.project.path(STATE), None, f"{note}.", fix)
+    elif gate.reviewer:
+        yield Open(gate.id, "", note)
     else:
-        yield Open(gate.id, "", note) if gate.reviewer else NotDue(note)
+        yield NotDue(note)
 
 
 def _in_state(context: GateContext, gate: Gate) -> str | None:
     state = context.notebook.readable_state
-    return state.gates.get(gate.id) if state else None
+    if not state:
+        return None
+    return state.gates.get(gate.id)
 
 
 def _in_run_reports(context: GateContext) -> list[tuple[str, Finding]]:

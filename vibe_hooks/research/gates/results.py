@@ -73,7 +73,10 @@ def fault_in(
     claim: str | None = None,
 ) -> Finding:
     """A fault at an artefact's key, or at one entry of the list under a key."""
-    line = document.line(key) if isinstance(key, str) else document.line(*key)
+    if isinstance(key, str):
+        line = document.line(key)
+    else:
+        line = document.line(*key)
     return fault(document.path, line, message, fix, claim=claim)
 
 

@@ -49,7 +49,9 @@ class Vigilance(NamedTuple):
 
     @property
     def rms(self) -> float:
-        return sum(self.caught) / len(self.caught) if self.caught else 0.0
+        if not self.caught:
+            return 0.0
+        return sum(self.caught) / len(self.caught)
 
     @property
     def far(self) -> float:
@@ -68,11 +70,16 @@ class Vigilance(NamedTuple):
 
 def rubric_scores(report: Record) -> dict[str, int]:
     """The six scores, bare or as `{score: N}`. `InputError` if one is missing or out of range."""
-    part = report.part("dimensions", "scores") if report.has("dimensions", "scores") else report
+    if report.has("dimensions", "scores"):
+        part = report.part("dimensions", "scores")
+    else:
+        part = report
     scores = {}
     for name in DIMENSIONS:
         given = part.get(name, _SHORT_NAMES.get(name, name))
-        score = part.as_number(given.get("score") if isinstance(given, dict) else given, name)
+        if isinstance(given, dict):
+            given = given.get("score")
+        score = part.as_number(given, name)
         if score not in range(TOP_SCORE + 1) or score is None:
             raise report.error(f"{name} has no usable score", "Give it 0, 1, 2 or 3.")
         scores[name] = int(score)
@@ -103,7 +110,9 @@ def _void_support(
     """A later review clears the gate, but not the claims that name only a failed one."""
     newest = latest(documents, _review_of)
     void = {_review_of(d).upper() for d in newest if outcome_of(d.record.text(key)) is False}
-    for claim in context.claims if void else ():
+    if not void:
+        return
+    for claim in context.claims:
         cited = set(_REVIEW_ID.findall((claim.get("reviewer2") or "").upper()))
         if claim.is_promoted and cited and cited <= void:
             message = f"{claim.id} rests on review {max(cited)}, which failed {gate}."
@@ -116,15 +125,17 @@ def _last_block(context: GateContext, key: str) -> Record | None:
     blocks = []
     for name, text in context.texts(*REVIEW_NOTES).items():
         path = context.project.path(name)
-        sections = read_outline(text, path) if "vibe-review" in text else []
+        sections = []
+        if "vibe-review" in text:
+            sections = read_outline(text, path)
         fences = [f for section in sections for f in section.fences if f.kind == "vibe-review"]
         blocks += [Record(read_fields(f.text.split("\n")), path, f.line) for f in fences]
     return next((block for block in reversed(blocks) if block.count(key) is not None), None)
 
 
-def _block_outcome(block: Record, shortfall: str | None) -> Finding | Open:
+def _block_outcome(block: Record, falls_short: bool, shortfall: str) -> Finding | Open:
     review = block.text("review_id") or "without an id"
-    if shortfall:
+    if falls_short:
         return fault(block.path, block.line, f"Review {review} {shortfall}.", _AGAIN)
     return Open(review, "", f"review {review} states a passing figure, but has no artefact")
 
@@ -134,7 +145,7 @@ def vigilance(context: GateContext) -> Observations:
     checks = _vigilance_checks(context)
     if not checks and (block := _last_block(context, "sfi_injected")):
         missed = (block.count("sfi_injected") or 0) > (block.count("sfi_caught") or 0)
-        yield _block_outcome(block, "missed a seeded fault" if missed else None)
+        yield _block_outcome(block, missed, "missed a seeded fault")
     for document in latest(checks):
         yield from _vigilance_faults(context, document)
         yield Passed(f"{document.record.text('review_id')} caught every seeded fault")
@@ -154,7 +165,9 @@ def _vigilance_faults(context: GateContext, document: Document) -> list[Finding]
     if not outcome_of(record.text("gate_result")):
         shortfall = shortfall or f"is marked {record.text('gate_result')}"
     message = f"Review {record.text('review_id')} {shortfall}."
-    return [fault_in(document, "gate_result", message, _AGAIN)] if shortfall else []
+    if not shortfall:
+        return []
+    return [fault_in(document, "gate_result", message, _AGAIN)]
 
 
 def flattened(text: str) -> str:
@@ -163,7 +176,9 @@ def flattened(text: str) -> str:
 
 def _leaks(context: GateContext) -> Iterator[Finding]:
     planted = [flattened(sentence) for sentence in context.options.seeded]
-    for claim in context.claims if planted else ():
+    if not planted:
+        return
+    for claim in context.claims:
         said = flattened(
             " ".join(f.value for entry in claim.entries for f in entry.fields.values())
         )
@@ -178,13 +193,15 @@ def judgement(context: GateContext) -> Observations:
     found += context.documents.named(lambda name: is_named(name, "judge-report"))
     if not found and (block := _last_block(context, "j0_score")):
         low = (block.count("j0_score") or 0) < MIN_TOTAL
-        yield _block_outcome(block, f"scores under {MIN_TOTAL} of {FULL_TOTAL}" if low else None)
+        yield _block_outcome(block, low, f"scores under {MIN_TOTAL} of {FULL_TOTAL}")
     for document in latest(found):
         if document.error:
             raise document.error
         scores, record = rubric_scores(document.record), document.record
         review = _review_of(document) or document.name
-        refused = "is marked FAIL" if outcome_of(record.text("verdict")) is False else None
+        refused = None
+        if outcome_of(record.text("verdict")) is False:
+            refused = "is marked FAIL"
         if shortfall := rubric_shortfall(scores) or refused:
             yield fault(document.path, None, f"Review {review} {shortfall}.", _AGAIN)
         yield Passed(f"{review} scores {sum(scores.values())} of {FULL_TOTAL}")

@@ -63,7 +63,7 @@ def _measured(tree: Tree, stage: int) -> list[Node]:
 def _first_lacks(context: GateContext) -> _Shortfalls:
     tree = context.notebook.tree
     good = [node for node in _nodes_of(tree, 1) if node.is_good]
-    if not (good if tree.mode == "linear" else _measured(tree, 1)):
+    if not good or (tree.mode != "linear" and not _measured(tree, 1)):
         yield "without a good node that has metrics"
     elif tree.mode != "linear":
         runs = run_folders(context)
@@ -91,7 +91,9 @@ def _beats_first_stage(tree: Tree) -> bool:
     """By the first metric that both stages report."""
     first, second = _measured(tree, 1), _measured(tree, 2)
     for metric in dict.fromkeys(name for node in first for name in node.metrics):
-        sign = -1 if lower_is_better(metric, tree.config) else 1
+        sign = 1
+        if lower_is_better(metric, tree.config):
+            sign = -1
         before, after = (
             [sign * n.metrics[metric] for n in ns if metric in n.metrics] for ns in (first, second)
         )
@@ -150,8 +152,9 @@ def _fourth_faults(context: GateContext, document: Document) -> Observations:
         elif not context.locate(note, document.name):
             message = f"The harness file {note} does not exist."
             yield fault_in(document, key, message, "Correct the path.")
-    for claim in context.claims if context.is_current(document.question) else ():
-        if claim.is_promoted and claim not in listed and not claim.harness:
+    for claim in context.claims:
+        is_due = claim.is_promoted and context.is_current(document.question)
+        if is_due and claim not in listed and not claim.harness:
             message = f"{claim.id} is promoted, and has no harness."
             yield fault_in(document, key, message, "Run and list it.")
     yield Passed(f"{document.name} records ablations, {len(seeds)} seeds and a passed review")

@@ -56,7 +56,9 @@ def _is_for(document: Document, gate: str) -> bool:
         return gate in named
     # A file that cannot be read may well be a refusal. If its name tells no gate, G0 reports it.
     is_stray = document.error and not _GATE_IN_NAME.match(document.name.rpartition("/")[2])
-    return gate == "G0" if is_stray else is_named(document.name, gate)
+    if is_stray:
+        return gate == "G0"
+    return is_named(document.name, gate)
 
 
 def _in_reports(context: GateContext) -> Iterator[Document]:
@@ -72,7 +74,8 @@ def _in_reports(context: GateContext) -> Iterator[Document]:
                 found = fence.kind in ("yaml", "yml", "vibe-review") and parse_yaml(
                     fence.text, path
                 )
-                values |= found if isinstance(found, dict) else {}
+                if isinstance(found, dict):
+                    values |= found
             yield Document(name, path, text, values)
 
 
@@ -83,7 +86,10 @@ def _verdict(document: Document, gate: str) -> GateVerdict:
     reason = record.text("reason", "motivation")
     needs = {"verdict of PASS or FAIL": accepts is not None, "reviewer": reviewer, "reason": reason}
     lacks = [what for what, given in needs.items() if not given]
-    flaw = f"it has no {lacks[0]}" if lacks and accepts is not False else None  # a no always counts
-    flaw = document.error.problem if document.error else flaw
+    flaw = None
+    if lacks and accepts is not False:  # a refusal always counts
+        flaw = f"it has no {lacks[0]}"
+    if document.error:
+        flaw = document.error.problem
     covers = frozenset(map(str, record.items("covers")))
     return GateVerdict(document, gate, bool(accepts), reviewer, reason, covers, flaw)

@@ -23,7 +23,10 @@ def parse_assignments(words: Sequence[str]) -> dict[str, str]:
             label, equals, value = "status", "=", label
         if not equals and not rest:
             raise VibeError(f"{label} has no value. Write FIELD=VALUE.")
-        fields[label] = value if equals else rest.pop(0)
+        if equals:
+            fields[label] = value
+        else:
+            fields[label] = rest.pop(0)
     return fields
 
 
@@ -32,7 +35,8 @@ def cleaned(given: Mapping[str, str], claim: Claim | None, stage: int | None) ->
     fields = {}
     for label, value in given.items():
         key = values.field_key(label)
-        key = "status" if key == "event_type" else key
+        if key == "event_type":
+            key = "status"
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", key) or key == "id":
             raise VibeError(f"{label!r} is no field that can be set.")
         fields[key] = " ".join(value.split())
@@ -44,7 +48,9 @@ def cleaned(given: Mapping[str, str], claim: Claim | None, stage: int | None) ->
             raise VibeError(f"{fields['status']} is no status. Use {', '.join(sorted(KNOWN))}.")
         fields["status"] = status
     if "components" in fields:
-        kind = values.type_of(fields.get("type", "")) or (claim.type if claim else None)
+        kind = values.type_of(fields.get("type", ""))
+        if claim and not kind:
+            kind = claim.type
         fields["confidence"] = _computed(fields.pop("components"), kind, stage)
     score = fields.get("confidence")
     if score and not key_in(score) and not values.is_share(values.score_of(score)):
@@ -97,5 +103,10 @@ def _holds(claim: Claim, key: str, value: str) -> bool:
         return claim.status == value
     if key == "confidence":
         return claim.confidence == values.score_of(value)
-    found = claim.text if key == "text" else claim.get(key)
-    return values.is_nothing(value) if found is None else values.plain(found) == values.plain(value)
+    if key == "text":
+        found = claim.text
+    else:
+        found = claim.get(key)
+    if found is None:
+        return values.is_nothing(value)
+    return values.plain(found) == values.plain(value)

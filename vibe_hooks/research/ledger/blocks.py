@@ -40,7 +40,10 @@ def _report_hidden(items: list[ListItem], scan: Scan) -> None:
     if not any(RATED.search(item.line.text) or states_claim(item) for item in items):
         return
     for item in items:
-        if OPENING_ID.match(item.line.text[item.start if item.key == "id" else 0 :].strip()):
+        text = item.line.text
+        if item.key == "id":
+            text = text[item.start :]
+        if OPENING_ID.match(text.strip()):
             fix = "Label the block vibe-claim, or put an example in <!-- -->."
             scan.report(item.line.number, "A claim in a code block is not checked", fix)
             return

@@ -28,8 +28,13 @@ def floors(claim_type: str | None, stage: int | None) -> list[float]:
     A score keeps the floor of the stage in which it was computed, and DATA, INFERENCE, OPINION
     and PREDICTIVE have no floor of their own.
     """
-    stages = [0.05] if stage is not None and stage < 3 else [0.10, 0.05]
-    paper_critical = [HIGHEST_FLOOR] if stage in (None, 5) else []
+    if stage is not None and stage < 3:
+        stages = [0.05]
+    else:
+        stages = [0.10, 0.05]
+    paper_critical = []
+    if stage in (None, 5):
+        paper_critical = [HIGHEST_FLOOR]
     if claim_type in ("CAUSAL", "MECHANISTIC"):
         return [0.15, *paper_critical]
     if claim_type in ("DESCRIPTIVE", "CORRELATIVE"):
@@ -41,4 +46,6 @@ def weighted_score(components: Mapping[str, float]) -> float:
     """The weighted sum that Vibe Science used before version 5."""
     weights = {"E": 0.30, "R": 0.25, "C": 0.20, "K": 0.15, "D": 0.10}
     total = sum(weight * components[letter] for letter, weight in weights.items())
-    return min(total, 0.20) if components["E"] < 0.2 else total
+    if not (components["E"] < 0.2):
+        return total
+    return min(total, 0.20)

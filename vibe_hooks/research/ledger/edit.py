@@ -18,6 +18,7 @@ _LABELS = {
     "harness_verdict": "Harness Verdict",
 }
 _STORED_AS = {"status": ("status", "event_type", "tag"), "text": ("text", "title")}
+_IN_EVENTS = {"text": "narrative"}
 _LINE_END = pattern(r"(\r\n|\r|\n)")
 _WRAPPED = pattern(r"([*_`]{1,2})[^*`]+\1")
 _PLAIN_YAML = pattern(r"\.?\w[\w ,./()=+%-]*")
@@ -50,9 +51,7 @@ class Draft:
         last = max(stating, key=lambda entry: entry.line, default=None)
         if last and last.is_event and last.form != "table":
             event = {"event_type": fields.get("status", "CREATED"), "confounder_status": "PENDING"}
-            rest = {
-                "narrative" if k == "text" else k: v for k, v in fields.items() if k != "status"
-            }
+            rest = {_IN_EVENTS.get(key, key): fields[key] for key in fields if key != "status"}
             return self._saved([self._at_end(_event(claim, event | rest, last))])
         fields = _in_order({"status": "UNVERIFIED", **fields})
         if last and last.form == "table":
@@ -60,13 +59,18 @@ class Draft:
         if last and last.form == "line":
             below = [f"  {key}: {value}" for key, value in fields.items() if key != "text"]
             return self._saved([self._at_end([f"- {claim}: {_quoted(fields['text'])}", *below])])
-        level = markdown.heading(self._line(last.line)) if last else None
+        level = 2
+        if last and (heading := markdown.heading(self._line(last.line))):
+            level = heading[0]
         dated = {**fields, "created": today, "updated": today}
-        return self._saved([self._at_end(_heading(claim, dated, level[0] if level else 2))])
+        return self._saved([self._at_end(_heading(claim, dated, level))])
 
     def set(self, claim: Claim, fields: Fields) -> bytes:
         """A claim that is told in events gets one more; any other is changed where it stands."""
-        home = claim.history[-1] if claim.history else claim.ranked[-1]
+        if claim.history:
+            home = claim.history[-1]
+        else:
+            home = claim.ranked[-1]
         if home.is_event and home.form != "table":
             return self._saved([self._at_end(_next_event(claim, fields, home))])
         splices, absent = [], {}
@@ -86,7 +90,9 @@ class Draft:
             written = [
                 entry for entry in claim.ranked if entry.form != "table" and not entry.is_event
             ]
-            new = self._appended(written[-1], absent) if written else None
+            new = None
+            if written:
+                new = self._appended(written[-1], absent)
             splices.append(new or self._at_end(_heading(claim.id, absent, 2)))
         return self._saved(splices)
 
@@ -100,7 +106,9 @@ class Draft:
         field = entry.fields[key]
         line = self._lines[field.line - 1]
         start, old = field.start, line[field.start : field.end]
-        number = _LEADING_NUMBER.match(old) if key == "confidence" else None
+        number = None
+        if key == "confidence":
+            number = _LEADING_NUMBER.match(old)
         if number and values.components_in(field.value) and not values.components_in(value):
             return _Splice((field.line, start), (field.line, start + number.end()), value)
         if entry.form == "table":
@@ -111,11 +119,10 @@ class Draft:
             value = _quoted(value)
         elif not old and not line[:start].endswith(" "):
             value = f" {value}"
-        end = (
-            self._end_of(field.last_line)
-            if field.last_line > field.line
-            else (field.line, field.end)
-        )
+        if field.last_line > field.line:
+            end = self._end_of(field.last_line)
+        else:
+            end = (field.line, field.end)
         return _Splice((field.line, start), end, value)
 
     def _appended(self, entry: Entry, fields: Fields) -> _Splice:
@@ -127,12 +134,15 @@ class Draft:
         items = [item_of(self._line(field.line)) for field in below]
         listed = [(field, item) for field, item in zip(below, items, strict=True) if item.key]
         bold, after = entry.form == "heading", entry.line
-        lead = "- " if bold else "  "
+        lead = "  "
+        if bold:
+            lead = "- "
         if listed:
             first = listed[0][1]
             label = self._lines[first.line.number - 1][: first.start]
             lead = label[: len(label) - len(label.lstrip(" \t>-+"))]
-            lead += "* " if label[len(lead) :].startswith("* ") else ""
+            if label[len(lead) :].startswith("* "):
+                lead += "* "
             bold = "**" in label
             after = max(field.last_line for field, _ in listed)
         lines = [lead + _labelled(key, value, bold) for key, value in fields.items()]
@@ -144,12 +154,19 @@ class Draft:
         end = self._end_of(last.line)
         rest = {key: value for key, value in fields.items() if key not in last.columns}
         row = _Splice(end, end, f"\n| {' | '.join(cells)} |")
-        return [row, self._at_end(_heading(claim, rest, 2))] if rest else [row]
+        if rest:
+            return [row, self._at_end(_heading(claim, rest, 2))]
+        return [row]
 
     def _at_end(self, lines: list[str]) -> _Splice:
         end = self._end_of(len(self._lines))
         tail = [line.strip() for line in self._lines[-2:]]
-        gap = "\n\n" if self._lines[-1] else "\n" if any(tail) else ""
+        if self._lines[-1]:
+            gap = "\n\n"
+        else:
+            gap = ""
+            if any(tail):
+                gap = "\n"
         return _Splice(end, end, gap + "\n".join(lines) + "\n")
 
     def _saved(self, splices: list[_Splice]) -> bytes:
@@ -175,7 +192,10 @@ def _quoted(value: str) -> str:
 def _labelled(key: str, value: str, bold: bool) -> str:
     if not bold:
         return f"{key}: {value}"
-    return f"**{_LABELS.get(key, key if '_' in key else key.capitalize())}:** {value}"
+    label = _LABELS.get(key, key)
+    if key not in _LABELS and "_" not in key:
+        label = key.capitalize()
+    return f"**{label}:** {value}"
 
 
 def _heading(claim: str, fields: Fields, level: int) -> list[str]:
@@ -183,14 +203,20 @@ def _heading(claim: str, fields: Fields, level: int) -> list[str]:
 
 
 def _event(claim: str, fields: Fields, like: Entry) -> list[str]:
-    lines = [f"{k}: {v if _PLAIN_YAML.fullmatch(v) else _quoted(v)}" for k, v in fields.items()]
+    lines = []
+    for key, value in fields.items():
+        if not _PLAIN_YAML.fullmatch(value):
+            value = _quoted(value)
+        lines.append(f"{key}: {value}")
     if like.form == "line" and "event_type" in fields:
         return [f"id: {claim}", *lines]
     return ["```vibe-claim", f"id: {claim}", *lines, "```"]
 
 
 def _next_event(claim: Claim, fields: Fields, like: Entry) -> list[str]:
-    event = {"event_type": fields["status"]} if "status" in fields else {}
+    event = {}
+    if "status" in fields:
+        event = {"event_type": fields["status"]}
     # Vibe Science's own hook refuses an event that does not repeat this.
     if harness := claim.get("confounder_status"):
         event["confounder_status"] = " ".join(harness.split())

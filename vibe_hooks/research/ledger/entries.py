@@ -116,8 +116,9 @@ class _Scanner(Scan):
 
     def _titled(self, fields: FieldList, line: Line, start: int) -> None:
         """Read what follows an id on its line."""
-        after = _AFTER_ID.match(line.text, start)
-        found = inline_fields(line, after.end() if after else start, "title")
+        if after := _AFTER_ID.match(line.text, start):
+            start = after.end()
+        found = inline_fields(line, start, "title")
         title = found.pop("title")
         words = title.value.strip(" #*")
         for tag in [*tag_in(line, title), title]:
@@ -137,7 +138,9 @@ class _Scanner(Scan):
         almost = not claim and ALMOST_ID.match(line.text.rstrip(), start)
         deeper = level > self.level and not almost
         if self.section and deeper and claim in (None, self.section.entry.id):
-            key = values.field_key(line.text[found.end() if found else start :][:60])
+            if found:
+                start = found.end()
+            key = values.field_key(line.text[start:][:60])
             self.section.open(ListItem(line, -1, False, key, len(line.text)))
             return
         self.end_section()
@@ -164,9 +167,10 @@ class _Scanner(Scan):
 
     def _opens_claim(self, item: ListItem, around: FieldList | None) -> bool:
         line, named = item.line, item.key in ("id", "text")
-        found = OPENING_ID.match(
-            line.text, item.start if named else len(line.text) - len(line.text.lstrip())
-        )
+        start = len(line.text) - len(line.text.lstrip())
+        if named:
+            start = item.start
+        found = OPENING_ID.match(line.text, start)
         if not found or not (after := _AFTER_ID.match(line.text, found.end())):
             return False
         claim = values.claim_id(found[1])
@@ -201,7 +205,9 @@ class _Scanner(Scan):
     def _stray(self, number: int) -> None:
         if not self.reported:
             near = self.title_line and number - self.title_line < 8 and self.title_line > 1
-            self.report(self.title_line if near else number, "This claim has no valid id", _GIVE_ID)
+            if near:
+                number = self.title_line
+            self.report(number, "This claim has no valid id", _GIVE_ID)
         self.reported = True
 
     def _is_row(self, line: Line) -> bool:
@@ -212,7 +218,9 @@ class _Scanner(Scan):
         return self._has_rule(line)
 
     def _has_rule(self, line: Line) -> bool:
-        below = self.lines[line.number] if line.number < len(self.lines) else ""
+        below = ""
+        if line.number < len(self.lines):
+            below = self.lines[line.number]
         return markdown.is_table_rule(below.lstrip("> "))
 
     def _row(self, line: Line) -> None:

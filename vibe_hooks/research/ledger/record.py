@@ -19,8 +19,13 @@ def record_of(claim: Claim) -> dict[str, Any]:
         )
         record |= {key: value for key in keys if (value := entry.get(key))}
     for key in record.keys() & _WORDS:
-        word = (claim.type if key == "type" else values.word_of(record[key])) or record[key]
-        record[key] = word.replace("WEAK ", "WEAK_").partition(" ")[0] if "|" not in word else word
+        word = values.word_of(record[key]) or record[key]
+        if key == "type":
+            word = claim.type or record[key]
+        if "|" not in word:
+            record[key] = word.replace("WEAK ", "WEAK_").partition(" ")[0]
+        else:
+            record[key] = word
     if claim.history:
         last = claim.history[-1]
         written = last.get(last.status_key or "")

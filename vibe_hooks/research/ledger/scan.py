@@ -46,12 +46,19 @@ class Scan:
     def finish(self, fields: FieldList) -> None:
         """End an entry. A second, different status or confidence is that of a lost claim."""
         fields.finish()
+        claim = fields.entry.id
         for key, field in fields.repeated:
-            read = values.score_of if key == "confidence" else values.known_status_in
-            if key in ("status", "event_type", "confidence") and read(field.value) not in (
+            if _rating(key, field.value) not in (
                 None,
-                read(fields.entry.fields[key].value),
+                _rating(key, fields.entry.fields[key].value),
             ):
                 fix = "Keep one, or give this claim a heading of its own."
-                claim = fields.entry.id
                 self.report(field.line, f"{claim} has a second {key}", fix, claim)
+
+
+def _rating(key: str, value: str) -> float | str | None:
+    if key == "confidence":
+        return values.score_of(value)
+    if key in ("status", "event_type"):
+        return values.known_status_in(value)
+    return None

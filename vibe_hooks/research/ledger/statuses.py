@@ -22,7 +22,9 @@ _NEXT = {
 def known_status(word: str | None) -> str | None:
     """The status that an upper-case word stands for; None if it is not one of ours."""
     spelled = (word or "").replace(" ", "_").replace("-", "_").replace("ARTEFACT", "ARTIFACT")
-    return spelled if spelled in KNOWN else None
+    if spelled in KNOWN:
+        return spelled
+    return None
 
 
 def may_follow(before: str, after: str) -> bool:

@@ -53,7 +53,9 @@ def _id_at(row: list[Field], column: int) -> bool:
 def row_entry(table: ClaimTable, row: list[Field], path: str) -> Entry | None:
     """None if the row has no id."""
     fields = dict(reversed(list(zip(table.columns, row, strict=False))))
-    claim = values.claim_id(fields["id"].value) if "id" in fields else None
+    claim = None
+    if "id" in fields:
+        claim = values.claim_id(fields["id"].value)
     if claim is None:
         return None
     if not table.defines_claims:

@@ -98,10 +98,14 @@ def claim_id(value: str) -> str | None:
     word = plain(value)
     if parts := _ID_PARTS.fullmatch(word):
         prefix, number = parts[1].upper(), int(parts[2])
-        return f"{prefix}-{number:0{1 if prefix == 'CLAIM' else 3}}{parts[3].lower()}"
+        if prefix == "CLAIM":
+            return f"CLAIM-{number}{parts[3].lower()}"
+        return f"{prefix}-{number:03}{parts[3].lower()}"
     word = word.upper()
     own = len(word) <= 64 and _OWN_ID.fullmatch(word) and not is_other_record(word)
-    return word if own else None
+    if own:
+        return word
+    return None
 
 
 def is_other_record(value: str) -> bool:
@@ -125,7 +129,9 @@ def has_words(value: str) -> bool:
 def without_remarks(listing: str) -> str:
     """A list of ids without what is said about each in brackets, which may name others."""
     listing = _STRUCK.sub("", listing).strip()
-    return listing if _REMARK.fullmatch(listing) else _REMARK.sub("", listing)
+    if _REMARK.fullmatch(listing):
+        return listing
+    return _REMARK.sub("", listing)
 
 
 def assumption_ids(text: str) -> list[str]:
@@ -157,7 +163,9 @@ def status_of(value: str) -> str | None:
     if re.search(r"(?:/| OR ) ?\w", _REMARK.sub("", value).upper()[: len(phrase) + 4]):
         return None
     first = phrase.partition(" ")[0]
-    return first if known_status(first) else phrase
+    if known_status(first):
+        return first
+    return phrase
 
 
 def known_status_in(value: str) -> str | None:
@@ -176,7 +184,9 @@ def score_of(value: str) -> float | None:
     if not found:
         return None
     number = float(found[1].replace(",", ".").replace("\u2212", "-"))
-    return round(number / (100 if "%" in (found[2] or "") else 1), 9)
+    if "%" in (found[2] or ""):
+        number /= 100
+    return round(number, 9)
 
 
 def is_share(value: object) -> bool:

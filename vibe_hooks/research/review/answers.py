@@ -30,9 +30,15 @@ def _parse(text: str, name: str) -> Record:
     fences = [fence for section in read_outline(text, name) for fence in section.fences]
     labelled = [fence for fence in fences if fence.kind in ("yaml", "yml", "json")]
     fences = labelled or [fence for fence in fences if not fence.kind]
-    body, line = (fences[-1].text, fences[-1].line) if fences else (text, 1)
+    if fences:
+        body, line = (fences[-1].text, fences[-1].line)
+    else:
+        body, line = (text, 1)
     is_json = body.lstrip().startswith(("{", "//", "/*"))  # a comment is refused as JSON's
-    values = parse_json(body, name, line) if is_json else parse_yaml(body, name, line)
+    if is_json:
+        values = parse_json(body, name, line)
+    else:
+        values = parse_yaml(body, name, line)
     if not isinstance(values, dict):
         raise InputError(name, line, "not an answer", "Fill in the form at the end of the packet.")
     return Record(values, name)
@@ -41,7 +47,9 @@ def _parse(text: str, name: str) -> Record:
 def label_of(spelled: str) -> str:
     """`Item 3` and `3` are `item-3`."""
     found = _LABEL.fullmatch(spelled.strip())
-    return f"item-{found[1]}" if found else spelled
+    if not found:
+        return spelled
+    return f"item-{found[1]}"
 
 
 def _rows(review: Review, answer: Record, *keys: str) -> list[Record]:
@@ -51,11 +59,17 @@ def _rows(review: Review, answer: Record, *keys: str) -> list[Record]:
         given = [{"item": key, **row} for key, row in given.items() if isinstance(row, dict)]
     rows: dict[str, Record] = {}
     labels = [item.label for item in review.items]
-    for values in given if isinstance(given, list) else ():
-        fields = values if isinstance(values, dict) else {}
+    if not isinstance(given, list):
+        given = []
+    for values in given:
+        fields = {}
+        if isinstance(values, dict):
+            fields = values
         label = label_of(Record(fields, "").text("item", "id", "claim_id"))
         if label not in labels or label in rows:
-            wrong = "answered twice" if label in rows else "no item of the packet"
+            wrong = "no item of the packet"
+            if label in rows:
+                wrong = "answered twice"
             raise answer.error(f"{label or 'an entry'} is {wrong}", "Give each item one entry.")
         rows[label] = Record(fields, answer.path, label=label)
     if missing := [label for label in labels if label not in rows]:

@@ -147,7 +147,11 @@ def choose_faults(
 
     def weight(fault: Fault) -> float:
         streak = streaks[fault.category]
-        return 4 if streak < 0 else 0.2 if streak >= RETIRED_AFTER else 1
+        if streak < 0:
+            return 4
+        if streak >= RETIRED_AFTER:
+            return 0.2
+        return 1
 
     chosen: list[Fault] = []
     for _ in range(count):

@@ -64,7 +64,8 @@ def full_packet(review: Review) -> str:
     ]
     searched = "searched: []  # each database and query in which you looked for counter-evidence"
     parts = [f"# Review {review.id}: full pass", _RULES, "## Categories of flaw", flaws]
-    parts += ["## This field's checklist", checklist] if checklist else []
+    if checklist:
+        parts += ["## This field's checklist", checklist]
     return "\n\n".join(
         [*parts, "## Items", *items, _answer_form("claims", _FULL_FORM, review, searched)]
     )

@@ -48,7 +48,8 @@ def cleaned(review: Review, text: str) -> str:
     if any(sentence in flattened(text) for sentence in planted):
         sentences = [s for s in sentences if not any(p in flattened(s) for p in planted)]
     kept = " ".join(s for s in sentences if all(label_of(m) in ids for m in _MENTION.findall(s)))
-    kept = "" if any(sentence in flattened(kept) for sentence in planted) else kept
+    if any(sentence in flattened(kept) for sentence in planted):
+        kept = ""
     return _MENTION.sub(lambda found: ids.get(label_of(found[0]), ""), kept)
 
 
@@ -71,7 +72,11 @@ def _entry(review: Review, item: PacketItem, rounds: int) -> dict[str, Any]:
 def decision_of(review: Review) -> str:
     """From the real claims alone: the reviewer's own would reflect the seeded ones."""
     statuses = {review.answer[item.label]["status"] for item in review.real}
-    return "REJECT" if "FAIL" in statuses else "WEAK_ACCEPT" if "WEAK" in statuses else "ACCEPT"
+    if "FAIL" in statuses:
+        return "REJECT"
+    if "WEAK" in statuses:
+        return "WEAK_ACCEPT"
+    return "ACCEPT"
 
 
 def report_block(review: Review, rounds: Mapping[str, int], now: float) -> str:

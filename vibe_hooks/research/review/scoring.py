@@ -60,9 +60,17 @@ def rounds(reviews: Sequence[Review]) -> dict[str, int]:
     for review in (each for each in reviews if each.v0_passed and each.j0_passed is not False):
         for item in review.real:
             claim, said = str(item.claim), review.answer[item.label]
-            flaws = set(said["flaws"] or ["other"]) if said["status"] != "PASS" else set()
+            if said["status"] != "PASS":
+                flaws = set(said["flaws"] or ["other"])
+            else:
+                flaws = set()
             state, standing = last.get(claim, ("", set()))
-            repeated = flaws & standing if state == item.state else set()
-            counts[claim] = counts[claim] + 1 if repeated else int(bool(flaws))
+            repeated = set()
+            if state == item.state:
+                repeated = flaws & standing
+            if repeated:
+                counts[claim] = counts[claim] + 1
+            else:
+                counts[claim] = int(bool(flaws))
             last[claim] = item.state, repeated or flaws
     return counts

@@ -42,8 +42,9 @@ def chosen_claims(context: GateContext, names: Sequence[str]) -> list[Claim]:
         if claim is None:
             raise VibeError(f"{name} is not in the ledger, so it cannot be reviewed.")
         if claim not in living:
-            why = claim.standing if claim.text else "without a text"
-            raise VibeError(f"{name} is {why}, so it cannot be reviewed.")
+            if not claim.text:
+                raise VibeError(f"{name} has no text, so it cannot be reviewed.")
+            raise VibeError(f"{name} is {claim.standing}, so it cannot be reviewed.")
     if not living:
         raise VibeError("there is no claim to review. Add one with: vibe-hooks claims add")
     named = set(map(context.claim, names))
@@ -105,7 +106,10 @@ def _expect(review: Review, step: str) -> None:
     """An answer is final: a second try would let the reviewer learn the key."""
     if review.step != step:
         over = review.step in ("passed", "failed")
-        state = f"has {review.step}" if over else f"waits for `{review.step}`"
+        if over:
+            state = f"has {review.step}"
+        else:
+            state = f"waits for `{review.step}`"
         raise VibeError(f"{review.id} {state}, so `{step}` does not apply.")
 
 

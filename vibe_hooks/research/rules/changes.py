@@ -70,11 +70,10 @@ def confidence_explosion(
 
 
 def _is_recent(notebook: Notebook, earlier: Notebook, adjacent: bool) -> bool:
-    now, then = (
-        version.readable_state.cycle if version.readable_state else None
-        for version in (notebook, earlier)
-    )
-    return adjacent if now is None or then is None else now - then <= lifecycle.RISE_CYCLES
+    now, then = notebook.readable_state, earlier.readable_state
+    if now and then and now.cycle is not None and then.cycle is not None:
+        return now.cycle - then.cycle <= lifecycle.RISE_CYCLES
+    return adjacent
 
 
 def disputed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
@@ -89,14 +88,19 @@ def disputed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator
 
 
 def _frozen(claim: Claim, key: str) -> object:
-    if key in ("text", "confidence"):
-        return claim.text if key == "text" else claim.confidence
+    if key == "text":
+        return claim.text
+    if key == "confidence":
+        return claim.confidence
     return (claim.get(key) or "").split() or None
 
 
 def claim_deleted(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
     claims = notebook.ledger.claims
-    path = claims[0].path if claims else notebook.project.path(layout.LEDGER)
+    if claims:
+        path = claims[0].path
+    else:
+        path = notebook.project.path(layout.LEDGER)
     if not claims and notebook.ledger.findings:
         return  # the ledger cannot be read, which is reported already
     for name, before in earlier.ledger.by_id.items():
@@ -104,7 +108,10 @@ def claim_deleted(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Ite
         if name not in notebook.ledger.by_id and not (blank and before.history):  # a bare template
             fix = "Restore it. To drop a claim, set it to REJECTED or KILLED."
             message = f"{name} was deleted from the ledger."
-            yield Finding("", "error", path, before.line if claims else 1, name, message, fix)
+            line = 1
+            if claims:
+                line = before.line
+            yield Finding("", "error", path, line, name, message, fix)
     for claim, before in _pairs(notebook, earlier):
         if _refusals(claim) < _refusals(before):
             problem = "has lost the event of a review that refused it"
@@ -124,16 +131,19 @@ def schema_changed(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> It
     for version in (notebook, earlier):
         version.project.prefetch(names)
     for name in names:
-        now, then = (version.text(name) for version in (notebook, earlier))
-        if now is None or then is None or now.split() != then.split():
-            verb = "removed" if now is None else "added" if then is None else "changed"
-            message = f"{name} was {verb}, which changes what the checks accept."
-            fix = 'Restore it; or, if a person decided so, VIBE_BYPASS="reason" git push'
-            path = notebook.project.path(name)
-            line = None if now is None else 1
-            if name.lower().startswith("schemas/"):
-                yield Finding("", "error", path, line, None, message, fix)
-            else:
-                yield Finding(
-                    "", "warning", path, line, None, message, "Check that a person decided so."
-                )
+        now, then = notebook.text(name), earlier.text(name)
+        if now is None:
+            yield _standard_changed(notebook, name, "removed")._replace(line=None)
+        elif then is None:
+            yield _standard_changed(notebook, name, "added")
+        elif now.split() != then.split():
+            yield _standard_changed(notebook, name, "changed")
+
+
+def _standard_changed(notebook: Notebook, name: str, how: str) -> Finding:
+    path = notebook.project.path(name)
+    message = f"{name} was {how}, which changes what the checks accept."
+    if name.lower().startswith("schemas/"):
+        fix = 'Restore it; or, if a person decided so, VIBE_BYPASS="reason" git push'
+        return Finding("", "error", path, 1, None, message, fix)
+    return Finding("", "warning", path, 1, None, message, "Check that a person decided so.")

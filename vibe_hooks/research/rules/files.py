@@ -18,14 +18,18 @@ def ignored_files(project: Project) -> list[Finding]:
     ignored = project.snapshot.ignored(paths)
     if not ignored:
         return []
-    what = "the research folder" if len(ignored) == len(paths) else "this file"
+    what = "this file"
+    if len(ignored) == len(paths):
+        what = "the research folder"
     message = f"Git ignores {what}, so no hook can check it."
     fix = f"Remove the pattern that this shows: git check-ignore -v {shell_word(ignored[0])}"
     return [Finding("ignored-files", "error", ignored[0], None, None, message, fix)]
 
 
 def ignored(notebook: Notebook) -> list[Finding]:
-    return [] if notebook.alone else ignored_files(notebook.project)
+    if notebook.alone:
+        return []
+    return ignored_files(notebook.project)
 
 
 def unreadable(notebook: Notebook) -> Iterator[Finding]:

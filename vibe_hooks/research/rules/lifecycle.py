@@ -22,10 +22,14 @@ def steps_of(claim: Claim) -> list[tuple[str, Entry]]:
     steps: list[tuple[str, Entry]] = []
     for entry in claim.history:
         status = known_status(entry.status)
-        before = None if steps else values.known_status_in(entry.get("old_status") or "")
+        before = None
+        if not steps:
+            before = values.known_status_in(entry.get("old_status") or "")
         # An event may be a review and, by its new_status, its outcome as well.
         event = values.known_status_in(entry.get("event_type") or "")
-        passed = (before, event if event == REVIEWED != status else None, status)
+        passed = [before, status]
+        if event == REVIEWED and status != REVIEWED:
+            passed.insert(1, REVIEWED)
         steps += [(word, entry) for word in passed if word]
     return steps
 
@@ -41,8 +45,10 @@ def illegal_change(claim: Claim, before: str, after: str, entry: Entry) -> Findi
         fix = "Review it with new data (R2_REVIEWED), kill it, or add human_override_rationale."
     elif after == "PROMOTED" and not entry.is_event and claim.review == "accepted":
         return None  # a heading has no events: its Reviewer2 field is the step between
+    elif entry.is_event:
+        fix = f"It must be {REVIEWED} first."
     else:
-        fix = f"It must be {REVIEWED if entry.is_event else 'VERIFIED'} first."
+        fix = "It must be VERIFIED first."
     found = finding(claim, None, f"went from {before} to {after}", fix)
     return found._replace(path=entry.path, line=entry.fields[entry.status_key or "status"].line)
 
@@ -74,25 +80,33 @@ def is_leap(low: float, high: float) -> bool:
 
 
 def confidence_explosion(notebook: Notebook) -> Iterator[Finding]:
-    """Between events. One that names no cycle counts as a cycle of its own."""
     for claim in notebook.ledger.claims:
-        scores: list[tuple[float | None, float]] = []
-        leap = None
-        for entry in claim.ranked if len(claim.entries) > 1 and not claim.is_killed else ():
-            if entry.confidence is not None and entry.form != "table":
-                cycle = values.score_of(entry.get("cycle") or "")
-                near = [
-                    score
-                    for then, score in scores[-RISE_CYCLES if cycle is None else -20 :]
-                    if cycle is None or then is None or cycle - then <= RISE_CYCLES
-                ]
-                if near and is_leap(min(near), entry.confidence):
-                    leap = min(near), entry.confidence
-                scores.append((cycle, entry.confidence))
-            if entry.review:
-                leap, scores = None, scores[-1:]
-        if leap and is_leap(leap[0], claim.confidence or 0):
-            yield explosion(claim, *leap)
+        if len(claim.entries) > 1 and not claim.is_killed:
+            leap = _unreviewed_leap(claim)
+            if leap and is_leap(leap[0], claim.confidence or 0):
+                yield explosion(claim, *leap)
+
+
+def _unreviewed_leap(claim: Claim) -> tuple[float, float] | None:
+    """Between events. One that names no cycle counts as a cycle of its own."""
+    scores: list[tuple[float | None, float]] = []
+    leap = None
+    for entry in claim.ranked:
+        if entry.confidence is not None and entry.form != "table":
+            cycle = values.score_of(entry.get("cycle") or "")
+            near = _recent_scores(scores, cycle)
+            if near and is_leap(min(near), entry.confidence):
+                leap = min(near), entry.confidence
+            scores.append((cycle, entry.confidence))
+        if entry.review:
+            leap, scores = None, scores[-1:]
+    return leap
+
+
+def _recent_scores(scores: list[tuple[float | None, float]], cycle: float | None) -> list[float]:
+    if cycle is None:
+        return [score for _, score in scores[-RISE_CYCLES:]]
+    return [score for then, score in scores[-20:] if then is None or cycle - then <= RISE_CYCLES]
 
 
 def kill_needs_seed(notebook: Notebook) -> Iterator[Finding]:
@@ -106,29 +120,41 @@ def kill_needs_seed(notebook: Notebook) -> Iterator[Finding]:
         if notebook.alone or not (reason or "").startswith(_NEED_A_SEED):
             continue
         if salvaged is None:
-            log = notebook.if_readable(lambda: notebook.seeds)
-            named = (
-                (seed.source_claim and [seed.source_claim]) or seed.claims
-                for seed in (log.seeds if log else ())
-            )
-            salvaged = {values.claim_id(name) for names in named for name in names}
+            salvaged = _claims_with_seeds(notebook)
         if claim.id not in salvaged:
             problem = f"was killed as {reason}, and left no seed"
             fix = f"Add a seed with source_claim_id: {claim.id} to SERENDIPITY.md."
             yield finding(claim, "kill_reason", problem, fix)
 
 
+def _claims_with_seeds(notebook: Notebook) -> set[str | None]:
+    log = notebook.if_readable(lambda: notebook.seeds)
+    if log is None:
+        return set()
+    names = []
+    for seed in log.seeds:
+        if seed.source_claim:
+            names.append(seed.source_claim)
+        else:
+            names += seed.claims
+    return set(map(values.claim_id, names))
+
+
 def circuit_breaker(notebook: Notebook) -> Iterator[Finding]:
     for claim in notebook.ledger.claims:
         if claim.is_killed or claim.is_disputed:
             continue
-        told = _deadlocked_rounds(claim) if len(claim.entries) > 1 else 0
+        told = 0
+        if len(claim.entries) > 1:
+            told = _deadlocked_rounds(claim)
         rounds = max(told, _rounds_on_file(notebook, claim))
         if rounds > 1 and rounds >= _most_rounds(notebook):
             problem = f"has met the same objection {rounds} times, with nothing changed"
             fix = "Set it to DISPUTED, with the objection as dispute_reason, and move on."
             # Reports do not show whether the claim has changed since the last of them.
-            severity: Severity = "error" if rounds == told else "warning"
+            severity: Severity = "warning"
+            if rounds == told:
+                severity = "error"
             yield finding(claim, "status", problem, fix, severity)
 
 
@@ -136,7 +162,9 @@ def _most_rounds(notebook: Notebook) -> float:
     from vibe_hooks.research.schemas.domain import THRESHOLDS
 
     config = notebook.if_readable(lambda: notebook.config)
-    return (config.thresholds if config else THRESHOLDS)["circuit_breaker_rounds"]
+    if config is None:
+        return THRESHOLDS["circuit_breaker_rounds"]
+    return config.thresholds["circuit_breaker_rounds"]
 
 
 def _rounds_on_file(notebook: Notebook, claim: Claim) -> int:
@@ -161,13 +189,16 @@ def _deadlocked_rounds(claim: Claim) -> int:
     for entry in claim.ranked:
         keys = ("text", "evidence", "confounder_status")
         now = state | {key: entry.get(key) for key in keys if entry.get(key)}
-        now |= {"confidence": entry.confidence} if entry.confidence is not None else {}
+        if entry.confidence is not None:
+            now |= {"confidence": entry.confidence}
         review = entry.review
         if now != state or review == "accepted" or known_status(entry.status) == DISPUTED:
             rounds = 0
         if review == "refused":
             words = (entry.get("objection") or entry.get("narrative") or "").lower().split()
-            rounds, objection = rounds + 1 if words == objection else 1, words
+            if words != objection:
+                rounds = 0
+            rounds, objection = rounds + 1, words
         state = now
     return rounds
 

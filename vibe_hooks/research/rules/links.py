@@ -24,7 +24,9 @@ def dependency_missing(notebook: Notebook) -> Iterator[Finding]:
     for claim in _living(notebook):
         for name in claim.depends_on:
             if name == claim.id or name not in notebook.ledger.by_id:
-                target = "itself" if name == claim.id else f"{name}, which is not in the ledger"
+                target = "itself"
+                if name != claim.id:
+                    target = f"{name}, which is not in the ledger"
                 fix = "Add that claim, or correct the id."
                 yield finding(claim, "depends_on", f"depends on {target}", fix)
 
@@ -40,12 +42,16 @@ def dependency_killed(notebook: Notebook) -> Iterator[Finding]:
 
 
 def assumption_missing(notebook: Notebook) -> Iterator[Finding]:
-    for claim in () if notebook.alone else _living(notebook):
+    if notebook.alone:
+        return
+    for claim in _living(notebook):
         for name in claim.assumptions:
             if name not in (notebook.assumptions or {}):
                 problem = f"assumes {name}, which is not in the register"
                 fix = f"Add it to {layout.REGISTER}, or correct the id."
-                severity: Severity = "warning" if notebook.assumptions is None else "error"
+                severity: Severity = "error"
+                if notebook.assumptions is None:
+                    severity = "warning"
                 yield finding(claim, "assumptions", problem, fix, severity)
 
 
@@ -54,5 +60,7 @@ def assumption_failed(notebook: Notebook) -> Iterator[Finding]:
         for name in claim.assumptions:
             if status := (notebook.assumptions or {}).get(name):
                 problem = f"assumes {name}, which is {status}"
-                severity: Severity = "error" if status == "TESTED-FAIL" else "warning"
+                severity: Severity = "warning"
+                if status == "TESTED-FAIL":
+                    severity = "error"
                 yield finding(claim, "assumptions", problem, _CHALLENGE, severity)

@@ -45,7 +45,9 @@ def design_of(text: str) -> dict[str, list[str]]:
             lines = parts.setdefault(label[1].lower().replace("theses", "thesis"), [])
             words = words[label.end() :].strip()
         if heading and (label or heading[0] <= depth or depth == 1):
-            section = lines = lines if label else []
+            if not label:
+                lines = []
+            section = lines
             depth = heading[0]
         if not is_blank(words):
             lines.append(words)
@@ -84,11 +86,13 @@ def _is_decided(notebook: Notebook, earlier: Notebook) -> bool:
     return any(_ABOUT_THE_QUESTION.search(" ".join([each.title, *each.lines])) for each in new)
 
 
-def _versions(notebook: Notebook, earlier: Notebook, name: str) -> Iterator[Notebook]:
+def _versions(
+    notebook: Notebook, earlier: Notebook, name: str, adjacent: bool
+) -> Iterator[Notebook]:
     """The earlier one, and those since: one push may hold both the results and the change."""
     yield earlier
     project, repo = notebook.project, earlier.project.repo
-    if repo and isinstance(earlier.project.snapshot, CommitTree):
+    if repo and not adjacent and isinstance(earlier.project.snapshot, CommitTree):
         span = earlier.project.revision, project.revision
         for commit in commits_before_changes(repo, *span, project.path(name)):
             yield Notebook(project.version_in(CommitTree(repo, commit)))
@@ -100,7 +104,7 @@ def question_changed(notebook: Notebook, earlier: Notebook, adjacent: bool) -> I
         text = notebook.text(name) or ""
         if number not in before or text == earlier.text(before[number]):
             continue
-        for version in [earlier] if adjacent else _versions(notebook, earlier, name):
+        for version in _versions(notebook, earlier, name, adjacent):
             old_name = _questions(version).get(number, name)
             lost = _lost_parts(text, version.text(old_name) or "")
             if lost and _is_locked(version, old_name) and not _is_decided(notebook, earlier):

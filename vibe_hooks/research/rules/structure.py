@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from vibe_hooks.research.findings import Finding
+from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import confidence, phrases, values
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.record import record_of
@@ -31,13 +31,18 @@ def claim_schema(notebook: Notebook) -> Iterator[Finding]:
     own = notebook.schemas.own_path("claim")
     for claim in notebook.ledger.claims:
         record = record_of(claim)
-        violations = notebook.schemas.validate("claim", record) if own else _misfits(record)
+        if own:
+            violations = notebook.schemas.validate("claim", record)
+        else:
+            violations = _misfits(record)
         missing = [found.field for found in violations if found.keyword == "required"]
         if missing and (own or missing != ["confidence"] or not claim.is_killed):
             problem = f"has no {' and no '.join(missing)}"
-            fix = f"Add {'it' if len(missing) == 1 else 'them'} to the claim."
-            is_strict = own or claim.is_promoted
-            yield finding(claim, None, problem, fix, "error" if is_strict else "warning")
+            severity: Severity = "warning"
+            if own or claim.is_promoted:
+                severity = "error"
+            fix = f"Add to the claim: {', '.join(missing)}."
+            yield finding(claim, None, problem, fix, severity)
         wrong = {v.path[:1]: v for v in violations if v.keyword != "required"}
         for violation in wrong.values():
             yield _wrong_value(claim, record, violation, own)
@@ -50,7 +55,8 @@ def _misfits(record: dict[str, Any]) -> list[Violation]:
     for key, value in record.items():
         words = schema["properties"].get(key, {}).get("enum")
         shares = {"confidence": [value], "components": value}.get(key, [])
-        shares = shares.values() if isinstance(shares, dict) else shares
+        if isinstance(shares, dict):
+            shares = shares.values()
         if (words and value not in words) or not all(map(values.is_share, shares)):
             misfits.append(Violation((key,), "enum", ""))
     return misfits
@@ -59,14 +65,18 @@ def _misfits(record: dict[str, Any]) -> list[Violation]:
 def _wrong_value(
     claim: Claim, record: dict[str, object], violation: Violation, own: str | None
 ) -> Finding:
-    key = str(violation.path[0]) if violation.path else ""
+    key = ""
+    if violation.path:
+        key = str(violation.path[0])
     if own:
         problem, fix = f"does not fit the schema: {violation}", f"Make it fit {own}."
     elif key == "components":
         problem, fix = "has a component that is no number from 0 to 1", _FIXES[key]
     else:
         problem, fix = f'has the unusable {key} "{shortened(str(record[key]), 40)}"', _FIXES[key]
-    return finding(claim, "confidence" if key == "components" else key, problem, fix)
+    if key == "components":
+        key = "confidence"
+    return finding(claim, key, problem, fix)
 
 
 def keyed_value(notebook: Notebook) -> list[Finding]:
@@ -77,9 +87,10 @@ def duplicate_id(notebook: Notebook) -> Iterator[Finding]:
     for claim in notebook.ledger.claims:
         first = notebook.ledger.by_id[claim.id]
         if first is not claim:
-            place = (
-                f"line {first.line}" if first.path == claim.path else f"{first.path}:{first.line}"
-            )
+            if first.path == claim.path:
+                place = f"line {first.line}"
+            else:
+                place = f"{first.path}:{first.line}"
             fix = "Give this one a new id, or merge the two."
             yield finding(claim, None, f"is already defined at {place}", fix, about="")
 
@@ -87,7 +98,8 @@ def duplicate_id(notebook: Notebook) -> Iterator[Finding]:
 def status_conflict(notebook: Notebook) -> Iterator[Finding]:
     for claim in notebook.ledger.claims:
         stated = {known_status(entry.status) for entry in claim.history}
-        stated |= KILLED if claim.is_killed else set()
+        if claim.is_killed:
+            stated |= KILLED
         rows = [entry for entry in claim.entries if entry.form == "table"]
         # A log also holds the statuses of the past.
         logged = any(row.is_log_row and known_status(row.status) in stated for row in rows)
@@ -116,8 +128,10 @@ def confidence_formula(notebook: Notebook) -> Iterator[Finding]:
             problem = f"has confidence {stated:g}, but an E or D below 0.05 makes it 0"
             yield finding(claim, "confidence", problem, "Write 0.00.")
         elif len(given) == len(COMPONENTS):
-            state = notebook.readable_state if confidence.needs_floor(given) else None
-            floors = confidence.floors(claim.type, state.stage if state else None)
+            stage = None
+            if confidence.needs_floor(given):  # reading STATE.md is slow
+                stage = notebook.stated_stage
+            floors = confidence.floors(claim.type, stage)
             scores = [confidence.score(given, floor) for floor in floors]
             if all(abs(stated - score) > confidence.TOLERANCE for score in scores):
                 yield _miscomputed(claim, stated, scores[0], given)
@@ -127,7 +141,8 @@ def _miscomputed(claim: Claim, stated: float, score: float, given: dict[str, flo
     problem = f"has confidence {stated:g}, but its components give {score:.2f}"
     fix, about = f"Write {score:.2f}, or correct the components.", f"{stated} {given}"
     older = abs(stated - confidence.weighted_score(given)) <= confidence.TOLERANCE / 2
-    problem += " (it looks like the weighted sum of Vibe Science 4)" if older else ""
+    if older:
+        problem += " (it looks like the weighted sum of Vibe Science 4)"
     return finding(claim, "confidence", problem, fix, about=about)
 
 

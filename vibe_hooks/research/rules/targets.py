@@ -38,11 +38,16 @@ def find_target(path: str | None, *, base: str | None = None, staged: bool = Fal
     real = real_path(path or ".")
     if not os.path.exists(real):
         raise InputError(path or ".", None, "no such file or folder", "Check the path.")
-    folder, name = (real, "") if os.path.isdir(real) else os.path.split(real)
+    if os.path.isdir(real):
+        folder, name = (real, "")
+    else:
+        folder, name = os.path.split(real)
     tree, below = work_tree_at(folder)
     if tree.repo is None and (base or staged):
         raise VibeError(f"{folder} is not in a git repository, so it has no other version.")
-    now: Snapshot = Index(tree.repo) if tree.repo and staged else tree
+    now: Snapshot = tree
+    if tree.repo and staged:
+        now = Index(tree.repo)
     earlier = _earlier(tree, base)
     projects = _projects(now, earlier, below, name, named=path is not None)
     if not projects and not name:
@@ -50,12 +55,17 @@ def find_target(path: str | None, *, base: str | None = None, staged: bool = Fal
             f"there is no {FOLDER} folder or claim ledger in {path or folder}. "
             "Name a ledger, or run: vibe-hooks research init"
         )
-    notebooks = [
-        (Notebook(p), [Notebook(p.version_in(earlier))] if earlier else []) for p in projects
-    ]
+    notebooks = []
+    for project in projects:
+        parents = []
+        if earlier:
+            parents = [Notebook(project.version_in(earlier))]
+        notebooks.append((Notebook(project), parents))
     if not notebooks:
         was_there = earlier and earlier.exists(posixpath.join(below, name))
-        parents = [_lone(earlier, below, name)] if earlier and was_there else []
+        parents = []
+        if earlier and was_there:
+            parents = [_lone(earlier, below, name)]
         notebooks = [(_lone(now, below, name), parents)]
     for notebook, _ in notebooks:
         for ledger in notebook.ledger_files:
@@ -70,13 +80,15 @@ def _lone(snapshot: Snapshot, folder: str, name: str) -> Notebook:
 def _earlier(tree: WorkTree, base: str | None) -> CommitTree | None:
     commit = tree.repo and tree.repo.commit_id(base or "HEAD")
     if tree.repo and base and not commit:
-        cut = (
-            " This clone is shallow: git fetch --unshallow" if tree.repo.shallow_boundary() else ""
-        )
+        cut = ""
+        if tree.repo.shallow_boundary():
+            cut = " This clone is shallow: git fetch --unshallow"
         raise VibeError(f"{base} names no commit here.{cut}")
     if tree.repo and base and commit:  # what `base` has gained since the fork was not deleted here
         commit = fork_of(tree.repo, commit, "HEAD") or commit
-    return CommitTree(tree.repo, commit) if tree.repo and commit else None
+    if not (tree.repo and commit):
+        return None
+    return CommitTree(tree.repo, commit)
 
 
 def _projects(
@@ -87,7 +99,10 @@ def _projects(
             return []
         path = posixpath.join(folder, name)
         return [p for p in find_projects(now) if path in map(p.path, ledger_files(p))]
-    projects = changed_projects(now, earlier) if earlier else find_projects(now)
+    if earlier:
+        projects = changed_projects(now, earlier)
+    else:
+        projects = find_projects(now)
     if not named and projects:
         return projects_near(projects, folder)
     here = posixpath.join(folder, "")
@@ -97,4 +112,6 @@ def _projects(
     if inside or not isinstance(now, WorkTree):
         return inside
     holds_ledger = any(map(is_ledger_name, os.listdir(os.path.join(now.root, folder))))
-    return [Project(now, folder)] if holds_ledger else []
+    if not holds_ledger:
+        return []
+    return [Project(now, folder)]

@@ -91,8 +91,12 @@ def _thresholds(document: dict[str, Any], text: str, name: str) -> dict[str, flo
                 problem = f"unknown threshold {path[-1]}"
                 raise InputError(name, line_of(text, path), problem, f"Did you mean {close}?")
             continue
-        low = 1 if key.endswith(_COUNTS) else 0
-        high = 1 if key.endswith(_SHARES) else 10**9
+        low = 0
+        if key.endswith(_COUNTS):
+            low = 1
+        high = 1
+        if not key.endswith(_SHARES):
+            high = 10**9
         if type(value) not in (int, float) or not low <= value <= high:
             fix = f"Give it a plain number from {low} to {high:,}."
             raise InputError(name, line_of(text, path), f"{key} has an unusable value", fix)

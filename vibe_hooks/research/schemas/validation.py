@@ -39,7 +39,9 @@ class Schemas:
     def own_path(self, name: str) -> str | None:
         """Where the project keeps its own schema of this name, if it has one."""
         found = self._own(name + SUFFIX)
-        return found[0] if found else None
+        if not found:
+            return None
+        return found[0]
 
     def validate(self, name: str, value: Any) -> list[Violation]:
         """Empty if `value` fits. `InputError` if the project's schema is unusable."""
@@ -123,7 +125,9 @@ def _validator(load: Callable[[str], Any], name: str, budget: Budget | None) -> 
     @cache
     def retrieve(uri: str) -> Any:
         file = uri.rpartition("/")[2]
-        contents = load(file if file.endswith(".json") else file + SUFFIX)
+        if not file.endswith(".json"):
+            file += SUFFIX
+        contents = load(file)
         return Resource.from_contents(_without_dialect(contents), DRAFT202012)
 
     def follow(*args: Any) -> Any:
@@ -162,7 +166,9 @@ def _patterns(schema: Any) -> Iterator[str]:
         if isinstance(schema.get("patternProperties"), dict):
             yield from schema["patternProperties"]
         schema = list(schema.values())
-    for part in schema if isinstance(schema, list) else ():
+    if not isinstance(schema, list):
+        return
+    for part in schema:
         yield from _patterns(part)
 
 

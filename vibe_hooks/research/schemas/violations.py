@@ -53,23 +53,29 @@ def violations_of(error: Any, schema: Any) -> list[Violation]:
 def _contents(schema: Any, path: list[str | int]) -> str:
     """What the value at `path` must hold at every depth, so that one attempt can get it right."""
     for step in path:
-        schema = (
-            _part(schema, "items")
-            if isinstance(step, int)
-            else _part(_part(schema, "properties"), step)
-        )
+        if isinstance(step, int):
+            schema = _part(schema, "items")
+        else:
+            schema = _part(_part(schema, "properties"), step)
     shape = _shape(schema)
-    return f"; it takes {shape}" if shape else ""
+    if not shape:
+        return ""
+    return f"; it takes {shape}"
 
 
 def _part(schema: Any, key: str) -> Any:
-    return schema.get(key) if isinstance(schema, dict) else None
+    if not isinstance(schema, dict):
+        return None
+    return schema.get(key)
 
 
 def _shape(schema: Any) -> str:
     """Such as `a list of 3 or more {name, kind: a|b}`; empty for a plain value."""
     constant = _part(schema, "const")
-    if choices := _part(schema, "enum") if constant is None else [constant]:
+    choices = _part(schema, "enum")
+    if constant is not None:
+        choices = [constant]
+    if choices:
         return "|".join(_spelled(choice).strip('"') for choice in choices)
     if _part(schema, "items") and (inner := _shape(schema["items"])):
         return f"a list of {_part(schema, 'minItems') or 0} or more {inner}"
@@ -83,12 +89,16 @@ def _shape(schema: Any) -> str:
         for name in names
     }
     fields = [f"{name}: {shape}" if shape else name for name, shape in shapes.items()]
-    return "{" + ", ".join(fields) + "}" if fields else ""
+    if not fields:
+        return ""
+    return "{" + ", ".join(fields) + "}"
 
 
 def _need(keyword: str, wanted: Any) -> str | None:
     if keyword == "type":
-        names = wanted if isinstance(wanted, list) else [wanted]
+        names = wanted
+        if not isinstance(wanted, list):
+            names = [wanted]
         return " or ".join(_TYPES.get(str(name), str(name)) for name in names)
     if keyword == "enum":
         return "one of " + shortened(", ".join(map(str, wanted)), 160)
@@ -100,7 +110,9 @@ def _need(keyword: str, wanted: Any) -> str | None:
         "maximum": "at most {}",
         "minLength": "at least {} characters long",
     }
-    return forms[keyword].format(_spelled(wanted)) if keyword in forms else None
+    if keyword not in forms:
+        return None
+    return forms[keyword].format(_spelled(wanted))
 
 
 def _spelled(value: Any) -> str:

@@ -8,7 +8,6 @@ from vibe_hooks.inputs.markdown import read_items, read_outline
 from vibe_hooks.research.findings import errors
 from vibe_hooks.research.gates.context import GateContext, GateOptions
 from vibe_hooks.research.gates.judge import judge_gates
-from vibe_hooks.research.gates.table import GATES
 from vibe_hooks.research.layout import PROGRESS
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.steering.observe import observe
@@ -49,7 +48,9 @@ def _best_node(notebook: Notebook, status: Status) -> str | None:
         return None
     best = next((node for node in good if node.id == notebook.tree.best_node), good[0])
     metrics = ", ".join(f"{name} {value:g}" for name, value in best.metrics.items())
-    return f"{best.id} ({metrics})" if metrics else best.id
+    if metrics:
+        return f"{best.id} ({metrics})"
+    return best.id
 
 
 def _last_cycle(progress: str) -> list[str]:
@@ -57,7 +58,9 @@ def _last_cycle(progress: str) -> list[str]:
 
     def cycle(title: str) -> int:
         found = re.search(r"cycle\W{0,3}(\d{1,9})", title, re.IGNORECASE)
-        return int(found[1]) if found else -1
+        if found:
+            return int(found[1])
+        return -1
 
     entries = [
         part
@@ -65,36 +68,39 @@ def _last_cycle(progress: str) -> list[str]:
         if part.level > 1 and read_items(part.lines)
     ]
     latest = max(entries, key=lambda section: cycle(section.title), default=None)
-    return [item.replace("**", "") for item in read_items(latest.lines)] if latest else []
+    if not latest:
+        return []
+    return [item.replace("**", "") for item in read_items(latest.lines)]
 
 
 def _open_questions(notebook: Notebook, status: Status, skip_rules: tuple[str, ...]) -> list[str]:
     context = GateContext(notebook.project, GateOptions(skip_rules))
-    faults = errors(context.claim_findings)
-    gates = judge_gates(context, GATES.values())
-    waiting = [gate.id for gate in gates if gate.status == "needs-review"]
-    return [
-        *notebook.state.items("open question"),
-        *(f"Gate {gate.id} fails: {gate.reason}." for gate in gates if gate.status == "fail"),
-        *([f"These gates need a review: {', '.join(waiting)}."] if waiting else []),
-        *(
-            f"{c.id} is disputed: {c.get('dispute_reason') or c.text}"
-            for c in notebook.ledger.claims
-            if c.is_disputed
-        ),
-        *(f"Seed {seed.id} is due for triage: {seed.description}" for seed in status.seeds_due),
-        *(f"{fault.path}:{fault.line or 1}: {fault.message}" for fault in faults),
-        *(f"{alert.path}: {alert.detail}" for alert in observe(notebook) if alert.level != "INFO"),
+    gates = judge_gates(context)
+    questions = notebook.state.items("open question")
+    questions += [
+        f"Gate {gate.id} fails: {gate.reason}." for gate in gates if gate.status == "fail"
     ]
+    if waiting := [gate.id for gate in gates if gate.status == "needs-review"]:
+        questions.append(f"These gates need a review: {', '.join(waiting)}.")
+    for claim in notebook.ledger.claims:
+        if claim.is_disputed:
+            questions.append(f"{claim.id} is disputed: {claim.get('dispute_reason') or claim.text}")
+    for seed in status.seeds_due:
+        questions.append(f"Seed {seed.id} is due for triage: {seed.description}")
+    for fault in errors(context.claim_findings):
+        questions.append(f"{fault.path}:{fault.line or 1}: {fault.message}")
+    for alert in observe(notebook):
+        if alert.level != "INFO":
+            questions.append(f"{alert.path}: {alert.detail}")
+    return questions
 
 
 def _recommendations(status: Status) -> list[str]:
     advice = status.advice
-    return [
-        *(f"Clear first: {blocker}" for blocker in advice.blockers),
-        *(f"{stop.reason} {stop.advice}" for stop in status.stops),
-        *status.next_actions,
-        *(f"Prune {node}: {reason}." for node, reason in advice.prune.items()),
-        *([f"{advice.step.instruction} {advice.step.reason}"] if status.nodes else []),
-        *advice.notes,
-    ]
+    steps = [f"Clear first: {blocker}" for blocker in advice.blockers]
+    steps += [f"{stop.reason} {stop.advice}" for stop in status.stops]
+    steps += status.next_actions
+    steps += [f"Prune {node}: {reason}." for node, reason in advice.prune.items()]
+    if status.nodes:
+        steps.append(f"{advice.step.instruction} {advice.step.reason}")
+    return [*steps, *advice.notes]

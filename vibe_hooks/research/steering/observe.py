@@ -104,7 +104,9 @@ def _state_and_tree(notebook: Notebook) -> Iterator[Alert]:
         (tree.path, tree.best_node),
     ]
     named += [(tree.path, node.parent) for node in tree.nodes.values()]
-    for where, name in named if tree.nodes else ():
+    if not tree.nodes:
+        return
+    for where, name in named:
         if name and name != "root" and name not in tree.nodes:
             yield _warning("unknown_node", where, f"It names {name}, which is not in the tree.")
 
@@ -126,11 +128,12 @@ def _claims(notebook: Notebook) -> Iterator[Alert]:
     for finding in notebook.ledger.findings:
         yield Alert("WARN", "unreadable_entry", finding.path, finding.line, finding.message)
     numbers = sorted(int(name[2:]) for name in claims if re.fullmatch(r"C-\d+", name))
-    gaps = [
-        f"C-{low + 1:03}" + (f" to C-{high - 1:03}" if high - low > 2 else "")
-        for low, high in pairwise(numbers)
-        if high - low > 1
-    ]
+    gaps = []
+    for low, high in pairwise(numbers):
+        if high - low == 2:
+            gaps.append(f"C-{low + 1:03}")
+        elif high - low > 2:
+            gaps.append(f"C-{low + 1:03} to C-{high - 1:03}")
     if gaps:
         detail = f"The ids skip {listed(gaps)}."
         yield Alert("INFO", "claim_id_gaps", notebook.ledger.claims[0].path, None, detail)
@@ -157,7 +160,9 @@ def _orphans(notebook: Notebook) -> Iterator[Alert]:
     stored = _content(project, "rq*/03-data/*") + _content(project, "rq*/06-runs/*")
     data = [name for name in stored if _DATA.search(name)]
     text = ""
-    for name in project.glob("*.md", "tree-state.json") if data else ():
+    if not data:
+        return
+    for name in project.glob("*.md", "tree-state.json"):
         with suppress(InputError):  # the other checks report the notes that matter
             text += "\n" + (project.read_text(name) or "").lower()
     words = {found.rstrip(".") for found in re.findall(r"[\w.+-]+", text)}

@@ -48,11 +48,15 @@ class NextStep(NamedTuple):
     def instruction(self) -> str:
         if self.node_types:
             kinds = " or ".join(self.node_types)
-            article = "an" if kinds[0] in "aeiou" else "a"
+            article = "a"
+            if kinds[0] in "aeiou":
+                article = "an"
             return f"Add {article} {kinds} node under {self.node or 'the root'}."
         if self.action == "run":
             return f"Run {self.node}."
-        return "Add no more nodes" + (f"; the best is {self.node}." if self.node else ".")
+        if self.node:
+            return f"Add no more nodes; the best is {self.node}."
+        return "Add no more nodes."
 
 
 @dataclass(frozen=True)
@@ -143,7 +147,12 @@ def rank(tree: Tree, nodes: list[Node], claims: Mapping[str, float | None]) -> l
         ]
         confidence = max(known, default=node.confidence or 0.0)
         gain = min(1.0, max(0.0, tree.gain(node) or 0.0))
-        novelty = 1.0 if branch_size(node) < 3 else 0.5 if branch_size(node) <= 7 else 0.0
+        if branch_size(node) < 3:
+            novelty = 1.0
+        else:
+            novelty = 0.0
+            if branch_size(node) <= 7:
+                novelty = 0.5
         is_stale = tree.branch_of[node.id] in stale
         score = 0.6 * confidence + 0.3 * gain + 0.1 * novelty
         if is_stale:
@@ -169,7 +178,9 @@ def _interruption(seeds: Sequence[Seed], alive: list[Node]) -> NextStep | None:
     for seed in sorted(seeds, key=lambda seed: -(seed.score or 0)):
         if seed.interrupts and not seed.record.text("follow_up_node"):
             source = seed.record.text("node").partition(" ")[0]
-            parent = source if any(node.id == source for node in alive) else None
+            parent = None
+            if any(node.id == source for node in alive):
+                parent = source
             reason = f"Seed {seed.id} scores {seed.score} of 20, which interrupts other work."
             return NextStep("follow-seed", parent, ("serendipity",), reason)
     return None

@@ -28,10 +28,14 @@ class Status:
 
         self.tree_mode = tree.mode
         self.nodes = Counter(node.status for node in tree.nodes.values())
-        self.checks = health(tree) if tree.nodes or tree.stated_counts else []
+        self.checks = []
+        if tree.nodes or tree.stated_counts:
+            self.checks = health(tree)
         self.health = "not-due"
         if health_is_due(tree):
-            self.health = "fail" if failed(self.checks) else "pass"
+            self.health = "pass"
+            if failed(self.checks):
+                self.health = "fail"
 
         self.claims = Counter(claim.status or "NO STATUS" for claim in notebook.ledger.claims)
         self.findings = _count_findings(notebook)

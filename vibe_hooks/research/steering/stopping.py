@@ -36,7 +36,9 @@ def stop_conditions(notebook: Notebook, advice: Advice) -> list[Stop]:
 
 
 def _success(notebook: Notebook) -> Stop | None:
-    criteria = notebook.question.success_criteria if notebook.question else []
+    criteria = []
+    if notebook.question:
+        criteria = notebook.question.success_criteria
     claims = notebook.ledger.claims
     unsettled = {None, statuses.DISPUTED, "CHALLENGED"} | statuses.OPEN
     if not (criteria and all(criterion.met for criterion in criteria)):
@@ -54,7 +56,9 @@ def _negative_result(notebook: Notebook) -> Stop | None:
     reasons = [f"A kill condition is ticked: {c.text}" for c in question.kill_conditions if c.met]
     if question.data_available is not None and question.data_available < _MIN_DATA_AVAILABLE:
         reasons.append(f"The data's availability is {question.data_available:g}, under 0.5.")
-    return Stop("negative-result", reasons[0], "Write up the result.") if reasons else None
+    if not reasons:
+        return None
+    return Stop("negative-result", reasons[0], "Write up the result.")
 
 
 def _pivot(notebook: Notebook) -> Stop | None:
@@ -83,7 +87,9 @@ def _dead_end(notebook: Notebook, advice: Advice) -> Stop | None:
 
 
 def _collapse(notebook: Notebook, advice: Advice) -> Stop | None:
-    faults = failed(health(notebook.tree)) if health_is_due(notebook.tree) else []
+    faults = []
+    if health_is_due(notebook.tree):
+        faults = failed(health(notebook.tree))
     debugging = any(c.node.type == "debug" and not c.node.is_finished for c in advice.candidates)
     if debugging or not faults:
         return None
