@@ -57,7 +57,7 @@ def test_a_file_or_a_folder_outside_any_repository(tmp_path):
     [
         (["check"], "research init"),
         (["check", "gone.md"], "no such file"),
-        (["check", "picture.png"], "not text"),
+        (["check", "picture.png"], "binary data"),
         (["check", "notes.md", "--base", "nowhere"], "names no commit"),
         (["show", "C-009", "notes.md"], "has no claim C-009"),
         (["set", "C-001", "--file", "notes.md", "--confidence", "72"], "from 0 to 1"),

@@ -20,6 +20,7 @@ from vibe_hooks.text import printable
 
 _FIRST_SLUG = "first-question"
 _SLUG_LENGTH = 40
+_NO_HYPOTHESIS = "[A statement that data could prove wrong]"
 
 
 class Scaffold(NamedTuple):
@@ -41,7 +42,9 @@ def slug_of(text: str) -> str:
     return slug or "question"
 
 
-def create(project: Project, question: str, slug: str, mode: str, now: float) -> Scaffold:
+def create(
+    project: Project, question: str, hypothesis: str, slug: str, mode: str, now: float
+) -> Scaffold:
     """A question or slug that the project does not have yet gets the next RQ folder.
 
     Hold `research_lock` from before `project` is first looked at.
@@ -54,6 +57,7 @@ def create(project: Project, question: str, slug: str, mode: str, now: float) ->
         "rq": f"RQ-{question_number(folder):03}",
         "folder": folder,
         "question": printable(" ".join(question.split())) or "[What you want to find out]",
+        "hypothesis": printable(" ".join(hypothesis.split())) or _NO_HYPOTHESIS,
         "mode": mode,
         "time": clock.iso(now),
         "date": clock.day(now),

@@ -22,6 +22,7 @@ from vibe_hooks.text import counted
 )
 @click.argument("words", metavar="[QUESTION]", nargs=-1)
 @click.option("--question", "--rq", "--title", default="", help="The same as QUESTION.")
+@click.option("--hypothesis", default="", help="What you expect to find, stated before you look.")
 @click.option("--slug", "--name", default="", help="The name of the question's folder.")
 @click.option(
     "--mode",
@@ -33,11 +34,18 @@ from vibe_hooks.text import counted
 @click.option("--here", is_flag=True, help="In this folder, not at the top of the work tree.")
 @format_option()
 def command(
-    words: tuple[str, ...], question: str, slug: str, mode: str, here: bool, output_format: str
+    words: tuple[str, ...],
+    question: str,
+    hypothesis: str,
+    slug: str,
+    mode: str,
+    here: bool,
+    output_format: str,
 ) -> None:
-    """Create the research folder, or add what it lacks. No file is overwritten.
+    """Create the research folder.
 
-    Run it again with another question to get the next RQ folder.
+    If it exists, only the missing files are added, and none is overwritten.
+    Run it again with another question to get a folder for that question.
     """
     folder = "."
     if len(words) == 1 and (words[0] in (".", "..") or "/" in words[0]) and os.path.isdir(words[0]):
@@ -48,7 +56,7 @@ def command(
             project = Project(tree, posixpath.join(below, FOLDER))
         else:
             project = nearest_project()
-        made = create(project, question or " ".join(words), slug, mode, clock.now())
+        made = create(project, question or " ".join(words), hypothesis, slug, mode, clock.now())
     roles = []
     if tree.repo:
         roles = add_research_roles(tree.repo)

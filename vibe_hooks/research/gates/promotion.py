@@ -101,13 +101,21 @@ def _flaws(
     if any(row.flag("claim_survived") is False for row in document.rows("falsification_attempts")):
         yield "falsification_attempts", f"{name} did not survive a falsification.", _WITHDRAW
     references = [row.text("reference") for row in document.rows("evidence_chain")]
-    if not any(reference_typed(each) or context.locate(each, document.name) for each in references):
+    if not any(_exists(context, document, claim, reference) for reference in references):
         message = f"{name} cites no DOI, PMID, URL or file that exists."
         yield "evidence_chain", message, "Add one to evidence_chain."
     for other in map(str, document.record.items("dependencies")):
         base = context.claim(other)
         if base is None or not base.is_promoted:
             yield "dependencies", f"{name} depends on {other}, which is not verified.", "Verify it."
+
+
+def _exists(context: GateContext, document: Document, claim: Claim | None, reference: str) -> bool:
+    """A file that git ignores is in no commit, but the claim's pins show that it was there."""
+    if reference_typed(reference) or context.locate(reference, document.name):
+        return True
+    pins = claim and context.notebook.dossier.pins(claim.id)
+    return bool(pins and pins.basis.ignored_at(reference))
 
 
 def _is_judged_by_design(context: GateContext, claim: Claim | None) -> bool:

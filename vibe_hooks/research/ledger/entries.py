@@ -2,6 +2,7 @@
 
 import re
 
+from vibe_hooks.inputs.markdown_lines import is_table_rule
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import markdown, tables, values
 from vibe_hooks.research.ledger.blocks import read_fence
@@ -211,7 +212,7 @@ class _Scanner(Scan):
         self.reported = True
 
     def _is_row(self, line: Line) -> bool:
-        if line.text.lstrip().startswith("|") or markdown.is_table_rule(line.text):
+        if line.text.lstrip().startswith("|") or is_table_rule(line.text):
             return True
         if self.table or self.header:
             return "|" in self.lines[line.number - 2]
@@ -221,11 +222,11 @@ class _Scanner(Scan):
         below = ""
         if line.number < len(self.lines):
             below = self.lines[line.number]
-        return markdown.is_table_rule(below.lstrip("> "))
+        return is_table_rule(below.lstrip("> "))
 
     def _row(self, line: Line) -> None:
         row = markdown.cells(line)
-        if not any(cell.value for cell in row) or markdown.is_table_rule(line.text):
+        if not any(cell.value for cell in row) or is_table_rule(line.text):
             return
         if self._has_rule(line) or tables.is_header(row):
             self.table, self.header, self.reported = None, row, False

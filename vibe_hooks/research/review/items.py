@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.research.claims.sources import paths_named
 from vibe_hooks.research.claims.tried import everything_tried
+from vibe_hooks.research.freshness.rule import freshness_of
 from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.review.faults import Fault, spelled_out
@@ -78,6 +79,7 @@ def real_item(claim: Claim, notebook: Notebook) -> PacketItem:
     places = [redact(place) for place in dict.fromkeys([*paths, *map(str, claim.references)])]
     details["Evidence"] = details["Evidence"] or ", ".join(places)
     details[_TRIED] = " ".join(each.sentence for each in everything_tried(notebook, claim))
+    details["Stale evidence"] = "; ".join(freshness_of(notebook, claim).problems)
     shown = {label: redact(value) for label, value in details.items() if value}
     text = (claim.text or "").removesuffix(".")
     return PacketItem(text, (claim.type or "not stated").lower(), places, shown, claim=claim.id)
