@@ -58,6 +58,7 @@ def test_raw_data_reaches_a_pushed_paper_with_a_co_author_and_a_bug_fix(tmp_path
             continue
         done = study.run("sh", "-ec", body, check=False)
         output = done.stdout + done.stderr
+        assert "warning [" not in output
         statuses.append(done.returncode)
     assert statuses == [0, 0, 0, 1, 0, 1, 0, 0]
     assert Repo(tmp_path / "server.git").head("main") == study.head()

@@ -95,7 +95,7 @@ def tried_text(tried: Sequence[Tried]) -> list[str]:
     """One paragraph, or none."""
     if not tried:
         return []
-    lines = ["Other results on the same data, and killed claims that say the same:"]
+    lines = ["What else was tried:"]
     lines += [f"  {printable(each.sentence)}" for each in tried[:_MOST_TRIED]]
     if tried[_MOST_TRIED:]:
         lines.append(f"  {and_more(len(tried) - _MOST_TRIED)}")

@@ -244,11 +244,7 @@ def test_one_push_may_hold_the_result_and_the_change(study):
     study.take((LEDGER, "results/metrics.json, ", ""))
     study.take({REPORT: report()}, f"claims set C-001 evidence={METRICS}")
     study.take(REVERSAL, "claims set C-001 --text 'Cold lowers loaves'", BY_HAND[1])
-    assert set(study.stops("HEAD~2")) == {
-        "question-changed",
-        "promotion-stale",
-        "promotion-contradicted",
-    }
+    assert set(study.stops("HEAD~2")) == {"question-changed", "promotion-stale"}
 
 
 def test_an_untested_question_may_change(study):

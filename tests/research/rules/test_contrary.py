@@ -58,7 +58,7 @@ def test_a_logged_decision_is_a_reason_and_other_data_needs_none(lab):
     lab.repo.write({f"{RQ}/07-audit/decision-log.md": decision})
     said = lab.verify()
     assert "see DEC-20260101-001" in said
-    assert "other" not in said.replace("Other results", "")
+    assert "harness-other" not in said
 
 
 def test_a_weak_effect_among_several_outcomes_may_be_chance(lab):

@@ -10,6 +10,7 @@ from vibe_hooks.research.ledger.record import record_of
 from vibe_hooks.research.ledger.statuses import KILLED, known_status
 from vibe_hooks.research.ledger.values import COMPONENTS
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.schemas.validation import shipped_schema
 from vibe_hooks.research.schemas.violations import Violation
@@ -18,6 +19,7 @@ from vibe_hooks.text import shortened
 #: From here on, a confidence is not taken on trust.
 UNARGUED = 0.9
 
+_HARNESS_RESULT = pattern(r"\bharness-\S+\.json")
 _FIXES = {
     "confidence": "Write a number from 0 to 1, such as 0.65.",
     "components": "Write each like E=0.8.",
@@ -36,16 +38,24 @@ def claim_schema(notebook: Notebook) -> Iterator[Finding]:
         else:
             violations = _misfits(record)
         missing = [found.field for found in violations if found.keyword == "required"]
-        if missing and (own or missing != ["confidence"] or not claim.is_killed):
+        if missing and (own or missing != ["confidence"] or _needs_confidence(claim)):
             problem = f"has no {' and no '.join(missing)}"
             severity: Severity = "warning"
             if own or claim.is_promoted:
                 severity = "error"
-            fix = f"Add to the claim: {', '.join(missing)}."
+            fields = " ".join(f"{key}=..." for key in missing)
+            fix = f"Complete it: vibe-hooks claims set {claim.id} {fields}"
             yield finding(claim, None, problem, fix, severity)
         wrong = {v.path[:1]: v for v in violations if v.keyword != "required"}
         for violation in wrong.values():
             yield _wrong_value(claim, record, violation, own)
+
+
+def _needs_confidence(claim: Claim) -> bool:
+    """The harness adds its claims without one, which `claims promote` then asks for."""
+    if claim.is_promoted:
+        return True
+    return not claim.is_killed and not _HARNESS_RESULT.search(claim.evidence)
 
 
 def _misfits(record: dict[str, Any]) -> list[Violation]:
