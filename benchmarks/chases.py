@@ -1,124 +1,96 @@
 """How often the commit warning is right, on model-labelled runs of public commits.
 
-    python -m benchmarks.chases FOLDER
+    python -m benchmarks.chases [--held-out] FOLDER
 
-FOLDER holds a clone of each repository in data/chases.jsonl, under the repository's own name.
+FOLDER holds a clone of each repository in data/chases.jsonl, named OWNER+NAME. `--held-out` takes
+data/chases-held-out.jsonl instead, which must play no part in choosing the rules.
 """
 
-import itertools
 import json
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from unittest import mock
 
-from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.changes import ChangeReader
-from vibe_hooks.history.window import commits_since
-from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals import evidence, trails
-from vibe_hooks.signals.amends import Amends
-from vibe_hooks.signals.detector import Detector
+from benchmarks.timing import Verdicts, run
 
-RUNS = [json.loads(line) for line in (Path(__file__).parent / "data/chases.jsonl").open()]
+DATA = Path(__file__).parent / "data"
 # Aider commits each edit, and would make up most of the rate.
 NOT_IN_RATE = "Aider-AI/aider"
-MOST_RATE = 0.025
-THRESHOLDS = [
-    {"LINK_POINTS": link, "SPIRAL_POINTS": spiral}
-    for link, spiral in itertools.product((3, 4, 5), (8, 9, 10, 11))
-]
 
 
-def tally(name, warned, commits):
-    """The counts of one repository, given the commits that were warned on."""
-    warned = {id[:12] for id in warned}
-    counts = Counter() if name == NOT_IN_RATE else Counter(warned=len(warned), commits=commits)
-    for run in (run for run in RUNS if run["repo"] == name):
-        caught = sum(not warned.isdisjoint(chase[1:]) for chase in run["chases"])
-        counts.update(chases=len(run["chases"]), caught=caught, right=int(caught > 0))
-        counts.update(runs=int(not warned.isdisjoint(run["commits"])))
+def tally(runs, warnings):
+    """The counts of some runs, given the warnings of `replay`."""
+    named = {each["commit"][:12]: {id[:12] for id in each["chain"]} for each in warnings}
+    counts = Counter()
+    for each in runs:
+        caught = 0
+        for chase in each["chases"]:
+            warned = [id for id in chase[1:] if id in named]
+            counts["chases"] += 1
+            if warned:
+                caught += 1
+                others = set(each["commits"]) - set(chase)
+                counts["pure"] += others.isdisjoint(named[warned[-1]])
+        counts["caught"] += caught
+        counts["right"] += caught > 0
+        counts["runs"] += any(id in named for id in each["commits"])
     return counts
 
 
-def figures(counts):
-    pairs = (("right", "runs"), ("caught", "chases"), ("warned", "commits"))
-    return [counts[part] / max(counts[whole], 1) for part, whole in pairs]
+def percent(counts, part, whole):
+    return 100 * counts[part] / max(counts[whole], 1)
 
 
 def show(label, counts):
-    right, caught, rate = figures(counts)
     print(
-        f"{label:36} right {right:4.0%} of {counts['runs']:<3} "
-        f"caught {caught:4.0%} of {counts['chases']:<3} rate {rate:.1%}"
+        f"{label:44} right {percent(counts, 'right', 'runs'):5.1f}% of {counts['runs']:<3} "
+        f"caught {percent(counts, 'caught', 'chases'):5.1f}% of {counts['chases']:<3} "
+        f"pure {percent(counts, 'pure', 'caught'):5.1f}% "
+        f"rate {percent(counts, 'warned', 'commits'):.1f}%"
     )
 
 
-def replayed(name, path):
-    """By the command itself."""
-    argv = [sys.executable, "-m", "vibe_hooks", "-C", path, "replay", "--format", "json"]
-    found = json.loads(subprocess.run(argv, capture_output=True, check=True).stdout)
-    return tally(name, [warning["commit"] for warning in found["warnings"]], found["commits"])
+def measure(name, clone, runs):
+    """The counts of all warnings, and those of the sure ones."""
+    command = [sys.executable, "-m", "vibe_hooks", "-C", clone, "replay", "--format", "json"]
+    replay = json.loads(run(command))
+    sure = [warning for warning in replay["warnings"] if warning.get("sure")]
+    for warnings in (replay["warnings"], sure):
+        counts = tally(runs, warnings)
+        if name != NOT_IN_RATE:
+            counts.update(warned=len(warnings), commits=replay["commits"])
+        yield counts
 
 
-def read(path):
-    repo = Repository.at(str(path))
-    return list(ChangeReader(repo, SpiralSettings()).fill(commits_since(repo, ["HEAD"], None)))
-
-
-def detected(name, commits):
-    detector = Detector(commits, SpiralSettings(), Amends([]))
-    warned = [each.id for each in commits if any(trail.says for trail in detector.feed(each))]
-    return tally(name, warned, sum(not commit.is_merge for commit in commits))
-
-
-def variants(name, commits):
-    """The counts with other thresholds, and with each sign taken out."""
-    for thresholds in THRESHOLDS:
-        with mock.patch.multiple(trails, **thresholds):
-            yield (
-                "thresholds {LINK_POINTS}, {SPIRAL_POINTS}".format(**thresholds),
-                detected(name, commits),
-            )
-    for sign, (_, wording) in evidence.SIGNS.items():
-        with mock.patch.dict(evidence.SIGNS, {sign: (0, wording)}):
-            yield f"without {sign}", detected(name, commits)
-
-
-def held_out(by_variant, labels):
-    """Each repository under the variant that does best on all the others."""
-
-    def merit(label, name):
-        others = (counts for other, counts in by_variant[label].items() if other != name)
-        right, caught, rate = figures(sum(others, Counter()))
-        return rate <= MOST_RATE, right * caught / (right + caught or 1)
-
-    names = by_variant[labels[0]]
-    return sum((by_variant[max(labels, key=lambda v: merit(v, n))][n] for n in names), Counter())
-
-
-def main(folder):
-    paths = {run["repo"]: Path(folder, run["repo"].partition("/")[2]) for run in RUNS}
-    own = {name: replayed(name, path) for name, path in paths.items()}
-    for name, counts in own.items():
-        show(name, counts)
-    total = sum(own.values(), Counter())
-    show("All", total)
-    for name, counts in own.items():
-        show(f"  but {name}"[:36], total - counts)
-    print(
-        f"Chance: {sum(bool(run['chases']) for run in RUNS) / len(RUNS):.0%} of runs hold a chase"
-    )
-
-    by_variant = {}
-    for name, path in paths.items():
-        for label, counts in variants(name, read(path)):
-            by_variant.setdefault(label, {})[name] = counts
-    for label, counts in by_variant.items():
-        show(label, sum(counts.values(), Counter()))
-    show("Each held out from that choice", held_out(by_variant, list(by_variant)))
+def main(arguments):
+    is_held_out = "--held-out" in arguments
+    folders = [argument for argument in arguments if argument != "--held-out"]
+    if len(folders) != 1:
+        sys.exit(__doc__)
+    file = DATA / "chases.jsonl"
+    if is_held_out:
+        file = DATA / "chases-held-out.jsonl"
+    runs = [json.loads(line) for line in file.read_text().splitlines()]
+    every, sure = Counter(), Counter()
+    for name in sorted({each["repo"] for each in runs}):
+        own = [each for each in runs if each["repo"] == name]
+        of_every, of_sure = measure(name, Path(folders[0], name.replace("/", "+")), own)
+        show(name, of_every)
+        every.update(of_every)
+        sure.update(of_sure)
+    show("All warnings", every)
+    show("Sure warnings", sure)
+    print(f"Chance: {sum(bool(each['chases']) for each in runs)} of {len(runs)} runs hold a chase")
+    if is_held_out:
+        return
+    verdicts = Verdicts()
+    verdicts.at_least("% of sure warnings right", percent(sure, "right", "runs"), 85)
+    verdicts.at_least("% caught by sure warnings", percent(sure, "caught", "chases"), 35)
+    verdicts.at_least("% of all warnings right", percent(every, "right", "runs"), 68)
+    verdicts.at_least("% caught by any warning", percent(every, "caught", "chases"), 68)
+    verdicts.at_least("% pure", percent(every, "pure", "caught"), 90)
+    verdicts.exit()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1:])

@@ -1,12 +1,16 @@
 """Runs of commits as people make them: which are spirals, of what kind, and by what signs."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
 from tests.history.work import Work, source
 from tests.sandbox import Repo, minutes_ago
 from vibe_hooks import clock
+from vibe_hooks.signals.signs import RULES
+from vibe_hooks.signals.subjects import Subject
 
 WORKFLOW = ".github/workflows/ci.yml"
 STEPS = "jobs:\n  test:\n    steps:\n      - run: npm ci\n"
@@ -68,7 +72,7 @@ NO_SPIRALS = {
         for n, (subject, files) in enumerate(same_line("app.py", "fix: a", "fix: b", "fix: c"))
     ],
     "guards": same_line("app.py", "fix: guard size", "fix: validate names", "fix: prevent gaps"),
-    "a fix of finished work": same_line("app.py", "Cap it (#4)", "fix: sign", "fix: rounding (#5)"),
+    "a fix of finished work": same_line("app.py", "Cap it (#4)", "fix: sign", "feat: round it"),
     "separate fixes": [
         (f"fix: {name}", {f"{name}.py": source(line5="go()")}) for name in ("users", "cart", "mail")
     ],
@@ -111,16 +115,89 @@ def test_a_body_that_admits_failure_is_quoted(repo):
     assert warning["evidence"][0] == {"sign": "said", "text": 'you wrote "previous fix"'}
 
 
+SURE = {
+    "the author's word": same_line("app.py", "Add a limit", "fix: the limit", "fix: limit again"),
+    "a loop through CI": SPIRALS["a workflow"][1],
+    "a remedy undone": [
+        (subject, {"app.py": source(line5=f"limit = {value}")})
+        for subject, value in (("fix: limit", 1), ("fix: more calls", 2), ("fix: limit", 1))
+    ],
+}
+
+
+@pytest.mark.parametrize("name", SURE)
+def test_strong_evidence_makes_it_sure(repo, name):
+    assert [warning["sure"] for warning in play(repo, SURE[name])] == [True]
+
+
+def test_weaker_evidence_is_one_question_until_more_comes(work, repo):
+    def fix(value, subject="fix: the limit"):
+        return work.commit({"app.py": source(line5=f"limit = {value}")}, subject)
+
+    said = [fix(value) for value in range(5)]
+    assert said[2].startswith("vibe-hooks: spiral? ")
+    assert said[:2] + said[3:] == [""] * 4
+    report = repo.json("report")
+    assert [(each["sure"], each["attempts"]) for each in report["spirals"]] == [(False, 5)]
+    assert (report["spiral_minutes"], report["findings"]) == (0, [])
+    assert "Possible spirals" in repo.vibe("report").stdout
+
+    assert 'Signs: you wrote "still"' in fix(5, "fix: the limit is still wrong")
+    assert fix(6) == "vibe-hooks: spiral in app.py:5, 7th attempt in 30 min\n"
+    assert repo.json("report")["spiral_minutes"] == 30
+    assert [each["sure"] for each in repo.json("replay")["warnings"]] == [False, True, True]
+
+
 @pytest.mark.parametrize(
-    ("body", "warnings"), [("", 0), ("\n\nAn upload of large avatars stalls on the proxy.", 1)]
+    ("subject", "word"),
+    [
+        ("try the old driver", "try"),
+        ("fix: still crashes when empty", "still"),
+        ("fix: try README.md when resolving ids", ""),
+        ("fix: hide the button while it is still loading", ""),
+        ("feat: an undo button", ""),
+        ("fix: close the file in finally", ""),
+    ],
 )
-def test_a_body_that_takes_up_the_last_subject_is_a_sign(repo, body, warnings):
-    subjects = ("fix: large avatars stall", f"fix: slow proxy upload{body}", f"fix: cap{body}")
+def test_a_word_that_describes_the_code_is_not_the_authors_word(subject, word):
+    assert Subject(subject).retry == word
+
+
+@pytest.mark.parametrize(
+    "subjects",
+    [["fix: round the corners of the panel"], ["feat: a footer", "fix: wheel scrolling in it"]],
+)
+def test_another_symptom_or_a_feature_is_no_further_attempt(repo, subjects):
+    wheel = ["fix: wheel scrolling", "fix: wheel scrolling again", "fix: wheel still skips"]
     commits = [
         (subject, {"app.py": source(line5="\n".join(f"go({k})" for k in range(n + 1)))})
-        for n, subject in enumerate(subjects)
+        for n, subject in enumerate(wheel + subjects)
     ]
-    assert len(play(repo, commits)) == warnings
+    assert [warning["attempts"] for warning in play(repo, commits)] == [3]
+
+
+@pytest.mark.parametrize(
+    ("subject", "files"),
+    [
+        ("Take the attempts back", {"app.py": source()}),
+        ("feat: a limit for each user", {"app.py": source(line5="limit = 2", line15="users()")}),
+        ("Read the limit from a file", {"app.py": source(line5="load()"), "test_app.py": "go()"}),
+    ],
+)
+def test_a_spiral_ends_when_the_work_moves_on(repo, subject, files):
+    play(repo, SURE["the author's word"])
+    assert repo.json("report")["spirals"][0]["ending"] == "open"
+    repo.commit(files, subject)
+    assert repo.json("report")["spirals"][0]["ending"] != "open"
+    assert repo.json("status")["spiral"] is None
+    assert repo.json("replay")["warned_commits"] == 1
+
+
+def test_the_manual_lists_the_signs_as_they_are():
+    page = (Path(__file__).parents[2] / "docs/spirals.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \| ([+-]\d) \| (\w*) ?\|", page)
+    expected = [(name, f"{rule.points:+}", rule.strength) for name, rule in RULES.items()]
+    assert rows == expected
 
 
 def test_a_raised_min_share_asks_for_rewritten_lines(repo):
@@ -136,14 +213,14 @@ def test_a_push_between_attempts_is_a_sign_that_replay_remembers(repo, tmp_path,
         said = work.commit(files, subject)
         if pushes:
             repo.git("push", "-q", "origin", "main")
-    assert ("was pushed" in said and "Reproduce the CI job locally" in said) == pushes
+    assert ("was pushed" in said) == pushes
     repo.git("remote", "remove", "origin")
-    assert len(repo.json("replay")["warnings"]) == pushes
+    assert [warning["sure"] for warning in repo.json("replay")["warnings"]] == [pushes]
 
 
 @pytest.mark.parametrize("fails", [False, True])
 def test_an_agents_failing_check_between_attempts_is_a_sign(work, repo, fails):
-    for subject, files in appended("app.py", source(), "wip", "wip", "wip"):
+    for subject, files in same_line("app.py", "wip", "wip", "wip"):
         said = work.commit(files, subject)
         record = {"v": 1, "kind": "command-failure", "at": clock.iso(work.now + 60)}
         with open(repo.path / ".git/vibe-hooks/journal.jsonl", "a") as journal:

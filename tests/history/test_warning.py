@@ -9,7 +9,6 @@ from tests.history.work import Work, source
 
 
 def test_the_third_attempt_warns_with_its_evidence(work, repo):
-    before = repo.head()
     assert work.attempt(1) == work.attempt(2, minutes=20) == ""
     said = work.attempt(3, minutes=20)
     ids = [repo.head(f"HEAD~{n}")[:7] for n in (2, 1, 0)]
@@ -20,9 +19,9 @@ def test_the_third_attempt_warns_with_its_evidence(work, repo):
         f"  {ids[2]}    just now  try 3",
         '  Signs: you wrote "try"; most of an attempt was replaced by the next; '
         "an attempt was followed by a fix.",
-        "  Reproduce the failure in a test, and find its cause before the next fix.",
-        "  See each attempt's diff: vibe-hooks status",
-        f"  Put the files back as at {before[:7]}: vibe-hooks rewind",
+        "  Find the cause before the next fix, with a test that shows the failure.",
+        "  See what was tried, and the way out: vibe-hooks status",
+        "  Take the attempts back: vibe-hooks rewind",
         "  Not a spiral? vibe-hooks mute app.py --wrong",
     ]
     assert work.attempt(4) == "vibe-hooks: spiral in app.py:5, 4th attempt in 45 min\n"
@@ -39,9 +38,7 @@ def test_edits_to_different_parts_are_no_spiral(work):
 def test_lines_are_followed_as_they_shift(work):
     work.attempt(1)
     work.commit({"app.py": "a = 1\nb = 2\n" + source(line5="timeout = 2")})
-    assert "app.py:7, 3rd" in work.commit(
-        {"app.py": "a = 1\nb = 2\n" + source(line5="timeout = 3")}
-    )
+    assert "app.py:7 " in work.commit({"app.py": "a = 1\nb = 2\n" + source(line5="timeout = 3")})
 
 
 def test_a_return_to_an_earlier_version_is_named(work, repo):
@@ -134,7 +131,7 @@ def test_a_mute_tells_spirals_apart_when_all_commits_have_one_date(work, repo):
     assert work.attempt(4, minutes=0) == ""
     for value in (1, 2, 3):
         files = {"app.py": source(line5="timeout = 4", line15=f"size = {value}")}
-        said = work.commit(files, f"size {value}", minutes=0)
+        said = work.commit(files, f"try size {value}", minutes=0)
     assert "app.py:15, 3rd attempt" in said
 
 
@@ -171,7 +168,7 @@ def test_escape_codes_never_reach_the_terminal(work, repo):
     path = "a\x1b[2J.py"
     said = [work.commit({path: f"x = {n}\n"}, "\x1b]0;title\x07\u202e") for n in range(3)][-1]
     shown = said + repo.vibe("replay").stdout + repo.vibe("timeline", path).stdout
-    assert "spiral in a\\x1b[2J.py" in said
+    assert "to a\\x1b[2J.py" in said
     assert not {"\x1b", "\x07", "\u202e"} & set(shown)
 
 

@@ -25,7 +25,6 @@ from vibe_hooks.cli.progress import counter
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.history.agent_logs.spirals import agent_spirals
 from vibe_hooks.history.measure import Progress
 from vibe_hooks.report.figures import Report, compute
 from vibe_hooks.report.material import read_material
@@ -39,9 +38,11 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
     if text is None:
         return None
     try:
-        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        value = float(text.removesuffix("%"))
     except ValueError:
         value = -1
+    if text.endswith("%"):
+        value /= 100
     if not 0 <= value <= 1:
         raise click.BadParameter(f"{text!r} is no score. A score runs from 0 to 1: write 0.7.")
     return value
@@ -55,8 +56,8 @@ def _threshold(_context: click.Context, _option: click.Parameter, text: str | No
     "vibe-hooks report main..HEAD --all-authors --fail-under 0.5",
 )
 @click.argument("revisions", metavar="[RANGE]", required=False)
-@click.option("--since", metavar="TIME", help="The start. Without a RANGE, 7 days before the end.")
-@click.option("--until", metavar="TIME", help="The end, which stands for now.")
+@click.option("--since", metavar="TIME", help="Start of the period. Default: 7 days ago.")
+@click.option("--until", metavar="TIME", help="End of the period. Later work is ignored.")
 @click.option("--author", metavar="EMAIL", help="This author's commits instead of yours.")
 @click.option("--all-authors", is_flag=True, help="The team as a whole. Names and ranks nobody.")
 @click.option(
@@ -87,7 +88,7 @@ def command(
     output: str | None,
     fail_under: float | None,
 ) -> None:
-    """How the week went, where the time was lost, and what to do differently.
+    """Show how the week went, where time was lost, and what to do differently.
 
     By default it covers your own last 7 days, on any local branch. A RANGE such as main..HEAD
     covers all its commits.
@@ -102,8 +103,12 @@ def command(
     gc.disable()  # a long history is millions of objects, and none of them is in a cycle
     ctx.call_on_close(gc.enable)
     with counter("commits") as progress:
-        report = _of_all(scope, progress) if all_repos else _of_one(repository(), scope, progress)
-    output = None if output == "-" else output
+        if all_repos:
+            report = _of_all(scope, progress)
+        else:
+            report = _of_one(repository(), scope, progress)
+    if output == "-":
+        output = None
     if output and ctx.get_parameter_source("output_format") is ParameterSource.DEFAULT:
         output_format = _BY_SUFFIX.get(os.path.splitext(output)[1].lower(), "text")
     detailed = details or fail_under is not None
@@ -113,9 +118,13 @@ def command(
 
 
 def _period(since: str | None, until: str | None, has_range: bool) -> tuple[float | None, float]:
-    now = clock.now() if until is None else time_option("--until", until, clock.now())
+    now = clock.now()
+    if until is not None:
+        now = time_option("--until", until, now)
+    if since is None and has_range:
+        return None, now
     if since is None:
-        return None if has_range else now - WEEK, now
+        return now - WEEK, now
     start = time_option("--since", since, now)
     if start > now:
         raise VibeError(f"--since ({clock.iso(start)}) lies after the end ({clock.iso(now)}).")
@@ -126,24 +135,28 @@ def _of_one(repo: Repository, scope: Scope, progress: Progress) -> Report:
     own = repo.own_email()
     if scope.own and own is None:
         warn("Git does not know your address (user.email), so this report is of all authors.")
-    author = own if scope.own else scope.author and repo.mapped_email(scope.author)
+    author = None
+    if scope.own:
+        author = own
+    elif scope.author:
+        author = repo.mapped_email(scope.author)
     globs = tuple(_from_top(repo, path) for path in scope.paths)
     scope = replace(scope, author=author, own=bool(own) and author == own, paths=globs)
-    material = read_material(repo, load_settings(repo.root), scope, agent_spirals, progress)
+    material = read_material(repo, load_settings(repo.root), scope, progress)
     return compute(material, scope)
 
 
 def _of_all(scope: Scope, progress: Progress) -> Report:
     from vibe_hooks.report.pooling import read_pooled
-    from vibe_hooks.store.registry import repositories
 
-    return compute(read_pooled(repositories(), scope, agent_spirals, progress), scope)
+    return compute(read_pooled(scope, progress), scope)
 
 
 def _from_top(repo: Repository, glob: str) -> str:
     """A path that exists here is taken from here; any other glob from the top."""
-    found = repo.relative(glob) if os.path.lexists(glob) and not repo.bare else None
-    return found or glob
+    if repo.bare or not os.path.lexists(glob):
+        return glob
+    return repo.relative(glob) or glob
 
 
 def _rendered(report: Report, output_format: str, output: str | None, detailed: bool) -> str:
@@ -159,11 +172,21 @@ def _rendered(report: Report, output_format: str, output: str | None, detailed: 
         from vibe_hooks.render.html.page import report_html
         from vibe_hooks.report.extras import read_extras
 
-        return report_html(report, read_extras(report))
+        extras = read_extras(report)
+        has_hook = bool(extras.judgement) and _runs_push_hook(report.workplaces[0].repo)
+        return report_html(report, extras, has_push_hook=has_hook)
     from vibe_hooks.render.report.text import report_text
 
     text = report_text(report, detailed=detailed)
-    return text if wants_colour() and not output else click.unstyle(text)
+    if output or not wants_colour():
+        return click.unstyle(text)
+    return text
+
+
+def _runs_push_hook(repo: Repository) -> bool:
+    from vibe_hooks.install.hook_checks import check_hooks
+
+    return any(check.id == "pre-push" and check.status == "ok" for check in check_hooks(repo))
 
 
 def _deliver(document: str, output_format: str, output: str | None) -> None:
@@ -185,11 +208,16 @@ def _verdict(report: Report, floor: float) -> int:
     spoiled = next((notice for notice in report.notices if notice.spoils_score), None)
     value = report.score.value
     if spoiled:
-        fix = f" Run: {spoiled.command}" if spoiled.command else ""
-        raise VibeError(f"--fail-under cannot be judged. {spoiled.message}{fix}")
+        message = f"--fail-under cannot be judged. {spoiled.message}"
+        if spoiled.command:
+            message += f" Run: {spoiled.command}"
+        raise VibeError(message)
     if value is None:
-        cause = "no metric has data" if report.commits else "there are no commits to score"
-        cause += " in this shallow clone" * any("shallow" in n.kind for n in report.notices)
+        cause = "there are no commits to score"
+        if report.commits:
+            cause = "no metric has data"
+        if any(notice.kind == "shallow-baseline" for notice in report.notices):
+            cause += " in this shallow clone"
         if floor:
             raise VibeError(f"--fail-under cannot be judged: {cause}.")
         warn(f"There is no score, as {cause}; none could be under 0.")

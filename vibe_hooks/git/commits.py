@@ -79,6 +79,17 @@ class Change:
         change.edits = (hunks or ()) if edits is None else [Hunk(*hunk) for hunk in edits]
         return change
 
+    def with_edits(self, edits: Sequence[Hunk]) -> Change:
+        changed = self.renamed(self.path, self.old_path)
+        changed.edits = edits
+        return changed
+
+    def renamed(self, path: str, old_path: str) -> Change:
+        blobs = self.old_blob, self.new_blob
+        changed = Change(path, old_path, self.status, *blobs, self.kind, self.hunks)
+        changed.role, changed.edits = self.role, self.edits
+        return changed
+
     @property
     def added(self) -> int:
         return sum(hunk.new_count for hunk in self.hunks or ())
@@ -126,6 +137,16 @@ class Commit:
         self.changes: Sequence[Change] = ()
         self.bulk = False  # too large to be an attempt at anything
         self.unread = False  # its parent or its content is not in this clone
+
+    def replace(self, *, changes: Sequence[Change], author: str | None = None) -> Commit:
+        """A copy with other changes, and perhaps another author."""
+        if author is None:
+            author = self.author
+        dates = self.time, self.offset, self.committed
+        changed = Commit(self.id, self.parents, author, *dates, self.subject)
+        changed.body, changed.bulk, changed.unread = self.body, self.bulk, self.unread
+        changed.changes = changes
+        return changed
 
     @property
     def last_dated(self) -> int:

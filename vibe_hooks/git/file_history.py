@@ -1,6 +1,7 @@
 """Single files through history: their diffs with context, and the commits that changed them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from vibe_hooks.git.patches import DIFF_SETTINGS, split_files
 from vibe_hooks.git.repository import Repository, as_lines, decode, literally
@@ -12,24 +13,50 @@ _DIFF = (
 )
 
 
+class FileDiff(NamedTuple):
+    """The hunks of one file, and the name that it had before."""
+
+    old_path: str
+    hunks: bytes
+
+
 def file_diffs(
     repo: Repository, ends: Sequence[tuple[str, str | None]], paths: Sequence[str]
-) -> dict[tuple[str, str], bytes]:
-    """By commit and path, the hunks between each commit and the one named with it, if any.
+) -> dict[tuple[str, str], FileDiff]:
+    """By commit and path, the diff between each commit and the one named with it, else its parent.
 
-    A commit that is gone, as an amended one may be, is left out.
+    A rename is seen only if `paths` hold both names. A commit that is gone is left out.
     """
     lines = as_lines(" ".join(filter(None, pair)) for pair in ends)
     process = repo.start(*_DIFF, *literally(*paths), stdin=lines)
     entries = (b"\n" + process.stdout.read()).split(b"\n\0")[1:]
+    found: dict[tuple[str, str], FileDiff] = {}
     if process.close() and len(ends) > 1:
-        return {key: text for pair in ends for key, text in file_diffs(repo, [pair], paths).items()}
-    return {
-        (entry.partition(b"\n")[0].decode("ascii", "replace"), path): text
-        for entry in entries
-        for path, *_, text in split_files(entry)
-        if text
-    }
+        for pair in ends:
+            found.update(file_diffs(repo, [pair], paths))
+        return found
+    for entry in entries:
+        commit = entry.partition(b"\n")[0].decode("ascii", "replace")
+        for path, old_path, *_, text in split_files(entry):
+            if text:
+                found[commit, path] = FileDiff(old_path, text)
+    return found
+
+
+def out_of_history(repo: Repository, ids: Collection[str]) -> set[str]:
+    """The commits that no branch, tag or remote holds, as after an amend, a reset or a squash.
+
+    People amend a commit to take a secret out, so nothing of these may be passed on.
+    """
+    if not ids:
+        return set()
+    answers = decode(repo.run("cat-file", "--batch-check", stdin=as_lines(ids))).splitlines()
+    present = {answer.split()[0] for answer in answers if " commit " in answer}
+    holders = ["--branches", "--tags", "--remotes"]
+    if repo.commit_id("HEAD"):
+        holders.append("HEAD")
+    listed = repo.run("rev-list", "--stdin", "--not", *holders, "--", stdin=as_lines(present))
+    return set(ids) - (present - set(decode(listed).split()))
 
 
 def changes_to(repo: Repository, tip: str, paths: Sequence[str]) -> list[tuple[int, str]]:

@@ -168,10 +168,15 @@ class Push:
 
 
 def next_push(repo: Repository, revision: str = "HEAD") -> Push:
-    """What pushing `revision` to the current branch's remote would bring."""
+    """What pushing `revision` to the current branch's remote would bring, by force if need be."""
     branch = repo.ask("symbolic-ref", "-q", "--short", "HEAD")
     keys = (f"branch.{branch}.pushRemote", "remote.pushDefault", f"branch.{branch}.remote")
     remote = next(filter(None, map(repo.config, keys)), "")
     commit = repo.commit_id(revision)
-    ref = branch if branch and revision == "HEAD" else revision
-    return Push(repo, remote, [Update(ref, commit, "")] if commit else [])
+    if not commit:
+        return Push(repo, remote, [])
+    if not branch or revision != "HEAD":
+        return Push(repo, remote, [Update(revision, commit, "")])
+    # Git shows the hook the remote's commit too, and a forced push may take a claim back.
+    old = repo.commit_id("@{push}") or repo.commit_id(f"refs/remotes/{remote or 'origin'}/{branch}")
+    return Push(repo, remote, [Update(branch, commit, old or "")])

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from vibe_hooks import clock
 from vibe_hooks.git.log import is_pushed
-from vibe_hooks.signals import evidence
+from vibe_hooks.signals.links import Link, is_related
+from vibe_hooks.signals.signs import find_signs, points
 from vibe_hooks.signals.trails import LINK_POINTS
 from vibe_hooks.store.kinds import COMMAND_FAILURE
 
@@ -22,14 +23,24 @@ def live_signs(
 
     `since` is when the earlier attempt was made, which for an amend is not its author date.
     """
-    possible = evidence.possible_live_signs(earlier, later, LINK_POINTS)
+    if not is_related(earlier, later):
+        return {}
+    possible = find_signs(Link(earlier, later.with_seen({"pushed": "", "check-failed": "check"})))
+    if points(possible) < LINK_POINTS:
+        return {}
     found = {}
     if "pushed" in possible and is_pushed(repo, earlier.attempt.commit):
         found["pushed"] = ""
-    for record in journal.recent(COMMAND_FAILURE, last=1) if "check-failed" in possible else ():
+    if "check-failed" in possible and (check := _failed_check(journal, since, later.attempt.time)):
+        found["check-failed"] = check
+    return found
+
+
+def _failed_check(journal: Journal, since: int, until: int) -> str:
+    for record in journal.recent(COMMAND_FAILURE, last=1):
         try:
-            if since <= clock.from_iso(record["at"]) <= later.attempt.time:
-                found["check-failed"] = str(record["command"])
+            if since <= clock.from_iso(record["at"]) <= until:
+                return str(record["command"])
         except (KeyError, TypeError, ValueError):
             continue  # a damaged record loses nothing else
-    return found
+    return ""

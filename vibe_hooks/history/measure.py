@@ -9,19 +9,21 @@ from vibe_hooks.git.commits import Commit
 from vibe_hooks.git.merges import read_merges
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.changes import ChangeReader
+from vibe_hooks.history.mutes import Mutes
 from vibe_hooks.history.replay import detector_for
-from vibe_hooks.history.warned import with_warned
+from vibe_hooks.history.warned import with_verdicts, with_warned
 from vibe_hooks.history.window import LEAD, commits_since, from_time
 from vibe_hooks.settings import Settings
 from vibe_hooks.signals import metrics, stretches
 from vibe_hooks.signals.ancestry import ancestors, first_parent_line
-from vibe_hooks.signals.detector import gather
+from vibe_hooks.signals.detector import gather, is_news
 from vibe_hooks.signals.messages import MessageMetrics, message_metrics
 from vibe_hooks.signals.paths import matcher
 from vibe_hooks.signals.renames import Renames
 from vibe_hooks.signals.score import WEIGHTS, Score, combine
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import Survival, Writing, code_stability
+from vibe_hooks.signals.trails import Trail
 from vibe_hooks.store.cache import Cache
 from vibe_hooks.store.journal import Journal
 
@@ -43,6 +45,9 @@ class Selection:
     copies_once: bool = False  # of a commit and its rebased or picked copies, one counts
     spirals_since: float | None = None  # where they matter from a later time than `since`
     in_hook: bool = False  # then only the journal's latest records are read
+
+    def chooses(self, author: str) -> bool:
+        return self.author in (None, author)
 
     @property
     def is_range(self) -> bool:
@@ -70,18 +75,24 @@ class History:
     now: float
     commits: list[Commit] = field(default_factory=list)
     earlier: list[Commit] = field(default_factory=list)  # without changes; for the baseline
-    spirals: list[Spiral] = field(default_factory=list)
+    spirals: list[Spiral] = field(default_factory=list)  # the sure ones
     writings: list[Writing] = field(default_factory=list)
     cut_at: int | None = None  # the date of a shallow clone's oldest commit
+    unsure: list[Spiral] = field(default_factory=list)  # with those that proved to be none
 
     def measure(
         self, since: float | None, until: float | None, weights: Mapping[str, float] = WEIGHTS
     ) -> Measurement:
-        end = self.now if until is None else min(until, self.now)
-        start = -1.0 if since is None else since
+        start, end = -1.0, self.now
+        if since is not None:
+            start = since
+        if until is not None:
+            end = min(until, self.now)
         commits = [commit for commit in self.commits if start <= commit.time <= end]
         ids = {commit.id for commit in commits}
-        begins = min((c.time for c in commits), default=end) if since is None else since
+        begins = start
+        if since is None:
+            begins = min((commit.time for commit in commits), default=end)
         usual = stretches.velocity_baseline(
             commit for commit in self.earlier if begins - _BASELINE <= commit.time < begins
         )
@@ -107,13 +118,17 @@ def read_history(
     repo: Repository, settings: Settings, selection: Selection, progress: Progress | None = None
 ) -> History:
     """One pass over the patches feeds both the detector and the survival of lines."""
-    now = clock.now() if selection.now is None else selection.now
-    since = selection.since
+    now = selection.now
+    if now is None:
+        now = clock.now()
     revisions = selection.revisions
     if not revisions:
         return History(now)
-    listed = commits_since(repo, revisions, None if since is None else since - _BASELINE)
-    window = from_time(listed, None if since is None else since - LEAD)
+    if selection.since is None:
+        window = listed = commits_since(repo, revisions, None)
+    else:
+        listed = commits_since(repo, revisions, selection.since - _BASELINE)
+        window = from_time(listed, selection.since - LEAD)
     commits, tips = _as_of(window, revisions[0], now)
     watched = from_time(commits, selection.spirals_since)
     watched_ids = {commit.id for commit in watched}
@@ -122,36 +137,54 @@ def read_history(
         reader = ChangeReader(repo, settings.spiral, cache)
         survival = Survival(commits, tips)
         merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
-        trails = []
+        trails: list[Trail] = []
         for done, commit in enumerate(reader.fill(commits), 1):
             if commit.id in watched_ids:
-                trails += [each for each in detector.feed(commit) if each.episode]
-            survival.feed(commit, next(merges) if commit.is_merge else None)
+                trails += filter(is_news, detector.feed(commit))
+            if commit.is_merge:
+                survival.feed(commit, next(merges))
+            else:
+                survival.feed(commit)
             if progress:
                 progress(done, len(commits))
 
-    def is_chosen(author: str) -> bool:
-        return selection.author in (None, author)
-
-    copies = _copies(commits, tips) if selection.copies_once else set()
+    copies: set[str] = set()
+    if selection.copies_once:
+        copies = _copies(commits, tips)
 
     def counted(some: list[Commit]) -> list[Commit]:
-        return [c for c in some if is_chosen(c.author) and not c.is_merge and c.id not in copies]
+        return [
+            c for c in some if selection.chooses(c.author) and not c.is_merge and c.id not in copies
+        ]
 
-    originals = (trail for trail in trails if trail.last.attempt.commit not in copies)
-    spirals = gather(originals, now, settings.spiral)
-    if not selection.is_range:
-        spirals = with_warned(spirals, Journal.of(repo), now, in_hook=selection.in_hook)
+    originals = [trail for trail in trails if trail.last.attempt.commit not in copies]
+    spirals = _settled(repo, selection, gather(originals, now, settings.spiral), now)
     boundary = repo.shallow_boundary()
     history = History(
         now,
         counted(commits),
         counted(_with_baseline(repo, selection, listed)),
-        [spiral for spiral in spirals if is_chosen(spiral.author)],
+        [spiral for spiral in spirals if spiral.sure],
         survival.writings(),
         max((commit.time for commit in listed if commit.id in boundary), default=None),
+        [spiral for spiral in spirals if not spiral.sure],
     )
-    return _within(history, selection.paths) if selection.paths else history
+    if selection.paths:
+        return _within(history, selection.paths)
+    return history
+
+
+def _settled(
+    repo: Repository, selection: Selection, spirals: list[Spiral], now: float
+) -> list[Spiral]:
+    """The chosen author's spirals, with all that the journal knows of them."""
+    journal = Journal.of(repo)
+    if not selection.is_range:
+        spirals = with_warned(spirals, journal, now, in_hook=selection.in_hook)
+    spirals = [spiral for spiral in spirals if selection.chooses(spiral.author)]
+    if not spirals:
+        return []
+    return with_verdicts(spirals, Mutes(journal, recent=selection.in_hook))
 
 
 def _as_of(commits: list[Commit], main: str, now: float) -> tuple[list[Commit], list[str]]:
@@ -196,8 +229,10 @@ def _with_baseline(repo: Repository, selection: Selection, listed: list[Commit])
     if not listed or not selection.is_range:
         return listed
     before = sorted({parent for commit in listed for parent in commit.parents} - ids)
+    if not before:
+        return listed
     since = min(commit.time for commit in listed) - _BASELINE
-    return listed + (commits_since(repo, before, since) if before else [])
+    return listed + commits_since(repo, before, since)
 
 
 def _within(history: History, globs: Sequence[str]) -> History:
@@ -207,17 +242,19 @@ def _within(history: History, globs: Sequence[str]) -> History:
     def concerns(path: str, time: float) -> bool:
         return matches(path) or matches(renames.latest(path, time))
 
+    def is_about_them(spiral: Spiral) -> bool:
+        return any(concerns(path, spiral.attempts[0].time) for path in spiral.paths)
+
+    commits = []
     for commit in history.commits:
-        time = commit.time
-        commit.changes = [
-            c for c in commit.changes if concerns(c.path, time) or matches(c.old_path)
-        ]
+        own = [c for c in commit.changes if concerns(c.path, commit.time) or matches(c.old_path)]
+        if own:
+            commits.append(commit.replace(changes=own))
     return replace(
         history,
-        commits=[commit for commit in history.commits if commit.changes],
+        commits=commits,
         earlier=[],
-        spirals=[
-            s for s in history.spirals if any(concerns(p, s.attempts[0].time) for p in s.paths)
-        ],
+        spirals=list(filter(is_about_them, history.spirals)),
+        unsure=list(filter(is_about_them, history.unsure)),
         writings=[each for each in history.writings if concerns(each.path, each.commit.time)],
     )

@@ -52,8 +52,9 @@ class NewCommit:
             commit, moves = self._read()
             seen, was_due = cache.get(HEADS, ["head"]).get("head", (("", 0, []), False))
             if seen[0] == commit.id:
-                state = self._catch_up.cached([commit.id]).get(commit.id)
-                trail = state[-1] if state and was_due else None
+                trail = None
+                if was_due and (state := self._catch_up.cached([commit.id]).get(commit.id)):
+                    trail = state[-1]
             else:
                 trail = self._news(commit, moves, seen)
                 cache.put(HEADS, {"head": ((commit.id, commit.time, commit.parents), bool(trail))})
@@ -61,7 +62,9 @@ class NewCommit:
             return None
         from vibe_hooks.history.mutes import Mutes
 
-        return None if Mutes(self._journal, recent=True).is_muted(trail.spiral()) else trail
+        if Mutes(self._journal, recent=True).is_muted(trail.spiral()):
+            return None
+        return trail
 
     def _read(self) -> tuple[Commit, list[HeadMove]]:
         commit, patch, moves = self._head.read()
@@ -76,15 +79,19 @@ class NewCommit:
         if made is None or (moves and moves[0].reason.startswith(_COPIED)):
             self._catch_up.after(commit)
             return None
-        old = replaced_by(self._repo, commit, moves, seen)
-        state = self._after_amend(commit, made, old) if old else self._after_commit(commit, made)
-        trail = state[-1] if state else None
-        if not trail or trail.last.attempt.commit != commit.id or not trail.episode:
+        if old := replaced_by(self._repo, commit, moves, seen):
+            state = self._after_amend(commit, made, old)
+        else:
+            state = self._after_commit(commit, made)
+        if not state or state[-1].last.attempt.commit != commit.id:
             return None
-        if _was_told(trail, self._cache):
+        trail = state[-1]
+        if not trail.episode or _was_told(trail, self._cache):
             return None
         self._write(kinds.SPIRAL, {"episode": trail.episode, **trail.spiral().fields()})
-        return trail if trail.says else None
+        if not trail.says:
+            return None
+        return trail
 
     def _after_commit(self, commit: Commit, made: Footprint) -> list[Trail]:
         state = detector.before(commit, list(self._catch_up.of_parents(commit).values()))
@@ -92,13 +99,13 @@ class NewCommit:
             if live := live_signs(
                 self._repo, self._journal, previous.last, made, previous.last.attempt.time
             ):
-                made.seen = {**made.seen, **live}
-                record = amends.record_of(commit, made, [made])
+                record = amends.record_of(commit, made, [made.with_seen(live)])
                 self._write(kinds.STEPS, record)
                 return self._catch_up.after(commit, amends.Amends([record]))
         # Only a commit that was dated by hand, or copied, can have a record already.
-        is_fresh = commit.time == commit.committed
-        return self._catch_up.after(commit, amends.Amends([]) if is_fresh else None)
+        if commit.time == commit.committed:
+            return self._catch_up.after(commit, amends.Amends([]))
+        return self._catch_up.after(commit)
 
     def _after_amend(self, commit: Commit, made: Footprint, old: Commit) -> list[Trail]:
         """The state after it if it is another attempt; nothing if it only repeats the old one."""
@@ -108,12 +115,14 @@ class NewCommit:
         for dropped in self._reader.fill(self._taken_back(commit, old)):
             if found := footprint(dropped):
                 last = found
-                steps.append(amends.key(dropped, found) if known.has(dropped, found) else found)
+                if known.has(dropped, found):
+                    steps.append(amends.key(dropped, found))
+                else:
+                    steps.append(found)
         patch = SmallPatch(self._repo, old.id, commit.id).read()
-        is_read = patch is not None and not is_bulk(patch)
-        attempt = (
-            amends.amendment(commit, old, self._reader.parse(patch or b"")) if is_read else None
-        )
+        attempt = None
+        if patch is not None and not is_bulk(patch):
+            attempt = amends.amendment(commit, old, self._reader.parse(patch))
         is_one_amend = len(steps) == 1 and isinstance(steps[0], str)
         if attempt is None or last is None:
             news = []
@@ -121,13 +130,14 @@ class NewCommit:
                 news.append(amends.record_of(commit, made, steps))
                 self._write(kinds.STEPS, news[0])
             state = self._catch_up.after(commit, self._catch_up.amends(news))
-            return state if attempt else []
+            if attempt is None:
+                return []
+            return state
         live = live_signs(self._repo, self._journal, last, attempt, old.last_dated)
-        attempt.seen = {**attempt.seen, **live}
-        record = amends.record_of(commit, made, [*steps, attempt])
+        record = amends.record_of(commit, made, [*steps, attempt.with_seen(live)])
         self._write(kinds.STEPS, record)
-        before = self._catch_up.cached([old.id]).get(old.id) if is_one_amend else None
-        if before is None or old.parents != commit.parents:
+        before = self._catch_up.cached([old.id]).get(old.id)
+        if before is None or not is_one_amend or old.parents != commit.parents:
             return self._catch_up.after(commit, self._catch_up.amends([record]))
         # One step from the old commit's state, so that a hundredth amend costs what a second does.
         state = trails.step(before, Footprint.from_fields(record["steps"][-1]), self._rule)

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from vibe_hooks.git.commits import Change, Commit
 from vibe_hooks.git.file_history import oldest_touch
 from vibe_hooks.git.repository import Repository
+from vibe_hooks.history.mutes import Mutes
 from vibe_hooks.history.replay import replay
+from vibe_hooks.history.warned import with_verdicts, with_warned
 from vibe_hooks.history.window import LEAD, commits_since
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals.detector import gather
+from vibe_hooks.signals.detector import gather, is_news
 from vibe_hooks.signals.paths import WATCHED
 from vibe_hooks.signals.silence import why_silent
 from vibe_hooks.signals.spirals import Attempt, Spiral
 from vibe_hooks.signals.trails import Trail
 from vibe_hooks.store.cache import Cache
+from vibe_hooks.store.journal import Journal
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def read_timeline(
     trails: list[Trail] = []
     with Cache(repo, rule) as cache:
         for commit, found in replay(repo, rule, commits, cache):
-            trails += [trail for trail in found if trail.episode]
+            trails += filter(is_news, found)
             for change in commit.changes:
                 own = touches.setdefault(change.path, [])
                 if change.status == "R":
@@ -65,19 +68,24 @@ def read_timeline(
     def is_shown(spiral: Spiral) -> bool:
         return any((each.commit, name) in shown for each in spiral.attempts for name in each.paths)
 
-    return Timeline(path, latest, list(filter(is_shown, gather(trails, now, rule))))
+    journal = Journal.of(repo)
+    spirals = with_warned(gather(trails, now, rule), journal, now, in_hook=False)
+    return Timeline(path, latest, with_verdicts(filter(is_shown, spirals), Mutes(journal)))
 
 
 def _touch(
     commit: Commit, change: Change, found: list[Trail], earlier: list[Touch], rule: SpiralSettings
 ) -> Touch:
     own = [trail for trail in found if change.path in trail.last.hunks]
-    trail = own[-1] if own else None
+    trail, number = None, None
+    if own:
+        trail, number = own[-1], own[-1].count
     amended = [each.last.attempt for each in own[:-1]]
     times = [attempt.time for attempt in amended]
     for touch in earlier[-rule.attempts :]:
         if touch.commit.author == commit.author:
             times += [touch.commit.time, *(attempt.time for attempt in touch.amended)]
-    is_watched = change.role in WATCHED
-    silence = why_silent(commit, trail, times, rule) if is_watched else None
-    return Touch(commit, change, trail.count if trail else None, amended, silence)
+    silence = None
+    if change.role in WATCHED:
+        silence = why_silent(commit, trail, times, rule)
+    return Touch(commit, change, number, amended, silence)

@@ -80,6 +80,7 @@ def attempt_fields(attempt: Attempt) -> dict[str, Any]:
 def _shared_fields(spiral: Spiral) -> dict[str, Any]:
     return {
         "kind": spiral.kind,
+        "sure": spiral.sure,
         "path": spiral.path,
         "paths": spiral.paths,
         "lines": spiral.lines,
@@ -94,6 +95,10 @@ def spiral_fields(spiral: Spiral) -> dict[str, Any]:
         **_shared_fields(spiral),
         "started": clock.iso(spiral.attempts[0].time),
         "minutes": spiral.minutes,
+        "minutes_lost": spiral.minutes_lost,
+        "source": spiral.source,
+        "check": spiral.check or None,
+        "failing": list(spiral.failing),
         "ending": spiral.ending,
         "ended_by": spiral.ended_by and attempt_fields(spiral.ended_by),
     }

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.git.commits import Commit
@@ -22,8 +22,9 @@ class Stretch:
     author: str
     began: float
     ended: float
-    commits: list[Commit]
-    spirals: list[Spiral]
+    commits: list[Commit] = field(default_factory=list)
+    spirals: list[Spiral] = field(default_factory=list)
+    unsure: list[Spiral] = field(default_factory=list)
 
     @property
     def minutes(self) -> float:
@@ -36,12 +37,16 @@ class Stretch:
     @property
     def started(self) -> float:
         """The time of its first commit, if it has one."""
-        return self.commits[0].time if self.commits else self.began
+        if self.commits:
+            return self.commits[0].time
+        return self.began
 
     @property
     def offset(self) -> int:
         """The zone that it was worked in, as seconds east of UTC."""
-        return self.commits[0].offset if self.commits else time.localtime(self.began).tm_gmtoff
+        if self.commits:
+            return self.commits[0].offset
+        return time.localtime(self.began).tm_gmtoff
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,9 @@ def worked(minutes: float) -> str:
     hours, rest = divmod(round(minutes), 60)
     if not hours:
         return duration(minutes * 60)
-    return f"{hours} h {rest:02} min" if hours < 48 else f"{minutes / 60:,.0f} h"
+    if hours < 48:
+        return f"{hours} h {rest:02} min"
+    return f"{minutes / 60:,.0f} h"
 
 
 def span_of(spiral: Spiral) -> tuple[int, int]:
@@ -81,6 +88,8 @@ def spiral_minutes(spirals: Iterable[Spiral]) -> float:
     reached: dict[str, int] = {}
     seconds = 0
     for spiral in sorted(spirals, key=span_of):
+        if not spiral.minutes_lost:
+            continue
         first, last = span_of(spiral)
         start = max(first, reached.get(spiral.author, first))
         seconds += max(0, last - start)
@@ -94,9 +103,14 @@ def attempt_ids(spirals: Iterable[Spiral]) -> set[str]:
 
 def work_stretches(commits: Sequence[Commit], spirals: Iterable[Spiral]) -> list[Stretch]:
     """A spiral is work too, so a stretch holds it whole, even where the period's start cuts it."""
-    parts = [Stretch(spiral.author, *span_of(spiral), [], [spiral]) for spiral in spirals]
+    parts = []
+    for spiral in spirals:
+        if spiral.sure:
+            parts.append(Stretch(spiral.author, *span_of(spiral), spirals=[spiral]))
+        else:
+            parts.append(Stretch(spiral.author, *span_of(spiral), unsure=[spiral]))
     for run in stretches.stretches(commits):
-        parts.append(Stretch(run[0].author, run[0].time - stretches.LEAD_IN, run[-1].time, run, []))
+        parts.append(Stretch(run[0].author, run[0].time - stretches.LEAD_IN, run[-1].time, run))
     joined: list[Stretch] = []
     latest: dict[str, Stretch] = {}
     for part in sorted(parts, key=lambda part: part.began):
@@ -105,6 +119,7 @@ def work_stretches(commits: Sequence[Commit], spirals: Iterable[Spiral]) -> list
             before.ended = max(before.ended, part.ended)
             before.commits += part.commits
             before.spirals += part.spirals
+            before.unsure += part.unsure
         else:
             joined.append(part)
             latest[part.author] = part

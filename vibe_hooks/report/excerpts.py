@@ -22,6 +22,10 @@ class DiffLine(NamedTuple):
     old_number: int = 0
     new_number: int = 0
 
+    @property
+    def is_change(self) -> bool:
+        return self.sign in ("+", "-")
+
 
 def diff_lines(hunks: bytes) -> list[DiffLine]:
     lines: list[DiffLine] = []
@@ -32,7 +36,12 @@ def diff_lines(hunks: bytes) -> list[DiffLine]:
             lines.append(DiffLine("", "unchanged lines"))
         elif line.startswith(("+", "-", " ")):
             sign, text = line[0], line[1:].rstrip("\r").expandtabs(4)
-            lines.append(DiffLine(sign, text, 0 if sign == "+" else old, 0 if sign == "-" else new))
+            if sign == "+":
+                lines.append(DiffLine(sign, text, new_number=new))
+            elif sign == "-":
+                lines.append(DiffLine(sign, text, old_number=old))
+            else:
+                lines.append(DiffLine(sign, text, old, new))
             old += sign != "+"
             new += sign != "-"
     return lines[1:]
@@ -46,13 +55,12 @@ def excerpt(
     for index, weight in _contested(before, diff, after):
         for near in range(max(0, index - _CONTEXT), min(len(diff), index + _CONTEXT + 1)):
             ranks[near] = max(ranks[near], weight - abs(near - index) / (_CONTEXT + 1))
-    ranked = sorted(range(len(diff)), key=lambda index: -ranks[index])[:MOST_LINES]
-    if len(diff) > MOST_LINES and any(ranks):
-        ranked = [index for index in ranked if ranks[index]]
-    shown = set(ranked)
+    # Room that they leave goes to the other changed lines, and only then to context.
+    ranked = sorted(range(len(diff)), key=lambda index: (-ranks[index], not diff[index].is_change))
+    shown = set(ranked[:MOST_LINES])
     for is_shown, indices in groupby(range(len(diff)), key=shown.__contains__):
         lines = [diff[index] for index in indices]
-        changed = sum(line.sign in ("+", "-") for line in lines)
+        changed = sum(line.is_change for line in lines)
         if is_shown:
             yield from (part for line in lines for part in _within_bounds(line))
         elif changed:

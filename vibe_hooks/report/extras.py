@@ -12,15 +12,17 @@ from vibe_hooks.history.window import latest_before
 from vibe_hooks.report.attempts import ShownAttempt, read_attempts
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.scope import Scope
-from vibe_hooks.research.gates.judgement import Judgement
+from vibe_hooks.research.gates.push_result import CommitCheck
 from vibe_hooks.research.gates.pushed import judge_next_push
 from vibe_hooks.research.project import find_projects
 from vibe_hooks.settings import load_settings
+from vibe_hooks.signals.spirals import Spiral
 
 if TYPE_CHECKING:
     from vibe_hooks.report.research import Research
 
 _MOST_SPIRALS = 20
+_MOST_UNSURE = 10
 _MOST_PROJECTS = 5
 
 
@@ -28,43 +30,43 @@ _MOST_PROJECTS = 5
 class Extras:
     """The page's own material."""
 
-    attempts: list[list[ShownAttempt]] = field(default_factory=list)  # of the first spirals
-    judgement: Judgement | None = None  # of a push of HEAD; in a past report, of its last commit
+    attempts: dict[Spiral, list[ShownAttempt]] = field(default_factory=dict)  # of the first few
+    judgement: CommitCheck | None = None  # of a push of HEAD; in a past report, of its last commit
     research: list["Research"] = field(default_factory=list)
     on_disk: bool = False  # `research` is read from the work tree, and not from that commit
     problem: str | None = None  # why the push or the research folders could not be read
 
 
 def read_extras(report: Report) -> Extras:
-    homes = {spiral: place.repo for place in report.workplaces for spiral in place.spirals}
-    spirals, extras = report.spirals[:_MOST_SPIRALS], Extras()
+    spirals = [*report.spirals[:_MOST_SPIRALS], *report.unsure[:_MOST_UNSURE]]
+    extras = Extras()
     with ThreadPoolExecutor(4) as pool:
-        attempts = pool.map(read_attempts, [homes[spiral] for spiral in spirals], spirals)
+        attempts = pool.map(read_attempts, [report.homes[each].repo for each in spirals], spirals)
         try:
             if not report.scope.all_repos:
                 _add_research(extras, report.workplaces[0].repo, report.scope)
         except VibeError as error:
             extras.problem = str(error)
-        extras.attempts = list(attempts)
+        extras.attempts = dict(zip(spirals, attempts, strict=True))
     return extras
 
 
 def _add_research(extras: Extras, repo: Repository, scope: Scope) -> None:
     tip = repo.commit_id("HEAD")
-    if tip and not scope.is_current:
-        latest = latest_before(repo, scope.revisions, scope.now)
-        tip = latest.id if latest else None
-    if tip:
-        revision = "HEAD" if scope.is_current else tip
-        extras.judgement = judge_next_push(repo, load_settings(repo.root), revision)
+    if tip and scope.is_current:
+        extras.judgement = judge_next_push(repo, load_settings(repo.root))
+    elif tip and (latest := latest_before(repo, scope.revisions, scope.now)):
+        tip = latest.id
+        extras.judgement = judge_next_push(repo, load_settings(repo.root), tip)
+    else:
+        tip = None
     extras.on_disk = scope.is_current and not repo.bare
+    projects = []
     if extras.on_disk:
         projects = find_projects(WorkTree.of(repo))
-    else:
-        projects = find_projects(CommitTree(repo, tip)) if tip else []
-    if projects:
-        from vibe_hooks.report.research import read_research
+    elif tip:
+        projects = find_projects(CommitTree(repo, tip))
+    for project in projects[:_MOST_PROJECTS]:
+        from vibe_hooks.report.research import read_research  # most pages do without
 
-        extras.research = [
-            read_research(repo, p, tip, scope.now) for p in projects[:_MOST_PROJECTS]
-        ]
+        extras.research.append(read_research(repo, project, tip, scope.now))

@@ -32,7 +32,8 @@ class Report:
     workplaces: list[Workplace]
     notices: list[Notice]
     commits: int
-    spirals: list[Spiral]  # the costliest first
+    spirals: list[Spiral]  # the sure ones, the costliest first
+    unsure: list[Spiral]  # the longest first; they cost nothing
     wrong: list[Spiral]  # muted as misses; they cost nothing
     stretches: list[activity.Stretch]
     kept: KeptLines
@@ -65,34 +66,49 @@ class Report:
         return Course(share, self.kept.share).smoothness
 
     @cached_property
+    def homes(self) -> dict[Spiral, Workplace]:
+        homes = {}
+        for place in self.workplaces:
+            homes.update(dict.fromkeys([*place.spirals.sure, *place.spirals.unsure], place))
+        return homes
+
+    @cached_property
     def offsets(self) -> dict[Spiral, int]:
         """The zone that each spiral's author was in, as seconds east of UTC."""
-        return {spiral: stretch.offset for stretch in self.stretches for spiral in stretch.spirals}
+        offsets = {}
+        for stretch in self.stretches:
+            offsets.update(dict.fromkeys([*stretch.spirals, *stretch.unsure], stretch.offset))
+        return offsets
 
 
 def compute(material: Material, scope: Scope) -> Report:
     calibration = recorded.calibration_at(material.sessions, scope.now)
     weights = recorded.weights_of(calibration)
     found = material.history.measure(scope.since, scope.now, weights)
-    spirals = [spiral for place in material.workplaces for spiral in place.spirals]
-    spirals.sort(key=lambda spiral: (-spiral.minutes, -spiral.count))
-    stretches = activity.work_stretches(found.commits, spirals)
+    spirals = [spiral for place in material.workplaces for spiral in place.spirals.sure]
+    spirals.sort(key=lambda spiral: (-spiral.minutes_lost, -spiral.count))
+    unsure = [spiral for place in material.workplaces for spiral in place.spirals.unsure]
+    unsure.sort(key=lambda spiral: (-spiral.count, -spiral.minutes))
+    stretches = activity.work_stretches(found.commits, [*spirals, *unsure])
     writings = [writing for _, writing in material.written]
-    is_partial = any(notice.spoils_score for notice in material.notices)
+    score = found.score
+    if any(notice.spoils_score for notice in material.notices):
+        score = replace(score, provisional=True)
     return Report(
         scope=scope,
         workplaces=material.workplaces,
         notices=material.notices,
         commits=len(found.commits),
         spirals=spirals,
-        wrong=material.wrong,
+        unsure=unsure,
+        wrong=[spiral for place in material.workplaces for spiral in place.spirals.wrong],
         stretches=stretches,
         kept=kept_lines(each for each in writings if scope.covers(each.commit.time)),
         lifetimes=lifetimes(writings, scope.now),
         assistants=rework_by_assistant(material.written, scope.now),
         tips=tips(spirals, stretches, found.writings, scope.now),
-        signs=material.signs,
-        score=replace(found.score, provisional=True) if is_partial else found.score,
+        signs=material.symptoms,
+        score=score,
         drivers=drivers(found, weights, by_path=bool(scope.paths)),
         trend=_trend(material, scope, found, weights),
         messages=found.messages,

@@ -55,7 +55,7 @@ class Symptom:
     not_judged: str | None = None
 
 
-def signs(
+def find_symptoms(
     runs: Sequence[Commits],
     writings: Sequence[Writing],
     sessions: Sequence[Session],

@@ -13,8 +13,8 @@ from vibe_hooks.report.activity import (
     spiral_minutes,
     worked,
 )
+from vibe_hooks.signals.advice import ADVICE
 from vibe_hooks.signals.paths import RUN_ELSEWHERE, is_source
-from vibe_hooks.signals.roles import ADVICE
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.signals.survival import SETTLING, Writing
 from vibe_hooks.text import counted
@@ -51,7 +51,7 @@ def tips(
     late = [commit for commit in commits if hour_of(commit) in _LATE_HOURS]
     tired = [c for run in runs for c in run.commits if c.time - run.started > _LONG_STRETCH]
     found = (
-        _costliest(spirals[0]) if spirals else None,
+        _costliest(spirals),
         _recurring(spirals),
         _worse("late-hours", late, commits, spirals),
         _worse("long-stretches", tired, commits, spirals),
@@ -65,7 +65,10 @@ def _ids(commits: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, commits)))[-_MOST_COMMITS:]
 
 
-def _costliest(spiral: Spiral) -> Tip:
+def _costliest(spirals: Sequence[Spiral]) -> Tip | None:
+    if not spirals or not spirals[0].minutes_lost:
+        return None
+    spiral = spirals[0]
     fact = f"{spiral.count} attempts at one problem took {worked(spiral.minutes)}"
     past = spiral.last_attempt.time - spiral.warned_at
     if spiral.ending == "went-back":

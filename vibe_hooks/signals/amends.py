@@ -27,7 +27,12 @@ def key(commit: Commit, made: Footprint) -> str:
 
 
 def record_of(commit: Commit, made: Footprint, steps: Sequence[Footprint | str]) -> Record:
-    plain = [step if isinstance(step, str) else step.fields(_RECORDED_LINES) for step in steps]
+    plain: list[object] = []
+    for step in steps:
+        if isinstance(step, str):
+            plain.append(step)
+        else:
+            plain.append(step.fields(_RECORDED_LINES))
     return {
         "commit": commit.id,
         "key": key(commit, made),
@@ -39,17 +44,22 @@ def record_of(commit: Commit, made: Footprint, steps: Sequence[Footprint | str])
 def amendment(commit: Commit, old: Commit, difference: Sequence[Change]) -> Footprint | None:
     """The difference from the commit that was replaced, as an attempt."""
     made = {change.path: change.edits for change in commit.changes}
+    own = []
     for change in difference:
         # Lines that a reset merely brought back are not the new commit's work.
-        change.edits = [hunk for hunk in change.edits if _meets(hunk, made.get(change.path, ()))]
-    found = footprint(commit, difference)
-    if found:
-        # An amend that keeps the author date still makes its attempt now.
-        found.attempt.time = commit.last_dated if commit.time == old.time else commit.time
-        found.attempt.parent = old.id
-        if commit.subject == old.subject:
-            found.seen = {"amended": ""}
-    return found
+        edits = [hunk for hunk in change.edits if _meets(hunk, made.get(change.path, ()))]
+        own.append(change.with_edits(edits))
+    found = footprint(commit, own)
+    if found is None:
+        return None
+    time = commit.time
+    if commit.time == old.time:  # an amend that keeps the author date still makes its attempt now
+        time = commit.last_dated
+    attempt = Attempt(time, found.attempt.paths, commit.subject, commit.id, old.id)
+    seen = found.seen
+    if commit.subject == old.subject:
+        seen = {"amended": ""}
+    return Footprint(attempt, found.author, found.roles, found.hunks, seen)
 
 
 def _meets(hunk: Hunk, others: Sequence[Hunk]) -> bool:
@@ -76,15 +86,21 @@ class Amends:
             return [made]
         try:
             number = self._find(key(commit, made), commit)
-            steps = self._of_0_1(commit, made) if number is None else self._expanded(number)
+            if number is None:
+                steps = self._of_0_1(commit, made)
+            else:
+                steps = self._expanded(number)
         except _DAMAGE:
             return [made]
-        if steps:  # the last is called by the commit's present id
-            last = steps[-1].attempt
-            last.commit, last.subject = commit.id, commit.subject
-            if len(steps) == 1:
-                last.parent = made.attempt.parent
-        return steps or [made]
+        if not steps:
+            return [made]
+        # The last one is called by the commit's present id and subject.
+        last = steps[-1].attempt
+        parent = last.parent
+        if len(steps) == 1:
+            parent = made.attempt.parent
+        renamed = Attempt(last.time, last.paths, commit.subject, commit.id, parent)
+        return [*steps[:-1], steps[-1].with_attempt(renamed)]
 
     def _find(self, wanted: str, commit: Commit) -> int | None:
         # An amend may return to what an older commit held; that one keeps its own past.
@@ -108,21 +124,34 @@ class Amends:
 
     def _of_0_1(self, commit: Commit, made: Footprint) -> list[Footprint]:
         """Release 0.1 stored, for each file, who had rewritten its lines, but not how."""
-        chains = []
+        chains: list[list[Record]] = []
         for change in commit.changes:
             blobs = f"{commit.time}:{change.old_blob[:16]}:{change.new_blob[:16]}"
             number = self._find(blobs, commit)
             if number is not None and (record := self._records[number])["kind"] == AMEND:
                 own = (chain["attempts"] for chain in record["chains"])
                 chains += [each for each in own if each[-1]["commit"] == record["commit"]]
-        attempts = [
-            each for each in max(chains, key=len, default=[]) if each["time"] >= commit.time
-        ]
-        path, (hunk, *_) = next(iter(made.hunks.items()))
+        longest = max(chains, key=len, default=[])
+        attempts = [each for each in longest if each["time"] >= commit.time]
+        if not attempts:
+            return []
+        path = attempts[-1]["path"]
+        if not made.hunks.get(path):
+            return []
+        # The first step takes out what the commit does, and the last writes what it writes. In
+        # between, the numbers 1, 2, ... stand for the lines that are not known.
+        hunk = made.hunks[path][0]
+        removed = list(made.removed)
         steps = []
         for number, each in enumerate(attempts, 1):
+            added = [number]
+            if number == len(attempts):
+                added = list(made.wrote)
+            seen = {}
+            if number > 1 and each["subject"] == attempts[number - 2]["subject"]:
+                seen["amended"] = ""
             attempt = Attempt(each["time"], [path], each["subject"], each["commit"], each["parent"])
-            added = hunk.added if number == len(attempts) else [number + 1]
-            hunks = {path: [hunk._replace(removed=[number], added=added)]}
-            steps.append(Footprint(attempt, made.author, made.roles, hunks, {"amended": ""}))
+            hunks = {path: [hunk._replace(removed=removed, added=added)]}
+            steps.append(Footprint(attempt, made.author, made.roles, hunks, seen))
+            removed = added
         return steps

@@ -32,10 +32,11 @@ class Detector:
         state = before(commit, [each or [] for each in inherited])
         made = footprint(commit)
         found = []
-        for attempt in self._amends.steps(commit, made) if made else ():
-            if not _is_copy(commit, attempt.attempt.time, state):
-                state = trails.step(state, attempt, self._rule)
-                found.append(state[-1])
+        if made:
+            for step in self._amends.steps(commit, made):
+                if not _is_copy(commit, step.attempt.time, state):
+                    state = trails.step(state, step, self._rule)
+                    found.append(state[-1])
         self.states[commit.id] = state
         return found
 
@@ -44,7 +45,9 @@ def before(commit: Commit, parents: Sequence[Sequence[Trail]]) -> list[Trail]:
     """The state that a commit meets, given its parents'."""
     state = trails.join(parents)
     names = {change.old_path: change.path for change in commit.changes if change.status == "R"}
-    return trails.rename(state, names) if names else state
+    if names:
+        return [trail.renamed(names) for trail in state]
+    return state
 
 
 def _is_copy(commit: Commit, time: int, state: Sequence[Trail]) -> bool:
@@ -55,13 +58,21 @@ def _is_copy(commit: Commit, time: int, state: Sequence[Trail]) -> bool:
     return any(each.time == time and each.subject == commit.subject for each in attempts)
 
 
+def is_news(trail: Trail) -> bool:
+    """Whether `gather` needs it: it is part of a spiral, or ends one."""
+    return bool(trail.episode or trail.ends)
+
+
 def gather(found: Iterable[Trail], now: float, rule: SpiralSettings) -> list[Spiral]:
     """Each spiral as it last stood. Its copies on other branches are the same spiral."""
     latest: dict[str, Trail] = {}
+    ended: set[str] = set()
     for trail in found:
+        ended.update(trail.ends)
         if trail.episode and trail.count >= latest.get(trail.episode, trail).count:
             latest[trail.episode] = trail
-    spirals = [trail.spiral() for trail in latest.values()]
-    for spiral in spirals:
-        spiral.is_open = now - spiral.last_attempt.time < 60 * rule.window_minutes
+    spirals = []
+    for episode, trail in latest.items():
+        is_recent = now - trail.last.attempt.time < 60 * rule.window_minutes
+        spirals.append(trail.spiral(is_open=is_recent and episode not in ended))
     return spirals

@@ -5,7 +5,7 @@ from __future__ import annotations
 from zlib import crc32
 
 from vibe_hooks.git.commits import Hunk
-from vibe_hooks.signals.paths import CHANGELOG, RUN_ELSEWHERE
+from vibe_hooks.signals.paths import CHANGELOG, RUN_ELSEWHERE, TEST
 from vibe_hooks.signals.spirals import Attempt
 from vibe_hooks.signals.subjects import Subject, admission
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 # Of a larger commit only the first lines are compared.
 _MOST_LINES = 2000
-_BODY_OPENING = 400  # characters, in which a message names its problem
 
 
 class Footprint:
@@ -50,6 +49,28 @@ class Footprint:
         # A line that both goes and comes was only moved or laid out anew.
         self.wrote = come - gone - {0}
         self.removed = gone - come - {0}
+        # An amend that keeps the subject says nothing new about its purpose.
+        self.is_amend = "amended" in seen
+        self.has_changelog = CHANGELOG in roles_by_path.values()
+        self.watched_roles = set(roles_by_path.values()) - {CHANGELOG}
+        self.is_tried_by_running = self.watched_roles <= RUN_ELSEWHERE or self.watched_roles == {
+            TEST
+        }
+        self.brings_a_test = self._brings_a_test()
+
+    def _brings_a_test(self) -> bool:
+        """A new test marks a fix that is done; a changed one may be part of the struggle."""
+        tests = [own for path, own in self.hunks.items() if self.roles[path] == TEST]
+        if not tests or len(tests) == len(self.hunks):
+            return False
+        return not any(hunk.old_count for own in tests for hunk in own)
+
+    def with_seen(self, seen: Mapping[str, str]) -> Footprint:
+        """The same, with more that is known of it."""
+        return Footprint(self.attempt, self.author, self.roles, self.hunks, {**self.seen, **seen})
+
+    def with_attempt(self, attempt: Attempt) -> Footprint:
+        return Footprint(attempt, self.author, self.roles, self.hunks, self.seen)
 
     @property
     def key(self) -> str:
@@ -87,13 +108,15 @@ def footprint(commit: Commit, changes: Sequence[Change] | None = None) -> Footpr
     paths = [*hunks, *(change.old_path for change in watched if change.status == "R")]
     parent = commit.parents[0] if commit.parents else None
     attempt = Attempt(commit.time, paths, commit.subject, commit.id, parent)
-    told = {"said": admission(commit.body), "body": commit.body[:_BODY_OPENING].strip()}
-    seen = {name: text for name, text in told.items() if text}
+    seen = {}
+    if said := admission(commit.body):
+        seen["said"] = said
     found = Footprint(attempt, commit.author, by_path, _first_lines(hunks, _MOST_LINES), seen)
     # In a workflow or a manifest, an indent or a version number is often the whole fix.
     is_literal = not RUN_ELSEWHERE.isdisjoint(by_path.values())
-    is_fix = found.subject.fixes or found.subject.retry
-    return found if found.wrote or found.removed or (is_literal and is_fix) else None
+    if found.wrote or found.removed or (is_literal and found.subject.is_fix):
+        return found
+    return None
 
 
 def _first_lines(hunks: Mapping[str, Sequence[Hunk]], room: int) -> dict[str, list[Hunk]]:

@@ -48,6 +48,10 @@ _BLOCK_COMMENT = rb"\n +\*(?: .*|(?=\n))"
 _patterns: dict[str, tuple[re.Pattern[bytes], re.Pattern[bytes], bool]] = {}
 
 
+def is_debug_output(fingerprint: int) -> bool:
+    return fingerprint < 0
+
+
 def positions(text: bytes) -> list[Hunk]:
     """The hunks of a patch without context, with no fingerprints."""
     hunks: list[Hunk] = []
@@ -62,7 +66,10 @@ def positions(text: bytes) -> list[Hunk]:
 def fingerprinted(text: bytes, path: str) -> list[Hunk]:
     """The hunks of a patch without context."""
     lines = _essence(text, path)
-    prints = [-crc32(line) if line.startswith(_DEBUG) else crc32(line) for line in lines]
+    prints = list(map(crc32, lines))
+    for index, line in enumerate(lines):
+        if line.startswith(_DEBUG):
+            prints[index] = -prints[index]
     hunks: list[Hunk] = []
     end = 1
     for old_start, gone, new_start, come, _, _ in positions(text):

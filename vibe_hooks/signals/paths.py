@@ -220,6 +220,8 @@ def _role_run_elsewhere(path: str, *, is_code: bool) -> str:
         return DEPLOY
     if ending in _BUILD_EXTENSIONS:
         return BUILD
+    if ending == "json" and not folders:  # turbo.json, app.json: a tool's settings
+        return BUILD
     if not is_code and any(mark in name for mark in _CONFIG_MARKS):
         return BUILD
     return UNWATCHED

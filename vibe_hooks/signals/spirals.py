@@ -143,7 +143,7 @@ class Spiral:
         spiral = cls(kind, author, attempts, signs, list(map(str, paths)), int(fields["warned_at"]))
         spiral.count = int(fields["count"])
         spiral.lines = [(int(first), int(last)) for first, last in fields["lines"]]
-        spiral.sure = bool(fields.get("sure", True))  # up to release 0.2, every warning stated
+        spiral.sure = bool(fields.get("sure", True))
         spiral.source = str(fields.get("source", COMMITS))
         spiral.check = str(fields.get("check", ""))
         return spiral

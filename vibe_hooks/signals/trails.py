@@ -7,9 +7,10 @@ share it.
 from __future__ import annotations
 
 from vibe_hooks.settings import SpiralSettings
-from vibe_hooks.signals import evidence
 from vibe_hooks.signals.footprints import Footprint
+from vibe_hooks.signals.links import Link, is_related, rewritten_share
 from vibe_hooks.signals.paths import CI, DEPLOY
+from vibe_hooks.signals.signs import find_signs, is_strong, points, worded
 from vibe_hooks.signals.spirals import Attempt, Spiral
 
 TYPE_CHECKING = False
@@ -17,15 +18,18 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
-    from vibe_hooks.signals.evidence import Signs
+    from vibe_hooks.signals.signs import Signs
 
 LINK_POINTS = 4  # make a commit another attempt
-SPIRAL_POINTS = 9  # of two links in a row, make a spiral
-WARNING, REMINDER = "warning", "reminder"
+SPIRAL_POINTS = 9  # of two links in a row, make a spiral that we ask about
+SURE_POINTS = 13  # of two links in a row that hold a strong sign, make a sure one
+
+WARNING = "warning"  # for a spiral that is not sure, the warning is a question
+REMINDER = "reminder"
 
 _LOOK_BACK = 4  # attempts of one author
 _MOST_TRAILS = 12
-_MOST_NAMED = 50  # a longer trail keeps its first attempt, its latest ones and its count
+_MOST_NAMED = 100  # a longer trail keeps its first attempt, its latest ones and its count
 
 
 class Trail:
@@ -36,15 +40,18 @@ class Trail:
         self.attempts = [last.attempt]
         self.count = 1
         self.replaced = [sum(last.removed)]  # by attempt: the sum of the fingerprints that went
+        self.balance = sum(last.wrote) - sum(last.removed)  # 0 once all is taken back
         self.tries = dict.fromkeys(last.hunks, 1)  # by path
         self.roles = last.roles
-        self.points = 0  # of the link to the attempt before, or of the best that was too weak
-        self.link: Signs = {}  # that link's signs
+        self.words = dict.fromkeys(last.subject.topics, 1)  # by stem: how many subjects have it
+        self.link: Signs = {}  # to the attempt before, or the best that was too weak
         self.signs: Signs = {}  # of all its links
         self.lines: dict[str, list[tuple[int, int]]] = {}  # rewritten by the last attempt
         self.warned_at: int | None = None
         self.episode = ""  # names the spiral, once it is one
+        self.sure = False
         self.says = ""  # WARNING, REMINDER or nothing
+        self.ends: list[str] = []  # the episodes that are over with this commit
 
     def fields(self) -> dict[str, Any]:
         attempts = [attempt.fields() for attempt in self.attempts]
@@ -53,28 +60,48 @@ class Trail:
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> Trail:
         trail = cls(Footprint.from_fields(fields["last"]))
-        attempts = [Attempt(*attempt) for attempt in fields["attempts"]]
-        vars(trail).update(fields, last=trail.last, attempts=attempts)
+        trail.attempts = [Attempt(*attempt) for attempt in fields["attempts"]]
+        for name in fields.keys() - {"last", "attempts"}:
+            setattr(trail, name, fields[name])
         return trail
 
-    def spiral(self) -> Spiral:
+    def renamed(self, names: Mapping[str, str]) -> Trail:
+        """The same, with its files under their new names."""
+        from copy import copy
+
+        trail = copy(self)
+        trail.last = self.last.renamed(names)
+        trail.tries = {names.get(path, path): count for path, count in self.tries.items()}
+        trail.roles = {names.get(path, path): role for path, role in self.roles.items()}
+        return trail
+
+    @property
+    def points(self) -> int:
+        return points(self.link)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether its last attempt took the spiral back."""
+        return self.episode in self.ends
+
+    def spiral(self, *, is_open: bool = False) -> Spiral:
         paths = sorted(self.tries, key=self._rank)
-        signs = evidence.worded(self.signs)
-        warned_at = self.last.attempt.time if self.warned_at is None else self.warned_at
-        spiral = Spiral(
-            self._kind(paths[0]), self.last.author, self.attempts, signs, paths, warned_at
-        )
+        kind = self.roles[paths[0]]
+        if "pushed" in self.signs and kind != DEPLOY:
+            kind = CI
+        warned_at = self.warned_at
+        if warned_at is None:
+            warned_at = self.last.attempt.time
+        spiral = Spiral(kind, self.last.author, self.attempts, worded(self.signs), paths, warned_at)
         spiral.count = self.count
         spiral.lines = self.lines.get(paths[0], [])
         spiral.went_back = "undone" in self.link or self.last.subject.backs_out
+        spiral.sure = self.sure
+        spiral.is_open = is_open
         return spiral
 
     def _rank(self, path: str) -> tuple[int, bool, bool]:
         return -self.tries[path], path not in self.lines, path not in self.last.hunks
-
-    def _kind(self, path: str) -> str:
-        role = self.roles[path]
-        return CI if "pushed" in self.signs and role != DEPLOY else role
 
 
 def horizon(rule: SpiralSettings) -> int:
@@ -87,19 +114,9 @@ def join(states: Sequence[Sequence[Trail]]) -> list[Trail]:
     if len(states) == 1:
         return list(states[0])
     trails = {trail.last.attempt.commit: trail for state in states for trail in state}
-    return sorted(trails.values(), key=lambda trail: trail.last.attempt.time)[-_MOST_TRAILS:]
-
-
-def rename(state: Sequence[Trail], names: Mapping[str, str]) -> list[Trail]:
-    """The state, with its files under their new names."""
-    renamed = []
-    for trail in state:
-        copy = Trail(trail.last.renamed(names))
-        tries = {names.get(path, path): count for path, count in trail.tries.items()}
-        by_path = {names.get(path, path): role for path, role in trail.roles.items()}
-        vars(copy).update(vars(trail), last=copy.last, tries=tries, roles=by_path)
-        renamed.append(copy)
-    return renamed
+    ended = {episode for trail in trails.values() for episode in trail.ends}
+    going_on = [trail for trail in trails.values() if trail.is_over or trail.episode not in ended]
+    return sorted(going_on, key=lambda trail: trail.last.attempt.time)[-_MOST_TRAILS:]
 
 
 def candidates(state: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> list[Trail]:
@@ -111,70 +128,169 @@ def candidates(state: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> 
 
 def step(state: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> list[Trail]:
     """The state after an attempt. Its last trail is that attempt's."""
+    earlier = candidates(state, new, rule)
+    trail = _follow(earlier, new, rule)
+    kept = _without_oldest(state, new, rule)
+    for other in earlier:
+        if trail.count == 1 and _moves_on(other, new):
+            kept = [each for each in kept if each is not other]
+            if other.episode:
+                trail.ends.append(other.episode)
+    kept = [each for each in kept if each.episode not in trail.ends]
+    if trail.episode:  # a spiral goes on from its latest attempt only
+        kept = [each for each in kept if each.episode != trail.episode]
+    return [*kept[1 - _MOST_TRAILS :], trail]
+
+
+def _without_oldest(state: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> list[Trail]:
     oldest = new.attempt.time - horizon(rule)
     kept = [trail for trail in state if trail.last.attempt.time > oldest]
     own = [trail for trail in kept if trail.last.author == new.author]
     if len(own) >= _LOOK_BACK:
         kept.remove(own[0])
-    return [*kept[1 - _MOST_TRAILS :], _follow(candidates(state, new, rule), new, rule)]
+    return kept
+
+
+def _moves_on(trail: Trail, new: Footprint) -> bool:
+    """Whether work that is no attempt ends the trail: a feature in its file, or a real fix."""
+    if trail.is_over or trail.last.hunks.keys().isdisjoint(new.hunks):
+        return False
+    if new.subject.is_feature:
+        return True
+    replaces_it = not trail.last.wrote.isdisjoint(new.removed)
+    return bool(trail.episode) and replaces_it
 
 
 def _follow(earlier: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> Trail:
-    own = evidence.own_signs(new) if earlier else {}
-    links = [(trail, signs) for trail in earlier if (signs := _link(trail, new, own, rule))]
-    strong = [link for link in links if evidence.points(link[1]) >= LINK_POINTS]
+    links = []
+    for trail in earlier:
+        if not trail.is_over and (signs := _signs_between(trail, new, rule)):
+            links.append((trail, signs))
+    if not links:
+        return Trail(new)
+    strong = [(trail, signs) for trail, signs in links if points(signs) >= LINK_POINTS]
     if not strong:
         first = Trail(new)
-        first.link = max((signs for _, signs in links), key=evidence.points, default={})
-        first.points = evidence.points(first.link)
+        first.link = max((signs for _, signs in links), key=points)
         return first
 
     def promise(link: tuple[Trail, Signs]) -> tuple[bool, bool, int, int]:
-        trail, total = link[0], evidence.points(link[1])
-        return bool(trail.episode), _is_spiral(trail, total, rule), trail.count, total
+        trail, signs = link
+        is_spiral = _two_links(trail, signs, rule) >= SPIRAL_POINTS
+        return bool(trail.episode), is_spiral, trail.count, points(signs)
 
-    return _extended(*max(strong, key=promise), new, rule)
+    before, signs = max(strong, key=promise)
+    for between in reversed(earlier[: earlier.index(before)]):
+        if _was_an_attempt_too(before, between, new):
+            before = _joined(before, between.last)
+    return _extended(before, signs, new, rule)
 
 
-def _link(trail: Trail, new: Footprint, own: Signs, rule: SpiralSettings) -> Signs | None:
+def _was_an_attempt_too(before: Trail, between: Trail, new: Footprint) -> bool:
+    """Whether a commit between two attempts fought over their lines, whatever its subject."""
+    own = between.last
+    if own.subject.is_planned and not own.subject.fixes:
+        return False
+    return not own.removed.isdisjoint(before.last.wrote) and not own.wrote.isdisjoint(new.removed)
+
+
+def _signs_between(trail: Trail, new: Footprint, rule: SpiralSettings) -> Signs:
+    if not is_related(trail.last, new):
+        return {}
     # Whoever raised `min_share` asked to hear of rewritten lines only.
     is_demanded = rule.min_share > SpiralSettings.min_share
-    if is_demanded and evidence.rewritten_share(trail.last, new) < rule.min_share:
-        return None
-    signs = evidence.link_signs(trail.last, new, own, rule.min_share)
-    if signs is None or not new.wrote or sum(new.wrote) not in trail.replaced:
-        return signs
+    if is_demanded and rewritten_share(trail.last, new) < rule.min_share:
+        return {}
+    return find_signs(Link(trail.last, new, rule.min_share, _back_at(trail, new), _problem(trail)))
+
+
+def _problem(trail: Trail) -> frozenset[str]:
+    """The stems that most of its subjects share. Two attempts are too few to tell."""
+    if trail.count < 3:
+        return frozenset()
+    return frozenset(stem for stem, count in trail.words.items() if 2 * count > trail.count)
+
+
+def _back_at(trail: Trail, new: Footprint) -> str:
+    """The version that the attempt restores, if it writes just what an earlier one took out."""
+    if not new.wrote or sum(new.wrote) not in trail.replaced:
+        return ""
     index = trail.replaced.index(sum(new.wrote))
     if index == 0:
-        return {**signs, "undone": "the version before the first attempt"}
-    return {**signs, "undone": f"the earlier version of {trail.attempts[index - 1].commit[:7]}"}
+        return "the version before the first attempt"
+    return f"the earlier version of {trail.attempts[index - 1].commit[:7]}"
 
 
-def _is_spiral(before: Trail, points: int, rule: SpiralSettings) -> bool:
-    """Whether a link of these points makes one of the trail. A lone link counts twice."""
-    both = points + (before.points if before.count > 1 else points)
-    return before.count + 1 >= rule.attempts and both >= SPIRAL_POINTS
+def _two_links(before: Trail, signs: Signs, rule: SpiralSettings) -> int:
+    """The points of this link and the one before; none while the attempts are too few."""
+    if before.count + 1 < rule.attempts:
+        return 0
+    if before.count == 1:
+        return 2 * points(signs)
+    return points(signs) + before.points
 
 
-def _extended(before: Trail, signs: Signs, new: Footprint, rule: SpiralSettings) -> Trail:
+def _joined(before: Trail, new: Footprint) -> Trail:
+    """The trail with one more attempt, and no more signs."""
     trail = Trail(new)
     trail.attempts = [before.attempts[0], *before.attempts[1:][2 - _MOST_NAMED :], new.attempt]
     trail.replaced = [before.replaced[0], *before.replaced[1:][2 - _MOST_NAMED :], *trail.replaced]
-    trail.count, trail.roles = before.count + 1, {**before.roles, **new.roles}
-    trail.tries = {**before.tries, **{path: before.tries.get(path, 0) + 1 for path in new.hunks}}
-    trail.points, trail.link, trail.signs = evidence.points(signs), signs, {**before.signs, **signs}
-    for path, hunks in new.hunks.items():
-        rewrites = [h for h in hunks if h.new_count and not before.last.wrote.isdisjoint(h.removed)]
-        if rewrites:
-            trail.lines[path] = [(h.new_start + 1, h.new_start + h.new_count) for h in rewrites]
-    trail.warned_at, trail.episode = before.warned_at, before.episode
-    # Whoever reverts, or starts again from before the spiral, is taking the way out.
-    backs_out = new.subject.backs_out or (before.episode and sum(new.wrote) == before.replaced[0])
-    if backs_out:
-        return trail
-    if before.episode:
-        trail.says = REMINDER
-    elif _is_spiral(before, trail.points, rule):
-        trail.says, trail.warned_at = WARNING, new.attempt.time
-        trail.episode = f"{new.attempt.time}:{new.key}"
+    trail.count = before.count + 1
+    trail.roles = {**before.roles, **new.roles}
+    trail.tries = _added_up(before.tries, trail.tries)
+    trail.words = _added_up(before.words, trail.words)
+    trail.link, trail.signs = before.link, before.signs
+    trail.lines = _rewritten_lines(before.last, new)
+    trail.warned_at, trail.episode, trail.sure = before.warned_at, before.episode, before.sure
+    trail.balance += before.balance
     return trail
+
+
+def _extended(before: Trail, signs: Signs, new: Footprint, rule: SpiralSettings) -> Trail:
+    trail = _joined(before, new)
+    trail.link = signs
+    trail.signs = {**before.signs, **signs}
+    # Whoever starts again from before the spiral, or reverts, is taking the way out.
+    if before.episode and _starts_again(trail):
+        trail.ends = [before.episode]
+        return trail
+    if new.subject.backs_out:
+        return trail
+    if before.sure:
+        trail.says = REMINDER
+        return trail
+    total = _two_links(before, signs, rule)
+    recent = signs
+    if before.count > 1:
+        recent = {**before.link, **signs}
+    trail.sure = total >= SURE_POINTS and is_strong(recent)
+    if trail.sure or (total >= SPIRAL_POINTS and not before.episode):
+        trail.says = WARNING
+        trail.warned_at = new.attempt.time
+        trail.episode = before.episode or f"{new.attempt.time}:{new.key}"
+    return trail
+
+
+def _starts_again(trail: Trail) -> bool:
+    last = trail.last
+    if last.wrote and sum(last.wrote) == trail.replaced[0]:
+        return True
+    return bool(last.removed) and trail.balance == 0
+
+
+def _added_up(one: Mapping[str, int], other: Mapping[str, int]) -> dict[str, int]:
+    total = dict(one)
+    for key, count in other.items():
+        total[key] = total.get(key, 0) + count
+    return total
+
+
+def _rewritten_lines(earlier: Footprint, later: Footprint) -> dict[str, list[tuple[int, int]]]:
+    """By path, the lines that took the place of the earlier attempt's; from 1, inclusive."""
+    found: dict[str, list[tuple[int, int]]] = {}
+    for path, hunks in later.hunks.items():
+        for hunk in hunks:
+            if hunk.new_count and not earlier.wrote.isdisjoint(hunk.removed):
+                first, last = hunk.new_start + 1, hunk.new_start + hunk.new_count
+                found.setdefault(path, []).append((first, last))
+    return found

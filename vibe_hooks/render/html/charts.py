@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _AGES = {MINUTE: "1 min", HOUR: "1 h", DAY: "1 day", 14 * DAY: "14 days", 365 * DAY: "1 year"}
 _SAMPLES = 160
+_LINE_GAP = 0.02  # of the scale of confidence
 _QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -41,7 +42,9 @@ def trend(scores: Trend) -> Markup | None:
         x_labels=ticks((at, day(each.until)) for at, each in labelled),
         y_labels=ticks((value, f"{value:g}") for value in (0, 0.5, 1)),
     )
-    usual = [] if scores.baseline is None else [(0, scores.baseline), (last, scores.baseline)]
+    usual = []
+    if scores.baseline is not None:
+        usual = [(0, scores.baseline), (last, scores.baseline)]
     dots = [
         point((at, score), f"To {day(p.until)}: {figure(score)}, {counted(p.commits, 'commit')}")
         for at, p, score in known
@@ -72,10 +75,15 @@ def survival(lasted: Lifetimes) -> Markup | None:
         return None
     start, end = math.log(MINUTE), math.log(lasted.watched)
     curve: list[tuple[float, float]] = []
+    before = 1.0
     for sample in range(_SAMPLES + 1):
         x = start + (end - start) * sample / _SAMPLES
-        share = lasted.surviving(lasted.watched if sample == _SAMPLES else math.exp(x)) or 0
-        curve += [(x, curve[-1][1] if curve else 1), (x, share)]
+        seconds = math.exp(x)
+        if sample == _SAMPLES:  # exactly, whatever the rounding
+            seconds = lasted.watched
+        share = lasted.surviving(seconds) or 0
+        curve += [(x, before), (x, share)]
+        before = share
     right = max(end, math.log(HOUR))
     chart = new_chart(
         pygal.XY,
@@ -132,7 +140,7 @@ def confidence(claims: Sequence["ClaimCourse"], now: float) -> Markup | None:
     chart = new_chart(
         pygal.XY,
         height=240,
-        range=(0, 1),
+        range=(-0.05, 1.05),
         xrange=(start, end),
         x_labels=ticks((at, day(at) if end - start > 3 * DAY else minute(at)) for at in places),
         y_labels=ticks((value, f"{value:g}") for value in _QUARTERS),
@@ -141,7 +149,17 @@ def confidence(claims: Sequence["ClaimCourse"], now: float) -> Markup | None:
         steps: list[object] = []
         untils = [*(time for time, _ in claim.course[1:]), end]
         for (time, value), until in zip(claim.course, untils, strict=True):
-            held = {"value": (until, value), "node": {"r": 0}}
-            steps += [point((time, value), f"{claim.id}: {figure(value)} on {day(time)}"), held]
+            height = value + _shift(claim, value, claims)
+            steps.append(point((time, height), f"{claim.id}: {figure(value)} on {day(time)}"))
+            steps.append({"value": (until, height), "node": {"r": 0}})
         chart.add("claim", steps, dots_size=3.5)
     return to_svg(chart, "claims", "The confidence of claims over time")
+
+
+def _shift(claim: "ClaimCourse", value: float, claims: Sequence["ClaimCourse"]) -> float:
+    """Sets the lines of claims with the same confidence side by side, so that none is hidden."""
+    alike = []
+    for other in claims:
+        if any(abs(held - value) < _LINE_GAP for _, held in other.course):
+            alike.append(other)
+    return _LINE_GAP * (alike.index(claim) - (len(alike) - 1) / 2)

@@ -9,9 +9,10 @@ import jinja2
 from markupsafe import Markup, escape
 
 from vibe_hooks import __version__
+from vibe_hooks.installation import own_command
 from vibe_hooks.render.html import charts
 from vibe_hooks.render.html.timeline import timeline
-from vibe_hooks.render.report import blocks, details, summary
+from vibe_hooks.render.report import blocks, details, spirals, summary
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.extras import Extras
 from vibe_hooks.report.figures import Report
@@ -21,7 +22,7 @@ from vibe_hooks.text import and_more, counted, duration, listed, printable, shor
 _LONGEST_TEXT = 500
 
 
-def report_html(report: Report, extras: Extras) -> str:
+def report_html(report: Report, extras: Extras, *, has_push_hook: bool) -> str:
     style = _source("page.css")
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     environment = jinja2.Environment(
@@ -35,7 +36,11 @@ def report_html(report: Report, extras: Extras) -> str:
     wording = (blocks.figure, blocks.moment, worked, counted, duration, listed, and_more)
     environment.filters.update({function.__name__: function for function in wording})
     environment.filters.update(in_full=_in_full, distinct=_distinct)
-    environment.globals.update(summary=summary, details=details, charts=charts)
+    environment.globals.update(summary=summary, details=details, spirals=spirals, charts=charts)
+    numbers = {spiral: number for number, spiral in enumerate(extras.attempts, 1)}
+    layout = None
+    if report.stretches:
+        layout = timeline(report, numbers)
     return environment.get_template("page.html").render(
         policy=Markup(
             f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
@@ -46,7 +51,10 @@ def report_html(report: Report, extras: Extras) -> str:
         report=report,
         extras=extras,
         head=summary.headline(report),
-        timeline=timeline(report, len(extras.attempts)) if report.stretches else None,
+        has_push_hook=has_push_hook,
+        install=f"{own_command()} install",
+        numbers=numbers,
+        timeline=layout,
     )
 
 
@@ -66,5 +74,6 @@ def _in_full(line: str) -> Markup:
 
 def _harmless(value: object) -> object:
     """Control and direction characters could disguise text, and its length swell the page."""
-    is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return shortened(printable(str(value)), _LONGEST_TEXT) if is_text else value
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return shortened(printable(value), _LONGEST_TEXT)
+    return value

@@ -5,12 +5,13 @@ The links to spirals stand in a line below their row's bar, where none can cover
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vibe_hooks import clock
 from vibe_hooks.clock import DAY, HOUR, MINUTE
+from vibe_hooks.render.report.spirals import length
 from vibe_hooks.report.activity import Stretch, span_of, worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.signals.spirals import Spiral
@@ -28,13 +29,22 @@ class Bar(NamedTuple):
     width: float
 
 
+class SpiralLink(NamedTuple):
+    """A link to a spiral. `number` is its place on the page, and `name` is short for `path`."""
+
+    number: int
+    length: str
+    name: str
+    path: str
+
+
 @dataclass
 class TimelineRow:
-    """A day or longer. `links` are its spirals, by their number on the page."""
+    """A day or longer."""
 
     label: str
     bars: list[Bar] = field(default_factory=list)
-    links: dict[int, Spiral] = field(default_factory=dict)
+    links: list[SpiralLink] = field(default_factory=list)
     total: str = ""
 
 
@@ -46,19 +56,30 @@ class TimelineLayout(NamedTuple):
     ticks: dict[float, str]
 
 
-def timeline(report: Report, linked: int) -> TimelineLayout:
-    """The first `linked` spirals link to their attempts."""
+def timeline(report: Report, numbers: Mapping[Spiral, int]) -> TimelineLayout:
+    """It shows the sure spirals. Those in `numbers` link to their attempts."""
     first = min(_day(stretch.began, stretch.offset) for stretch in report.stretches)
     last = max(_day(stretch.ended, stretch.offset) for stretch in report.stretches)
     days = last - first + 1
-    step = 1 if days <= _MOST_ROWS else 7 * math.ceil(days / 7 / _MOST_ROWS)
-    starts = range(first, last + 1, step)
-    layout = _by_hour(report, starts) if step == 1 else _by_total(report, starts)
-    numbered = enumerate(report.spirals[:linked], 1)
-    for number, spiral in sorted(numbered, key=lambda each: span_of(each[1])):
-        day = _day(span_of(spiral)[0], report.offsets[spiral])
-        layout.rows[(day - first) // step].links[number] = spiral
+    if days <= _MOST_ROWS:
+        step = 1
+        layout = _by_hour(report, range(first, last + 1))
+    else:
+        step = 7 * math.ceil(days / 7 / _MOST_ROWS)
+        layout = _by_total(report, range(first, last + 1, step))
+    for spiral in sorted(report.spirals, key=span_of):
+        if spiral in numbers:
+            day = _day(span_of(spiral)[0], report.offsets[spiral])
+            link = SpiralLink(numbers[spiral], length(spiral), _name(report, spiral), spiral.path)
+            layout.rows[(day - first) // step].links.append(link)
     return layout
+
+
+def _name(report: Report, spiral: Spiral) -> str:
+    name = spiral.path.rpartition("/")[2]
+    if report.scope.all_repos and name != spiral.path:
+        return f"{report.homes[spiral].name}: {name}"
+    return name
 
 
 def _day(seconds: float, offset: int) -> int:
@@ -69,13 +90,16 @@ def _day(seconds: float, offset: int) -> int:
 def _by_hour(report: Report, days: range) -> TimelineLayout:
     rows = {day: TimelineRow(time.strftime("%a %d", time.gmtime(day * DAY))) for day in days}
     spans = [("work", s.began + s.offset, s.ended + s.offset) for s in report.stretches]
-    for spiral, offset in report.offsets.items():
+    for spiral in report.spirals:
+        offset = report.offsets[spiral]
         began, ended = span_of(spiral)
         spans.append(("spiral", began + offset, ended + offset))
     for kind, start, end in spans:
         for day, bar in _bars(kind, start, end):
             rows[day].bars.append(bar)
-    whose = "your" if report.scope.own else "each author's"
+    whose = "each author's"
+    if report.scope.own:
+        whose = "your"
     ticks = {100 * hour * HOUR / DAY: f"{hour:02}" for hour in range(3, 24, 3)}
     return TimelineLayout(f"By day and hour, on {whose} own clock.", list(rows.values()), ticks)
 
@@ -100,7 +124,10 @@ def _by_total(report: Report, starts: range) -> TimelineLayout:
         for kind, minutes in (("work", active), ("spiral", lost)):
             if minutes:
                 row.bars.append(Bar(kind, 0, max(100 * minutes / longest, _NARROWEST)))
-        row.total = worked(active) if active else ""
+        if active:
+            row.total = worked(active)
         rows.append(row)
-    span = "week" if starts.step == 7 else counted(starts.step // 7, "week")
+    span = "week"
+    if starts.step > 7:
+        span = counted(starts.step // 7, "week")
     return TimelineLayout(f"Hours of work, a bar for each {span}.", rows, {})

@@ -13,7 +13,7 @@ from vibe_hooks.report.activity import spiral_minutes, worked
 from vibe_hooks.signals.spirals import Spiral
 
 # The kinds of column.
-WORDS, NUMBER, CODE, BAND = "words", "number", "code", "band"
+WORDS, NUMBER, CODE = "words", "number", "code"
 
 ABSENT = "-"
 _MOST_IDS = 4
@@ -52,7 +52,9 @@ class Statement:
         ids = [commit[:7] for commit in self.commits[-_MOST_IDS:]]
         if len(self.commits) > _MOST_IDS:
             ids.insert(0, "...")
-        return f"{self.fact} {self.advice}" + (f" ({' '.join(ids)})" if ids else "")
+        if not ids:
+            return f"{self.fact} {self.advice}"
+        return f"{self.fact} {self.advice} ({' '.join(ids)})"
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,9 @@ class Panel:
 
 
 def figure(value: float | None) -> str:
-    return ABSENT if value is None else f"{value:.2f}"
+    if value is None:
+        return ABSENT
+    return f"{value:.2f}"
 
 
 def percent(share: float | None) -> str:
@@ -76,15 +80,23 @@ def percent(share: float | None) -> str:
         return ABSENT
     if 0.995 <= round(share, 9) < 1:
         return ">99%"
-    return "<1%" if 0 < round(share, 9) <= 0.005 else f"{share:.0%}"
+    if 0 < round(share, 9) <= 0.005:
+        return "<1%"
+    return f"{share:.0%}"
 
 
 def some_of(shown: int, total: int, which: str) -> str:
-    return f"The {which} {shown} of {total:,}." if total > shown else ""
+    if total <= shown:
+        return ""
+    return f"The {which} {shown} of {total:,}."
 
 
 def spiral_time(spirals: Sequence[Spiral]) -> str:
-    return f"{len(spirals):,} ({worked(spiral_minutes(spirals))})" if spirals else ABSENT
+    if not spirals:
+        return ABSENT
+    if minutes := spiral_minutes(spirals):
+        return f"{len(spirals):,} ({worked(minutes)})"
+    return f"{len(spirals):,}"
 
 
 def moment(seconds: float, offset: int | None = None) -> str:

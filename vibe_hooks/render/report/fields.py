@@ -24,7 +24,7 @@ def report_fields(report: Report) -> dict[str, Any]:
         "author": scope.author,
         "paths": scope.paths,
         "repositories": [
-            {"name": each.name, "commits": len(each.commits), **_lost(each.spirals)}
+            {"name": each.name, "commits": len(each.commits), **_lost(each.spirals.sure)}
             for each in report.workplaces
         ],
         "notices": [asdict(notice) for notice in report.notices],
@@ -39,9 +39,8 @@ def report_fields(report: Report) -> dict[str, Any]:
         "messages": asdict(report.messages),
         "message_bands": message_bands(report),
         "spirals": [
-            spiral_fields(spiral) | {"muted_as_wrong": wrong}
-            for wrong, spirals in ((False, report.spirals), (True, report.wrong))
-            for spiral in spirals
+            *(_spiral(spiral, is_wrong=False) for spiral in [*report.spirals, *report.unsure]),
+            *(_spiral(spiral, is_wrong=True) for spiral in report.wrong),
         ],
         "muted_as_wrong": len(report.wrong),
         "findings": [asdict(tip) for tip in report.tips],
@@ -55,7 +54,13 @@ def report_fields(report: Report) -> dict[str, Any]:
 
 
 def _time(seconds: float | None) -> str | None:
-    return None if seconds is None else iso(seconds)
+    if seconds is None:
+        return None
+    return iso(seconds)
+
+
+def _spiral(spiral: Spiral, *, is_wrong: bool) -> dict[str, Any]:
+    return spiral_fields(spiral) | {"muted_as_wrong": is_wrong}
 
 
 def _trend(trend: Trend) -> dict[str, Any]:
@@ -69,9 +74,12 @@ def _trend(trend: Trend) -> dict[str, Any]:
 
 
 def _sign(sign: Symptom) -> dict[str, Any]:
+    count = None
+    if not sign.not_judged:
+        count = len(sign.sightings)
     return {
         "kind": sign.kind,
-        "count": None if sign.not_judged else len(sign.sightings),
+        "count": count,
         "not_judged": sign.not_judged,
         "sightings": [asdict(each) | {"time": iso(each.time)} for each in sign.sightings],
     }
@@ -93,10 +101,13 @@ def _stretch(stretch: Stretch) -> dict[str, Any]:
 
 def _survival(report: Report) -> dict[str, Any]:
     lasted = report.lifetimes
+    half_life_days = None
+    if lasted.half_life is not None:
+        half_life_days = lasted.half_life / DAY
     return {
         "since": _time(report.scope.lines_since),
         "lines": lasted.lines,
-        "half_life_days": None if lasted.half_life is None else lasted.half_life / DAY,
+        "half_life_days": half_life_days,
         "churn_14_days": lasted.replaced(CHURN_SPAN),
         "curve": [{"days": age / DAY, "surviving": share} for age, share in lasted.milestones],
     }

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from vibe_hooks.render.report.blocks import (
-    BAND,
     NUMBER,
     WORDS,
     Grid,
@@ -12,11 +11,19 @@ from vibe_hooks.render.report.blocks import (
     figure,
     percent,
 )
+from vibe_hooks.report.drivers import Driver
 from vibe_hooks.report.figures import Report
 from vibe_hooks.signals.messages import message_band
 from vibe_hooks.signals.score import Score
 
 _DECIMALS = {"debug_spiral_minutes": 0, "iteration_velocity": 1}
+_MEANINGS = {
+    "trust_pass_rate": "Commits that the next one did not fix",
+    "rework_ratio": "Commits that are fixes",
+    "debug_spiral_minutes": "Mean length of three or more fixes in a row",
+    "flow_efficiency": "Time outside such runs of fixes",
+    "iteration_velocity": "Commits in an hour of work",
+}
 
 
 def vibe_score(report: Report, most_files: int = 5) -> Panel | None:
@@ -25,15 +32,15 @@ def vibe_score(report: Report, most_files: int = 5) -> Panel | None:
         return None
     rows = [
         GridRow(
-            [_name(each.metric), figure(each.value), each.band, figure(each.cost)],
-            each.reason[0].upper() + each.reason[1:] + (":" if each.files else "."),
+            [_name(each.metric), figure(each.value), figure(each.cost)],
+            _sentence(each),
             each.files[:most_files],
         )
         for each in report.drivers
-        if each.band
+        if each.value is not None
     ]
-    columns = {"Metric": WORDS, "Value": NUMBER, "Band": BAND, "Cost": NUMBER}
-    footnote = "It mostly rates the rhythm of commits. Cost is what a metric took off the score."
+    columns = {"Metric": WORDS, "Value": NUMBER, "Cost": NUMBER}
+    footnote = "It rates the rhythm of commits, not time lost. Cost is what a metric took off it."
     if len(rows) < len(report.drivers):
         footnote += f" It rests on {len(rows)} of its {len(report.drivers)} metrics."
     if report.calibration and report.calibration.weights_adjusted:
@@ -41,9 +48,18 @@ def vibe_score(report: Report, most_files: int = 5) -> Panel | None:
     return Panel(title(score), _trend(report), Grid(columns, rows), footnote=footnote)
 
 
+def _sentence(driver: Driver) -> str:
+    reason = driver.reason[0].upper() + driver.reason[1:]
+    if driver.files:
+        return f"{reason}:"
+    return f"{reason}."
+
+
 def title(score: Score) -> str:
-    caveat = " (provisional)" if score.provisional else ""
-    return f"Vibe Score {figure(score.value)} {score.band}{caveat}"
+    """Without its band: the score follows pace, so a week that was half lost can be "elite"."""
+    if score.provisional:
+        return f"Vibe Score {figure(score.value)} (provisional)"
+    return f"Vibe Score {figure(score.value)}"
 
 
 def _trend(report: Report) -> str:
@@ -53,16 +69,24 @@ def _trend(report: Report) -> str:
         if len(scores) < 2:
             return "Too few of its weeks have work to show a trend."
         span = f"{figure(min(scores))} to {figure(max(scores))}"
-        some = "Its" if len(scores) == len(trend.points) else f"{len(scores)} of its"
-        used = len(trend.metrics)
-        basis = f", on {used} of the metrics" if used < len(report.drivers) else ""
+        some, basis = "Its", ""
+        if len(scores) < len(trend.points):
+            some = f"{len(scores)} of its"
+        if len(trend.metrics) < len(report.drivers):
+            basis = f", on {len(trend.metrics)} of the metrics"
         return f"{some} last {len(trend.points)} weeks scored {span}{basis}."
     if trend.baseline is None:
         return "There is no earlier work to compare with yet."
-    usual = f"{'your' if report.scope.own else 'the'} usual {figure(trend.baseline)}"
+    usual = f"the usual {figure(trend.baseline)}"
+    if report.scope.own:
+        usual = f"your usual {figure(trend.baseline)}"
     # From the rounded figures, so that the three of them add up on the page.
     change = round(round(scores[-1], 2) - round(trend.baseline, 2), 2)
-    way = f"{'up' if change > 0 else 'down'} {figure(abs(change))} from" if change else "level with"
+    way = "level with"
+    if change > 0:
+        way = f"up {figure(change)} from"
+    elif change < 0:
+        way = f"down {figure(-change)} from"
     known = [each.metric for each in report.drivers if each.value is not None]
     if new := [_name(metric).lower() for metric in known if metric not in trend.metrics]:
         without = f"Without {' or '.join(new)}, which earlier work lacks"
@@ -75,24 +99,30 @@ def _name(metric: str) -> str:
 
 
 def messages(report: Report) -> Panel | None:
-    bands = message_bands(report)
     rows = [
-        GridRow([_name(metric), _shown(metric, value), bands[metric] or ""])
+        GridRow([_name(metric), _MEANINGS[metric], _shown(metric, value)])
         for metric, value in asdict(report.messages).items()
         if value is not None
     ]
-    columns = {"Metric": WORDS, "Value": NUMBER, "Band": BAND}
-    return Panel("Commit messages", table=Grid(columns, rows)) if rows else None
+    if not rows:
+        return None
+    columns = {"Metric": WORDS, "Meaning": WORDS, "Value": NUMBER}
+    return Panel("Commit messages", table=Grid(columns, rows))
 
 
 def message_bands(report: Report) -> dict[str, str | None]:
     """The band of each value as it is shown."""
-    return {
-        name: None if value is None else message_band(name, round(value, _DECIMALS.get(name, 2)))
-        for name, value in asdict(report.messages).items()
-    }
+    bands: dict[str, str | None] = {}
+    for name, value in asdict(report.messages).items():
+        bands[name] = None
+        if value is not None:
+            bands[name] = message_band(name, round(value, _DECIMALS.get(name, 2)))
+    return bands
 
 
 def _shown(metric: str, value: float) -> str:
-    units = {"debug_spiral_minutes": f"{value:.0f} min", "iteration_velocity": f"{value:.1f}/h"}
-    return units.get(metric, percent(round(value, 2)))
+    if metric == "debug_spiral_minutes":
+        return f"{value:.0f} min"
+    if metric == "iteration_velocity":
+        return f"{value:.1f}"
+    return percent(round(value, 2))

@@ -6,7 +6,6 @@ from vibe_hooks.clock import day
 from vibe_hooks.render.report.blocks import (
     CODE,
     NUMBER,
-    WORDS,
     Grid,
     GridRow,
     Panel,
@@ -16,15 +15,14 @@ from vibe_hooks.render.report.blocks import (
     some_of,
     spiral_time,
 )
+from vibe_hooks.render.report.spirals import lost_time, unsure_spirals
 from vibe_hooks.report import symptoms
 from vibe_hooks.report.activity import worked
 from vibe_hooks.report.figures import Report
 from vibe_hooks.report.scope import WEEK
 from vibe_hooks.report.tips import STEADY
-from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.text import counted
 
-_ENDINGS = {"open": "still open", "kept": "last try kept", "went-back": "went back"}
 _SIGNS = {
     symptoms.FALSE_SUCCESS: (
         "False success",
@@ -56,11 +54,20 @@ class Headline:
 
 def headline(report: Report) -> Headline:
     scope = report.scope
-    who = "Your" if scope.own else "One author's" if scope.author else "The team's"
-    title = f"{who} {'week' if scope.is_week and not scope.range else 'work'}"
+    named = [scope.range, *scope.paths]
+    if scope.own:
+        title = "Your"
+    elif scope.author:
+        title = "One author's"
+        named.insert(1, scope.author)
+    else:
+        title = "The team's"
+    if scope.is_week and not scope.range:
+        title += " week"
+    else:
+        title += " work"
     if scope.all_repos:
         title += f" in {counted(len(report.workplaces), 'repository', 'repositories')}"
-    named = (scope.range, None if scope.own else scope.author, *scope.paths)
     return Headline(title, _period(report), [each for each in named if each])
 
 
@@ -88,8 +95,13 @@ def _time_lost(report: Report) -> KeyFigure:
     work = f"{worked(report.active_minutes)} of work ({counted(report.commits, 'commit')})."
     if report.wrong:
         work += f" {counted(len(report.wrong), 'warning')} muted as wrong."
+    if report.unsure:
+        work += f" Not counted: {counted(len(report.unsure), 'possible spiral')}."
     if not report.spirals:
         return KeyFigure("Time lost", "none", f"to spirals, in {work}")
+    if not report.spiral_minutes:
+        spirals = counted(len(report.spirals), "spiral")
+        return KeyFigure("Time lost", "unknown", f"in {spirals} dated seconds apart, in {work}")
     share = percent(report.spiral_minutes / report.active_minutes)
     rest = f"in {counted(len(report.spirals), 'spiral')}, {share} of {work}"
     return KeyFigure("Time lost", worked(report.spiral_minutes), rest)
@@ -101,14 +113,18 @@ def _lines_kept(report: Report) -> KeyFigure:
         return KeyFigure("Lines kept", "-", "as there are no new lines to follow.")
     lines = counted(kept.written, "new line")
     is_recent = scope.now - min(stretch.started for stretch in report.stretches) <= WEEK
-    span = "since" if is_recent else "within a week"
-    replaced = f"{kept.replaced:,}" if kept.replaced else "none"
+    span, replaced = "within a week", "none"
+    if is_recent:
+        span = "since"
+    if kept.replaced:
+        replaced = f"{kept.replaced:,}"
     return KeyFigure("Lines kept", percent(kept.share), f"of {lines}; {replaced} replaced {span}.")
 
 
 def first_panels(report: Report, rows: int) -> list[Panel]:
-    tables = (assistants(report, rows), repositories(report), spirals(report, rows))
-    return [panel for panel in (*tables, advice(report, rows + 1)) if panel]
+    tables = (assistants(report, rows), repositories(report), lost_time(report, rows))
+    panels = (*tables, unsure_spirals(report, rows), advice(report, rows + 1))
+    return [panel for panel in panels if panel]
 
 
 def assistants(report: Report, most: int) -> Panel | None:
@@ -129,52 +145,30 @@ def assistants(report: Report, most: int) -> Panel | None:
         replaced = (percent(shares[number]) for shares in spans.values())
         rows.append(GridRow([name, f"{row.commits:,}", f"{row.lines:,}", *replaced]))
     since = report.scope.lines_since
-    lead = "Lines written or moved" + ("" if since is None else f" since {day(since)}")
+    lead = "Lines written or moved"
+    if since is not None:
+        lead += f" since {day(since)}"
+    if spans:
+        lead += ", and the share replaced in each span"
     caveat = "Unmarked need not mean human, and the tasks differ."
     return Panel(
         "Rework by assistant",
-        f"{lead}, and the share replaced in each span." if spans else f"{lead}.",
+        f"{lead}.",
         Grid({"Assistant": CODE, **dict.fromkeys(("Commits", "Lines", *spans), NUMBER)}, rows),
         footnote=f"{some_of(most, len(marked), 'largest')} {caveat}".strip(),
     )
 
 
 def repositories(report: Report) -> Panel | None:
-    busy = [place for place in report.workplaces if place.commits or place.spirals]
+    busy = [place for place in report.workplaces if place.commits or place.spirals.sure]
     if not (report.scope.all_repos and busy):
         return None
     rows = [
-        GridRow([place.name, f"{len(place.commits):,}", spiral_time(place.spirals)])
+        GridRow([place.name, f"{len(place.commits):,}", spiral_time(place.spirals.sure)])
         for place in sorted(busy, key=lambda place: -len(place.commits))
     ]
     columns = {"Repository": CODE, "Commits": NUMBER, "Spirals": NUMBER}
     return Panel("Repositories", table=Grid(columns, rows))
-
-
-def spirals(report: Report, most: int) -> Panel | None:
-    if not report.spirals:
-        return None
-    columns = {"File": CODE, "Attempts": NUMBER, "Time": NUMBER, "Ended": WORDS}
-    rows = [_spiral(report, spiral) for spiral in report.spirals[:most]]
-    notes = [some_of(most, len(report.spirals), "costliest")]
-    if sum(spiral.minutes for spiral in report.spirals) >= report.spiral_minutes + 1:
-        notes.append("Time in two spirals at once counts once in the total.")
-    return Panel("Where the time was lost", "", Grid(columns, rows), (), " ".join(notes).strip())
-
-
-def _spiral(report: Report, spiral: Spiral) -> GridRow:
-    last = spiral.last_attempt
-    place = f"{spiral.path}:{spiral.lines[0][0]}" if spiral.lines else spiral.path or "(no file)"
-    when = f"From {day(spiral.attempts[0].time, report.offsets[spiral])}"
-    if spiral.attempts[0].time < (report.scope.since or 0):
-        when += " (before the period)"
-    cells = [place, str(spiral.count), worked(spiral.minutes)]
-    if not last.commit:
-        ending = _ENDINGS["open"] if spiral.is_open else "-"
-        evidence = [sign.text for sign in spiral.evidence[:1]]
-        return GridRow([*cells, ending], f"{when}, in an agent's session,", evidence)
-    note = f"{when}, {'latest' if spiral.is_open else 'ended by'}"
-    return GridRow([*cells, _ENDINGS[spiral.ending]], note, [f"{last.commit[:7]} {last.subject}"])
 
 
 def advice(report: Report, most: int) -> Panel | None:
@@ -187,4 +181,6 @@ def advice(report: Report, most: int) -> Panel | None:
             name += f" ({len(sign.sightings):,} times, the latest here)"
         items.append(Statement(latest.path, f"{name}: {latest.fact}", remedy, latest.commits))
     items.sort(key=lambda item: item.praise)
-    return Panel("What to take from it", items=items[:most]) if items else None
+    if not items:
+        return None
+    return Panel("What to take from it", items=items[:most])

@@ -2,9 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 
 from vibe_hooks.render.report import details, scores, summary
@@ -16,10 +16,12 @@ from vibe_hooks.render.report.blocks import (
     Panel,
     Statement,
 )
+from vibe_hooks.render.tables import table_text
 from vibe_hooks.report.figures import Report
 from vibe_hooks.text import printable
 
 _WIDTH = 80
+_ANY_WIDTH = 10_000
 _NAME_WIDTH = 12
 _INDENT = "  "
 _UNBROKEN = re.compile(r"(?<=\d) (?=h\b|min\b)|(?<=\d h) (?=\d)|(?<=\(\.\.\.) ")
@@ -38,8 +40,7 @@ def _lines(report: Report, detailed: bool) -> Iterator[str]:
     yield from _wrapped(", ".join(head.subject), "")
     for notice in report.notices:
         yield ""
-        place = f"{notice.repository}: " if notice.repository else ""
-        yield from _wrapped(place + notice.message, "")
+        yield from _wrapped(": ".join(filter(None, (notice.repository, notice.message))), "")
         if notice.command:
             yield _INDENT + printable(notice.command)
     if not report.stretches:
@@ -62,7 +63,9 @@ def _lines(report: Report, detailed: bool) -> Iterator[str]:
 
 def _wrapped(sentence: str, indent: str = _INDENT) -> list[str]:
     text = printable(sentence)
-    width = _WIDTH if cell_len(text) == len(text) else _WIDTH // 2  # wide characters take two
+    width = _WIDTH
+    if cell_len(text) != len(text):  # wide characters take two cells
+        width //= 2
     lines = textwrap.wrap(_UNBROKEN.sub("\0", text), width - len(indent), break_on_hyphens=False)
     return [indent + line.replace("\0", " ") for line in lines]
 
@@ -79,49 +82,53 @@ def _section(section: Panel) -> Iterator[str]:
 
 
 def _item(item: Statement) -> Iterator[str]:
-    place = f"{_fitted(item.path, _WIDTH - 5)}: " if item.path else ""
+    place = ""
+    if item.path:
+        place = f"{_path_within(item.path, _WIDTH - 5)}: "
     first, *rest = _wrapped(place + item.sentences, 2 * _INDENT)
     yield f"{_INDENT}- {first.lstrip()}"
     yield from rest
 
 
-def _fitted(text: str, width: int, *, keep_end: bool = True) -> str:
+def _path_within(path: str, width: int) -> str:
     """Of a path the end says most."""
-    text = printable(text)
-    if cell_len(text) <= width:
-        return text
-    text = text[-width:] if keep_end else text[:width]
-    while cell_len(text) > width - 3:
-        text = text[1:] if keep_end else text[:-1]
-    return f"...{text}" if keep_end else f"{text}..."
+    path = printable(path)
+    if cell_len(path) <= width:
+        return path
+    return "..." + set_cell_size(path[::-1], width - 3)[::-1].lstrip()
 
 
 def _table(table: Grid) -> Iterator[str]:
     kinds = list(table.columns.values())
-    grid: list[Sequence[str]] = [list(table.columns), *(row.cells for row in table.rows)]
-    widths = [max(cell_len(printable(c)) for c in column) for column in zip(*grid, strict=True)]
-    if CODE in kinds:
-        widths[kinds.index(CODE)] -= max(0, sum(widths) + 2 * len(widths) - _WIDTH)
-
-    def line(cells: Sequence[str]) -> str:
-        parts = []
-        for cell, kind, width in zip(cells, kinds, widths, strict=True):
-            text = _fitted(cell, width)
-            padding = " " * (width - cell_len(text))
-            parts.append(padding + text if kind == NUMBER else text + padding)
-        return (_INDENT + _INDENT.join(parts)).rstrip()
-
-    yield _dim(line(grid[0]))
-    for row in table.rows:
-        yield line(row.cells)
+    grid = [list(table.columns), *(list(row.cells) for row in table.rows)]
+    numbers = [column for column, kind in enumerate(kinds) if kind == NUMBER]
+    lines = _laid_out(grid, numbers)
+    excess = len(_INDENT) + max(map(cell_len, lines)) - _WIDTH
+    if excess > 0 and CODE in kinds:
+        column = kinds.index(CODE)
+        width = max(cell_len(printable(cells[column])) for cells in grid) - excess
+        for cells in grid:
+            cells[column] = _path_within(cells[column], width)
+        lines = _laid_out(grid, numbers)
+    yield _dim(_INDENT + lines[0])
+    for line, row in zip(lines[1:], table.rows, strict=True):
+        yield _INDENT + line
         yield from _below(row)
+
+
+def _laid_out(grid: Sequence[Sequence[str]], numbers: Sequence[int]) -> list[str]:
+    """A line for each row, however long, with two spaces between the columns."""
+    headings, *rows = [[row[0], *(f" {cell}" for cell in row[1:])] for row in grid]
+    return table_text(headings, rows, right=numbers, width=_ANY_WIDTH).split("\n")
 
 
 def _below(row: GridRow) -> Iterator[str]:
     indent = 2 * _INDENT
     if row.note.endswith(":"):
         yield from _wrapped(row.note, indent)
-        yield from _wrapped(", ".join(_fitted(path, _WIDTH - 5) for path in row.code), indent)
+        yield from _wrapped(", ".join(_path_within(path, _WIDTH - 5) for path in row.code), indent)
     elif row.note:
-        whole = " ".join([row.note, *row.code])
-        yield indent + _fitted(whole, _WIDTH - len(indent), keep_end=False)
+        line = indent + printable(" ".join([row.note, *row.code]))
+        if cell_len(line) > _WIDTH:
+            line = set_cell_size(line, _WIDTH - 3) + "..."
+        yield line
