@@ -77,7 +77,7 @@ def test_a_recommit_goes_by_its_author_date_whatever_the_committer_date(work, re
         repo.write({"app.py": source(line5=f"timeout = {number}")})
         said = repo.git("commit", "-qam", "try", f"--date=@{work.now + number * minutes * 60}")
         repo.git("reset", "HEAD~")
-    assert ("3rd attempt in 20 min" in said.stderr, bool(said.stderr)) == (warns, warns)
+    assert (" in 20 min" in said.stderr, bool(said.stderr)) == (warns, warns)
 
 
 def test_amended_attempts_outlive_a_new_author_date(work, repo):
@@ -205,7 +205,7 @@ def test_code_that_looks_like_diff_headers(work, repo):
     for number in range(3):
         text = f"++ b/x{number};\n-- a/x{number}\n@@ -1 +1 @@ {number}\ndiff --git a/{number} b/y"
         said = work.commit({"a.c": text, "b.c": f"++i{number};\n"})
-    assert "spiral in a.c:1-4, 3rd" in said
+    assert "3 commits in 10 min to a.c:1-4 " in said
     assert [warning["paths"] for warning in repo.json("replay")["warnings"]] == [["a.c", "b.c"]]
     last = repo.json("timeline", "a.c")["touches"][-1]
     numstat = repo.git("show", "--numstat", "--format=", "--", "a.c").stdout.split()

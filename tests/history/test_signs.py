@@ -180,7 +180,7 @@ def test_another_symptom_or_a_feature_is_no_further_attempt(repo, subjects):
     ("subject", "files"),
     [
         ("Take the attempts back", {"app.py": source()}),
-        ("feat: a limit for each user", {"app.py": source(line5="limit = 2", line15="users()")}),
+        ("feat: a limit for each user", {"app.py": source(line5="limit = users()")}),
         ("Read the limit from a file", {"app.py": source(line5="load()"), "test_app.py": "go()"}),
     ],
 )

@@ -18,7 +18,7 @@ def test_the_third_attempt_warns_with_its_evidence(work, repo):
         f"  {ids[1]}  20 min ago  try 2",
         f"  {ids[2]}    just now  try 3",
         '  Signs: you wrote "try"; most of an attempt was replaced by the next; '
-        "an attempt was followed by a fix.",
+        "the same place was changed again.",
         "  Find the cause before the next fix, with a test that shows the failure.",
         "  See what was tried, and the way out: vibe-hooks status",
         "  Take the attempts back: vibe-hooks rewind",
@@ -131,8 +131,8 @@ def test_a_mute_tells_spirals_apart_when_all_commits_have_one_date(work, repo):
     assert work.attempt(4, minutes=0) == ""
     for value in (1, 2, 3):
         files = {"app.py": source(line5="timeout = 4", line15=f"size = {value}")}
-        said = work.commit(files, f"try size {value}", minutes=0)
-    assert "app.py:15, 3rd attempt" in said
+        said = work.commit(files, f"size {value}", minutes=0)
+    assert "3 commits to app.py:15 " in said
 
 
 def test_the_warning_recalls_how_the_last_spiral_there_ended(repo):

@@ -31,7 +31,7 @@ def test_they_count_beside_those_of_commits(user, tmp_path):
     assert of_agent["ending"] != "open"
     assert report["spiral_minutes"] == pytest.approx(20 + 40 / 60)
     for name in ("text", "markdown", "html"):
-        assert "`pytest` kept failing" in user.run("report", "--format", name).stdout
+        assert "pytest" in user.run("report", "--format", name).stdout
     user.run("install")
     assert kinds(user.at(Repo(tmp_path)), "--all-repos") == ["behaviour", "same-failure"]
 

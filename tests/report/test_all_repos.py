@@ -63,7 +63,7 @@ def test_two_clones_count_once(user, outside, tmp_path):
     assert (report["commits"], len(report["spirals"]), report["survival"]["lines"]) == (4, 1, 8)
 
 
-def test_one_that_is_broken_is_named_and_one_that_is_gone_is_not_missed(user, outside, tmp_path):
+def test_one_that_is_broken_or_gone_is_named(user, outside, tmp_path):
     broken, gone = another(user, tmp_path / "broken"), another(user, tmp_path / "gone")
     spiral(user)
     install(user, broken, gone)
@@ -71,8 +71,11 @@ def test_one_that_is_broken_is_named_and_one_that_is_gone_is_not_missed(user, ou
     shutil.rmtree(gone.repo.path)
     report = outside.json("report", "--all-repos")
     assert report["commits"] == 3
-    assert [(n["kind"], n["repository"]) for n in report["notices"]] == [("left-out", "broken")]
+    named = [(n["kind"], n["repository"].rpartition("/")[2]) for n in report["notices"]]
+    assert named == [("left-out", "broken"), ("not-found", "gone")]
     outside.run("report", "--all-repos", "--fail-under=0.1", status=2)
+    user.repo.run("bash", "-c", report["notices"][1]["command"])
+    assert len(outside.json("report", "--all-repos")["notices"]) == 1
 
 
 @pytest.mark.parametrize("name", ["text", "json", "markdown", "html"])

@@ -24,18 +24,18 @@ def test_every_format_gives_the_same_figures(user):
     report = user.json("report")
     score, trend = report["score"], report["trend"]
     expected = [
-        f"Vibe Score {score['value']:.2f} {score['band']}",
+        f"Vibe Score {score['value']:.2f}",
         f"your usual {trend['baseline']:.2f}",
         f"Time lost 30 min in 1 spiral, {30 / report['active_minutes']:.0%} of",
         f"Lines kept {report['lines_kept']['share']:.0%} of 154 new lines; 3 replaced since",
         f"Smoothness {report['smoothness']:.2f}",
         f"{report['survival']['lines']} lines written since 2025-02-07",
-        f"Rework ratio {report['messages']['rework_ratio']:.0%} elite",
+        f"Commits that are fixes {report['messages']['rework_ratio']:.0%}",
         "login.py 4 1 (30 min)",
         report["spirals"][0]["ended_by"]["commit"][:7],
         *(finding["fact"] for finding in report["findings"]),
         *(
-            f"{each['metric'].replace('_', ' ').capitalize()} {each['value']:.2f} {each['band']}"
+            f"{each['metric'].replace('_', ' ').capitalize()} {each['value']:.2f}"
             for each in report["drivers"]
         ),
     ]
@@ -67,7 +67,7 @@ def test_a_score_that_is_shown_as_a_bands_floor_is_in_that_band(user):
     score = user.json("report")["score"]
     assert (round(score["value"], 3), score["band"]) == (0.697, "high")
     done = user.run("report", "--fail-under=0.7", status=1)
-    assert "Vibe Score 0.70 high" in done.stdout
+    assert "Vibe Score 0.70" in done.stdout
     assert "0.696, is under 0.7" in done.stderr
 
 

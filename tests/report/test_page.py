@@ -1,6 +1,6 @@
 """The page in a real browser."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -70,10 +70,10 @@ def test_each_link_on_the_timeline_opens_its_own_spiral_by_touch(user, open_repo
         box = link.bounding_box()
         assert min(box["width"], box["height"]) >= 44
         page.touchscreen.tap(box["x"] + 3, box["y"] + box["height"] - 3)
-        opened = page.locator(".spiral[open] summary")
+        opened = page.locator(".opened:visible")
         expect(opened).to_contain_text([f"{name}.py"])
         expect(opened).to_be_in_viewport()
-        opened.tap()
+        opened.locator(".close").tap()
         expect(opened).to_have_count(0)
 
 
@@ -140,21 +140,63 @@ def test_the_keyboard_changes_the_colours_and_opens_a_spiral(user, open_report):
         page.keyboard.press(key)
     expect(attempts.first).to_be_visible()
     expect(attempts).to_contain_text(["61+ ok = check(1)", "- ok = check(1)", "61+ ok = check(3)"])
-    page.locator(".spiral summary").press("Enter")
+    page.locator(".close").press("Enter")
     expect(attempts.first).to_be_hidden()
+    page.locator(".spiral summary").press("Enter")
+    expect(attempts.first).to_be_visible()
 
 
-def test_an_attempt_that_git_has_lost_is_named(user, open_report):
+def test_nothing_of_a_commit_that_was_amended_away_is_shown(user, open_report):
     repo = user.repo
     repo.vibe("install")
-    repo.commit({"a.py": "ok = check(1)\n"}, retry(0))
+    repo.commit({"a.py": "ok = check('hunter2')\n"}, f"{retry(0)} with hunter2")
     for attempt in (2, 3):
-        repo.commit({"a.py": f"ok = check({attempt})\n"}, retry(attempt - 1), "--amend")
+        repo.commit({"a.py": f"ok = check('hunter{2 * attempt}')\n"}, retry(attempt - 1), "--amend")
     user.wait(days=10_000)
-    assert open_report("HEAD").locator(".diff").count() == 3
-    repo.git("reflog", "expire", "--expire=now", "--all")
-    repo.git("gc", "-q", "--prune=now")
-    expect(open_report("HEAD").locator("#spiral-1")).to_contain_text("Git has no diff")
+    for _ in ("while git has them", "after git has dropped them"):
+        page = open_report("HEAD")
+        assert page.locator(".diff :is(ins, del)").all_text_contents() == [
+            "1+ ok = check('hunter6')"
+        ]
+        assert "hunter2" not in page.content()
+        repo.git("reflog", "expire", "--expire=now", "--all")
+        repo.git("gc", "-q", "--prune=now")
+
+
+def test_a_rename_is_no_new_file(user, open_report):
+    others = {f"{name}.py": "x = 0\n" for name in "bcd"}
+    user.commit({"a.py": code("top", 20) + "ok = 0\n", **others})
+    user.wait(days=1)
+    for attempt, path in enumerate(("a.py", "a.py", "new.py")):
+        files = {"a.py": None, path: code("top", 20) + f"ok = {attempt + 1}\n"}
+        user.commit(files | dict.fromkeys(list(others)[1:], f"x = {attempt + 1}\n"), retry(attempt))
+    last = open_report().locator(".attempts li").last
+    expect(last).to_contain_text("new.py (renamed from a.py)")
+    assert last.locator("ins").count() == 3
+
+
+def test_an_excerpt_fills_its_room_with_changed_lines():
+    first = diff_lines(b"\n@@ -1 +1 @@\n-old()\n+new()")
+    hunks = [b"\n@@ -%d,3 +%d,4 @@\n a\n b\n+add(%d)\n c" % (n, n, n) for n in range(10, 290, 10)]
+    second = diff_lines(b"\n@@ -1 +0,0 @@\n-new()" + b"".join(hunks))
+    assert sum(line.is_change for line in excerpt(first, second, [])) == 29
+
+
+def test_a_spiral_that_the_period_cuts_is_marked(user, open_report):
+    spiral(user, attempts=5)
+    now = user.calendar.now
+    user.wait(days=1)
+    page = open_report("--since", f"@{now - 35 * 60}", "--until", f"@{now - 5 * 60}")
+    expect(page.locator(".spiral summary")).to_contain_text("It began before the period")
+    expect(page.locator(".spiral .badge")).to_have_text("cut by the period")
+
+
+def test_claims_of_equal_confidence_are_all_in_sight(user, open_report):
+    ledger = "".join(claim(f"C-00{number}", confidence=0.5) for number in (1, 2, 3))
+    user.commit(in_folder({"CLAIM-LEDGER.md": ledger}))
+    lines = open_report().locator("#claims-1 .series path").all()
+    heights = sorted(line.bounding_box()["y"] for line in lines)
+    assert [lower - upper >= 3 for upper, lower in pairwise(heights)] == [True, True]
 
 
 def test_markup_stays_text(user, open_report):

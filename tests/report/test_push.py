@@ -77,3 +77,22 @@ def test_there_is_no_verdict_without_a_check_or_in_a_past_report(user, open_repo
     user.commit(BAD)
     user.wait(days=2)
     assert open_report("--until=1 day ago").locator("#push").count() == 0
+
+
+def test_without_the_hook_the_page_promises_no_stop(user, open_report):
+    user.run("uninstall")
+    user.commit(BAD)
+    verdict = open_report().locator("#push")
+    assert "fails the push checks" in verdict.inner_text()
+    assert "a push would go through" in verdict.inner_text()
+    assert push(user).returncode == 0
+
+
+def test_a_forced_push_is_judged_against_the_commit_that_it_replaces(user, open_report):
+    user.commit({"a.py": "a = 1\n"})
+    user.commit(GOOD)
+    push(user)
+    user.repo.git("reset", "--hard", "HEAD~")
+    user.commit({"b.py": "b = 1\n"})
+    assert push(user, "--force").returncode != 0
+    assert "would be stopped" in open_report().locator("#push h2").inner_text()

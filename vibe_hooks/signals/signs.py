@@ -156,7 +156,7 @@ def _refix(link: Link) -> bool:
     return _says_fix(link) and link.earlier.subject.is_fix
 
 
-@_sign("fix", 2, "an attempt was followed by a fix")
+@_sign("fix", 2, "the subject says fix", WEAK)
 def _says_fix(link: Link) -> bool:
     return link.later.subject.is_fix and not link.later.is_amend
 
@@ -226,11 +226,11 @@ def _other_symptom(link: Link) -> bool:
     # The way to a passing run often leads through one error after another.
     if _replaced(link) or _said(link) or link.later.is_tried_by_running:
         return False
-    if not (earlier.is_telling and later.is_telling):
+    if not later.is_telling:
         return False
     if link.problem:
         return link.problem.isdisjoint(later.topics)
-    return not link.words and not link.taken_back
+    return earlier.is_telling and not link.words and not link.taken_back
 
 
 @_sign("first-draft", -1, "the commit before it is planned work, or adjusts looks")

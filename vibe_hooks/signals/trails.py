@@ -131,10 +131,10 @@ def step(state: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> list[T
     earlier = candidates(state, new, rule)
     trail = _follow(earlier, new, rule)
     kept = _without_oldest(state, new, rule)
-    for other in earlier:
-        if trail.count == 1 and _moves_on(other, new):
-            kept = [each for each in kept if each is not other]
-            if other.episode:
+    if trail.count == 1:
+        # A spiral is over once its lines give way to work that is no further attempt.
+        for other in earlier:
+            if other.episode and not other.last.wrote.isdisjoint(new.removed):
                 trail.ends.append(other.episode)
     kept = [each for each in kept if each.episode not in trail.ends]
     if trail.episode:  # a spiral goes on from its latest attempt only
@@ -151,21 +151,15 @@ def _without_oldest(state: Sequence[Trail], new: Footprint, rule: SpiralSettings
     return kept
 
 
-def _moves_on(trail: Trail, new: Footprint) -> bool:
-    """Whether work that is no attempt ends the trail: a feature in its file, or a real fix."""
-    if trail.is_over or trail.last.hunks.keys().isdisjoint(new.hunks):
-        return False
-    if new.subject.is_feature:
-        return True
-    replaces_it = not trail.last.wrote.isdisjoint(new.removed)
-    return bool(trail.episode) and replaces_it
-
-
 def _follow(earlier: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> Trail:
     links = []
+    with_features: set[str] = set()  # the files that got a feature after the trail in question
     for trail in earlier:
-        if not trail.is_over and (signs := _signs_between(trail, new, rule)):
+        signs = _signs_between(trail, new, rule)
+        if signs and (_insists(signs) or with_features.isdisjoint(trail.last.hunks)):
             links.append((trail, signs))
+        if trail.last.subject.is_feature:
+            with_features.update(trail.last.hunks)
     if not links:
         return Trail(new)
     strong = [(trail, signs) for trail, signs in links if points(signs) >= LINK_POINTS]
@@ -186,6 +180,11 @@ def _follow(earlier: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> T
     return _extended(before, signs, new, rule)
 
 
+def _insists(signs: Signs) -> bool:
+    """Whether a commit returns to an attempt so plainly that a feature in between is no break."""
+    return "replaced" in signs or "said" in signs
+
+
 def _was_an_attempt_too(before: Trail, between: Trail, new: Footprint) -> bool:
     """Whether a commit between two attempts fought over their lines, whatever its subject."""
     own = between.last
@@ -195,7 +194,7 @@ def _was_an_attempt_too(before: Trail, between: Trail, new: Footprint) -> bool:
 
 
 def _signs_between(trail: Trail, new: Footprint, rule: SpiralSettings) -> Signs:
-    if not is_related(trail.last, new):
+    if trail.is_over or not is_related(trail.last, new):
         return {}
     # Whoever raised `min_share` asked to hear of rewritten lines only.
     is_demanded = rule.min_share > SpiralSettings.min_share
