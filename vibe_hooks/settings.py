@@ -108,7 +108,9 @@ def settings_file(root: str) -> str | None:
     # Most projects have no table of ours, and loading a TOML parser would slow their commits.
     squeezed = content.translate(None, b"\0\"' \t").replace(b"vibe_hooks", b"vibe-hooks")
     marks = (b"tool.vibe-hooks", b"\nvibe-hooks.", b"\nvibe-hooks={")
-    return "pyproject.toml" if any(mark in squeezed for mark in marks) else None
+    if any(mark in squeezed for mark in marks):
+        return "pyproject.toml"
+    return None
 
 
 def load_settings(root: str) -> Settings:
@@ -124,15 +126,12 @@ def read_settings(
 ) -> tuple[Settings, list[InputError]]:
     """What can be used, with defaults for the rest, and what is wrong. For hooks."""
     settings = Settings()
-    name, hidden = settings_file(root), None
-    for candidate in (CONFIG_FILE, "pyproject.toml"):  # outside a sparse checkout they still hold
-        if name == candidate or (hidden := hidden_content(root, candidate)) is not None:
-            name = candidate
-            break
+    name, content = _source(root)
     if name is None:
         return settings, []
     try:
-        content = read_bytes(os.path.join(root, name), name, MEGABYTE) if hidden is None else hidden
+        if content is None:
+            content = read_bytes(os.path.join(root, name), name, MEGABYTE)
         text = decode_in_hook(content, name)
         table = (parse or parse_table)(text, name)
     except InputError as error:
@@ -145,6 +144,18 @@ def read_settings(
     return settings, problems
 
 
+def _source(root: str) -> tuple[str | None, bytes | None]:
+    """The settings' file and, if a sparse checkout keeps it off the disk, its content."""
+    on_disk = settings_file(root)
+    for name in (CONFIG_FILE, "pyproject.toml"):
+        if name == on_disk:
+            return name, None
+        hidden = hidden_content(root, name)
+        if hidden is not None:
+            return name, hidden
+    return None, None
+
+
 def parse_table(text: str, name: str) -> dict[str, object]:
     import tomllib
 
@@ -152,13 +163,18 @@ def parse_table(text: str, name: str) -> dict[str, object]:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         problem, _, place = str(error).partition(" (at line ")
-        line = int(place.partition(",")[0]) if place else None
+        line = None
+        if place:
+            line = int(place.partition(",")[0])
         raise InputError(name, line, f"not valid TOML ({problem})", "Correct it.") from None
     tool = document.get("tool")
-    ours = tool.get("vibe-hooks", tool.get("vibe_hooks")) if isinstance(tool, dict) else None
-    if isinstance(ours, dict):
-        return ours
-    return document if name == CONFIG_FILE else {}
+    if isinstance(tool, dict):
+        ours = tool.get("vibe-hooks", tool.get("vibe_hooks"))
+        if isinstance(ours, dict):
+            return ours
+    if name == CONFIG_FILE:
+        return document
+    return {}
 
 
 def _flatten(table: dict[str, object]) -> dict[str, object]:
@@ -174,37 +190,58 @@ def _flatten(table: dict[str, object]) -> dict[str, object]:
 def _assign(settings: Settings, key: str, value: object) -> tuple[str, str] | None:
     """Set one key, or return the problem and its fix."""
     sections = vars(settings)
-    known = [f"{name}.{k}" for name, part in sections.items() for k in type(part).__annotations__]
+    known: list[str] = []
+    for section, values in sections.items():
+        known += [f"{section}.{name}" for name in type(values).__annotations__]
     dotted = key.lower().replace("-", "_")
     if dotted not in known:
-        import difflib
-
-        close = difflib.get_close_matches(dotted, known, 1, 0.5)
-        fix = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(known)}."
-        return f"unknown setting {key}", fix
+        return f"unknown setting {key}", _suggestion(dotted, known)
     section, _, name = dotted.partition(".")
     default = getattr(type(sections[section]), name)
-    if isinstance(default, tuple):
-        items = value if isinstance(value, list) else [value]
-        fits, wanted = all(isinstance(item, str) for item in items), "a list of strings"
-        value = tuple(items)
-    elif isinstance(default, bool):
-        fits, wanted = isinstance(value, bool), "true or false, without quotes"
-    else:
-        low, high = _RANGES[name]
-        whole = isinstance(default, int)
-        numeric = isinstance(value, int | float) and low <= value <= high
-        fits = numeric and type(value) in (int, type(default))
-        wanted = f"a {'whole ' if whole else ''}number from {low} to {high}"
-    if not fits:
+    if isinstance(default, tuple) and isinstance(value, list):
+        value = tuple(value)
+    elif isinstance(default, tuple):
+        value = (value,)
+    if wanted := _wanted_instead(name, value, default):
         return f"{key} has an unusable value", f"Give it {wanted}."
     setattr(sections[section], name, value)
     return None
 
 
+def _suggestion(key: str, known: list[str]) -> str:
+    import difflib
+
+    if close := difflib.get_close_matches(key, known, 1, 0.5):
+        return f"Did you mean {close[0]}?"
+    return f"The settings are {', '.join(known)}."
+
+
+def _wanted_instead(name: str, value: object, default: object) -> str | None:
+    """None if the value will do."""
+    if isinstance(value, tuple):
+        if all(isinstance(item, str) for item in value):
+            return None
+        return "a list of strings"
+    if isinstance(default, bool):
+        if isinstance(value, bool):
+            return None
+        return "true or false, without quotes"
+    low, high = _RANGES[name]
+    is_in_range = isinstance(value, int | float) and low <= value <= high
+    if is_in_range and type(value) in (int, type(default)):
+        return None
+    if isinstance(default, int):
+        return f"a whole number from {low} to {high}"
+    return f"a number from {low} to {high}"
+
+
 def _line_of(text: str, key: str) -> int | None:
+    """In pyproject.toml, other tools may have a key of the same name above ours."""
     name = key.rpartition(".")[2]
-    lines = list(enumerate(text.split("\n"), 1))
-    ours = next((number for number, line in lines if "tool.vibe" in line), 1)
-    keys = ((number, line.partition("=")[0].strip(" \t\"'")) for number, line in lines[ours - 1 :])
-    return next((number for number, left in keys if left.rpartition(".")[2] == name), None)
+    is_ours = "tool.vibe" not in text
+    for number, line in enumerate(text.split("\n"), 1):
+        is_ours = is_ours or "tool.vibe" in line
+        left = line.partition("=")[0].strip(" \t\"'")
+        if is_ours and left.rpartition(".")[2] == name:
+            return number
+    return None

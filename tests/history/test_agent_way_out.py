@@ -68,3 +68,20 @@ def test_without_checkpoints_status_works_and_rewind_says_why_it_cannot(repo):
     get_stuck(repo)
     assert "cannot be taken back" in repo.vibe("status").stdout
     assert "[checkpoints]" in repo.vibe("rewind", "--yes", check=False).stderr
+
+
+def test_an_agent_that_commits_its_attempts_is_in_one_spiral_not_two(repo):
+    begin(repo, {"test_cart.py": TESTS})
+    repo.vibe("install", "--agent", "claude")
+    agent = Claude(repo)
+    agent.check()
+    for old, new in pairwise(BROKEN):
+        agent.edit(old, new)
+        repo.commit(None, "fix: tax in total still wrong")
+        agent.check()
+    repo.vibe("rewind", "--yes")
+    assert (read(repo), repo.json("status")["spiral"]) == (cart(BROKEN[0]), None)
+    repo.vibe("rewind", "--undo")
+    agent.edit(BROKEN[3], RIGHT)
+    agent.check()
+    assert repo.json("status")["spiral"] is None

@@ -97,6 +97,7 @@ def test_pushed_attempts_are_named_and_the_printed_command_reverts_them(stuck, t
     assert "already pushed to origin/main" in said
     done = stuck.run("sh", "-c", re.search(r"push: (git .*)", said)[1], cwd="below")
     assert "spiral" not in done.stderr
+    assert "have been taken back" in stuck.vibe("status", "--note").stdout
     assert remote.git("diff", "--name-only", "main~4", "main").stdout == "test_cart.py\n"
 
 

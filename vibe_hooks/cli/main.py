@@ -66,7 +66,9 @@ def command(folder: str | None) -> None:
 
 def _folder_first(args: list[str]) -> list[str]:
     """Accept `-C PATH` after the command's name too."""
-    options = args[: args.index("--")] if "--" in args else args
+    options = args
+    if "--" in args:
+        options = args[: args.index("--")]
     if "-C" not in options[:-1]:
         return args
     at = options.index("-C")
@@ -101,8 +103,10 @@ def run(args: list[str]) -> int:
         warn(f"vibe-hooks: {error}")
         return 2
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        warn(f"vibe-hooks: {place}{error.strerror or error}.")
+        cause = error.strerror or str(error)
+        if error.filename:
+            cause = f"{error.filename}: {cause}"
+        warn(f"vibe-hooks: {cause}.")
         return 2
     except Exception as error:
         _explain_surprise(error)
@@ -110,4 +114,6 @@ def run(args: list[str]) -> int:
     finally:
         for remark in remarks.take():
             warn(remark)
-    return status if isinstance(status, int) else 0
+    if isinstance(status, int):
+        return status
+    return 0

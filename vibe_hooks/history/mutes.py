@@ -46,6 +46,10 @@ class Mutes:
         else:
             self._records = journal.read(*_KINDS)
 
+    @property
+    def has_endings(self) -> bool:
+        return any(record["kind"] == SPIRAL_OUTCOME for record in self._records)
+
     def is_muted(self, spiral: Spiral) -> bool:
         """Whether hooks should say no more of it."""
         return self.was_muted(spiral) or self.is_wrong(spiral) or self.closed_as(spiral) is not None

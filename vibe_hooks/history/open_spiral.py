@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from vibe_hooks import clock
 from vibe_hooks.git.log import list_commits
-from vibe_hooks.history.agent_spirals import OPEN, current_agent_spirals, set_outcome
+from vibe_hooks.history.agent_spirals import OPEN, recent_agent_spirals, set_outcome
 from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
-from vibe_hooks.history.mutes import REOPENED, REWOUND, Mutes
+from vibe_hooks.history.mutes import PASSED, REOPENED, REWOUND, Mutes
+from vibe_hooks.settings import load_settings
 from vibe_hooks.signals.detector import gather
 from vibe_hooks.signals.spirals import AGENT
 from vibe_hooks.store.cache import Cache
@@ -46,11 +48,16 @@ def current_spiral(repo: Repository, rule: SpiralSettings, now: float) -> Spiral
 
 def _current_spirals(repo: Repository, rule: SpiralSettings, now: float) -> list[Spiral]:
     mutes = Mutes(Journal.of(repo), recent=True)
-    found = current_agent_spirals(repo, now)
-    for spiral in commit_spirals(repo, rule, now):
-        if still_open(spiral, mutes):
+    of_agents = recent_agent_spirals(repo, now)
+    found = [spiral for spiral in of_agents if spiral.outcome in (OPEN, REWOUND)]
+    of_commits = commit_spirals(repo, rule, now)
+    for spiral in of_commits:
+        if still_open(spiral, mutes) and not _agent_saw_it_pass(spiral, of_agents):
             found.append(spiral)
-        elif mutes.closed_as(spiral) == REWOUND and mutes.count_when_closed(spiral) == spiral.count:
+    if mutes.has_endings and _is_a_revert(repo):
+        of_commits += commit_spirals(repo, rule, now, "HEAD^")  # committing a rewind solves nothing
+    for spiral in of_commits:
+        if mutes.closed_as(spiral) == REWOUND and mutes.count_when_closed(spiral) == spiral.count:
             found.append(spiral.replace(is_open=False, went_back=True, outcome=REWOUND))
     settled = []
     for spiral in found:
@@ -59,6 +66,23 @@ def _current_spirals(repo: Repository, rule: SpiralSettings, now: float) -> list
         elif not mutes.is_wrong(spiral):
             settled.append(spiral)
     return sorted(settled, key=lambda spiral: spiral.last_attempt.time)
+
+
+def _agent_saw_it_pass(spiral: Spiral, of_agents: list[Spiral]) -> bool:
+    """An agent that commits its attempts is in a spiral of each kind, and one check ends both."""
+    for other in of_agents:
+        is_same = other.path == spiral.path and other.last_attempt.time >= spiral.attempts[-2].time
+        if is_same and other.outcome == PASSED:
+            return True
+    return False
+
+
+def _is_a_revert(repo: Repository) -> bool:
+    head = repo.commit_id("HEAD")
+    if head is None:
+        return False
+    (commit,) = list_commits(repo, [head], 1)
+    return commit.subject.lower().startswith(("revert", "rewind"))
 
 
 def commit_spirals(
@@ -83,10 +107,18 @@ def commit_spirals(
 
 
 def end_spiral(repo: Repository, spiral: Spiral, outcome: str) -> None:
-    """Record `REWOUND` or `PASSED`, or take that back with `REOPENED`."""
-    if spiral.source != AGENT:
-        Mutes(Journal.of(repo), recent=True).close(spiral, outcome)
-    elif outcome == REOPENED:
-        set_outcome(repo, spiral, OPEN)
-    else:
-        set_outcome(repo, spiral, outcome)
+    """Record `REWOUND` or `PASSED`, or take that back with `REOPENED`.
+
+    It goes for the other kind of spiral in the same file too, which holds the same attempts.
+    """
+    ended = [spiral]
+    for other in _current_spirals(repo, load_settings(repo.root).spiral, clock.now()):
+        if other.source != spiral.source and other.path == spiral.path:
+            ended.append(other)
+    for each in ended:
+        if each.source != AGENT:
+            Mutes(Journal.of(repo), recent=True).close(each, outcome)
+        elif outcome == REOPENED:
+            set_outcome(repo, each, OPEN)
+        else:
+            set_outcome(repo, each, outcome)

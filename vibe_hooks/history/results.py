@@ -1,6 +1,7 @@
 """What is known of a check on a spiral's attempts: from `compare`, or from an agent's own runs."""
 
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.attempt_edits import numbered
@@ -32,7 +33,15 @@ class CheckResults:
 
 
 def record_comparison(repo: Repository, spiral: Spiral, comparison: CheckResults) -> None:
-    fields = {"attempts": marks(spiral), "count": spiral.count, **asdict(comparison)}
+    """What the check printed is not stored, but for the names of its failures."""
+    fields: dict[str, Any] = {
+        "attempts": marks(spiral),
+        "count": spiral.count,
+        **asdict(comparison),
+    }
+    for result in fields["results"]:
+        if result["passed"] is not None:
+            result["remark"] = ""
     Journal.of(repo).append(COMPARISON, fields)
 
 

@@ -63,8 +63,12 @@ def _own_places(repo: Repository) -> list[tuple[str, Path, str]]:
 def _size(path: Path) -> int | None:
     if path.is_symlink() or not path.exists():
         return None
-    files = [Path(top, name) for top, _, names in os.walk(path) for name in names] or [path]
-    return sum(file.lstat().st_size for file in files if not file.is_dir())
+    if path.is_file():
+        return path.stat().st_size
+    size = 0
+    for top, _, names in os.walk(path):
+        size += sum(os.lstat(os.path.join(top, name)).st_size for name in names)
+    return size
 
 
 def forget_if_unused(repo: Repository) -> None:

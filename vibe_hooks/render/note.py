@@ -43,13 +43,12 @@ def note(way_out: WayOut, max_chars: int = 8000) -> str:
 def _opening(way_out: WayOut) -> list[str]:
     spiral, comparison = way_out.spiral, way_out.comparison
     made = counted(way_out.tried[-1].number, "attempt")
-    files = "this work tree"
-    if spiral.paths:
-        files = printable(listed(list(spiral.paths), 3))
+    paths = [path for path in spiral.paths if not is_test(path)] or list(spiral.paths)
+    files = printable(listed(paths, 3)) or "this work tree"
     if spiral.sure:
         lines = [f"A spiral in {files}: {made} at one problem."]
     else:
-        lines = [f"The last {spiral.count} commits to {files} may be attempts at one problem."]
+        lines = [f"These changes to {files} may be {made} at one problem."]
     if comparison.check:
         lines.append(f"The check is `{printable(comparison.command or comparison.check)}`.")
     if start := comparison.of(0):

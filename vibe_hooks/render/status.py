@@ -92,6 +92,8 @@ def _headline(way_out: WayOut) -> list[str]:
         made = f"{counted(way_out.tried[-1].number, 'attempt')}{span(spiral)}"
         if spiral.check:
             made = f"`{printable(spiral.check)}` still fails after {made}"
+        if not spiral.sure:
+            return [f"Your agent may be in a spiral{where}: {made}.", *findings(spiral)]
         return [f"Your agent is in a spiral{where}: {made}.", *findings(spiral)]
     if spiral.sure:
         return [f"You are in a {summary(spiral)}.", *findings(spiral)]

@@ -52,11 +52,12 @@ def short_line(spiral: Spiral) -> str:
     """For a prompt, where a shell might expand what a file's name holds."""
     name = spiral.path.rpartition("/")[2] or spiral.check
     name = shortened("".join(_plain(char) for char in name), 30)
+    word = "spiral:"
+    if not spiral.sure:
+        word = "spiral?"
     if spiral.source == AGENT:
-        return f"agent spiral: {name}, {counted(len(spiral.attempts) - 1, 'attempt')}"
-    if spiral.sure:
-        return f"spiral: {name}, {spiral.count} attempts"
-    return f"spiral? {name}, {spiral.count} commits"
+        return f"agent {word} {name}, {counted(len(spiral.attempts) - 1, 'attempt')}"
+    return f"{word} {name}, {spiral.count} attempts"
 
 
 def _plain(char: str) -> str:

@@ -10,6 +10,7 @@ import shutil
 import stat
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -134,6 +135,7 @@ def copy_into(
     """Make a set. `manifest` gives its `action`, `work_tree` and `details`."""
     draft = new_draft(store)
     make_folders(store, 0o700)
+    _delete_old_drafts(store)
     os.mkdir(draft, 0o700)
     fields = {"time": clock.now(), "order": time.time_ns(), "paths": list(paths), **manifest}
     kept = Kept(draft, fields)
@@ -149,6 +151,18 @@ def copy_into(
         raise
     os.rename(draft, os.path.join(store, name))
     return Kept(os.path.join(store, name), fields)
+
+
+def _delete_old_drafts(store: str) -> None:
+    """What a killed command left. A draft is never the only copy of anything."""
+    for draft in Path(store).glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if time.time() - draft.lstat().st_ctime < clock.DAY:
+                continue
+            if draft.is_dir() and not draft.is_symlink():
+                delete_folder(str(draft))
+            else:
+                draft.unlink()
 
 
 def _names(store: str) -> list[str]:
