@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import causaldata
 import numpy as np
@@ -295,3 +296,10 @@ def test_effects_that_may_be_ratios_are_asked_about(repo):
     asked = repo.vibe("research", "harness", *typed, check=False)
     assert (asked.returncode, "--ratio or --difference" in asked.stderr) == (2, True)
     assert repo.json("research", "harness", *typed, "--difference")["verdict"] == "ROBUST"
+
+
+def test_a_result_of_release_0_2_0_opens_and_an_edit_to_it_is_seen():
+    values = json.loads(Path(__file__).with_name("harness-0.2.0.json").read_text())
+    result = read_result(values)
+    assert (result.analysis, result.edited) == (Analysis("x", "y", ("z",)), False)
+    assert read_result(values | {"raw": 2.0}).edited

@@ -103,9 +103,8 @@ def problems(repo):
 
 def test_the_results_reach_the_paper_by_name_and_stay_fresh(repo):
     repo.vibe("research", "init", "Does it help?")
-    printed = (
-        r"\result{C-001.effect} (\result{C-001.interval}), \result{C-001.n}, \result{fit.d_percent}"
-    )
+    names = ("C-001.effect", "C-001.interval", "C-001.n", "fit.d_percent", "fit.ci_0")
+    printed = " ".join(f"\\result{{{name}}}" for name in names)
     quarto = {"q/a.qmd": "{{< var results.C-001.effect >}}", "q/_variables.yml": "mine: 1 # kept"}
     repo.write({"d.csv": table(-2), "fit.json": FIT, "p/main.tex": DOCUMENT % printed} | quarto)
     analysis = [
@@ -120,17 +119,18 @@ def test_the_results_reach_the_paper_by_name_and_stay_fresh(repo):
     assert "which p/result-numbers.tex lacks" in problems(repo)
     values = repo.json("research", "numbers")["values"]
     assert (values["C-001.effect"], values["C-001.n"], values["fit.d_percent"]) == (
-        "-1.9000",
+        "-1.900",
         "1,200",
         "45.0",
     )
     assert (repo.path / "q/_variables.yml").read_text().startswith("mine: 1 # kept\n")
-    assert problems(repo) == ""
+    assert (values["fit.ci_0"], problems(repo)) == ("-0.125", "")
     if shutil.which("latex"):
         subprocess.run(["latex", "-halt-on-error", "main"], cwd=repo.path / "p", check=True)
         assert "No result" not in (repo.path / "p/main.log").read_text()
     repo.write({"d.csv": table(-3)})
+    assert "which is stale: d.csv has changed" in problems(repo)
     repo.vibe(*analysis)
-    assert problems(repo).count("C-001.effect is now -2.9000") >= 2
+    assert problems(repo).count("C-001.effect is now -2.900") >= 2
     repo.vibe("claims", "set", "C-001", "ARTIFACT")
     assert "The paper prints C-001.effect, but C-001 is" in problems(repo)

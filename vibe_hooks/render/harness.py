@@ -21,7 +21,9 @@ _UNCERTAINTY = (
 )
 
 
-def effects_text(effects: Sequence[Effect], verdict: HarnessVerdict) -> str:
+def effects_text(
+    effects: Sequence[Effect], verdict: HarnessVerdict, is_computed: bool = False
+) -> str:
     lines = [f"{verdict.verdict}: {verdict.reason}."]
     for level, effect, kept in zip(LEVELS, effects, (1.0, *verdict.kept), strict=True):
         lines.append(f"  {level:<12}{effect.value:>10g}{_share(kept):>8}")
@@ -29,7 +31,7 @@ def effects_text(effects: Sequence[Effect], verdict: HarnessVerdict) -> str:
         lines.append(
             "They are read as ratios, where 1 is no effect. Their logarithms are compared."
         )
-    elif all(effect.value > 0 for effect in effects):
+    elif all(effect.value > 0 for effect in effects) and not is_computed:
         lines.append("They are read as differences, where 0 is no effect. For ratios, add --ratio.")
     is_bare = any(effect.is_clear is None for effect in effects)
     if is_bare and verdict.verdict in ("ROBUST", "INCONCLUSIVE"):

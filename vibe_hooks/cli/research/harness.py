@@ -9,7 +9,7 @@ from vibe_hooks.cli.research.harness_effects import judge_given
 from vibe_hooks.research.data.verdict import LEVELS
 
 _LISTS = ("--adjust", "--categorical", "--numeric")
-_OF_A_TABLE = ("exposure", "outcome", "adjust", "categorical", "numeric", "cluster")
+_OF_A_TABLE = ("exposure", "outcome", "adjust", "categorical", "numeric", "cluster", "decimal")
 
 
 class _WithColumnLists(click.Command):

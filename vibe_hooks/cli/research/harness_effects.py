@@ -74,7 +74,7 @@ def _as_saved(result: SavedResult) -> tuple[dict[str, Any], str]:
     if effects[0].value:
         kept = (effects[1].value / effects[0].value, effects[2].value / effects[0].value)
     verdict = HarnessVerdict(result.verdict, result.reason, kept)
-    return effects_fields(effects, verdict), effects_text(effects, verdict)
+    return effects_fields(effects, verdict), effects_text(effects, verdict, is_computed=True)
 
 
 def _is_an_effect(word: str) -> bool:

@@ -66,7 +66,7 @@ def repeat_analysis(name: str, save: bool) -> tuple[dict[str, Any], str]:
     notebook = Notebook(current_project())
     top = work_tree_at()[0].root
     path = _result_named(name, notebook, top)
-    earlier = saving.read_result_file(inside(top, path))
+    earlier = saving.read_result_file(top, path)
     fields, text, _ = _computed(os.path.relpath(inside(top, earlier.table)), earlier.analysis)
     if not save:
         return fields | {"saved": None}, text

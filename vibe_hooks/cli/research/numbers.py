@@ -10,7 +10,7 @@ from vibe_hooks.disk import inside, real_path
 from vibe_hooks.inputs.text import SavedText, decode_text
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.paper import macros
-from vibe_hooks.research.paper.check import results_printed
+from vibe_hooks.research.paper.check import unknown_results
 from vibe_hooks.research.paper.markup import is_latex
 from vibe_hooks.research.paper.sources import (
     LATEX_NUMBERS,
@@ -19,7 +19,7 @@ from vibe_hooks.research.paper.sources import (
     papers,
     quarto_folder,
 )
-from vibe_hooks.research.paper.values import ResultValues, UnknownResultError
+from vibe_hooks.research.paper.values import ResultValues
 from vibe_hooks.research.project import Project, current_project, work_tree_at
 from vibe_hooks.store.kept_files import overwrite_file
 from vibe_hooks.text import counted, printable
@@ -49,7 +49,9 @@ def command(folder: str | None, output_format: str) -> int:
         own = values.all(_printed_from(project, path), name_in(project, path))
         lines += _write(project, top, path, own)
         everything |= own
-    unknown = _unknown_names(project, values)
+    unknown = [
+        f"{each.path}:{each.line}: {each.message}" for each in unknown_results(project, values)
+    ]
     for problem in unknown:
         warn(printable(problem))
     fields = {"written": written, "values": everything, "unknown": unknown}
@@ -99,18 +101,6 @@ def _write(project: Project, top: str, path: str, values: dict[str, str]) -> lis
     if not is_latex(path) and quarto_folder(project, path) is None:
         lines.append("  Quarto reads it only beside a _quarto.yml, which may be empty.")
     return lines
-
-
-def _unknown_names(project: Project, values: ResultValues) -> list[str]:
-    problems = []
-    for paper in papers(project):
-        file = macros.numbers_file_of(project, paper)
-        for use in results_printed(paper, file):
-            try:
-                values.value(use.name, name_in(project, file))
-            except UnknownResultError as error:
-                problems.append(f"{use.path}:{use.line}: there is no {use.name}, as {error}.")
-    return problems
 
 
 def _listing(values: dict[str, str]) -> list[str]:

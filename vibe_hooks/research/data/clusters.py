@@ -52,6 +52,8 @@ class Clustering(NamedTuple):
 def find_clusterings(table: Table, sample: StudyData) -> list[Clustering]:
     """The evident ones come first, and of those the one that matters most."""
     fit = _fit(sample, sample.likely_codes)
+    # Among many columns, some would seem to group the rows by chance.
+    level = min(_SIGNIFICANCE, 0.05 / len(table.header.cells))
     found = []
     for at, name in enumerate(table.header.cells):
         if at in sample.measured or (not names_a_unit(name) and _holds_measurements(table, at)):
@@ -63,7 +65,7 @@ def find_clusterings(table: Table, sample: StudyData) -> list[Clustering]:
             clustering = _of_a_known_column(name, groups, sample, fit)
         else:
             numbers = _numbers_in(table, at, sample.rows)
-            clustering = _of_another_column(name, groups, numbers, sample, fit)
+            clustering = _of_another_column(name, groups, numbers, sample, fit, level)
         if clustering:
             found.append(clustering)
     return sorted(found, key=lambda each: (not each.is_evident, -each.inflation))
@@ -90,7 +92,12 @@ def _of_a_known_column(
 
 
 def _of_another_column(
-    name: str, groups: Groups, numbers: Numbers | None, sample: StudyData, fit: Regression
+    name: str,
+    groups: Groups,
+    numbers: Numbers | None,
+    sample: StudyData,
+    fit: Regression,
+    level: float,
 ) -> Clustering | None:
     """It may as well be a factor such as education, a quantity, or a label of the exposure."""
     count = int(groups.max()) + 1
@@ -103,9 +110,9 @@ def _of_another_column(
             return None
     elif numbers is not None and not is_assigned and _is_quantity(numbers, fit, groups):
         return None
-    inflation = _by_resemblance(fit, groups)
+    inflation = _by_resemblance(fit, groups, level)
     if numbers is None:
-        inflation = max(inflation, _by_sums(fit, groups))
+        inflation = max(inflation, _by_sums(fit, groups, level))
     if inflation >= _LEAST_INFLATION:
         return Clustering(name, groups, True, inflation)
     if is_assigned and _ENOUGH_GROUPS <= count <= len(groups) / 2:
@@ -184,17 +191,17 @@ def _resemblance(values: Numbers, groups: Groups) -> float:
     return max(0.0, (ratio - 1) / (ratio - 1 + len(groups) / (int(groups.max()) + 1)))
 
 
-def _by_resemblance(fit: Regression, groups: Groups) -> float:
+def _by_resemblance(fit: Regression, groups: Groups, level: float = _SIGNIFICANCE) -> float:
     """Moulton's factor, for groups that differ both in the exposure and in the outcome."""
     sizes, residuals = np.bincount(groups), fit.residuals
     ratio = _variance_ratio(residuals, groups)
-    if special.fdtrc(len(sizes) - 1, len(groups) - len(sizes), ratio) > _SIGNIFICANCE:
+    if special.fdtrc(len(sizes) - 1, len(groups) - len(sizes), ratio) > level:
         return 1.0
     companions = float(sizes @ sizes) / len(groups) - 1
     return 1 + companions * _resemblance(fit.exposure, groups) * _resemblance(residuals, groups)
 
 
-def _by_sums(fit: Regression, groups: Groups) -> float:
+def _by_sums(fit: Regression, groups: Groups, level: float = _SIGNIFICANCE) -> float:
     """The clustered variance over the plain one. It also sees a drift within each group."""
     scores = fit.exposure * fit.residuals
     sums = np.bincount(groups, scores)
@@ -203,6 +210,6 @@ def _by_sums(fit: Regression, groups: Groups) -> float:
     squares = np.bincount(groups, scores**2)
     ratio = float(sums @ sums) / float(squares.sum())
     freedom = float(squares.sum()) ** 2 / float(squares @ squares)
-    if special.chdtrc(freedom, ratio * freedom) > _SIGNIFICANCE:
+    if special.chdtrc(freedom, ratio * freedom) > level:
         return 1.0
     return ratio

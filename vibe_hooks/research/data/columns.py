@@ -167,7 +167,7 @@ def _number(table: Table, at: int, cell: str, mark: str | None, unit: str) -> fl
         fix = "Save it without thousands separators, or give the harness --decimal point or comma."
         raise _bad_cell(table, at, cell, str(error), fix) from None
     except ValueError as error:
-        fix = "Write a number such as 1234.5, or leave the cell empty."
+        fix = "Write a number or leave it empty. For codes, give the harness --categorical."
         raise _bad_cell(table, at, cell, str(error), fix) from None
 
 

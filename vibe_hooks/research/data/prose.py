@@ -60,7 +60,7 @@ _NUMBER = re.compile(
 _SUPERSCRIPT = re.compile("(?<=10)([\u207b\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+)")
 _BETWEEN_KEYS = re.compile(r"[,; ]+")
 _KEYS = rf"({KEY.pattern}(?:[,; ]+{KEY.pattern})*)"
-_KEYS_IN_COMMENT = re.compile(rf"<!-- *{_KEYS} *-->", re.IGNORECASE)
+_KEYS_IN_COMMENT = re.compile(rf"<!--\s*{_KEYS}\s*-->", re.IGNORECASE)
 _KEYS_FIRST = re.compile(rf"[%\s]*(?:[a-z]+:?\s+)?{_KEYS}", re.IGNORECASE)
 # Between digits, LaTeX's thin space separates thousands.
 _THIN_SPACE_ALONE = re.compile(r"(?<!\d)\u202f|\u202f(?!\d)")
@@ -118,12 +118,16 @@ def read_prose(text: str, name: str) -> Prose:
 
 def _markdown_parts(text: str, name: str) -> list[tuple[int, list[str]]]:
     """The first line and the lines of each section, without headings and fenced blocks."""
-    text = _KEYS_IN_COMMENT.sub(r"(\1)", text)
+    text = _KEYS_IN_COMMENT.sub(_in_brackets, text)
     with suppress(InputError):  # R Markdown's front matter may hold code
         settings, body = front_matter(text, name)
         if not KEY.search(str(settings.get("abstract"))):
             text = body
     return [(section.line + 1, section.lines) for section in read_outline(text, name)]
+
+
+def _in_brackets(comment: re.Match[str]) -> str:
+    return f"({comment[1]})" + "\n" * comment[0].count("\n")
 
 
 def _latex_lines(text: str, name: str) -> list[str]:

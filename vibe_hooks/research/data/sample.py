@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vibe_hooks.errors import VibeError
+from vibe_hooks.errors import InputError, VibeError
 from vibe_hooks.inputs.table import Table
 from vibe_hooks.research.data.columns import (
     Variable,
@@ -62,6 +62,8 @@ class StudyData(NamedTuple):
 
 def read_sample(table: Table, asked: Analysis) -> StudyData:
     """`ValueError` if the columns allow no estimate."""
+    if not table.size:
+        raise InputError(table.name, None, "the table has no rows", "Export it again.")
     analysis = _as_the_table_spells_it(table, asked)
     names = [analysis.exposure, analysis.outcome, *analysis.adjust]
     if len(set(names)) < len(names) or analysis.cluster == analysis.outcome:
@@ -158,7 +160,9 @@ def _refuse_unfit(variable: Variable) -> None:
 
 def _may_be_code(confounder: Variable, analysis: Analysis) -> bool:
     """With two values both readings agree, and a code that never repeats groups nothing."""
-    if analysis.is_trial or confounder.name in analysis.numeric or not confounder.is_whole:
+    if analysis.is_trial or confounder.levels or confounder.name in analysis.numeric:
+        return False
+    if not confounder.is_whole and not names_a_unit(confounder.name):
         return False
     return 2 < len(np.unique(confounder.values)) < len(confounder.values)
 

@@ -144,12 +144,18 @@ def _analysis(values: Mapping[str, Any]) -> Analysis:
         adjust=tuple(map(str, values["adjust"])),
         categorical=tuple(map(str, options.get("categorical", ()))),
         numeric=tuple(map(str, options.get("numeric", ()))),
-        cluster=options.get("cluster"),
+        cluster=_text(options.get("cluster")),
         independent=bool(options.get("independent")),
         randomised=bool(values.get("randomised")),
         about=str(values.get("about", "raw")),
-        decimal=options.get("decimal"),
+        decimal=_text(options.get("decimal")),
     )
+
+
+def _text(value: Any) -> str | None:
+    if value is None:
+        return None
+    return str(value)
 
 
 def _estimate(values: Mapping[str, Any]) -> Slope:

@@ -7,10 +7,10 @@ import posixpath
 import re
 from typing import Any, NamedTuple
 
-from vibe_hooks.disk import real_path
+from vibe_hooks.disk import inside, real_path
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.structured import parse_json
-from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_bytes
+from vibe_hooks.inputs.text import MEGABYTE, decode_text, read_bytes, read_text
 from vibe_hooks.research.data.saved import Analysis, SavedResult, read_result, saved_results
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.store.kept_files import overwrite_file
@@ -51,11 +51,13 @@ def read_table_file(place: str, top: str) -> tuple[str, TableFile]:
     return text, TableFile(os.path.relpath(real, top).replace(os.sep, "/"), digest, True)
 
 
-def read_result_file(place: str) -> SavedResult:
-    result = read_result(parse_json(decode_text(read_bytes(place), place), place))
+def read_result_file(top: str, path: str) -> SavedResult:
+    result = None
+    if path.lower().endswith(".json"):
+        result = read_result(parse_json(read_text(inside(top, path), path), path))
     if result is None:
         fix = "Name a file that `research harness --data` saved."
-        raise InputError(place, None, "not a result of the harness", fix)
+        raise InputError(path, None, "not a result of the harness", fix)
     return result
 
 

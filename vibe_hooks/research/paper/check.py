@@ -15,7 +15,7 @@ from vibe_hooks.research.freshness.steps import bundle_of
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.paper import macros
 from vibe_hooks.research.paper.markup import is_latex
-from vibe_hooks.research.paper.sources import Paper, ResultUse, name_in, papers, text_at
+from vibe_hooks.research.paper.sources import ResultUse, name_in, papers, text_at
 from vibe_hooks.research.paper.values import ResultValues, UnknownResultError, names_a_claim
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules.proof import bound_claims
@@ -48,21 +48,24 @@ def check_papers(notebook: Notebook) -> PaperCheck:
         found.findings.extend(_stale_macros(project, path, stored[path], values))
         if stored[path]:
             found.checked[path] = len(stored[path])
-    for paper in papers(project):
-        file = macros.numbers_file_of(project, paper)
-        for use in results_printed(paper, file):
-            found.findings.extend(_unprintable(project, use, file, stored.get(file, {}), values))
-            if source := values.file_of(use.name, name_in(project, file)):
-                sources.setdefault(source, (use.path, use.line))
+    found.findings.extend(unknown_results(project, values))
+    found.findings.extend(_unwritten(project, stored))
+    for use, file in _results_printed(project):
+        if source := values.file_of(use.name, name_in(project, file)):
+            sources.setdefault(source, (use.path, use.line))
     found.findings.extend(_stale_sources(notebook, sources))
     return found
 
 
-def results_printed(paper: Paper, numbers_file: str) -> list[ResultUse]:
-    """A paper that does not load our macros may have a `\\result` of its own."""
-    if is_latex(paper.path) and numbers_file not in paper.files:
-        return [use for use in paper.results if names_a_claim(use.name)]
-    return paper.results
+def _results_printed(project: Project) -> Iterator[tuple[ResultUse, str]]:
+    """Each with the file that must hold it."""
+    for paper in papers(project):
+        file = macros.numbers_file_of(project, paper)
+        # A paper that does not load our macros may have a \result of its own.
+        may_be_its_own = is_latex(paper.path) and file not in paper.files
+        for use in paper.results:
+            if names_a_claim(use.name) or not may_be_its_own:
+                yield use, file
 
 
 def _fault(path: str, line: int | None, message: str, fix: str) -> Finding:
@@ -126,16 +129,22 @@ def _stale_macros(
         yield _fault(path, None, message, _WRITE)._replace(about=" ".join(changes))
 
 
-def _unprintable(
-    project: Project, use: ResultUse, file: str, stored: dict[str, str], values: ResultValues
-) -> Iterator[Finding]:
-    try:
-        values.value(use.name, name_in(project, file))
-    except UnknownResultError as error:
-        fix = "Correct the name, or take it out. `vibe-hooks research numbers` lists the names."
-        yield _fault(use.path, use.line, f"The paper prints {use.name}, but {error}.", fix)
-        return
-    if use.name not in stored:
-        yield _fault(
-            use.path, use.line, f"The paper prints {use.name}, which {file} lacks.", _WRITE
-        )
+def unknown_results(project: Project, values: ResultValues) -> Iterator[Finding]:
+    """The names that papers print and that lead to no number."""
+    for use, file in _results_printed(project):
+        try:
+            values.value(use.name, name_in(project, file))
+        except UnknownResultError as error:
+            fix = "Correct the name, or take it out. `vibe-hooks research numbers` lists the names."
+            yield _fault(use.path, use.line, f"The paper prints {use.name}, but {error}.", fix)
+
+
+def _unwritten(project: Project, stored: dict[str, dict[str, str]]) -> Iterator[Finding]:
+    lacking: dict[str, list[ResultUse]] = {}
+    for use, file in _results_printed(project):
+        if use.name not in stored.get(file, {}):
+            lacking.setdefault(file, []).append(use)
+    for file, uses in lacking.items():
+        names = listed(list(dict.fromkeys(use.name for use in uses)), 3)
+        message = f"The paper prints {names}, which {file} lacks."
+        yield _fault(uses[0].path, uses[0].line, message, _WRITE)

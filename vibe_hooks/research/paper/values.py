@@ -1,6 +1,7 @@
 """The results that a paper can print by name, such as `C-001.effect`, rounded for print."""
 
 import math
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -16,8 +17,8 @@ from vibe_hooks.research.notebook import Notebook
 
 PERCENT = "_percent"
 
-_MOST_OF_A_FILE = 200
-_SIGNIFICANT_DIGITS = 3
+_NUMBERED_LEVEL = re.compile(r"[.\[](\d+)(?:\]|(?=[.\[]|$))")
+_MOST_OF_A_CLAIM = 200
 _MOST_DECIMALS = 6
 
 
@@ -31,6 +32,7 @@ class ResultValues:
     def __init__(self, notebook: Notebook) -> None:
         self._notebook = notebook
         self._of_claim: dict[str, dict[str, str]] = {}
+        self._of_file: dict[str, dict[str, str]] = {}
 
     def all(self, wanted: Iterable[str], near: str) -> dict[str, str]:
         """The results of every claim that is alive, and those of `wanted` that exist."""
@@ -38,7 +40,9 @@ class ResultValues:
         for claim in self._notebook.ledger.claims:
             if not claim.is_killed:
                 own = self._values_of(claim)
-                values |= {f"{claim.id}.{name}": own[name] for name in own if PERCENT not in name}
+                names = (name for name in own if not name.endswith(PERCENT))
+                for name in islice(names, _MOST_OF_A_CLAIM):
+                    values[f"{claim.id}.{name}"] = own[name]
         for name in wanted:
             with suppress(UnknownResultError):
                 values[name] = self.value(name, near)
@@ -49,16 +53,15 @@ class ResultValues:
         source, _, path = name.partition(".")
         if names_a_claim(name):
             return self._value_of_claim(source, path)
-        key = Key(f"{source}.json", path.removesuffix(PERCENT))
         try:
-            found = look_up(self._notebook.project, key, near).value
+            whole = look_up(self._notebook.project, Key(f"{source}.json", ""), near)
         except InputError as error:
             raise UnknownResultError(error.problem) from None
-        if not _is_number(found):
-            raise UnknownResultError(f"{key} is not a number")
-        if path.endswith(PERCENT):
-            return _rounded(100.0 * found)
-        return _rounded(found)
+        if whole.file not in self._of_file:
+            self._of_file[whole.file] = _of_json(whole.value)
+        if path not in self._of_file[whole.file]:
+            raise UnknownResultError(f"{whole.file} has no number {path}")
+        return self._of_file[whole.file][path]
 
     def file_of(self, name: str, near: str) -> str | None:
         """The result file that a name leads to. Of a claim's, the first."""
@@ -86,10 +89,7 @@ class ResultValues:
         if claim.id not in self._of_claim:
             values: dict[str, str] = {}
             for content in self._notebook.dossier.sources(claim).results.values():
-                if result := read_result(content):
-                    values = _of_harness(result) | values
-                else:
-                    values = _of_other_file(content) | values
+                values = _of_json(content) | values
             self._of_claim[claim.id] = values
         return self._of_claim[claim.id]
 
@@ -122,13 +122,16 @@ def _of_estimate(estimate: Slope) -> dict[str, str]:
     return values | {"p_value": f"{estimate.p_value:.3f}", "p": f"p = {estimate.p_value:.3f}"}
 
 
-def _of_other_file(content: Any) -> dict[str, str]:
-    numbers = ((path, value) for path, value in leaves_of(content) if path and _is_number(value))
+def _of_json(content: Any) -> dict[str, str]:
+    """`ci[0]` is called `ci_0`, since Quarto cannot find a name that has a number as a level."""
+    if result := read_result(content):
+        return _of_harness(result)
     values = {}
-    for path, value in islice(numbers, _MOST_OF_A_FILE):
-        name = path.replace("[", ".").replace("]", "").lstrip(".")
-        values[name] = _rounded(value)
-        values[name + PERCENT] = _rounded(100.0 * value)
+    for path, value in leaves_of(content):
+        if path and _is_number(value):
+            name = _NUMBERED_LEVEL.sub(r"_\1", path)
+            values[name] = _rounded(value)
+            values[name + PERCENT] = _rounded(100.0 * value)
     return values
 
 
@@ -136,14 +139,16 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and math.isfinite(100.0 * value)
 
 
-def _rounded(value: float, scale: float = 0.0) -> str:
-    """To three significant digits of `scale`, or of its own. A whole number keeps every digit."""
+def _rounded(value: float, width: float = 0.0) -> str:
+    """To two significant digits of its interval's width, or else to three of its own."""
     if isinstance(value, int):
         return f"{value:,}"
-    size = abs(scale or value)
-    if size == 0:
-        return "0"
-    decimals = _SIGNIFICANT_DIGITS - 1 - math.floor(math.log10(size))
-    if decimals > _MOST_DECIMALS:
-        return f"{value:.{_SIGNIFICANT_DIGITS - 1}e}"
-    return f"{value:z,.{max(0, decimals)}f}"
+    if width > 0:
+        decimals = 1 - math.floor(math.log10(width))
+    elif value:
+        decimals = 2 - math.floor(math.log10(abs(value)))
+    else:
+        decimals = 0
+    if decimals > _MOST_DECIMALS and abs(value) < 0.001:
+        return f"{value:.2e}"
+    return f"{value:z,.{min(max(0, decimals), _MOST_DECIMALS)}f}"
