@@ -69,6 +69,9 @@ _OPENCODE_VARIABLES = {
     "npm_config_offline": "true",
 }
 
+#: What a terminal UI asks at its first start, and the keys that answer it.
+ANSWERS = {"2. Use existing model": "2"}
+
 CLIENTS = {
     "claude": Client(
         "claude",

@@ -63,17 +63,17 @@ def failure(stage: Stage) -> Results:
 
 
 def way_out(stage: Stage) -> Results:
-    """Of three fares, the second attempt gets two right, and the others none."""
+    """Of three fares, the third attempt gets two right, and the others none."""
     (stage.root / "test_fare.py").write_text(_THREE_FARES)
     _set_up(stage)
-    lines = [f"    return {fare}" for fare in ("km", "km * 3", "km * 1.8", "km * 5", "km * 6")]
+    lines = [f"    return {fare}" for fare in ("km", "km * 3", "km * 4", "km * 1.8", "km * 5")]
     script = _attempts(stage, lines=lines)
     stage.play_on_screen(script, _NOTICE_AT_STOP)
     yield "the person is told of the spiral", WARNING in stage.shown
     yield "the person is told at the stop", _NOTICE_AT_STOP in stage.shown
     yield "the notice at the stop starts no turn", stage.requests == len(script) + 1
     stage.vibe("rewind --to best --yes")
-    is_best = lines[2] in (stage.root / "fare.py").read_text()
+    is_best = lines[3] in (stage.root / "fare.py").read_text()
     yield "`rewind --to best` restores the best attempt", is_best
     first = stage.play([], "Try again")
     is_noted = all(text in first for text in ("unittest", *(line.strip() for line in lines[1:4])))

@@ -14,6 +14,7 @@ class Variant(NamedTuple):
     files: Mapping[str, str] = {}
     variables: Mapping[str, str] = {}
     line: str = ":"
+    folder: str = "."  # where the client and `doctor` start
 
 
 _OFF, _ON = '{"disableAllHooks": true}', '{"disableAllHooks": false}'
@@ -31,6 +32,11 @@ def _setting(path: str, member: str) -> str:
     return f"sed -i '1a {member},' {path}"
 
 
+_WORK_TREE = Variant(
+    "a linked work tree",
+    line="git add -A && git commit -qm Start && git worktree add -q ../side",
+    folder="../side",
+)
 VARIANTS = {
     "claude": [
         *_saved_otherwise(".claude/settings.json"),
@@ -91,7 +97,8 @@ VARIANTS = {
 
 
 def doctor(stage: Stage) -> Iterator[tuple[str, bool]]:
-    for number, variant in enumerate([Variant("as installed"), *VARIANTS[stage.name]]):
+    variants = [Variant("as installed"), _WORK_TREE, *VARIANTS[stage.name]]
+    for number, variant in enumerate(variants):
         fresh = Stage(stage.root.parent / str(number), stage.name, stage.programs)
         runs, is_ok = _try(fresh, variant)
         verb = {True: "runs", False: "skips"}[runs]
@@ -107,6 +114,7 @@ def _try(stage: Stage, variant: Variant) -> tuple[bool, bool]:
         write_files(stage.root, variant.files)
         stage.shell(variant.line)
         stage.variables |= stage.filled(variant.variables)
+        stage.root = (stage.root / variant.folder).resolve()
         checks = json.loads(stage.vibe("doctor --format json || :"))["checks"]
         shown = stage.shell(f"{stage.command()} Hello 2>&1 || :")
     (stage.home / "shown.txt").write_text(f"{len(model.requests)} requests\n{shown}")

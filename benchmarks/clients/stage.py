@@ -12,9 +12,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from benchmarks.clients.catalog import CLIENTS
+from benchmarks.clients.catalog import ANSWERS, CLIENTS
 from benchmarks.clients.model import Call, Model, serving
 
+_ENDED = "The client has ended."
 _PATIENCE_SECONDS = 240
 _SETTLING_SECONDS = 3  # in which a turn that a notice started would show
 _GIT_CONFIG = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
@@ -123,14 +124,17 @@ class Stage:
         tmux = f"tmux -u -S {shlex.quote(str(self.home / 'tmux'))}"
         screens = {}
         with self.model(script) as model:
-            line = shlex.quote(f"{self.client.on_screen} 'Mend the fare'")
+            line = shlex.quote(f"{self.client.on_screen} 'Mend the fare'; echo {_ENDED}; cat")
             self.shell(f"{tmux} new-session -d -x 250 -y 200 sh -c {line}")
             deadline = time.monotonic() + _PATIENCE_SECONDS
             try:
                 while time.monotonic() < deadline:
                     screen = self.shell(f"{tmux} capture-pane -p -S -")
                     screens[screen] = None
-                    if last_words in screen:
+                    for question, keys in ANSWERS.items():
+                        if question in screen:
+                            self.shell(f"{tmux} send-keys {keys}")
+                    if last_words in screen or _ENDED in screen:
                         deadline = min(deadline, time.monotonic() + _SETTLING_SECONDS)
                     time.sleep(0.5)
             finally:

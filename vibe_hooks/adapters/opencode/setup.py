@@ -51,6 +51,6 @@ SETUP = Setup(
     _TITLE,
     (),
     traces=(".opencode", *_NAMES),
-    program=Program("opencode", (1, 3, 4), "cannot load our plugin", 2),
+    program=Program("opencode", (1, 17), "may not load our plugin", 2),
     obstacles=_obstacles,
 )
