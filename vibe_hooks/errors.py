@@ -9,6 +9,10 @@ class GitError(VibeError):
     """Git is missing, or refused."""
 
 
+class NoRepositoryError(GitError):
+    """A folder that is in no git repository."""
+
+
 class InputError(VibeError):
     """A file that cannot be read, with the place and the fix."""
 
@@ -22,6 +26,10 @@ class InputError(VibeError):
         self.line = line
         self.problem = problem
         self.fix = fix
+
+
+class TooLargeError(InputError):
+    """A file past the size that its reader takes."""
 
 
 def cause_of(error: BaseException) -> str:

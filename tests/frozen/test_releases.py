@@ -150,7 +150,7 @@ class TestRelease:
 
     def test_the_hooks_that_it_installed_still_start(self, release, repo):
         for value in range(3):
-            repo.commit({"a.py": f"x = {value}\n"})
+            repo.commit({"a.py": f"x = {value}\n"}, "fix x, still wrong")
         boot = (release / "boot.txt").read_text()
         done = repo.run(sys.executable, "-I", "-S", "-c", boot, PROJECT, "post-commit")
         assert "spiral in a.py" in done.stderr

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks.disk import real_path
-from vibe_hooks.errors import GitError
+from vibe_hooks.errors import GitError, NoRepositoryError
 from vibe_hooks.git.process import Process, environment
 
 TYPE_CHECKING = False
@@ -86,7 +86,7 @@ class Repository:
             found = locate(*options).split("\n")
         except GitError as error:
             if "not a git repository" in str(error):
-                raise GitError(
+                raise NoRepositoryError(
                     f"{os.path.abspath(folder)} is not in a git repository. "
                     "Go to one, or name it with -C PATH."
                 ) from None
