@@ -1,20 +1,23 @@
 """How long a coding agent waits for our hooks, as a ratio to `python -c pass`.
 
 Run with `python -m benchmarks.agent`. It starts the commands that `install` wrote. A tool call is
-its hook before and its hook after, together.
+its hook before and its hook after, together. A failing check takes a checkpoint, and one
+`git status` is taken off its time.
 """
 
 import json
 import os
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from pathlib import Path
+from statistics import median
 
 from benchmarks.timing import Verdicts, clean_installation, ratio, run, seconds
 
-TOOL_LIMIT, PROMPT_LIMIT = 5, 4
+TOOL_LIMIT, PROMPT_LIMIT, FAILURE_LIMIT = 5, 4, 7
+MANY_FILES = 100_000
 LEDGER = ".vibe-science/CLAIM-LEDGER.md"
 CODE = "".join(f"def step_{n}(rows):\n    return shift(rows, {n})\n\n\n" for n in range(250))
 CLAIM = "\n## C-{0:03}\n- **Text:** Sample {0} holds outliers.\n- **Status:** UNVERIFIED\n"
@@ -48,6 +51,17 @@ class Session:
         arguments: Payload = {"file_path": str(path), "old_string": "shift", "new_string": "turn"}
         return call("Edit", arguments, tool_response={"originalFile": CODE})
 
+    def attempt(self) -> Iterator[Payload]:
+        """An edit that really changes the file, between its two hooks."""
+        path = self._root / "app.py"
+        old = path.read_text().rpartition("\n")[2]
+        new = f"RATE = {next(self._numbers)}"
+        arguments: Payload = {"file_path": str(path), "old_string": old, "new_string": new}
+        before, after = call("Edit", arguments, tool_response={"originalFile": CODE})
+        yield before
+        path.write_text(CODE + new)
+        yield after
+
     def lookup(self) -> list[Payload]:
         return call("Bash", {"command": "grep -rn shift . | head"}, tool_response={"stdout": TRACE})
 
@@ -74,7 +88,7 @@ class Session:
         path.write_text(content := path.read_text() + CLAIM.format(next(self._numbers)))
         return call("Write", {"file_path": str(path), "content": content})
 
-    def wait(self, step: Callable[[], list[Payload]]) -> float:
+    def wait(self, step: Callable[[], Iterable[Payload]]) -> float:
         elapsed = 0.0
         for payload in step():
             argv = ["sh", "-c", self._commands[payload["hook_event_name"]]]
@@ -90,7 +104,7 @@ class Session:
 def measure(root: Path, python: str, verdicts: Verdicts, *, research: bool) -> None:
     vibe = [python, "-m", "vibe_hooks"]
     run(["git", "init", "-q", root])
-    (root / "app.py").write_text(CODE)
+    (root / "app.py").write_text(CODE + "RATE = 0")
     if research:
         run([*vibe, "research", "init"], root)
         (root / "pyproject.toml").write_text("[tool.vibe-hooks.spiral]\nattempts = 4\n")
@@ -101,24 +115,50 @@ def measure(root: Path, python: str, verdicts: Verdicts, *, research: bool) -> N
     run([*vibe, "session", "end", "--retro", LESSONS], root)
     session, place = Session(root), "research project" if research else "plain repository"
 
-    def figure(step: Callable[[], list[Payload]], rounds: int = 31) -> tuple[str, float]:
+    def figure(step: Callable[[], Iterable[Payload]], rounds: int = 31) -> tuple[str, float]:
         waited = ratio(lambda: session.wait(step), lambda: seconds([python, "-c", "pass"]), rounds)
         return f"{step.__name__.replace('_', ' ')}, {place}", waited
 
     verdicts.note(*figure(session.start, 3))
     verdicts.at_most(*figure(session.prompt), PROMPT_LIMIT)
-    for step in (
-        session.read,
-        session.edit,
-        session.lookup,
-        session.passing_test,
-        session.failing_test,
-    ):
+    for step in (session.read, session.edit, session.lookup, session.passing_test):
         verdicts.at_most(*figure(step), TOOL_LIMIT)
+    measure_spiral(root, python, verdicts, place)
     for step in (session.stop, session.ledger_edit) if research else (session.stop,):
         verdicts.note(*figure(step, 3))
     if not (root / ".git/vibe-hooks/agent").is_dir():
         raise SystemExit("The hook did not run.")
+
+
+def measure_spiral(root: Path, python: str, verdicts: Verdicts, place: str) -> None:
+    """Rounds of an edit, a look and a failing check, before the warning and after it."""
+    session = Session(root)
+    edits, lookups, failures = [], [], []
+    for _ in range(15):
+        start = seconds([python, "-c", "pass"])
+        edits.append(session.wait(session.attempt) / start)
+        lookups.append(session.wait(session.lookup) / start)
+        status = seconds(["git", "--no-optional-locks", "status", "--porcelain"], root)
+        failures.append((session.wait(session.failing_test) - status) / start)
+    verdicts.at_most(f"edit while a check fails, {place}", median(edits), TOOL_LIMIT)
+    verdicts.at_most(f"lookup while a check fails, {place}", median(lookups), TOOL_LIMIT)
+    verdicts.at_most(f"failing test less git status, {place}", median(failures), FAILURE_LIMIT)
+    if len(list((root / ".git/vibe-hooks/kept/checkpoints").iterdir())) < 15:
+        raise SystemExit("No checkpoints were kept.")
+
+
+def measure_large(root: Path, python: str, verdicts: Verdicts) -> None:
+    run(["git", "init", "-q", root])
+    for number in range(MANY_FILES):
+        folder = root / f"part_{number // 200}"
+        folder.mkdir(exist_ok=True)
+        (folder / f"file_{number}.py").touch()
+    (root / "app.py").write_text(CODE + "RATE = 0")
+    run([python, "-m", "vibe_hooks", "install", "--agent", "claude"], root)
+    time.sleep(1)  # git reads a file again while it is as new as the index
+    run(["git", "add", "-A"], root)
+    run(["git", "commit", "-qm", "Start"], root)
+    measure_spiral(root, python, verdicts, f"{MANY_FILES:,} files")
 
 
 def main() -> None:
@@ -127,6 +167,7 @@ def main() -> None:
         os.environ.pop("CLAUDE_PROJECT_DIR", None)
         measure(folder / "plain", python, verdicts, research=False)
         measure(folder / "research", python, verdicts, research=True)
+        measure_large(folder / "large", python, verdicts)
     verdicts.exit()
 
 
