@@ -59,6 +59,7 @@ def test_a_failure_that_outlasts_changes_anywhere_is_told_once(agent):
         ("a b c d e f", None),
         ("abcde abcd abc ab a", None),
         ("abc a a a", 4),
+        ("abc a ab ab", 3),
     ],
 )
 def test_progress_is_no_spiral(agent, failing, warned_at):

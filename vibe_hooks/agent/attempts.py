@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import time
 
+from vibe_hooks.agent import edit_marks
 from vibe_hooks.history.checkpoint_recorder import Recorder
 from vibe_hooks.signals import events
 from vibe_hooks.signals.failures.changes import UNNAMED, is_scratch, may_edit
@@ -41,8 +42,8 @@ class AttemptLog:
         self._recorder = Recorder(repo, context.settings.checkpoints, stored.get("recorder"))
         self._scanned_at: float = stored.get("scanned_at", 0.0)
         self._last_event: float = stored.get("last_event", self._now)
-        #: By subagent: when its running tool started, and the files that the tool names.
-        self._running: dict[str, tuple[float, list[str]]] = stored.get("running", {})
+        #: By subagent: the files that its running tool names, if they were looked at before it.
+        self._running: dict[str, list[str]] = stored.get("running", {})
         self._periods: list[Period] = stored.get("periods", [])
         self._named: list[str] = stored.get("named", [])  # the files that its tools have changed
         self._has_named: bool = stored.get("has_named", False)  # since the last scan
@@ -62,12 +63,11 @@ class AttemptLog:
         }
 
     def before_tool(self) -> None:
-        """What has changed up to now was not changed by this tool."""
         paths = self._paths_of_tool()
         self._recorder.look_at(paths)
         if any(may_edit(command, "") for command in self._context.commands):
             self._recorder.look_at(self._named)
-        self._running[self._subagent] = time.time_ns() / 1e9, paths
+        self._running[self._subagent] = paths
 
     def after_event(self, episodes: list[Episode]) -> bool:
         """File what the event has changed. Returns whether that was a file which it names."""
@@ -75,11 +75,14 @@ class AttemptLog:
         if event.kind == events.PROMPT:
             self._periods.append((self._last_event, self._now, None))  # the agent was waiting
             return False
-        is_timed = self._subagent in self._running
-        started, paths = self._running.pop(self._subagent, (self._last_event, []))
-        paths = paths or self._paths_of_tool()
+        started = edit_marks.take_start(self._repo, event) if commands else None
+        is_timed, started = started is not None, started or self._last_event
+        paths = self._paths_of_tool()
+        seen_before = self._running.pop(self._subagent, [])
+        if commands and seen_before:
+            paths = seen_before  # afterwards, a client names the folder in which the shell ended
         changes = self._recorder.look_at(paths)
-        if event.edits and not is_timed:
+        if event.edits:
             changes = [self._as_edited(change) for change in changes]
         self._file(episodes, self._subagent, changes)
         self._has_named |= bool(changes)
@@ -146,7 +149,7 @@ class AttemptLog:
         return [path for path in map(context.relative, named) if path and not is_scratch(path)]
 
     def _as_edited(self, change: Change) -> Change:
-        """Without a look before the edit, its own replacements tell what the file was."""
+        """An edit's own replacements tell what the file was, whoever else has changed it."""
         context = self._context
         edits = []
         for edit in context.event.edits:
@@ -157,11 +160,10 @@ class AttemptLog:
         return self._recorder.content_before(change, edits)
 
     def _attribute(self, episodes: list[Episode], changes: list[Change]) -> list[str]:
-        from vibe_hooks.agent.edit_marks import edited_by_others
         from vibe_hooks.signals import paths
 
         stamps = {path: self._recorder.stamp(path) for path, _, _ in changes}
-        taken = edited_by_others(self._repo, self._context.event.session, stamps)
+        taken = edit_marks.edited_by_others(self._repo, self._context.event.session, stamps)
         found = []
         for change in changes:
             path, at = change[0], self._recorder.changed_at(change[0])

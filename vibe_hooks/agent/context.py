@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from vibe_hooks.agent import places
 from vibe_hooks.disk import is_below, real_path
 from vibe_hooks.errors import GitError
 
@@ -32,10 +31,10 @@ class HookContext:
     @cached_property
     def repo(self) -> Repository | None:
         """The one that the agent is in now, which need not be the one where it started."""
-        from vibe_hooks.git.repository import Repository
+        from vibe_hooks.git.nearby import repository_around
 
         try:
-            repo = Repository.discover(self.cwd)
+            repo = repository_around(self.cwd)
         except GitError:
             return None
         if repo.bare:
@@ -47,6 +46,8 @@ class HookContext:
         """The top of the work tree. Without one, of the research project or the agent's folder."""
         if self.repo:
             return real_path(self.repo.root)
+        from vibe_hooks.agent import places
+
         project = places.nearest_project(self.cwd, os.path.splitdrive(self.cwd)[0] + os.sep)
         if project:
             return os.path.dirname(project)
@@ -103,6 +104,8 @@ class HookContext:
     @cached_property
     def project(self) -> str | None:
         """The research folder that the event is about."""
+        from vibe_hooks.agent import places
+
         named = [path for path in self.files or self.written if places.in_project(path)]
         paths = named or self.files
         if paths:

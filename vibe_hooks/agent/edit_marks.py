@@ -1,4 +1,4 @@
-"""What the sessions in one work tree leave for each other's hooks to find."""
+"""Small marks on disk that tell one hook what another has seen, without loading its memory."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.git.repository import Repository
     from vibe_hooks.history.checkpoint_recorder import Stamp
+    from vibe_hooks.signals.events import AgentEvent
     from vibe_hooks.store.derived import DerivedTable
 
 # Its time is that until which some session follows a failure.
@@ -25,6 +26,11 @@ def mark_following(repo: Repository, seconds: float) -> None:
     os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
     until = time.time() + seconds
     os.utime(path, (until, until))
+
+
+def has_followed(repo: Repository) -> bool:
+    """Whether any failure was ever followed in this work tree."""
+    return os.path.exists(os.path.join(repo.git_dir, _FOLLOWING))
 
 
 def is_following(folder: str) -> bool:
@@ -43,6 +49,40 @@ def is_following(folder: str) -> bool:
         return os.stat(os.path.join(git_dir, _FOLLOWING)).st_mtime > time.time()
     except (OSError, ValueError):
         return False
+
+
+def session_folder(repo: Repository, session: str) -> str:
+    """Where a session's hooks keep what they remember."""
+    from vibe_hooks.store.folders import state_dir
+
+    return os.path.join(state_dir(repo), "agent", _file_name(session, repo.work_tree_name))
+
+
+def _file_name(*parts: str) -> str:
+    return f"{crc32(ascii(parts).encode()):08x}"
+
+
+def _start_file(repo: Repository, event: AgentEvent) -> str:
+    return os.path.join(session_folder(repo, event.session), _file_name(event.subagent))
+
+
+def mark_start(repo: Repository, event: AgentEvent) -> None:
+    """Note that a command starts, by the clock that dates the files which it changes."""
+    try:
+        os.close(os.open(_start_file(repo, event), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
+    except FileNotFoundError:
+        return  # it is another session that follows a failure
+
+
+def take_start(repo: Repository, event: AgentEvent) -> float | None:
+    """When the command started, if that was noted."""
+    path = _start_file(repo, event)
+    try:
+        started = os.stat(path).st_mtime
+        os.unlink(path)
+    except FileNotFoundError:
+        return None
+    return started
 
 
 def mark_edits(repo: Repository, session: str, paths: list[str]) -> None:
@@ -71,5 +111,5 @@ def _edits(repo: Repository) -> DerivedTable:
     from vibe_hooks.store.derived import DerivedTable
     from vibe_hooks.store.folders import state_dir
 
-    name = f"{crc32(os.fsencode(repo.work_tree_name)):08x}"
+    name = _file_name(repo.work_tree_name)
     return DerivedTable(os.path.join(state_dir(repo), "agent-edits"), name, most=_MAX_EDITS)

@@ -8,7 +8,7 @@ from vibe_hooks.agent import edit_marks
 from vibe_hooks.clock import MINUTE
 from vibe_hooks.signals import events
 from vibe_hooks.signals.events import Reply
-from vibe_hooks.signals.failures.changes import changed_paths, without_excluded
+from vibe_hooks.signals.failures.changes import changed_paths, may_edit, without_excluded
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import COMMAND_FAILURE
 
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 MAX_RECORDS = 200  # of failed commands, for one session
 
 
-def note_tool_start(context: HookContext) -> None:
-    """Before a tool edits or runs, while a check is failing."""
+def look_before_tool(context: HookContext) -> None:
+    """While a check is failing, what has changed up to now was not changed by this tool."""
     if not context.repo:
         return
     with context.memory as memory:
@@ -41,10 +41,10 @@ def follow(context: HookContext) -> Reply | None:
     if not repo:
         return None  # there is nowhere to remember anything
     changed = changed_paths(event, context.commands, context.top, real=True)
-    is_following = edit_marks.is_following(event.cwd)
-    if not (changed or result or event.text or is_following):
+    may_have_edited = edit_marks.is_following(event.cwd) and _may_have_edited(context)
+    if not (changed or result or event.text or may_have_edited):
         return None
-    if is_following and (event.edits or changed):
+    if may_have_edited and context.written:
         named = filter(None, map(context.relative, context.files or context.written))
         edit_marks.mark_edits(repo, event.session, list(named))
     with context.memory as memory:
@@ -53,7 +53,7 @@ def follow(context: HookContext) -> Reply | None:
             memory.failed_commands += 1
             fields = {"command": result.name, "agent_session": event.session or None}
             Journal.of(repo).append(COMMAND_FAILURE, fields, durable=False)
-    if result and not result.failed:
+    if result and not result.failed and edit_marks.has_followed(repo):
         _close_passed(repo, result, event.time)
     return reply
 
@@ -65,7 +65,7 @@ def _follow(
     watch = memory.watch
     watch.forget_stale(event.time, rule)
     if any(episode.warned_at for episode in watch.open):
-        _end_closed(repo, watch, event.time)
+        _end_closed(repo, watch)
     if not watch.open:
         memory.attempts = {}
     is_failure = _is_failure(context, watch)
@@ -91,6 +91,7 @@ def _follow(
     reply = None
     if news.updated or (has_edited and any(each.warned_at for each in watch.open)):
         _record(repo, watch, log, news)
+    if news.updated:
         from vibe_hooks.agent.telling import reply_to
 
         reply = reply_to(context, memory, news, log)
@@ -99,6 +100,12 @@ def _follow(
     if watch.open:
         memory.attempts = log.stored()
     return reply
+
+
+def _may_have_edited(context: HookContext) -> bool:
+    if context.event.edits or context.written:
+        return True
+    return any(may_edit(command, "") for command in context.commands)
 
 
 def _attempt_log(context: HookContext, repo: Repository, memory: Memory) -> AttemptLog:
@@ -149,12 +156,12 @@ def _record(repo: Repository, watch: FailureWatch, log: AttemptLog, news: News) 
         record_spiral(repo, spiral, log.keep(spiral.id))
 
 
-def _end_closed(repo: Repository, watch: FailureWatch, now: float) -> None:
+def _end_closed(repo: Repository, watch: FailureWatch) -> None:
     """Stop following what `rewind`, or a pass in another session, has closed."""
-    from vibe_hooks.history.agent_spirals import REWOUND, recent_agent_spirals
+    from vibe_hooks.history.agent_spirals import REWOUND, recorded_outcome
 
-    outcomes = {each.id: each.outcome for each in recent_agent_spirals(repo, now)}
-    was_rewound = any(outcomes.get(episode.id) == REWOUND for episode in watch.open)
+    outcomes = {each.id: recorded_outcome(repo, each.id) for each in watch.open if each.warned_at}
+    was_rewound = REWOUND in outcomes.values()
     for episode in list(watch.open):
         # After a rewind, the other checks start afresh too: its changes were not the agent's.
         if outcomes.get(episode.id) or was_rewound:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from vibe_hooks import clock
-from vibe_hooks.agent.edit_marks import is_following
+from vibe_hooks.agent.edit_marks import is_following, mark_start
 from vibe_hooks.disk import real_path, usable
 from vibe_hooks.signals import events
 from vibe_hooks.signals.events import Reply
@@ -24,6 +24,18 @@ if TYPE_CHECKING:
 # Past 10,000 characters a client shows the model a preview in place of the text.
 MAX_REPLY_LENGTH = 9000
 _MAX_WORDS = 40
+_SIGNS_OF_WRITING = (
+    ">",
+    "<<",
+    "sed -i",
+    "perl ",
+    "python",
+    "node ",
+    "patch",
+    "apply",
+    "mv ",
+    "cp ",
+)
 
 
 def answer(event: AgentEvent, report: Callable[[Exception], None]) -> Reply | None:
@@ -96,10 +108,28 @@ def _before_tool(event: AgentEvent) -> list[Handler]:
 
         handlers += [permissions.refusal, permissions.push_refusal, commit_spirals.before_commit]
     if (event.edits or event.command) and is_following(event.cwd):
-        from vibe_hooks.agent import failures
+        if _hides_what_it_replaces(event):
+            from vibe_hooks.agent import failures
 
-        handlers.append(failures.note_tool_start)
+            handlers.append(failures.look_before_tool)
+        if event.command:
+            handlers.append(_note_start)
     return handlers
+
+
+def _hides_what_it_replaces(event: AgentEvent) -> bool:
+    """Whether the tool may change a file in a way that cannot be undone from its arguments."""
+    if event.edits:
+        return not all(edit.old and edit.new for edit in event.edits)
+    line = event.command.replace("2>&1", "").replace("/dev/null", "")
+    if " -m " in line and "<<" not in line:
+        line = line.replace("python", "")
+    return any(sign in line for sign in _SIGNS_OF_WRITING)
+
+
+def _note_start(context: HookContext) -> None:
+    if context.repo:
+        mark_start(context.repo, context.event)
 
 
 def _after_tool(event: AgentEvent) -> list[Handler]:

@@ -9,9 +9,9 @@ import os
 from zlib import crc32
 
 from vibe_hooks import clock
+from vibe_hooks.agent.edit_marks import session_folder
 from vibe_hooks.disk import make_folders
 from vibe_hooks.store.derived import DerivedTable
-from vibe_hooks.store.folders import state_dir
 from vibe_hooks.store.lock import FileLock
 
 TYPE_CHECKING = False
@@ -41,8 +41,7 @@ class Memory:
         self._session = session
         self._folder = ""
         if repo:
-            name = f"{digest(session, repo.work_tree_name):08x}"
-            self._folder = os.path.join(state_dir(repo), "agent", name)
+            self._folder = session_folder(repo, session)
         self._lock = FileLock(os.path.join(self._folder, "lock"), patience=5)
         self._table = DerivedTable(self._folder or None, "session")
         self._loaded = ""

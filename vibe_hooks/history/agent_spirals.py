@@ -6,6 +6,7 @@ A spiral is recorded again whenever it grows or ends, and its latest record coun
 from __future__ import annotations
 
 from vibe_hooks import clock
+from vibe_hooks.inputs.json_object import spell
 from vibe_hooks.signals.failures.episodes import LEFT, OPEN, PASSED, REWOUND, agent_spiral
 from vibe_hooks.signals.spirals import Attempt
 from vibe_hooks.store.journal import Journal
@@ -22,9 +23,9 @@ __all__ = [
     "PASSED",
     "REWOUND",
     "current_agent_spirals",
-    "recent_agent_spirals",
     "record_of",
     "record_spiral",
+    "recorded_outcome",
     "recorded_spirals",
     "set_outcome",
     "spiral_in",
@@ -62,17 +63,21 @@ def set_outcome(repo: Repository, spiral: Spiral, outcome: str) -> None:
     record_spiral(repo, spiral.replace(outcome=outcome), spiral.last_attempt.checkpoint)
 
 
-def recent_agent_spirals(repo: Repository, now: float) -> list[Spiral]:
-    """This work tree's of the last day, however they ended, the latest last. Hooks may ask."""
-    records = Journal.of(repo).recent(AGENT_SPIRAL, since=now - OPEN_SECONDS)
-    here = [each for each in records if each.get("work_tree") == repo.work_tree_name]
-    recent = [each for each in _spirals(here, now) if now - each.last_attempt.time <= OPEN_SECONDS]
-    return sorted(recent, key=lambda spiral: spiral.last_attempt.time)
+def recorded_outcome(repo: Repository, spiral_id: str) -> str:
+    for record in Journal.of(repo).recent(AGENT_SPIRAL, last=1, mentioning=spell(spiral_id)):
+        return str(record.get("outcome", OPEN))
+    return OPEN
 
 
 def current_agent_spirals(repo: Repository, now: float) -> list[Spiral]:
-    """Those of this work tree that are open, or were rewound and have not passed since."""
-    return [each for each in recent_agent_spirals(repo, now) if each.outcome in (OPEN, REWOUND)]
+    """This work tree's that are open, or were rewound and have not passed since. Hooks may ask."""
+    records = Journal.of(repo).recent(AGENT_SPIRAL, since=now - OPEN_SECONDS)
+    here = [each for each in records if each.get("work_tree") == repo.work_tree_name]
+    current = []
+    for spiral in _spirals(here, now):
+        if spiral.outcome in (OPEN, REWOUND) and now - spiral.last_attempt.time <= OPEN_SECONDS:
+            current.append(spiral)
+    return sorted(current, key=lambda spiral: spiral.last_attempt.time)
 
 
 def recorded_spirals(repo: Repository, since: float, *, last: int | None = None) -> list[Spiral]:

@@ -12,16 +12,7 @@ _MAX_DEPTH = 2
 
 # Every closing mark is optional and every repeat possessive, so nothing is scanned twice.
 _GROUP = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\)?)*+\)?)*+\)?"
-_IN_DOUBLE_QUOTES = rf"""(?:[^"\\$]++|\\.?|\$(?:{_GROUP})?)*+"""
-_PART = rf"""[^ \t\r\n;&|<>()`'"\\]++|\\.?|'[^']*+'?|`[^`]*+`?|"{_IN_DOUBLE_QUOTES}"?"""
-_TOKEN = re.compile(
-    rf"""(?P<skip>[ \t\r]+|\\\n|\#[^\n]*)
-    |(?P<redirect>\d{{0,2}}(?:<<<|<<-?|>>|>\||>&|<&|[<>](?!\())|&>>?)
-    |(?P<joint>&&|\|\||\|&?|[;&\n()])
-    |(?P<word>(?:{_PART}|[<>]?{_GROUP})++)""",
-    re.VERBOSE | re.DOTALL,
-)
-_QUOTED = re.compile(r"""'([^']*+)'?|"((?:[^"\\]++|\\.?)*+)"?|\\(.?)""", re.DOTALL)
+_QUOTED = r"""'([^']*+)'?|"((?:[^"\\]++|\\.?)*+)"?|\\(.?)"""
 _DOCUMENT = r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_][\w-]*+)"""
 
 # Words that only introduce the command that matters.
@@ -133,11 +124,35 @@ def _runs_a_line(command: Command) -> bool:
     return command.words[1].startswith("-") and "c" in command.words[1]
 
 
+@lru_cache(maxsize=2)
+def _tokens(*, has_brackets: bool) -> re.Pattern[str]:
+    """Brackets take the longest to compile, and most lines have none."""
+    group = r"\("
+    if has_brackets:
+        group = _GROUP
+    in_double_quotes = rf"""(?:[^"\\$]++|\\.?|\$(?:{group})?)*+"""
+    part = rf"""[^ \t\r\n;&|<>()`'"\\]++|\\.?|'[^']*+'?|`[^`]*+`?|"{in_double_quotes}"?"""
+    return re.compile(
+        r"(?P<skip>[ \t\r]+|\\\n|#[^\n]*)"
+        r"|(?P<redirect>\d{0,2}(?:<<<|<<-?|>>|>\||>&|<&|[<>](?!\())|&>>?)"
+        r"|(?P<joint>&&|\|\||\|&?|[;&\n()])"
+        rf"|(?P<word>(?:{part}|[<>]?{group})++)",
+        re.DOTALL,
+    )
+
+
+def _unquoted(word: str) -> str:
+    if "'" not in word and '"' not in word and "\\" not in word:
+        return word
+    return re.sub(_QUOTED, lambda part: part[part.lastindex or 0], word, flags=re.DOTALL)
+
+
 def _scan(line: str) -> list[Command]:
     commands = [Command()]
     redirect = ""
     in_condition = False  # between `[[` and `]]`, where `&&` starts no command
-    for token in islice(_TOKEN.finditer(_without_documents(line)), _MAX_TOKENS):
+    line = _without_documents(line)
+    for token in islice(_tokens(has_brackets="(" in line).finditer(line), _MAX_TOKENS):
         if in_condition and token[0] != "\n":
             in_condition = token[0] != "]]"
             continue
@@ -148,7 +163,7 @@ def _scan(line: str) -> list[Command]:
             commands[-1].joint, redirect = token[0], ""
             commands.append(Command())
         elif token.lastgroup == "word":
-            word = _QUOTED.sub(lambda part: part[part.lastindex or 0], token[0])
+            word = _unquoted(token[0])
             if ">" in redirect and not (redirect == ">&" and (word.isdigit() or word == "-")):
                 commands[-1].outputs.append(word)
             elif redirect == "<":

@@ -154,6 +154,8 @@ class Episode:
             self.had_setback = True
 
         longest = max((lasted[mark] for mark in names if names[mark]), default=0)
+        if is_worse and self._has_outlasted(needed):
+            longest = max(longest, needed)  # the progress in between has been lost again
         if not longest or not self.is_aimed_at:
             return NO_SIGN
         if longest > needed or (longest == needed and not self._only_changed_tests()):
@@ -173,6 +175,13 @@ class Episode:
 
     def is_repeated_by(self, result: RunResult) -> bool:
         return any(self.known_as(each.mark) for each in result.failures)
+
+    def _has_outlasted(self, count: int) -> bool:
+        """Whether one test has failed in each of so many rounds, up to the latest."""
+        rounds = self.rounds[-count:]
+        if len(rounds) < count or not all(each.ran_tests for each in rounds):
+            return False
+        return any(all(name in each.failing for each in rounds) for name in rounds[0].failing)
 
     def _remember(self, survived: dict[Mark, int]) -> None:
         self.survived = dict(list(survived.items())[-_MAX_MARKS:])
