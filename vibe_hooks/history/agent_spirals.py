@@ -23,6 +23,7 @@ __all__ = [
     "PASSED",
     "REWOUND",
     "current_agent_spirals",
+    "recent_agent_spirals",
     "record_of",
     "record_spiral",
     "recorded_outcome",
@@ -69,15 +70,17 @@ def recorded_outcome(repo: Repository, spiral_id: str) -> str:
     return OPEN
 
 
-def current_agent_spirals(repo: Repository, now: float) -> list[Spiral]:
-    """This work tree's that are open, or were rewound and have not passed since. Hooks may ask."""
+def recent_agent_spirals(repo: Repository, now: float) -> list[Spiral]:
+    """This work tree's of the last day, however they ended, the latest last. Hooks may ask."""
     records = Journal.of(repo).recent(AGENT_SPIRAL, since=now - OPEN_SECONDS)
     here = [each for each in records if each.get("work_tree") == repo.work_tree_name]
-    current = []
-    for spiral in _spirals(here, now):
-        if spiral.outcome in (OPEN, REWOUND) and now - spiral.last_attempt.time <= OPEN_SECONDS:
-            current.append(spiral)
-    return sorted(current, key=lambda spiral: spiral.last_attempt.time)
+    recent = [each for each in _spirals(here, now) if now - each.last_attempt.time <= OPEN_SECONDS]
+    return sorted(recent, key=lambda spiral: spiral.last_attempt.time)
+
+
+def current_agent_spirals(repo: Repository, now: float) -> list[Spiral]:
+    """Those of this work tree that are open, or were rewound and have not passed since."""
+    return [each for each in recent_agent_spirals(repo, now) if each.outcome in (OPEN, REWOUND)]
 
 
 def recorded_spirals(repo: Repository, since: float, *, last: int | None = None) -> list[Spiral]:
