@@ -19,7 +19,7 @@ from vibe_hooks.cli.main import command
 from vibe_hooks.settings import Settings, read_settings
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-TESTED_ELSEWHERE = ("install.md", "research-tutorial.md")
+TESTED_ELSEWHERE = ("install.md", "research-tutorial.md", "research-tutorial-2.md")
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
