@@ -19,9 +19,14 @@ def main() -> int:
             sys.stdout.buffer.write(f"{line}\n".encode(sys.stdout.encoding, "replace"))
         return 0
 
+    import gc
+
+    gc.set_threshold(100_000)  # loading modules makes many objects, and next to no garbage
     from vibe_hooks.cli.main import run as run_command
 
-    return run_command(args)
+    status = run_command(args)
+    gc.freeze()  # spares the last collection, as the process is about to end
+    return status
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.history.stuck import CHECK, RIGHT, attempt, begin, cart, get_stuck
+from tests.history.stuck import BROKEN, CHECK, RIGHT, TESTS, attempt, begin, cart, get_stuck
 from tests.sandbox import minutes_ago
 
 WORKFLOW = """\
@@ -132,3 +132,28 @@ def test_it_closes_when_its_check_passes_but_not_on_one_that_always_does(stuck):
     stuck.write({"cart.py": cart(RIGHT)})
     assert "the spiral is over" in stuck.vibe("compare", "--", *CHECK).stdout
     assert stuck.json("status")["spiral"] is None
+
+
+@pytest.mark.parametrize(
+    "answer", [["status", "--confirm"], ["compare", "--", sys.executable, "-c", "1 / 0"]]
+)
+def test_an_unsure_spiral_is_a_question_until_it_is_settled(repo, answer):
+    begin(repo)
+    for number in (1, 2, 3):
+        changed = {"cart.py": cart(BROKEN[number])}
+        repo.commit(changed, "fix: tax", at=minutes_ago(40 - 10 * number))
+    said = repo.vibe("status").stdout + repo.vibe("status", "--note").stdout
+    assert "may be a spiral" in said
+    assert not any(words in said for words in ("You are in", "did not work", "not repeat"))
+    assert short(repo).startswith("spiral? ")
+    repo.vibe(*answer)
+    assert repo.json("status")["spiral"]["sure"]
+    assert [spiral["sure"] for spiral in repo.json("report")["spirals"]] == [True]
+
+
+def test_compare_dismisses_an_unsure_spiral_whose_first_fix_worked(repo):
+    begin(repo, {"test_cart.py": TESTS})
+    for number, right in enumerate((RIGHT, "net + net * tax", "net * tax + net"), 1):
+        repo.commit({"cart.py": cart(right)}, "fix: tax", at=minutes_ago(40 - 10 * number))
+    assert "That was no spiral" in repo.vibe("compare", "--", *CHECK).stdout
+    assert (repo.json("status")["spiral"], repo.json("report")["spirals"]) == (None, [])

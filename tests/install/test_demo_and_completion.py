@@ -4,7 +4,7 @@ from tests.install.scenes import files_in, script, tool, warnings_in
 from tests.sandbox import Repo
 
 
-def test_the_demo_is_sealed_and_ends_in_a_warning_and_a_report(repo, home, tmp_path):
+def test_the_demo_is_sealed_and_goes_from_a_warning_to_a_passing_check(repo, home, tmp_path):
     script(home / "hooks" / "pre-commit", "exit 1")
     repo.git("config", "--global", "core.hooksPath", home / "hooks")
     repo.git("config", "--global", "commit.gpgSign", "true")
@@ -12,14 +12,17 @@ def test_the_demo_is_sealed_and_ends_in_a_warning_and_a_report(repo, home, tmp_p
     before = files_in(tmp_path)
     env = {"VIBE_HOOKS": "0", "GIT_DIR": str(repo.path / ".git"), "TMPDIR": f"{tmp_path}/scratch"}
     story, report = repo.vibe("demo", env=env).stdout.split("$ vibe-hooks report")
-    assert [warnings_in(part) for part in story.split("$ git commit")] == [0, 0, 0, 1]
+    assert [warnings_in(part) for part in story.split("$ git commit")] == [0, 0, 0, 1, 0]
+    assert "Attempt 1 did best" in story
+    assert story.rstrip().endswith("OK")
+    assert "still open" not in report
     assert "shop/tokens.py" in report
     assert files_in(tmp_path) == before
 
 
 def test_the_demos_repository_can_be_kept(repo, tmp_path):
     kept = Repo(repo.json("demo", "--keep", env={"TMPDIR": str(tmp_path)})["path"])
-    assert [warning["path"] for warning in kept.json("replay")["warnings"]] == ["shop/tokens.py"]
+    assert kept.json("replay")["warnings"][0]["path"] == "shop/tokens.py"
 
 
 # Each loads the script as the docs say, then asks it what follows `vibe-hooks install --ag`.

@@ -18,6 +18,7 @@ from vibe_hooks.installation import own_command
 from vibe_hooks.render.results import state_name
 from vibe_hooks.settings import load_settings
 from vibe_hooks.signals.spirals import AGENT, Spiral
+from vibe_hooks.signals.subjects import Subject
 from vibe_hooks.store.kept_files import KeptFiles
 from vibe_hooks.text import counted, listed, printable, shell_word
 
@@ -105,6 +106,10 @@ def _plan_lines(plan: rewind.Rewind) -> list[str]:
     if plan.tests_left:
         tests = printable(listed(plan.tests_left))
         lines.append(f"These tests stay, unless you add --with-tests: {tests}")
+    first = plan.spiral.attempts[0]
+    if plan.number == 0 and plan.targets and Subject(first.subject).is_feature:
+        keep = f"{own_command()} rewind --to 1"
+        lines.append(f"Attempt 1 added a feature, which goes too. To keep it: {keep}")
     if plan.submodules:
         lines.append("The attempts also moved a submodule. To put that back, run from the top:")
     for path, commit in plan.submodules.items():

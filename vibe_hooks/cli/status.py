@@ -49,7 +49,7 @@ def command(as_note: bool, short: bool, confirm: bool, output_format: str) -> No
         _confirm(repo, settings, now)
     way_out = None
     if spiral := current_spiral(repo, settings.spiral, now):
-        way_out = read_way_out(repo, spiral)
+        way_out = read_way_out(repo, spiral, withhold=as_note or output_format == "json")
     if not as_note or output_format == "json":
         _show_all(repo, settings, way_out, now, output_format)
     elif way_out:

@@ -23,7 +23,7 @@ def changed_step(repo: Repository, spiral: Spiral) -> list[str]:
         if default_role(path) != CI or not path.endswith((".yml", ".yaml")):
             continue
         for attempt in reversed(spiral.attempts):
-            if path in attempt.paths and attempt.commit and attempt.parent:
+            if path in attempt.paths and attempt.parent and repo.is_ancestor(attempt.commit):
                 names = [f"{attempt.parent}:{path}", f"{attempt.commit}:{path}"]
                 before, after = read_blobs(repo, names, MAX_YAML_BYTES)
                 if lines := _changed_commands(_jobs(before, path), _jobs(after, path)):

@@ -17,6 +17,7 @@ from vibe_hooks.signals.advice import advice
 from vibe_hooks.signals.paths import is_generated, is_test
 from vibe_hooks.signals.spirals import AGENT, Attempt, Spiral
 
+_WITHHELD = "Amended away, so its message and lines are left out"
 _MOST_FILES = 3
 _MOST_BYTES = 300_000  # of a file whose diff is shown
 
@@ -43,7 +44,8 @@ class WayOut:
     why_no_files: str  # why its attempts cannot be taken back, if so
 
 
-def read_way_out(repo: Repository, spiral: Spiral) -> WayOut:
+def read_way_out(repo: Repository, spiral: Spiral, *, withhold: bool = True) -> WayOut:
+    """People amend a commit to take a secret out, so only a terminal may show what was amended."""
     why_no_files, changed = "", []
     if spiral.source == AGENT:
         try:
@@ -52,8 +54,13 @@ def read_way_out(repo: Repository, spiral: Spiral) -> WayOut:
             tried = [TriedAttempt(number, attempt, {}) for number, attempt in numbered(spiral)]
             why_no_files = str(error)
     else:
-        shown = read_attempts(repo, spiral)
-        tried = [TriedAttempt(each.number, each.attempt, each.diffs) for each in shown]
+        tried = []
+        for each in read_attempts(repo, spiral, withhold=withhold):
+            old = each.attempt
+            attempt = old
+            if each.is_withheld:
+                attempt = Attempt(old.time, old.paths, _WITHHELD, old.commit, old.parent)
+            tried.append(TriedAttempt(each.number, attempt, each.diffs))
         if spiral.base:
             changed = paths_changed_since(repo, spiral.base)
     comparison = known_results(repo, spiral)
