@@ -1,8 +1,8 @@
 """Runs the real clients against a scripted model, and checks what reaches it.
 
 Run with `python -m benchmarks.clients FOLDER [CLIENT | SCENE | CLIENT:SCENE]...`, on Linux, with
-Node 22 or newer. The clients are installed from npm into FOLDER, where each scene's repository,
-home and last request stay. They run in a network namespace that holds nothing but the model.
+tmux and Node 22. The clients are installed from npm into FOLDER, where each scene's repository,
+home, last request and screens stay. They run in a network namespace that holds only the model.
 """
 
 import os

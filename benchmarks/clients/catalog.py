@@ -98,7 +98,7 @@ CLIENTS = {
         "codex",
         "@openai/codex@0.177.3",
         "codex exec -s danger-full-access {resume}",
-        "codex -s danger-full-access -a never",
+        "codex --no-daemon -s danger-full-access -a never",
         "resume --last",
         {"DUMMY_KEY": "dummy"},
         {".codex/config.toml": _CODEX_CONFIG},

@@ -28,7 +28,8 @@ class Model:
 
     def events(self, path: str, request: Json) -> list[Json]:
         call = None
-        if request.get("tools"):  # the others ask for a title or the like
+        wants_a_form = "format" in request.get("text", {})
+        if request.get("tools") and not wants_a_form:  # the others ask for a title or the like
             self.requests.append(request)
             if self.script:
                 call = self.script.pop(0)

@@ -68,6 +68,10 @@ VARIANTS = {
             line=_setting(".gemini/settings.json", '"hooksConfig": {"enabled": false}'),
         ),
         Variant(
+            "ours disabled by name",
+            line=_setting(".gemini/settings.json", '"hooksConfig": {"disabled": ["vibe-hooks"]}'),
+        ),
+        Variant(
             "trusted in another file",
             variables={"GEMINI_CLI_TRUSTED_FOLDERS_PATH": "{root}/../trust.json"},
             line="mv ~/.gemini/trustedFolders.json ../trust.json",

@@ -16,7 +16,7 @@ from benchmarks.clients.catalog import ANSWERS, CLIENTS
 from benchmarks.clients.model import Call, Model, serving
 
 _ENDED = "The client has ended."
-_PATIENCE_SECONDS = 240
+_PATIENCE_SECONDS = 150
 _SETTLING_SECONDS = 3  # in which a turn that a notice started would show
 _GIT_CONFIG = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
 _CHECK = """import unittest

@@ -59,11 +59,11 @@ class Setup(NamedTuple):
 
 
 def group(
-    command: str, tools: Iterable[str] = (), timeout: int = TIMEOUT_SECONDS
+    command: str, tools: Iterable[str] = (), timeout: int = TIMEOUT_SECONDS, **fields: str
 ) -> dict[str, Any]:
     """An entry in the form that Claude Code began: a handler, for the tools that match."""
     entry: dict[str, Any] = {}
     if tools:
         entry["matcher"] = "|".join(tools)
-    entry["hooks"] = [{"type": "command", "command": command, "timeout": timeout}]
+    entry["hooks"] = [{"type": "command", "command": command, "timeout": timeout, **fields}]
     return entry

@@ -30,8 +30,11 @@ _TOOLS = {
     "AfterTool": TOOLS.editing + TOOLS.running + SERVER_EDITS,
 }
 _TIMEOUT_MS = 600_000  # a push whose check timed out would go through
+_NAME = "vibe-hooks"  # without one, it shows the whole command while a hook runs
 _COMMAND = plain_command("gemini")
-_ENTRIES = {event: group(_COMMAND, _TOOLS.get(event, ()), _TIMEOUT_MS) for event in KINDS}
+_ENTRIES = {
+    event: group(_COMMAND, _TOOLS.get(event, ()), _TIMEOUT_MS, name=_NAME) for event in KINDS
+}
 #: Each variable, with the value that takes the trust from every folder.
 _DISTRUSTING = {"GEMINI_RESTRICTED_MODE": "true", "GEMINI_CLI_TRUST_WORKSPACE": "false"}
 
@@ -53,8 +56,8 @@ def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
     if (setting := settings.get("hooksConfig", "enabled")).value is False:
         yield switched_off(_TITLE, "hooksConfig.enabled", setting)
     for setting in settings.every("hooksConfig", "disabled"):
-        if isinstance(setting.value, list) and _COMMAND in setting.value:
-            yield switched_off(_TITLE, "our command under hooksConfig.disabled", setting)
+        if isinstance(setting.value, list) and _NAME in setting.value:
+            yield switched_off(_TITLE, f'"{_NAME}" under hooksConfig.disabled', setting)
     # A folder's own settings have no say in whether it is trusted.
     yield from _check_trust(root, home, Layers(defaults, home / "settings.json", system))
 
