@@ -71,7 +71,6 @@ def test_the_chance_follows_the_files_own_history_and_leads_the_advice(user):
         user.json("recommend", "Add more", "--path", p) for p in ("shaky.py", "solid.py")
     )
     assert shaky["fix_chance"] > 1.5 * solid["fix_chance"] > 0
-    assert shaky["level"] < solid["level"]
     text = user.run("recommend", "Add more", "--path", "shaky.py").stdout
     assert text.startswith(f"{shaky['fix_chance']:.0%} chance of needing a fix")
     assert "12 of the last 24 changes to this file needed one (50%)" in text

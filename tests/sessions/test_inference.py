@@ -3,6 +3,7 @@
 import pytest
 
 from tests.levels.made_up import fits_a_terminal
+from vibe_hooks.levels.formula import formula_level
 from vibe_hooks.levels.hazards import RunningFile
 from vibe_hooks.levels.inference import FileFacts, answers_in, infer
 from vibe_hooks.signals.paths import default_role
@@ -79,6 +80,12 @@ MANIFEST = "apiVersion: v1\nkind: PersistentVolumeClaim\n"
 def test_danger_is_judged_by_what_the_files_are(task, path, text, lowest):
     facts = FileFacts([path], [RunningFile(path, default_role(path), text)])
     assert answers_in(infer(task, facts))[:2] == lowest
+
+
+def test_the_level_falls_as_the_chance_of_a_fix_rises():
+    running = [RunningFile("a.py", "behaviour")]
+    tasks = [FileFacts(["a.py"], running, fix_chance=each) for each in (0.05, 0.2, 0.4, 0.7)]
+    assert [formula_level(answers_in(infer("", facts))) for facts in tasks] == [4, 3, 2, 1]
 
 
 def test_a_reason_that_would_fit_any_task_is_left_out(user):

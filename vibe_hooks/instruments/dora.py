@@ -44,9 +44,12 @@ def figures(deployments: Sequence[Deployment], since: float, until: float) -> Do
     failures = [each.failed for each in chosen if each.failed is not None]
     restores = [each.time_to_restore for each in chosen if each.time_to_restore is not None]
     days = (until - since) / DAY
+    frequency = None
+    if deployments and days >= 1:
+        frequency = 7 * len(chosen) / days
     return Dora(
         len(chosen),
-        7 * len(chosen) / days if deployments and days >= 1 else None,
+        frequency,
         median(leads) / HOUR if leads else None,
         fmean(failures) if failures else None,
         fmean(restores) / HOUR if restores else None,
@@ -61,12 +64,15 @@ def from_releases(releases: Sequence[Release], reverted_by: dict[str, str]) -> l
         reverts = [reverted_by[commit] for commit in release.commits if commit in reverted_by]
         repairs = [shipped.get(revert) for revert in reverts if revert not in release.commits]
         waits = [max(0, repair.time - release.time) for repair in repairs if repair]
+        time_to_restore = None
+        if waits and len(waits) == len(repairs):
+            time_to_restore = max(waits)
         deployments.append(
             Deployment(
                 release.time,
                 tuple(max(0, release.time - written) for written in release.commits.values()),
                 failed=bool(repairs),
-                time_to_restore=max(waits) if waits and len(waits) == len(repairs) else None,
+                time_to_restore=time_to_restore,
             )
         )
     return deployments

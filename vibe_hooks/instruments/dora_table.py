@@ -58,7 +58,9 @@ def _date_order(table: Table) -> str | None:
     day_first, month_first = (any(int(date[part]) > 12 for date in dates) for part in (1, 2))
     if day_first == month_first:
         return None
-    return r"\3-\2-\1" if day_first else r"\3-\1-\2"
+    if day_first:
+        return r"\3-\2-\1"
+    return r"\3-\1-\2"
 
 
 @dataclass(frozen=True)
@@ -76,21 +78,30 @@ class _Cells:
         if deployed is None:
             raise self._wrong("deployed_at is empty", "Fill it in, or delete the row.")
         committed, restored = self._time("committed_at"), self._time("restored_at")
-        lead = self._hours("lead_time_hours") if committed is None else deployed - committed
-        wait = self._hours("time_to_restore_hours") if restored is None else restored - deployed
+        if committed is None:
+            lead = self._hours("lead_time_hours")
+        else:
+            lead = deployed - committed
+        if restored is None:
+            wait = self._hours("time_to_restore_hours")
+        else:
+            wait = restored - deployed
         if min(lead or 0, wait or 0) < 0:
             problem = "committed after it was deployed, or restored before"
             raise self._wrong(problem, "Check the times and their zones.")
         failed = self._failed(restored=bool(wait) or restored is not None)
-        return Deployment(
-            deployed, () if lead is None else (lead,), failed, wait if failed else None
-        )
+        if not failed:
+            wait = None
+        leads = () if lead is None else (lead,)
+        return Deployment(deployed, leads, failed, wait)
 
     def _failed(self, restored: bool) -> bool | None:
         word = self._text("failed")
         if word is None:
             tracked = ("failed", "restored_at", "time_to_restore_hours")
-            return restored if any(self.columns[name] is not None for name in tracked) else None
+            if not any(self.columns[name] is not None for name in tracked):
+                return None
+            return restored
         failed = _FAILED.get(column_key(word.removesuffix(".0")))
         if failed is None:
             raise self._wrong(f"failed is {shortened(word, 30)!r}", "Write true or false.")
@@ -100,7 +111,9 @@ class _Cells:
 
     def _text(self, name: str) -> str | None:
         at = self.columns[name]
-        return None if at is None or is_missing(self.row.cells[at]) else self.row.cells[at]
+        if at is None or is_missing(self.row.cells[at]):
+            return None
+        return self.row.cells[at]
 
     def _time(self, name: str) -> float | None:
         text = self._text(name)
@@ -119,10 +132,14 @@ class _Cells:
 
     def _hours(self, name: str) -> float | None:
         at = self.columns[name]
-        hours = None if at is None else self.table.number(self.row, at)
+        hours = None
+        if at is not None:
+            hours = self.table.number(self.row, at)
         if hours is not None and not 0 <= hours < 1e6:
             raise self._wrong(f"{name} is {hours:g}", "Give the hours that passed.")
-        return None if hours is None else hours * HOUR
+        if hours is None:
+            return None
+        return hours * HOUR
 
     def _wrong(self, problem: str, fix: str) -> InputError:
         return InputError(self.table.name, self.row.line, problem, fix)

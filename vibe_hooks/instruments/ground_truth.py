@@ -52,9 +52,14 @@ def _agreement(sessions: Sequence[Ratings], item: str) -> JudgedEstimate:
         for (_, first), (_, second) in combinations(sorted(ratings.items()), 2)
         if item in first and item in second
     ]
-    firsts, seconds, numbers = zip(*pairs, strict=True) if pairs else ((), (), ())
+    if pairs:
+        firsts, seconds, numbers = zip(*pairs, strict=True)
+    else:
+        firsts, seconds, numbers = ((), (), ())
     found, count = kappa(firsts, seconds, numbers), len(set(numbers))
-    interval = found.interval if count >= MIN_PAIRS else None
+    interval = None
+    if count >= MIN_PAIRS:
+        interval = found.interval
     estimate = Estimate(found.value, found.standard_error, interval, count)
     return judge(estimate, AGREEMENT_TARGET, "higher")
 
@@ -107,5 +112,8 @@ def _correlation(
         rho = rank_correlation([score for score, _ in known], [value for _, value in known])
     verdict = UNDECIDED
     if rho.interval and rho.interval[0] * rho.interval[1] > 0:
-        verdict = "agrees" if rho.interval[0] * sign > 0 else "disagrees"
+        if rho.interval[0] * sign > 0:
+            verdict = "agrees"
+        else:
+            verdict = "disagrees"
     return Correlation(source, item, sign, rho, verdict)

@@ -84,7 +84,9 @@ def parse_build_retro(text: str, name: str) -> BuildRetro | None:
 def build_line(text: str) -> int | None:
     """The first line that opens with `profile: build`, in the front matter or not."""
     found = _BUILD_LINE.search(text)
-    return text.count("\n", 0, found.start()) + 1 if found else None
+    if not found:
+        return None
+    return text.count("\n", 0, found.start()) + 1
 
 
 class _FrontMatter:
@@ -116,7 +118,9 @@ class _FrontMatter:
         values = [value for name, value in self._fields if column_key(name) == column_key(key)]
         if len(values) > 1:
             raise InputError(self._name, self._line(key), f"{key} stands twice", "Keep one.")
-        return values[0] if values else None
+        if not values:
+            return None
+        return values[0]
 
     def choice(self, key: str, meanings: Mapping[str, _Value]) -> _Value | None:
         value = self.get(key)
@@ -137,7 +141,9 @@ class _FrontMatter:
 def stated_threshold(scoring: str) -> int:
     """The `Default threshold: N` of the scoring file's text."""
     found = re.search(r"default threshold[ *_:`]{1,9}([0-6])\b", scoring, re.IGNORECASE)
-    return int(found[1]) if found else DEFAULT_THRESHOLD
+    if found:
+        return int(found[1])
+    return DEFAULT_THRESHOLD
 
 
 def summarise(retros: Sequence[BuildRetro], min_samples: int, threshold: int) -> Summary:
@@ -148,7 +154,10 @@ def summarise(retros: Sequence[BuildRetro], min_samples: int, threshold: int) ->
     if scored < min_samples:
         recommendation = INSUFFICIENT
     elif lean and 2 * max(counts[OPTIMISTIC], counts[PESSIMISTIC]) >= scored:
-        recommendation, step = ("raise", 1) if lean > 0 else ("lower", -1)
+        if lean > 0:
+            recommendation, step = ("raise", 1)
+        else:
+            recommendation, step = ("lower", -1)
     return Summary(
         samples=len(retros),
         scored=scored,
@@ -169,11 +178,16 @@ def _bypasses(retros: Sequence[BuildRetro], min_samples: int) -> Bypasses | None
         return None
     verdicts = [retro.bypass_verdict for retro in retros if retro.bypass_verdict]
     wrong, rate = verdicts.count(_WRONG_CALL), sum(recorded) / len(recorded)
-    wrong_rate = wrong / len(verdicts) if verdicts else None
+    wrong_rate = None
+    if verdicts:
+        wrong_rate = wrong / len(verdicts)
     recommendation = "no-change"
     if len(recorded) < min_samples:
         recommendation = INSUFFICIENT
     elif rate > 0.3 and wrong_rate is not None and not 0.3 <= wrong_rate <= 0.5:
-        recommendation = "add-friction" if wrong_rate > 0.5 else "well-calibrated"
+        if wrong_rate > 0.5:
+            recommendation = "add-friction"
+        else:
+            recommendation = "well-calibrated"
     counts = len(recorded), sum(recorded), len(verdicts), wrong
     return Bypasses(*counts, rate, wrong_rate, recommendation)

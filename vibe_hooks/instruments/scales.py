@@ -18,7 +18,9 @@ class ScaleItem(NamedTuple):
     def goodness(self, answer: int) -> float:
         """From 0, the worst answer, to 1, the best."""
         share = (answer - self.low) / (self.high - self.low)
-        return share if self.direction > 0 else 1 - share
+        if self.direction > 0:
+            return share
+        return 1 - share
 
 
 # The first three are workload dimensions of the NASA Task Load Index; the next two ask about flow.
@@ -41,4 +43,6 @@ RATING_ITEMS = {
 
 def mean_rating(ratings: Ratings, item: str) -> float | None:
     given = [rating[item] for rating in ratings.values() if item in rating]
-    return fmean(given) if given else None
+    if not given:
+        return None
+    return fmean(given)

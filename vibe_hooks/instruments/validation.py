@@ -157,13 +157,16 @@ def _compare(refit: Trial, rival: Trial, clusters: Sequence[Hashable]) -> Contes
     )
     total = estimates.sessions_for_power(accuracy.cohens_d or 0, groups=1)
     open_question = verdict == estimates.UNDECIDED and total and total > accuracy.count
+    sessions_to_decide = None
+    if total and open_question:
+        sessions_to_decide = total - accuracy.count
     return Contest(
         float(rival.right.mean()),
         accuracy,
         estimates.paired_difference(refit.distance, rival.distance, clusters),
         estimates.paired_difference(refit.brier, rival.brier, clusters),
         verdict,
-        total - accuracy.count if total and open_question else None,
+        sessions_to_decide,
     )
 
 

@@ -62,7 +62,9 @@ def recommend(
     arm: str | None = None,
 ) -> Recommendation:
     """`metrics` are those known now. The A/B test's formula arm learns from nothing."""
-    model, metrics = learn(() if arm == FORMULA else samples), metrics or {}
+    if arm == FORMULA:
+        samples = ()
+    model, metrics = learn(samples), metrics or {}
     tasks = as_safe_as(answers)
     rows = model.probabilities(tasks, [metrics] * len(tasks))
     cap = caps(tasks, rows)[0]
@@ -97,7 +99,10 @@ def caps(tasks: Sequence[Answers], rows: Floats) -> list[int]:
         safer = ((*task[:at], task[at] + 1, *task[at + 1 :]) for at in range(len(task)))
         likeliest = int(capped(row, ceiling(task)).argmax())
         levels[task] = min(likeliest, *(levels.get(each, likeliest) for each in safer))
-        found.append(ceiling(task) if levels[task] == likeliest else levels[task])
+        if levels[task] == likeliest:
+            found.append(ceiling(task))
+        else:
+            found.append(levels[task])
     return found[::-1]
 
 
@@ -111,13 +116,14 @@ def forecast(probabilities: Floats) -> Forecast:
     """The interval is the shortest run of levels around the likeliest that holds 95%."""
     shares = tuple((probabilities / probabilities.sum()).tolist())
     level = shares.index(max(shares))
-    runs = (
-        (high - low, -held, low, high)
-        for low in range(level + 1)
-        for high in range(level, len(shares))
-        if (held := sum(shares[low : high + 1])) >= _COVERAGE
-    )
-    return Forecast(level, shares[level], shares, min(runs)[2:])
+    runs = []
+    for low in range(level + 1):
+        for high in range(level, len(shares)):
+            held = sum(shares[low : high + 1])
+            if held >= _COVERAGE:
+                runs.append((high - low, -held, low, high))
+    *_, low, high = min(runs)
+    return Forecast(level, shares[level], shares, (low, high))
 
 
 def _effects(model: Model, answers: Answers, metrics: Metrics) -> tuple[FeatureEffect, ...]:

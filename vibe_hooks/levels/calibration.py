@@ -50,22 +50,29 @@ class Calibration:
 def calibrate(samples: Sequence[Sample]) -> Calibration:
     samples = [sample for sample in samples if not sample.presumed]
     weights = adjust_weights(samples)
-    adjusted, rescoring = weights != WEIGHTS, _Rescoring(samples)
+    adjusted = weights != WEIGHTS
+    default_ece = adjusted_ece = None
+    if adjusted:
+        rescoring = _Rescoring(samples)
+        default_ece, _ = rescoring.ece(_vector(WEIGHTS))
+        adjusted_ece, _ = rescoring.ece(_vector(weights))
     return Calibration(
         sessions=len(samples),
         ece=score_ece(samples),
         levels=reliability(samples),
         weights=weights,
         weights_adjusted=adjusted,
-        default_ece=rescoring.ece(_vector(WEIGHTS))[0] if adjusted else None,
-        adjusted_ece=rescoring.ece(_vector(weights))[0] if adjusted else None,
+        default_ece=default_ece,
+        adjusted_ece=adjusted_ece,
     )
 
 
 def score_ece(samples: Sequence[Sample]) -> float | None:
     """The expected calibration error: each level's gap, unsigned, weighted by its sessions."""
     gaps = sum(row.sessions * abs(row.gap or 0) for row in reliability(samples))
-    return gaps / len(samples) if samples else None
+    if not samples:
+        return None
+    return gaps / len(samples)
 
 
 def reliability(samples: Sequence[Sample]) -> tuple[LevelBin, ...]:
@@ -78,14 +85,20 @@ def reliability(samples: Sequence[Sample]) -> tuple[LevelBin, ...]:
 def _bin(level: int, samples: Sequence[Sample]) -> LevelBin:
     expected, scores = LEVELS[level], [sample.smoothness for sample in samples]
     outcomes = Counter(sample.outcome for sample in samples)
+    actual = gap = standard_error = None
+    if scores:
+        actual = fmean(scores)
+        gap = actual - expected.centre
+    if len(scores) > 1:
+        standard_error = stdev(scores) / len(scores) ** 0.5
     return LevelBin(
         level=level,
         sessions=len(scores),
         expected=round(expected.centre, 9),
         expected_range=(expected.low, expected.high),
-        actual=fmean(scores) if scores else None,
-        standard_error=stdev(scores) / len(scores) ** 0.5 if len(scores) > 1 else None,
-        gap=fmean(scores) - expected.centre if scores else None,
+        actual=actual,
+        standard_error=standard_error,
+        gap=gap,
         outcomes={name: outcomes[name] for name in STEPS},
     )
 

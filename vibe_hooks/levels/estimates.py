@@ -47,7 +47,11 @@ class JudgedEstimate(Estimate):
 def judge(estimate: Estimate, target: float, better: str) -> JudgedEstimate:
     verdict = UNDECIDED
     if estimate.interval and not estimate.interval[0] <= target <= estimate.interval[1]:
-        verdict = MET if (estimate.interval[0] > target) == (better == "higher") else MISSED
+        if estimate.interval[0] > target:
+            side = "higher"
+        else:
+            side = "lower"
+        verdict = MET if side == better else MISSED
     figures = estimate.value, estimate.standard_error, estimate.interval, estimate.count
     return JudgedEstimate(*figures, target, better, verdict)
 
@@ -64,9 +68,11 @@ def _numbered(clusters: Sequence[Hashable]) -> NDArray[np.int_]:
 def mean(values: ArrayLike, clusters: Sequence[Hashable]) -> Estimate:
     """The error allows for values of one cluster being alike."""
     numbers, groups = np.asarray(values, dtype=float), len(set(clusters))
-    if groups < 2:
-        return Estimate(float(numbers.mean()) if groups else None, count=len(numbers))
+    if not groups:
+        return Estimate(count=len(numbers))
     value = float(numbers.mean())
+    if groups == 1:
+        return Estimate(value, count=len(numbers))
     totals = np.bincount(_numbered(clusters), numbers - value)
     error = sqrt(groups / (groups - 1) * float(totals @ totals)) / len(numbers)
     return Estimate(value, error, _interval(value, error, groups - 1), len(numbers))
@@ -75,9 +81,13 @@ def mean(values: ArrayLike, clusters: Sequence[Hashable]) -> Estimate:
 def jackknife(statistic: Callable[[Rows], float | None], clusters: Sequence[Hashable]) -> Estimate:
     """Any statistic of the chosen rows, with the error from leaving out each cluster in turn."""
     numbers, groups = _numbered(clusters), len(set(clusters))
-    value = statistic(numbers >= 0) if groups else None
-    without = [statistic(numbers != group) for group in range(groups)] if groups > 1 else [None]
-    if value is None or None in without:
+    if not groups:
+        return Estimate(count=len(numbers))
+    value = statistic(numbers >= 0)
+    if value is None or groups == 1:
+        return Estimate(value, count=len(numbers))
+    without = [statistic(numbers != group) for group in range(groups)]
+    if None in without:
         return Estimate(value, count=len(numbers))
     error = sqrt((groups - 1) * np.array(without, dtype=float).var())
     return Estimate(value, error, _interval(value, error, groups - 1), len(numbers))
@@ -123,7 +133,9 @@ def weighted_kappa(first: ArrayLike, second: ArrayLike) -> float | None:
     """Cohen's kappa with quadratic weights; None if both always gave the same one grade."""
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     by_chance = a.var() + b.var() + (a.mean() - b.mean()) ** 2
-    return float(1 - ((a - b) ** 2).mean() / by_chance) if by_chance else None
+    if not by_chance:
+        return None
+    return float(1 - ((a - b) ** 2).mean() / by_chance)
 
 
 def kappa(first: ArrayLike, second: ArrayLike, clusters: Sequence[Hashable]) -> Estimate:
@@ -164,4 +176,6 @@ def sessions_for_power(effect: float, groups: int) -> int | None:
     needed = stats.t.isf(ALPHA / 2, freedom)
     missed = stats.nct.cdf(needed, freedom, abs(effect) * np.sqrt(sizes / groups))
     enough = sizes[missed <= 1 - _POWER]
-    return int(enough[0]) if len(enough) else None
+    if not len(enough):
+        return None
+    return int(enough[0])

@@ -52,7 +52,9 @@ def features_of(
     recent_fixes: set[str] = set()
     young_files = 0
     for edit in edits:
-        earlier = [] if edit.is_new else past.edits_of(edit.path, count)
+        earlier = []
+        if not edit.is_new:
+            earlier = past.edits_of(edit.path, count)
         expected_fixes += _fix_rate(edit, earlier[-_CHANGES_FOR_RATE:], now)
         recent_fixes.update(fixes_lately(earlier, now))
         young_files += is_young(earlier, now)
@@ -64,7 +66,10 @@ def features_of(
         if edit.role != TEST:
             outside_tests += lines
     latest = past.commits[max(0, count - _COMMITS_FOR_WORKFLOW) : count]
-    history = min(count, MATURE_COMMITS) if past.is_whole else MATURE_COMMITS
+    if past.is_whole:
+        history = min(count, MATURE_COMMITS)
+    else:
+        history = MATURE_COMMITS
     return Features(
         feature=float(purpose == purposes.FEATURE),
         fix=float(purpose == purposes.FIX),

@@ -88,8 +88,14 @@ def parse_answers(text: str) -> Answers:
             "verification cost, domain complexity and AI track record. "
             "For example: --answers=1,0,-1,0,1"
         )
+    values: list[object] = []
+    for word in words:
+        if re.fullmatch(r"[+-]?[0-9]{1,9}", word):
+            values.append(int(word))
+        else:
+            values.append(word)  # for the error to name
     try:
-        return to_answers([int(w) if re.fullmatch(r"[+-]?[0-9]{1,9}", w) else w for w in words])
+        return to_answers(values)
     except ValueError as error:
         raise VibeError(f"--answers: {error}.") from None
 
@@ -124,14 +130,18 @@ def first_advice(answers: Answers) -> int:
 
 
 def outcome(level: int, smoothness: float, had_trouble: bool = False) -> str:
-    """Whether the level was `correct`, `too_high` or `too_low`, which a spiral rules out."""
+    """Whether the level was `correct`, `too_high` or `too_low`, which trouble rules out."""
     smoothness = round(smoothness, 9)
     if smoothness < LEVELS[level].low:
         return "too_high"
-    return "too_low" if smoothness > LEVELS[level].high and not had_trouble else "correct"
+    if smoothness > LEVELS[level].high and not had_trouble:
+        return "too_low"
+    return "correct"
 
 
 def label(level: int, smoothness: float, had_trouble: bool = False) -> int:
     """The level used if it was correct, else the nearest that would have been."""
     nearer = level + STEPS[outcome(level, smoothness, had_trouble)]
-    return label(nearer, smoothness) if nearer != level and 0 <= nearer <= TOP_LEVEL else level
+    if nearer != level and 0 <= nearer <= TOP_LEVEL:
+        return label(nearer, smoothness)
+    return level

@@ -96,7 +96,9 @@ def words_of(text: str) -> list[str]:
 
 def found_in(text: str, words: str) -> str | None:
     found = re.search(rf"\b({words})\b", " ".join(words_of(text)))
-    return found[0] if found else None
+    if not found:
+        return None
+    return found[0]
 
 
 def hazards_in(task: str, files: Sequence[RunningFile]) -> Iterator[Hazard]:

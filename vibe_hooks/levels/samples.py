@@ -44,7 +44,9 @@ class Sample:
 
     @property
     def observed(self) -> float:
-        return self.smoothness if self.unrated is None else self.unrated
+        if self.unrated is None:
+            return self.smoothness
+        return self.unrated
 
     @property
     def outcome(self) -> str:

@@ -37,7 +37,9 @@ _MOST_LISTED = 10
 
 
 def _title(session: Session) -> str:
-    feature = f": {printable(session.feature)}" if session.feature else ""
+    feature = ""
+    if session.feature:
+        feature = f": {printable(session.feature)}"
     return shortened(f"Session {printable(session.id)}{feature}", 80)
 
 
@@ -61,7 +63,10 @@ def _state(session: Session, now: float) -> str:
         return f"imported; started {clock.minute(session.started)}"
     length, start = duration(session.ended - session.started), clock.minute(session.started)
     if session.automatic:
-        source = f"a session of {session.agent}" if session.agent else "a stretch of commits"
+        if session.agent:
+            source = f"a session of {session.agent}"
+        else:
+            source = "a stretch of commits"
         return f"gathered from {source}: {length} from {start}"
     return f"{session.state} after {length}; started {start}"
 
@@ -70,10 +75,15 @@ def _level(session: Session) -> Iterator[LabelledText]:
     if session.level is None:
         return
     level, advice = LEVELS[session.level], session.advice
-    origin = ", presumed from its files" if session.automatic else ""
+    origin = ""
+    if session.automatic:
+        origin = ", presumed from its files"
     if advice:
         same = advice.level == session.level
-        origin = ", as recommended" if same else f" ({advice.level} was recommended)"
+        if same:
+            origin = ", as recommended"
+        else:
+            origin = f" ({advice.level} was recommended)"
     yield "Level", f"{session.level}{origin}; expects smoothness {level.low:.2f}-{level.high:.2f}"
     if session.state == ACTIVE:
         yield "Level", level.verify
@@ -81,7 +91,9 @@ def _level(session: Session) -> Iterator[LabelledText]:
 
 def _verdict(session: Session) -> str | None:
     """Nobody worked at a gathered session's level, so it was neither right nor wrong."""
-    return None if session.automatic else outcome_of(session)
+    if session.automatic:
+        return None
+    return outcome_of(session)
 
 
 def _outcome(session: Session) -> Iterator[LabelledText]:
@@ -162,10 +174,14 @@ def _plan(session: Session) -> Iterator[LabelledText]:
     plan = session.plan
     if plan is None:
         return
-    ticked = "" if plan.steps_done is None else f" ({plan.steps_done} ticked)"
+    ticked = ""
+    if plan.steps_done is not None:
+        ticked = f" ({plan.steps_done} ticked)"
     sizes = f"{counted(len(plan.files), 'file')}, {counted(plan.steps, 'step')}{ticked}"
     yield "Plan", f"{plan.path}: {sizes}, {plan.complexity}"
-    comparison = compare(plan, session.work.changes) if session.work else None
+    comparison = None
+    if session.work:
+        comparison = compare(plan, session.work.changes)
     if comparison is None:
         yield from _listed("Planned", [f"{file.action} {file.path}" for file in plan.files])
         return
@@ -183,12 +199,17 @@ def _answers(table: Mapping[str, int]) -> str:
 def _notes(session: Session) -> Iterator[LabelledText]:
     for deviation in session.deviations:
         if deviation.path is None:
-            reason = f" ({deviation.reason})" if deviation.reason else ""
+            reason = ""
+            if deviation.reason:
+                reason = f" ({deviation.reason})"
             yield "Deviation", deviation.description + reason
     errors = []
     for error in session.errors:
         place = f" in {error.file}" if error.file else ""
-        fix = f"resolved: {shortened(error.resolution, 150)}" if error.resolution else "open"
+        if error.resolution:
+            fix = f"resolved: {shortened(error.resolution, 150)}"
+        else:
+            fix = "open"
         errors.append(f"{error.type}{place}: {shortened(error.message, 150) or 'failed'} ({fix})")
     yield from _listed("Errors", errors)
     if session.tests_passing is not None:
@@ -226,7 +247,10 @@ def _history_row(number: int, session: Session) -> tuple[str, ...]:
         smooth = f"{smoothness:.2f}"
         if not session.is_settled:
             smooth += "*"
-    level = "-" if session.level is None else str(session.level)
+    if session.level is None:
+        level = "-"
+    else:
+        level = str(session.level)
     outcome = (_verdict(session) or "-").replace("_", " ")
     spirals = len((session.work or Work()).spirals)
     started = clock.minute(session.started)

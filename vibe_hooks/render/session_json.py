@@ -12,10 +12,20 @@ from vibe_hooks.sessions.settling import settles_at
 from vibe_hooks.sessions.spirals import summary_of
 from vibe_hooks.signals.score import band
 
+_SCORE_KEYS = (
+    *("score", "band", "provisional", "settles_at", "expected_range", "outcome", "smoothness"),
+    *("course", "metrics", "messages", "weights"),
+)
+
 
 def session_json(session: Session, now: float) -> dict[str, Any]:
     """Every session has every key."""
-    ended = now if session.state == ACTIVE else session.ended
+    ended = session.ended
+    if session.state == ACTIVE:
+        ended = now
+    minutes = None
+    if ended is not None:
+        minutes = round((ended - session.started) / 60, 1)
     return {
         "id": session.id,
         "state": session.state,
@@ -23,7 +33,7 @@ def session_json(session: Session, now: float) -> dict[str, Any]:
         "domain": session.domain,
         "started_at": clock.iso(session.started),
         "ended_at": _time(session.ended),
-        "duration_minutes": None if ended is None else round((ended - session.started) / 60, 1),
+        "duration_minutes": minutes,
         "forgotten": session.is_forgotten(now),
         "imported": session.imported,
         "automatic": session.automatic,
@@ -54,44 +64,52 @@ def session_json(session: Session, now: float) -> dict[str, Any]:
 
 
 def _time(seconds: float | None) -> str | None:
-    return None if seconds is None else clock.iso(seconds)
+    if seconds is None:
+        return None
+    return clock.iso(seconds)
 
 
 def _score(session: Session) -> dict[str, Any]:
-    result, level, course = session.result, session.level, course_of(session)
-    return {
-        "score": result and result.score,
-        "band": result and band(result.score),
-        "provisional": result and not result.settled,
-        "settles_at": _time(settles_at(session)),
-        "expected_range": None if level is None else [LEVELS[level].low, LEVELS[level].high],
-        "outcome": outcome_of(session),
-        "smoothness": smoothness_of(session),
-        "course": course and asdict(course),
-        "metrics": result and result.metrics,
-        "messages": result and result.messages,
-        "weights": result and result.weights,
-    }
+    fields: dict[str, Any] = dict.fromkeys(_SCORE_KEYS)
+    fields["settles_at"] = _time(settles_at(session))
+    fields["outcome"] = outcome_of(session)
+    fields["smoothness"] = smoothness_of(session)
+    if session.level is not None:
+        level = LEVELS[session.level]
+        fields["expected_range"] = [level.low, level.high]
+    if course := course_of(session):
+        fields["course"] = asdict(course)
+    if result := session.result:
+        fields["score"] = result.score
+        fields["band"] = band(result.score)
+        fields["provisional"] = not result.settled
+        fields["metrics"] = result.metrics
+        fields["messages"] = result.messages
+        fields["weights"] = result.weights
+    return fields
 
 
 def _work(session: Session) -> dict[str, Any]:
     work, plan = session.work or Work(), session.plan
-    comparison = compare(plan, work.changes) if session.work else None
-    return {
+    fields: dict[str, Any] = {
         "commits": work.commits,
-        "lines_added": session.work and work.lines_added,
-        "lines_removed": session.work and work.lines_removed,
+        "lines_added": None,
+        "lines_removed": None,
         "spirals": [summary_of(spiral) for spiral in work.spirals],
         "planned_files": [file.path for file in session.planned_files],
         "changed_files": list(work.changes),
         "changes": work.changes,
-        "unplanned_files": comparison.unplanned if comparison else [],
-        "missed_files": comparison.missed if comparison else [],
-        "plan": plan
-        and {
-            **asdict(plan),
-            "complexity": plan.complexity,
-            "accuracy": comparison and comparison.accuracy,
-            "coverage": comparison and comparison.coverage,
-        },
+        "unplanned_files": [],
+        "missed_files": [],
+        "plan": None,
     }
+    if plan:
+        fields["plan"] = asdict(plan)
+        fields["plan"].update(complexity=plan.complexity, accuracy=None, coverage=None)
+    if session.work is None:
+        return fields
+    fields.update(lines_added=work.lines_added, lines_removed=work.lines_removed)
+    if comparison := compare(plan, work.changes):
+        fields.update(unplanned_files=comparison.unplanned, missed_files=comparison.missed)
+        fields["plan"].update(accuracy=comparison.accuracy, coverage=comparison.coverage)
+    return fields

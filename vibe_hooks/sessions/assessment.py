@@ -13,7 +13,7 @@ from vibe_hooks.levels.inference import SPIRAL_DAYS, FileFacts, answers_in, infe
 from vibe_hooks.levels.past_work import FileWork
 from vibe_hooks.sessions.code_map import CodeMap
 from vibe_hooks.sessions.context import RepoContext
-from vibe_hooks.sessions.model import CREATE, Session
+from vibe_hooks.sessions.model import CREATE, Session, Work
 from vibe_hooks.sessions.task_files import planned_edits, runs, start_of
 from vibe_hooks.signals.paths import (
     BEHAVIOUR,
@@ -59,17 +59,17 @@ def presumed_answers(
     context: RepoContext, sessions: Sequence[Session]
 ) -> Iterable[Mapping[str, int]]:
     """For work that is done: what would have been inferred from its files before it began."""
-    changes = [session.work.changes if session.work else {} for session in sessions]
-    code_map = CodeMap(context.repo, context.tracked, {path for each in changes for path in each})
-    for session, changed in zip(sessions, changes, strict=True):
-        # A gathered session is named after its first commit, which says little of the others.
-        task = "" if session.automatic else session.feature or ""
-        before = (
-            min(session.started, *(session.work.times if session.work else ()), context.now) - 1
-        )
+    works = [session.work or Work() for session in sessions]
+    paths = {path for work in works for path in work.changes}
+    code_map = CodeMap(context.repo, context.tracked, paths)
+    for session, work in zip(sessions, works, strict=True):
+        task = session.feature or ""
+        if session.automatic:
+            task = ""  # it is named after its first commit, which says little of the others
+        before = min(session.started, context.now, *work.times) - 1
         edits = [
-            edit._replace(is_new=changed[edit.path] == CREATE)
-            for edit in planned_edits(context, list(changed))
+            edit._replace(is_new=work.changes[edit.path] == CREATE)
+            for edit in planned_edits(context, list(work.changes))
         ]
         chance = _forecast(context, task, edits, before).chance
         yield answers_in(infer(task, _facts(context, edits, code_map, chance, before)))._asdict()
@@ -93,7 +93,9 @@ def _facts(
     running: list[RunningFile] = []
     for edit in edits:
         if runs(edit.path):
-            content = start_of(context.repo, edit.path) if len(running) < _MOST_READ else b""
+            content = b""
+            if len(running) < _MOST_READ:
+                content = start_of(context.repo, edit.path)
             running.append(RunningFile(edit.path, edit.role, content.decode(errors="replace")))
 
     tests = Counter({path: 10 for path in paths if is_named_as_test(path)})

@@ -41,7 +41,10 @@ def session_commits(
     others = (each for each in sessions if each.state == ACTIVE and each.id != session.id)
     made_elsewhere = _Made([move for other in others for move in _moves(repo, other)])
     # Without a reflog, only its date can claim a commit of the session's first second.
-    first_second = session.started + 1 if moves else session.started
+    if moves:
+        first_second = session.started + 1
+    else:
+        first_second = session.started
 
     def belongs(commit: Commit) -> bool:
         if commit.is_merge or commit.id in taken or commit.id in made_elsewhere.ids:

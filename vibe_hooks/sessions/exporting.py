@@ -45,23 +45,32 @@ def camel_case(name: str) -> str:
 
 
 def _keys(table: Mapping[str, Any] | None) -> dict[str, Any] | None:
-    return None if table is None else {camel_case(name): value for name, value in table.items()}
+    if table is None:
+        return None
+    return {camel_case(name): value for name, value in table.items()}
 
 
 def _metrics(figures: Figures, names: MetricNames) -> dict[str, float | None]:
-    return {
-        theirs: None if (value := figures.get(ours)) is None else round(value * units, 9)
-        for ours, (theirs, units) in names.items()
-    }
+    found: dict[str, float | None] = {}
+    for ours, (theirs, units) in names.items():
+        value = figures.get(ours)
+        found[theirs] = None
+        if value is not None:
+            found[theirs] = round(value * units, 9)
+    return found
 
 
 def _record(session: Session, level: int, result: Result) -> dict[str, Any]:
-    advice, weights, features = (
-        session.advice or GivenAdvice(level),
-        result.weights,
-        session.features,
-    )
-    course = course_of(session)
+    advice, course = session.advice or GivenAdvice(level), course_of(session)
+    course_keys = score_weights = start_metrics = None
+    if course:
+        course_keys = _keys(asdict(course))
+    if result.weights:
+        score_weights = [result.weights.get(name) for name in WEIGHTS]
+    if session.features:
+        start_metrics = _metrics(session.features, SEMANTIC_METRICS | GIT_METRICS)
+    elif session.features is not None:
+        start_metrics = {}
     return {
         "sessionId": session.id,
         "timestamp": clock.iso(session.started, 0),  # a time zone says where someone lives
@@ -74,13 +83,13 @@ def _record(session: Session, level: int, result: Result) -> dict[str, Any]:
         "gitMetrics": _metrics(result.metrics, GIT_METRICS),
         "vibeScore": result.score,
         "outcome": outcome_of(session),
-        "course": course and _keys(asdict(course)),
+        "course": course_keys,
         "automatic": session.automatic,
         "modelVersion": advice.version,
         "recommenderWeights": advice.weights,
-        "scoreWeights": [weights.get(name) for name in WEIGHTS] if weights else None,
+        "scoreWeights": score_weights,
         "provisional": not result.settled,
-        "startMetrics": features and _metrics(features, SEMANTIC_METRICS | GIT_METRICS),
+        "startMetrics": start_metrics,
         "arm": advice.arm,
         "survey": _keys(session.survey),
         "ratings": {rater: _keys(rating) for rater, rating in session.ratings.items()},

@@ -62,7 +62,10 @@ def _split(text: str) -> Iterator[tuple[int, str]]:
         except (ValueError, RecursionError):
             # A broken record runs up to the next line that opens one.
             following = re.search(r"\n[ \t]*\{", window)
-            source = window[: following.start()] if following else window
+            if following:
+                source = window[: following.start()]
+            else:
+                source = window
         yield line, source
         at, line = start + len(source), line + source.count("\n")
 
@@ -89,7 +92,9 @@ class _Table:
 
     def text(self, name: str) -> str | None:
         value = self.get(name)
-        return None if value is None else _text(value, name)
+        if value is None:
+            return None
+        return _text(value, name)
 
     def flag(self, name: str) -> bool:
         value = str(self.get(name) or False).strip().lower()

@@ -42,7 +42,9 @@ def require_open(repo: Repository, sessions: Sequence[Session]) -> Session:
 def require_none_open(repo: Repository, sessions: Sequence[Session]) -> None:
     session = open_session(repo, sessions)
     if session:
-        forgotten = ", and looks forgotten" if session.is_forgotten(clock.now()) else ""
+        forgotten = ""
+        if session.is_forgotten(clock.now()):
+            forgotten = ", and looks forgotten"
         raise VibeError(
             f"session {session.id} has been open for {duration(clock.now() - session.started)}"
             f"{forgotten}.\nScore it:  vibe-hooks session end\n"
@@ -127,7 +129,10 @@ def end(
         raise VibeError(f"--until is before the session's start, {clock.iso(session.started)}.")
     done = progress(repo, settings, session, sessions, until)
     now = clock.now()
-    ended = done.last_activity if session.is_forgotten(now) else now
+    if session.is_forgotten(now):
+        ended = done.last_activity
+    else:
+        ended = now
     done.ended, done.tests_passing = min(ended, now, until or now), tests_passing
     if retro:
         done.retro = {part: [redact(note) for note in notes] for part, notes in retro.items()}
@@ -144,7 +149,10 @@ def end(
 def abandon(repo: Repository, name: str | None = None) -> Session:
     """`name` reaches a session of another work tree, which may be gone."""
     sessions = read_sessions(repo)
-    session = find_session(sessions, name) if name else require_open(repo, sessions)
+    if name:
+        session = find_session(sessions, name)
+    else:
+        session = require_open(repo, sessions)
     _close(repo, session, kinds.SESSION_ABANDON, as_record(session))
     return find_session(read_sessions(repo), session.id)
 

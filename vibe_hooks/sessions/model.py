@@ -151,7 +151,9 @@ class Session:
 
     @property
     def planned_files(self) -> tuple[PlannedFile, ...]:
-        return self.plan.files if self.plan else ()
+        if not self.plan:
+            return ()
+        return self.plan.files
 
     @property
     def is_settled(self) -> bool:

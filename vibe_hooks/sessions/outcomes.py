@@ -65,7 +65,9 @@ def observed_smoothness(session: Session) -> float | None:
     """Without anyone's rating. For an import that holds nothing else, its score stands in."""
     if course := course_of(session):
         return round(course.smoothness, 2)  # so that it is judged as it is shown
-    return session.result.score if session.result else None
+    if not session.result:
+        return None
+    return session.result.score
 
 
 def smoothness_of(session: Session) -> float | None:
@@ -91,7 +93,9 @@ def _felt(session: Session) -> float | None:
         for name, value in form.items()
         if name in _VERDICTS and name in items
     ]
-    return fmean(grades) if grades else None
+    if not grades:
+        return None
+    return fmean(grades)
 
 
 def had_trouble(session: Session) -> bool:

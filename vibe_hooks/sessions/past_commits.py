@@ -114,7 +114,9 @@ def _says_fix(subject: str) -> bool:
 
 
 def as_edit(change: Change) -> FileWork:
-    renamed_from = change.old_path if change.status == "R" else ""
+    renamed_from = ""
+    if change.status == "R":
+        renamed_from = change.old_path
     is_new = change.status in "AR"
     return FileWork(change.path, change.role, is_new, change.added, change.deleted, renamed_from)
 

@@ -53,7 +53,10 @@ def find_session(sessions: Sequence[Session], name: str) -> Session:
         return sessions[-int(name)]
     found = found or [session for session in sessions if session.id.startswith(name)]
     if len(found) != 1:
-        problem = "several sessions start with" if found else "no session is called"
+        if found:
+            problem = "several sessions start with"
+        else:
+            problem = "no session is called"
         raise VibeError(f"{problem} {name!r}. See: vibe-hooks session history")
     return found[0]
 

@@ -63,7 +63,10 @@ def _from_mapping(value: Any, text: str, name: str) -> Retro:
     retro: Retro = {}
     for key, given in value.items():
         part = _part(key)
-        notes = given if isinstance(given, list) else [given]
+        if isinstance(given, list):
+            notes = given
+        else:
+            notes = [given]
         if part is None:
             problem = f"unknown part {shortened(key, 40)!r}"
             raise InputError(name, line_of(text, [key]), problem, _KEYS)
@@ -90,7 +93,10 @@ def _from_markdown(text: str, name: str) -> Retro:
         elif part:
             _add(retro, part, passage.text)
         else:
-            place = f"under {passage.headings[-1]!r}" if passage.headings else "above the headings"
+            if passage.headings:
+                place = f"under {passage.headings[-1]!r}"
+            else:
+                place = "above the headings"
             remark(name, None, f"the text {place} is left out. {_HEADINGS}")
     if not found:
         raise InputError(name, None, "no part of a retrospective", _HEADINGS)

@@ -22,11 +22,21 @@ def as_samples(sessions: Sequence[Session]) -> list[Sample]:
         result, smoothness = session.result, smoothness_of(session)
         if smoothness is None:
             continue
-        developer = None if session.developer in own else session.developer
+        developer = None
+        if session.developer not in own:
+            developer = session.developer
         # A session's own metrics come after it, so as features they would give the answer away.
-        before = previous.get(developer, {}) if session.features is None else session.features
-        previous[developer] = metrics = {**result.messages, **result.metrics} if result else {}
-        answers, level = Answers(**session.answers) if session.answers else None, session.level
+        if session.features is None:
+            before = previous.get(developer, {})
+        else:
+            before = session.features
+        metrics: Metrics = {}
+        if result:
+            metrics = {**result.messages, **result.metrics}
+        previous[developer] = metrics
+        answers, level = None, session.level
+        if session.answers:
+            answers = Answers(**session.answers)
         if level is None and answers:
             level = first_advice(answers)
         if level is not None and session.is_settled:

@@ -41,7 +41,9 @@ def task_files(
     context: RepoContext, task: str, paths: Sequence[str], *, with_uncommitted: bool
 ) -> TaskFiles:
     """`paths` are git's. A folder or a glob stands for its files; a new name is yet to be made."""
-    written = uncommitted_edits(context) if with_uncommitted else {}
+    written = {}
+    if with_uncommitted:
+        written = uncommitted_edits(context)
     named: set[str] = set()
     expected: set[str] = set()
     for path in [*paths, *_named_in(task, context.tracked)]:
@@ -114,7 +116,9 @@ def uncommitted_edits(context: RepoContext) -> dict[str, FileWork]:
     planned = sorted(planned_edits(context, new), key=lambda edit: edit.role not in WATCHED)
     edits = {}
     for edit in planned[:_MOST_UNTRACKED]:
-        lines = len(start_of(repo, edit.path).splitlines()) if edit.role in WATCHED else 0
+        lines = 0
+        if edit.role in WATCHED:
+            lines = len(start_of(repo, edit.path).splitlines())
         edits[edit.path] = edit._replace(is_new=True, added=lines, removed=0)
     if context.head:
         reader = ChangeReader(repo, context.settings.spiral)
@@ -133,4 +137,6 @@ def start_of(repo: Repository, path: str) -> bytes:
             content = file.read(_MOST_BYTES)
     except OSError:
         return b""
-    return b"" if b"\0" in content else content
+    if b"\0" in content:
+        return b""
+    return content

@@ -28,7 +28,9 @@ class Totals:
 def plan_outcome(session: Session) -> Comparison | None:
     """None unless the session has both a plan and commits to hold against it."""
     work = session.work
-    return compare(session.plan, work.changes) if work and work.commits else None
+    if work and work.commits:
+        return compare(session.plan, work.changes)
+    return None
 
 
 def totals(sessions: Sequence[Session]) -> Totals:
@@ -52,4 +54,6 @@ def totals(sessions: Sequence[Session]) -> Totals:
 
 def _mean(values: Sequence[float | None]) -> float | None:
     known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+    if not known:
+        return None
+    return fmean(known)

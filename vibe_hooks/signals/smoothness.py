@@ -49,7 +49,9 @@ def spiral_share(attempts: int, commits: int, spiral_minutes: float, minutes: fl
 
     By the clock alone, a spiral of commits that come seconds apart would cost nothing.
     """
-    by_clock = spiral_minutes / minutes if minutes else 0.0
+    by_clock = 0.0
+    if minutes:
+        by_clock = spiral_minutes / minutes
     in_commits = attempts / commits if commits else 0.0
     return min(1.0, max(by_clock, in_commits))
 
@@ -63,4 +65,6 @@ def lines_kept(writings: Iterable["Writing"], end: float) -> float | None:
     for writing in writings:
         left += writing.added - sum(lines for time, lines in writing.lost.items() if time <= end)
         replaced += sum(lines for time, lines in writing.lost.items() if 0 < time - end <= LASTING)
-    return 1 - replaced / left if left else None
+    if not left:
+        return None
+    return 1 - replaced / left

@@ -55,9 +55,18 @@ def command(
     deployments = read_deployments(csv, tags)
     times = [deployment.time for deployment in deployments] or [clock.now()]
     # A table may be an old export, and the time since then says nothing.
-    last = max(times) if csv else max(*times, clock.now())
-    end = time_option("--until", until, clock.now()) if until else last + 1
-    start = time_option("--since", since, clock.now()) if since else min(*times, end)
+    if csv:
+        last = max(times)
+    else:
+        last = max(*times, clock.now())
+    if until:
+        end = time_option("--until", until, clock.now())
+    else:
+        end = last + 1
+    if since:
+        start = time_option("--since", since, clock.now())
+    else:
+        start = min(*times, end)
     if since and until and start > end:
         raise VibeError("--since is after --until. Swap them.")
     found, period = figures(deployments, start, end), (clock.iso(start), clock.iso(max(start, end)))

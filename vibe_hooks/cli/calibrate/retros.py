@@ -44,13 +44,17 @@ def command(folder: str | None, min_samples: int, verbose: bool, output_format: 
     root = _root()
     if folder is None:
         path = inside(root, _FOLDER)
-        retros = _read(path, _FOLDER) if os.path.isdir(path) else []
+        retros = []
+        if os.path.isdir(path):
+            retros = _read(path, _FOLDER)
     elif os.path.isdir(folder):
         retros = _read(folder, os.path.normpath(folder).replace(os.sep, "/"))
     else:
         raise InputError(folder, None, "not a folder", "Name the folder of the retrospectives.")
     scoring = inside(root, SCORING_FILE)
-    text = read_text(scoring, SCORING_FILE, MEGABYTE) if os.path.isfile(scoring) else ""
+    text = ""
+    if os.path.isfile(scoring):
+        text = read_text(scoring, SCORING_FILE, MEGABYTE)
     summary = summarise(retros, min_samples, stated_threshold(text))
     fields = asdict(summary) | {"files": [asdict(retro) for retro in retros]}
     show_result(output_format, fields, retros_text(summary, retros if verbose else []))

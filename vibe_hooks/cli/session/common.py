@@ -50,7 +50,9 @@ def notice_forgotten(repo: Repository, sessions: Sequence[Session]) -> None:
     for session in sessions:
         if session.is_forgotten(now):
             here = session.work_tree == repo.work_tree_name
-            place = "" if here else f", in {session.work_tree},"
+            place = ""
+            if not here:
+                place = f", in {session.work_tree},"
             warn(
                 f"Session {session.id}{place} looks forgotten: "
                 f"open for {duration(now - session.started)}."

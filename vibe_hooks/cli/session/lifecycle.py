@@ -154,7 +154,9 @@ def end_command(
     repo = repository()
     settings = load_settings(repo.root)
     before = lifecycle.require_open(repo, read_sessions(repo))
-    stop = None if until is None else time_option("--until", until, clock.now())
+    stop = None
+    if until is not None:
+        stop = time_option("--until", until, clock.now())
     session = lifecycle.end(repo, settings, _retro(retro, ask), tests_passing, stop)
     confirmed = [
         learning

@@ -103,7 +103,10 @@ def deviate_command(
     description: str, reason: str | None, skipped: bool, output_format: str
 ) -> None:
     """Record a departure from the plan that the changed files do not show."""
-    kind = SKIPPED_STEP if skipped else CHANGED_APPROACH
+    if skipped:
+        kind = SKIPPED_STEP
+    else:
+        kind = CHANGED_APPROACH
     session = add_deviation(repository(), kind, description, reason)
     acknowledge(session, output_format, "Recorded.")
 
@@ -146,6 +149,9 @@ def rate_command(name: str | None, rater: str | None, output_format: str, **opti
     if shared:
         show(f"Agreement between raters (weighted kappa; the target is {AGREEMENT_TARGET:.2f})")
     for item, kappa in shared.items():
-        value = "   -" if kappa.value is None else f"{kappa.value:.2f}"
+        if kappa.value is None:
+            value = "   -"
+        else:
+            value = f"{kappa.value:.2f}"
         over = counted(kappa.count, "session")
         show(f"  {item.replace('_', ' '):<16} {value:>5} over {over}: {kappa.verdict}")

@@ -45,7 +45,10 @@ def history_command(limit: int | None, name: str | None, output_format: str) -> 
     """List the sessions of all work trees, newest first."""
     repo, now = repository(), clock.now()
     sessions = every_session(repo)
-    chosen = [find_session(sessions, name)] if name else sessions[::-1]
+    if name:
+        chosen = [find_session(sessions, name)]
+    else:
+        chosen = sessions[::-1]
     if output_format == "json":
         show_json({"sessions": [session_json(session, now) for session in chosen[:limit]]})
     elif name:
@@ -103,7 +106,10 @@ def import_command(files: tuple[str, ...], skip_bad: bool, output_format: str) -
     repo = repository()
     records, problems = [], []
     for name in files:
-        text = read_stdin("-") if name == "-" else read_text(name)
+        if name == "-":
+            text = read_stdin("-")
+        else:
+            text = read_text(name)
         good, bad = parse_import(text, name)
         records += good
         problems += bad

@@ -164,7 +164,10 @@ def _cap(advice: Recommendation) -> str:
 
 def _histogram(advice: Recommendation) -> list[str]:
     level, (low, high) = LEVELS[advice.level], advice.interval
-    span = f"level {low}" if low == high else f"levels {low} to {high}"
+    if low == high:
+        span = f"level {low}"
+    else:
+        span = f"levels {low} to {high}"
     lines = ["How likely each level is to prove right"]
     for number, share in enumerate(advice.probabilities):
         mark = ">" if number == advice.level else " "

@@ -43,7 +43,9 @@ def backtest_text(found: FixBacktest) -> str:
 def _verdict(ece: float, *, is_enough: bool) -> str:
     if not is_enough:
         return "too few to judge"
-    return "on target" if ece < ECE_TARGET else "off target"
+    if ece < ECE_TARGET:
+        return "on target"
+    return "off target"
 
 
 def _place(share: float) -> int:
@@ -55,7 +57,10 @@ def _band_row(band: ChanceBand) -> tuple[str, ...]:
     for place in range(_place(band.interval[0]), _place(band.interval[1]) + 1):
         axis[place] = "-"
     axis[_place(band.forecast)] = "*"
-    axis[_place(band.fixed)] = "@" if _place(band.fixed) == _place(band.forecast) else "o"
+    if _place(band.fixed) == _place(band.forecast):
+        axis[_place(band.fixed)] = "@"
+    else:
+        axis[_place(band.fixed)] = "o"
     span = f"{band.low * 100:.0f}-{band.high:.0%}"
     return span, f"{band.commits:,}", f"{band.forecast:.0%}", f"{band.fixed:.0%}", "".join(axis)
 

@@ -8,7 +8,9 @@ from vibe_hooks.text import counted, duration
 
 def dora_text(found: Dora, source: str, period: tuple[str, str]) -> str:
     def hours(value: float | None) -> str | None:
-        return None if value is None else duration(value * HOUR)
+        if value is None:
+            return None
+        return duration(value * HOUR)
 
     frequency, failures = found.deployments_per_week, found.change_failure_rate
     rows = {

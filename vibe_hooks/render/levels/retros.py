@@ -58,7 +58,9 @@ def _detail(retros: Sequence[BuildRetro]) -> list[str]:
 
 
 def _too_few(summary: Summary) -> list[str]:
-    recorded = summary.bypasses.recorded if summary.bypasses else 0
+    recorded = 0
+    if summary.bypasses:
+        recorded = summary.bypasses.recorded
     return [
         f"Insufficient data: calibration takes {summary.min_samples:,} with score-accuracy.",
         f"  score-accuracy is answered in {summary.scored:,} of {summary.samples:,}",
@@ -106,7 +108,10 @@ def _changes(summary: Summary) -> bool:
 
 
 def _how_to_apply(summary: Summary) -> list[str]:
-    change = f"Default threshold: {summary.suggested_threshold}" if _changes(summary) else "none"
+    if _changes(summary):
+        change = f"Default threshold: {summary.suggested_threshold}"
+    else:
+        change = "none"
     return [
         "How to Apply",
         f"The threshold stands in {SCORING_FILE}.",

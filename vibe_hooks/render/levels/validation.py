@@ -31,20 +31,31 @@ def validation_text(found: Validation) -> str:
 
 
 def _row(name: str, estimate: Estimate, note: str = "") -> str:
-    value = "-" if estimate.value is None else f"{estimate.value:z.3f}"
-    error = "" if estimate.standard_error is None else f"+/- {estimate.standard_error:.3f}"
+    if estimate.value is None:
+        value = "-"
+    else:
+        value = f"{estimate.value:z.3f}"
+    error = ""
+    if estimate.standard_error is not None:
+        error = f"+/- {estimate.standard_error:.3f}"
     return f"  {_NAMES.get(name, words(name)):30}{value:>6} {error:9} {note}".rstrip()
 
 
 def _judged(name: str, figure: JudgedEstimate) -> str:
-    side = "over" if figure.better == "higher" else "under"
+    if figure.better == "higher":
+        side = "over"
+    else:
+        side = "under"
     return _row(name, figure, f"target {side} {figure.target:.2f}: {figure.verdict}")
 
 
 def _difference(name: str, gap: Difference) -> str:
     if gap.p_value is None:
         return _row(name, gap)
-    p_value = "< 0.001" if gap.p_value < 0.001 else f"= {gap.p_value:.3f}"
+    if gap.p_value < 0.001:
+        p_value = "< 0.001"
+    else:
+        p_value = f"= {gap.p_value:.3f}"
     return _row(name, gap, f"d = {gap.cohens_d:+z.2f}, p {p_value}")
 
 
@@ -58,11 +69,13 @@ def _too_few(found: Validation) -> list[str]:
 
 
 def _metrics(found: Validation) -> list[str]:
-    groups = f", clustered by {found.clustered_by} ({found.clusters})"
+    groups = ""
+    if found.clustered_by != "session":
+        groups = f", clustered by {found.clustered_by} ({found.clusters})"
     return [
         paragraph(
             f"The advice on {counted(found.sessions, 'session')}, each foreseen from earlier ones "
-            f"alone. +/- is the standard error{'' if found.clustered_by == 'session' else groups}."
+            f"alone. +/- is the standard error{groups}."
         ),
         *(_judged(name, figure) for name, figure in found.metrics.items()),
     ]
@@ -106,7 +119,10 @@ def _drift(found: Drift) -> list[str]:
     weekly = " ".join(f"{week.ece:.2f}" for week in found.weeks)
     lines = [f"Drift: it takes {2 * RECENT_SESSIONS} sessions to tell."]
     if found.change.value is not None:
-        verdict = "accuracy has fallen" if found.verdict == "drift" else found.verdict
+        if found.verdict == "drift":
+            verdict = "accuracy has fallen"
+        else:
+            verdict = found.verdict
         lines = [
             f"Drift: {verdict}",
             _difference(f"last {RECENT_SESSIONS} less those before", found.change),
@@ -145,10 +161,14 @@ def _agreement(found: Validation) -> list[str]:
     if found.reviewer_kappa:
         figures["the advice and the raters"] = found.reviewer_kappa
     rows = [_judged(name, each) for name, each in figures.items() if each.value is not None]
-    return ["Agreement, as weighted kappa", *rows] if rows else []
+    if not rows:
+        return []
+    return ["Agreement, as weighted kappa", *rows]
 
 
 def _needed(found: Validation) -> list[str]:
     needed = {**found.sessions_needed, "A/B test": found.ab_test.sessions_needed}
     rows = [f"  {words(name):30}{count:6}" for name, count in needed.items() if count]
-    return ["Sessions still needed", *rows] if rows else []
+    if not rows:
+        return []
+    return ["Sessions still needed", *rows]

@@ -29,7 +29,9 @@ class Comparison:
     def coverage(self) -> float | None:
         """The share of the changed files that were planned. A planned folder counts as one."""
         changed = len(self.done) + len(self.unplanned)
-        return len(self.done) / changed if changed else None
+        if not changed:
+            return None
+        return len(self.done) / changed
 
     def deviations(self) -> list[Deviation]:
         kinds = (

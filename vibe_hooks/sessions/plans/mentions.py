@@ -82,7 +82,9 @@ def mentions(line: Passage, tree: PlanScope) -> list[Mention]:
         if named:
             is_only_run = label.lower().startswith("test") and "existing" in rest.lower()
             is_left = not action and _REMARKED_UNCHANGED.search(rest)
-            return [] if is_only_run or is_left else named
+            if is_only_run or is_left:
+                return []
+            return named
     if rest and _UNCHANGED.fullmatch(label):
         return []
     title = _files_title(line)
@@ -91,7 +93,9 @@ def mentions(line: Passage, tree: PlanScope) -> list[Mention]:
         action = _action_in(tag) or _remarked_action(text) or _action_in(title)
         named = _declared(text, action, LISTED, tree)
         if named:
-            return [] if _REMARKED_UNCHANGED.search(text) else named
+            if _REMARKED_UNCHANGED.search(text):
+                return []
+            return named
     return _path_first(line, label, rest, tree) or orders(text, tree)
 
 
@@ -103,7 +107,9 @@ def _path_first(line: Passage, label: str, rest: str, tree: PlanScope) -> list[M
     if not rest or not (is_task or is_order) or _REMARKED_UNCHANGED.search(f":{rest}"):
         return []
     # "Remove the cache" changes a file; only "Remove" by itself deletes it.
-    alone = _action_in(verb) if len(plain_words(rest.partition("(")[0])) == 1 else None
+    alone = None
+    if len(plain_words(rest.partition("(")[0])) == 1:
+        alone = _action_in(verb)
     named = paths_of(leading(words(label, tree)))
     action = None if alone == MOVE else alone
     return [Mention(path, action, SAID) for path in named if not path.endswith("/")]
@@ -120,13 +126,17 @@ def _is_label(text: str) -> bool:
 
 def _action_in(title: str) -> str | None:
     actions = {ACTIONS[word] for word in plain_words(title) if word in ACTIONS}
-    return actions.pop() if len(actions) == 1 else None
+    if len(actions) != 1:
+        return None
+    return actions.pop()
 
 
 def _remarked_action(text: str) -> str | None:
     """The `(NEW)` or `- delete` after a path."""
     remark = re.search(r"(?:[(\[]|[—\u2013-] )(\w+)(?: file)?(?:[)\],:]| [—\u2013-]|$)", text)
-    return ACTIONS.get(remark[1].lower()) if remark else None
+    if not remark:
+        return None
+    return ACTIONS.get(remark[1].lower())
 
 
 def _files_title(line: Passage) -> str:
@@ -146,9 +156,9 @@ def _declared(text: str, action: str | None, plainness: int, tree: PlanScope) ->
         targets = paths_of(leading(rest[1:]))
         if targets:
             return moved(paths_of(first), targets, plainness)
-    return [
-        Mention(path, None if action == MOVE else action, plainness) for path in paths_of(first)
-    ]
+    if action == MOVE:
+        action = None
+    return [Mention(path, action, plainness) for path in paths_of(first)]
 
 
 def _in_row(line: Passage, tree: PlanScope) -> Iterator[Mention]:

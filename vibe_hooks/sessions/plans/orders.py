@@ -46,7 +46,9 @@ def _sentences(text: str) -> list[str]:
 def _said(sentence: str, tree: PlanScope) -> list[Mention]:
     """An order that names no other file may close with one: `Write tests (t/a.py)`."""
     found = _in_sentence(words(sentence, tree))
-    closing = None if found else _CLOSING_PATH.fullmatch(sentence)
+    closing = None
+    if not found:
+        closing = _CLOSING_PATH.fullmatch(sentence)
     if closing and _POINTING.isdisjoint(plain_words(closing[1])):
         return _in_sentence(words(f"{closing[1]} in {closing[2]}", tree))
     return found
@@ -79,7 +81,9 @@ def _ordered(verb: str, rest: list[Word]) -> list[Mention]:
     places = _destinations(after, _INTO | {"from"} if changes_source else _INTO)
     files = [path for path in places if not path.endswith("/")]
     if action == MOVE and objects:
-        return moved(objects, places, SAID) if places else []
+        if not places:
+            return []
+        return moved(objects, places, SAID)
     if action == MOVE:  # a part of one file goes to another
         sources = [path for path in _destinations(after, {"from"}) if not path.endswith("/")]
         return [Mention(path, None, SAID) for path in sources + files]

@@ -56,7 +56,10 @@ def words(text: str, tree: PlanScope, *, declared: bool = False) -> list[Word]:
     found = []
     for raw in _WORD.findall(text):
         code = raw.startswith("`")
-        bare = raw.strip("`") if code else raw.strip(_EDGES).rstrip(".").strip(_EDGES)
+        if code:
+            bare = raw.strip("`")
+        else:
+            bare = raw.strip(_EDGES).rstrip(".").strip(_EDGES)
         if bare:
             paths = (_path(name, tree, code, declared) for name in _expanded(bare))
             found.append(Word(raw if code else bare.lower(), tuple(filter(None, paths))))
@@ -87,7 +90,9 @@ def _path(word: str, tree: PlanScope, code: bool, declared: bool) -> str | None:
         return None
     if " " in parts[0] or (not declared and ("*" in path or " " in path)):
         return None
-    return path if _names_a_file(path, code, declared) else None
+    if not _names_a_file(path, code, declared):
+        return None
+    return path
 
 
 def _names_a_file(path: str, code: bool, declared: bool) -> bool:

@@ -49,7 +49,10 @@ def _planned(found: Sequence[Mention], tracked: Collection[str]) -> Iterable[Pla
             continue
         plainest = sorted(said, key=lambda mention: -mention.plainness)
         action = next((mention.action for mention in plainest if mention.action), CREATE)
-        yield PlannedFile(path, MODIFY if action == CREATE and path in tracked else action)
+        if action == CREATE and path in tracked:
+            yield PlannedFile(path, MODIFY)
+        else:
+            yield PlannedFile(path, action)
 
 
 def _by_ending(paths: Iterable[str], endings: Collection[str]) -> dict[str, list[str]]:
@@ -66,7 +69,9 @@ def _in_full(mention: Mention, planned: Sequence[str], tracked: Sequence[str]) -
     """`session.ts` is the `src/session.ts` that the plan names elsewhere, or the only one."""
     if planned and mention.plainness != LABELLED:
         return planned[0]
-    return tracked[0] if len(tracked) == 1 and mention.action != CREATE else mention.path
+    if len(tracked) == 1 and mention.action != CREATE:
+        return tracked[0]
+    return mention.path
 
 
 def _steps(lines: Sequence[Passage]) -> tuple[int, int | None]:

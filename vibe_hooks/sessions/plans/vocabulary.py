@@ -53,7 +53,9 @@ class Mention:
 
 def without_prefix(text: str) -> str:
     prefix = _PREFIX.match(text)
-    return text[prefix.end() :] if prefix else text
+    if prefix:
+        return text[prefix.end() :]
+    return text
 
 
 def plain_words(text: str) -> list[str]:
