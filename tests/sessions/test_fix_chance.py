@@ -87,6 +87,9 @@ def test_a_new_file_takes_on_the_rate_of_its_repository(user):
         worker.wait(days=15)
         chances.append(worker.json("recommend", "Add b", "--path", "b.py")["fix_chance"])
     assert chances[0] > 2 * chances[1]
+    text = calm.run("recommend", "--path", "a.py").stdout
+    assert "fixes go unseen" in text
+    assert "track record" not in text
 
 
 def test_reading_only_the_new_commits_gives_what_a_rebuild_gives(user):

@@ -84,8 +84,16 @@ def test_danger_is_judged_by_what_the_files_are(task, path, text, lowest):
 
 def test_the_level_falls_as_the_chance_of_a_fix_rises():
     running = [RunningFile("a.py", "behaviour")]
-    tasks = [FileFacts(["a.py"], running, fix_chance=each) for each in (0.05, 0.2, 0.4, 0.7)]
+    tasks = [FileFacts(["a.py"], running, fix_chance=each) for each in (0.05, 0.2, 0.3, 0.7)]
     assert [formula_level(answers_in(infer("", facts))) for facts in tasks] == [4, 3, 2, 1]
+
+
+def test_large_work_that_can_be_undone_is_never_level_zero():
+    paths = [f"part{number}/a.py" for number in range(9)]
+    running = [RunningFile(path, "behaviour") for path in paths]
+    facts = FileFacts(paths, running, untested=paths, lines={paths[0]: 9000}, fix_chance=0.8)
+    assert formula_level(answers_in(infer("Add a login", facts))) == 1
+    assert formula_level(answers_in(infer("Wipe the database", facts))) == 0
 
 
 def test_a_reason_that_would_fit_any_task_is_left_out(user):
@@ -105,6 +113,7 @@ def test_a_reason_that_would_fit_any_task_is_left_out(user):
         ("issue refunds", True),
         ("reset the database", True),
         ("add a drop shadow to the product card", False),
+        ("remove the DB credential from the config", False),
         ("add a dropdown to pick users", False),
         ("remove a dead data attribute", False),
         ("remove an unused import", False),
@@ -162,5 +171,5 @@ def test_spirals_count_against_their_own_files_only(user):
 
 def test_a_session_starts_with_inferred_answers(user):
     text = user.run("session", "start", "--feature", "Discounts", "--path", "src/cart.py").stdout
-    assert "tests/test_shop.py tests" in text
+    assert "tests/test_shop.py can check it" in text
     assert user.session("status")["level"] == 4

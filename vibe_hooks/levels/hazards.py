@@ -37,22 +37,19 @@ _DESTROY = (
     "(drop|truncat|delet|purg|prun|wip|eras|remov|destroy|overwrit|backfill)"
     "(e|e?s|p?ed|[pt]?ing|ion|al)?(?! (shadow|down|zone))"
 )
-# Up to three words may stand between a verb and its object, but no preposition or conjunction.
-_BETWEEN = r"( (?!(to|in|of|on|for|from|with|and|when|by|at|as) )\w+){0,3}"
+_JOINERS = "to|in|of|on|for|from|with|and|when|before|after|by|at|as"
+_BETWEEN = rf"( (?!({_JOINERS}) )\w+){{0,3}}"  # what may stand between a verb and its object
 # After one of these the word before is a piece of code, as in "data attribute".
 _NOT_CODE = (
     r"(?! (attribute|class|type|struct|param|arg|variable|import|button|component|field|of content"
     r"|header|view|helper|function|method|config|option|flag|check|mount|connection|quer|call))"
 )
 _SURELY_STORED = (
-    r"databases?|db|datasets?|buckets?|backups?|pvcs?|persistent volumes?"
+    r"databases?|datasets?|buckets?|backups?|pvcs?|persistent volumes?"
+    rf"|db(?=$| ({_JOINERS}|tables?|rows|data)\b)"
     r"|(customer|user|production|prod|patient|raw) (data|records|accounts|rows)"
 )
 _PERHAPS_STORED = "tables?|columns?|schemas?|rows|records|data|accounts|users|customers|volumes?"
-_DESTROYS_STORE = (
-    f"{_DESTROY}{_BETWEEN} ({_SURELY_STORED}){_NOT_CODE}|rm rf|reset( the)? (database|db)"
-)
-_DESTROYS_IN_STORE = f"{_DESTROY}{_BETWEEN} ({_PERHAPS_STORED}){_NOT_CODE}"
 _FINAL = (
     r"irreversibl[ey]|force push\w*|rewrit\w+( \w+){0,2} history"
     r"|(rotat|revok)\w+( \w+){0,3} (keys?|secrets?|credentials?|certificates?)"
@@ -129,12 +126,16 @@ def _can_act(file: RunningFile) -> bool:
 
 def _to_stored_data(task: str, files: Sequence[RunningFile]) -> Iterator[Hazard]:
     lost = {"reversibility": -2, "blast_radius": -2}
-    said = found_in(task, _DESTROYS_STORE)
-    if not said and (not files or _first(files, _touches_stored_data)):
-        said = found_in(task, _DESTROYS_IN_STORE)
+    said = found_in(task, "rm rf|reset( the)? (database|db)")
+    destroys = found_in(task, _DESTROY)
+    if destroys and not said:
+        stores = _SURELY_STORED
+        if not files or _first(files, _touches_stored_data):
+            stores = f"{_SURELY_STORED}|{_PERHAPS_STORED}"
+        said = found_in(task, f"{_DESTROY}{_BETWEEN} ({stores}){_NOT_CODE}")
     if said:
         yield Hazard(f'"{said}" would destroy stored data', lost)
-    elif (path := _first(files, _declares_storage)) and found_in(task, _DESTROY):
+    elif destroys and (path := _first(files, _declares_storage)):
         yield Hazard(f"what is taken out of {path} can take stored data with it", lost)
 
     changed = {"reversibility": 0, "blast_radius": -2}

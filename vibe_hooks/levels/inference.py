@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from posixpath import dirname
 from typing import NamedTuple
 
-from vibe_hooks.levels.formula import QUESTIONS, Answers
+from vibe_hooks.levels.formula import BASE_LEVEL, QUESTIONS, Answers
 from vibe_hooks.levels.hazards import ROUTINE, WRITING, Hazard, RunningFile, found_in, hazards_in
 from vibe_hooks.signals.paths import LOOKS
 from vibe_hooks.signals.spirals import Spiral
@@ -22,8 +22,10 @@ _MANY_IMPORTERS = 20
 _MANY_FILES = 6
 _MANY_UNTESTED = 3
 _MANY_LINES = 3000
+_LOW_CHANCE = 0.13
+_HIGH_CHANCE = 0.25
 # Below each chance of a fix, the track record is the answer beside it. Above them all it is -2.
-_RECORD_BY_CHANCE = ((0.12, 1), (0.28, 0), (0.55, -1))
+_RECORD_BY_CHANCE = ((_LOW_CHANCE, 1), (_HIGH_CHANCE, 0), (0.40, -1))
 _MANY_ATTEMPTS = 0.2  # of the files' changes
 
 
@@ -60,9 +62,21 @@ def infer(task: str, facts: FileFacts, given: Mapping[str, int] = {}) -> dict[st
         ]
         signs += _SIGNS[name](task, facts)
         answers[name] = min(signs, key=lambda sign: sign.value)
-        if name in given:
-            answers[name] = Reasoned(given[name], GIVEN)
-    return answers
+    return _counted_once(answers) | {name: Reasoned(value, GIVEN) for name, value in given.items()}
+
+
+def _counted_once(answers: Mapping[str, Reasoned]) -> dict[str, Reasoned]:
+    """Large work is also hard to check and often fixed, and the formula would add all that up.
+
+    So only what a mistake can reach, and whether it can be undone, take a task below level 1.
+    """
+    eased = dict(answers)
+    for name in ("domain_complexity", "verification_cost", "ai_track_record"):
+        shortfall = 1 - BASE_LEVEL - sum(answer.value for answer in eased.values())
+        value, reason = eased[name]
+        if shortfall > 0 and value < 0:
+            eased[name] = Reasoned(min(0, value + shortfall), reason)
+    return eased
 
 
 def hazards_of(task: str, facts: FileFacts) -> list[Hazard]:
@@ -109,8 +123,8 @@ def _verification_cost(_task: str, facts: FileFacts) -> Iterator[Reasoned]:
         yield Reasoned(1)
     elif all(file.role == LOOKS for file in facts.running):
         yield Reasoned(1, "styles are checked at a glance")
-    elif len(facts.running) == 1 and facts.tests and not facts.untested:
-        yield Reasoned(1, f"it changes one file, which {facts.tests[0]} tests")
+    elif len(facts.running) == 1 and facts.tests and (facts.fix_chance or 0) < _HIGH_CHANCE:
+        yield Reasoned(1, f"it changes one file, and {facts.tests[0]} can check it")
     else:
         yield Reasoned(0)
 
@@ -119,8 +133,9 @@ def _domain_complexity(task: str, facts: FileFacts) -> Iterator[Reasoned]:
     if routine := found_in(task, ROUTINE):
         yield Reasoned(1, f'"{routine}" points to routine work')
         return
+    is_safe = facts.fix_chance is not None and facts.fix_chance < _LOW_CHANCE
     for path, lines in sorted(facts.lines.items(), key=lambda each: -each[1]):
-        if lines >= _MANY_LINES:
+        if lines >= _MANY_LINES and not is_safe:
             yield Reasoned(-1, f"{path} has {lines:,} lines, too many to keep in view")
     if facts.files and not facts.running and not facts.tests:
         yield Reasoned(1, "only documents change")

@@ -14,6 +14,7 @@ from vibe_hooks.clock import DAY, HOUR
 SOONEST_FIX = HOUR  # an earlier fix is part of the same piece of work
 LATEST_FIX = 14 * DAY
 MOST_FILES = 60  # a larger commit is an import or a formatter's run
+_FEWEST_WITHOUT_FIX = 30
 
 
 class FileWork(NamedTuple):
@@ -94,6 +95,11 @@ class PastWork:
     def count_until(self, now: float) -> int:
         """How many commits had been made by then."""
         return bisect_right(self.commits, now, key=lambda commit: commit.time)
+
+    def shows_fixes(self, now: float) -> bool:
+        """False where so many subjects have never said "fix" that they are not used for it."""
+        commits = self.commits[: self.count_until(now)]
+        return len(commits) < _FEWEST_WITHOUT_FIX or any(commit.is_fix for commit in commits)
 
     def edits_of(self, path: str, count: int) -> list[PastEdit]:
         """A file's changes among the first `count` commits, oldest first, through renames."""

@@ -38,6 +38,7 @@ class Assessment:
     reasons: Sequence[str]  # for the forecast, the weightiest first
     here: FixRecord  # of the repository's recent commits
     of_files: FixRecord
+    shows_fixes: bool
     facts: FileFacts
 
 
@@ -51,6 +52,7 @@ def assess(context: RepoContext, task: str, edits: Sequence[FileWork]) -> Assess
         reasons=fix_reasons(forecast, task, counted, past, now),
         here=record_here(past, now),
         of_files=record_of_files(counted, past, now),
+        shows_fixes=past.shows_fixes(now),
         facts=_facts(context, edits, code_map, forecast.chance, now),
     )
 
@@ -127,7 +129,7 @@ def _facts(
         lines={file.path: file.text.count("\n") for file in running if is_source(file.path)},
         spirals=spirals,
         changes=_count_changes(context, paths, since, now),
-        fix_chance=chance,
+        fix_chance=chance if context.past.shows_fixes(now) else None,
     )
 
 

@@ -62,6 +62,9 @@ def _record_rows(found: Assessment) -> Iterator[LabelledText]:
     if not found.here.commits:
         yield "So far", "There is no history yet, so the chance is that of public projects."
         return
+    if not found.shows_fixes:
+        yield "So far", 'No subject here says "fix", so fixes go unseen and the chance is too low.'
+        return
     yield "So far", _record(found.here, "in this repository")
     record = found.of_files
     if record.commits:
