@@ -152,8 +152,13 @@ def recommend_before(clone, commit):
 
 
 def judge_command(history, chances, size, log):
-    candidates = range(1, len(history.commits))  # the first may have no parent
-    numbers = sorted(random.Random(0).sample(candidates, min(size, len(candidates))))
+    """Half of the sample was fixed later. That leaves an AUC as it is, and makes it surer."""
+    numbers = []
+    for outcome in (True, False):
+        # The first commit may have no parent.
+        alike = [n for n in range(1, len(history.commits)) if history.fixed[n] == outcome]
+        numbers += random.Random(0).sample(alike, min(size // 2, len(alike)))
+    numbers.sort()
     with scratch_clone(history.path, "--no-checkout") as clone:
         branches = run(["git", "for-each-ref", "--format=delete %(refname)", "refs/heads"], clone)
         run(["git", "update-ref", "--stdin"], clone, branches)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from vibe_hooks.clock import DAY, HOUR
 from vibe_hooks.errors import InputError
-from vibe_hooks.inputs.dates import parse_time
+from vibe_hooks.inputs.dates import TimeError, parse_time
 from vibe_hooks.inputs.numbers import is_missing
 from vibe_hooks.inputs.record import column_key
 from vibe_hooks.inputs.remarks import remark
@@ -126,9 +126,8 @@ class _Cells:
             text = _SLASHED.sub(self.date_order, text, count=1)
         try:
             return parse_time(text, self.now)
-        except ValueError as error:
-            problem, _, fix = str(error).rpartition(". ")
-            raise self._wrong(f"in column {name}, {problem}", fix + ".") from None
+        except TimeError as error:
+            raise self._wrong(f"in column {name}, {error.problem}", error.fix) from None
 
     def _hours(self, name: str) -> float | None:
         at = self.columns[name]

@@ -13,6 +13,8 @@ from vibe_hooks.git.listings import tracked_files
 from vibe_hooks.git.log import list_commits
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.measure import History, Progress, Selection, measure, read_history
+from vibe_hooks.history.mutes import Mutes
+from vibe_hooks.history.warned import with_verdicts
 from vibe_hooks.history.window import LEAD
 from vibe_hooks.levels.inference import SPIRAL_DAYS
 from vibe_hooks.levels.past_work import PastWork
@@ -23,6 +25,7 @@ from vibe_hooks.settings import Settings
 from vibe_hooks.signals.score import WEIGHTS
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.store.derived import derived
+from vibe_hooks.store.journal import Journal
 
 if TYPE_CHECKING:
     from vibe_hooks.levels.fix_chance import FixModel
@@ -110,7 +113,10 @@ class RepoContext:
     @cached_property
     def spirals(self) -> list[Spiral]:
         """The sure ones among HEAD's latest commits, and those of agents between commits."""
-        return [*self._spirals_in_commits(), *spirals_in(self.turns)]
+        in_commits = self._spirals_in_commits()
+        if in_commits:  # the user may have answered for one since it was read
+            in_commits = with_verdicts(in_commits, Mutes(Journal.of(self.repo)))
+        return [*(each for each in in_commits if each.sure), *spirals_in(self.turns)]
 
     def _spirals_in_commits(self) -> Sequence[Spiral]:
         if self.head is None or not self.past.commits:
@@ -127,8 +133,10 @@ class RepoContext:
             since = max(start, read_until - _SPIRALS_SETTLE)
         spirals = [each for each in spirals if start <= each.last_attempt.time < since]
         selection = Selection((self.head.id,), since - LEAD, now=self.head.last_dated)
-        found = read_history(self.repo, self.settings, selection, self._progress).spirals
-        spirals += [each for each in found if each.sure and each.last_attempt.time >= since]
+        found = read_history(self.repo, self.settings, selection, self._progress)
+        spirals += [
+            each for each in found.spirals + found.unsure if each.last_attempt.time >= since
+        ]
         table.put("", (self.head.id, self.head.time, [each.fields() for each in spirals]))
         return spirals
 
