@@ -139,6 +139,33 @@ def test_other_peoples_and_agents_edits_are_left_out(agent, repo, hears_before):
     assert attempts(repo) == [[], [("cart.py", *basket[:2])], [("cart.py", *basket[1:])], []]
 
 
+def test_a_script_and_then_an_edit_of_one_file_are_one_attempt(agent, repo):
+    fails(agent)
+    for number in (1, 3):
+        shell(agent, "./tools/codegen", lambda n=number: repo.write({"cart.py": cart(n)}))
+        tries(agent, number + 1)
+    assert attempts(repo)[1:3] == [[("cart.py", cart(n), cart(n + 2))] for n in (0, 2)]
+
+
+def test_a_formatter_after_an_edit_is_part_of_it(agent, repo):
+    fails(agent)
+    tries(agent, 1)
+    agent.edit("cart.py", "rate = 1", "rate=2")
+    repo.write({"cart.py": cart(2)})
+    fails(agent)
+    assert attempts(repo)[2] == [("cart.py", cart(1), cart(2))]
+
+
+def test_a_stash_and_its_return_are_no_attempts(agent, repo):
+    agent.replace("cart.py", "'cart'", "'basket'")
+    gets_stuck(agent)
+    before = attempts(repo)
+    for words in (["stash"], ["stash", "pop"]):
+        shell(agent, " ".join(["git", *words]), lambda words=words: repo.git(*words))
+        fails(agent)
+    assert attempts(repo) == before
+
+
 def test_the_next_request_is_no_attempt(agent, repo):
     gets_stuck(agent)
     agent.send("UserPromptSubmit", prompt="Now add an export to CSV")

@@ -12,7 +12,7 @@ import time
 from vibe_hooks.agent import edit_marks
 from vibe_hooks.history.checkpoint_recorder import Recorder
 from vibe_hooks.signals import events
-from vibe_hooks.signals.failures.changes import UNNAMED, is_scratch, may_edit
+from vibe_hooks.signals.failures.changes import UNNAMED, brings_other_changes, is_scratch, may_edit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,44 +62,53 @@ class AttemptLog:
             "changes": self._changes,
         }
 
-    def before_tool(self) -> None:
+    def before_tool(self, episodes: list[Episode]) -> None:
+        """What has changed up to now was not changed by this tool."""
         paths = self._paths_of_tool()
-        self._recorder.look_at(paths)
-        if any(may_edit(command, "") for command in self._context.commands):
-            self._recorder.look_at(self._named)
+        self._file_by_time(episodes, self._recorder.look_at(paths + self._named))
         self._running[self._subagent] = paths
 
-    def after_event(self, episodes: list[Episode]) -> bool:
-        """File what the event has changed. Returns whether that was a file which it names."""
-        event, commands = self._context.event, self._context.commands
+    def after_event(self, episodes: list[Episode]) -> list[str]:
+        """File what the event is seen to have changed, and return those paths."""
+        event = self._context.event
         if event.kind == events.PROMPT:
             self._periods.append((self._last_event, self._now, None))  # the agent was waiting
-            return False
-        started = edit_marks.take_start(self._repo, event) if commands else None
-        is_timed, started = started is not None, started or self._last_event
+            return []
         paths = self._paths_of_tool()
         seen_before = self._running.pop(self._subagent, [])
-        if commands and seen_before:
+        if event.command and seen_before:
             paths = seen_before  # afterwards, a client names the folder in which the shell ended
         changes = self._recorder.look_at(paths)
         if event.edits:
             changes = [self._as_edited(change) for change in changes]
         self._file(episodes, self._subagent, changes)
         self._has_named |= bool(changes)
-        self._named = list(dict.fromkeys(self._named + [change[0] for change in changes]))
+        if self._note_period(paths):
+            changes += self._file_by_time(episodes, self._recorder.look_at(self._named))
+        changed = [path for path, _, _ in changes]
+        self._named = list(dict.fromkeys(self._named + changed))
+        return changed
 
-        result, failing = self._context.result, ""
-        if result and result.failures:
-            failing = result.name
+    def _note_period(self, paths: list[str]) -> bool:
+        """Say whose the changes during this tool are. Returns whether they are the agent's."""
+        context = self._context
+        started = None
+        if context.commands:
+            started = edit_marks.take_start(self._repo, context.event)
+        period = started or self._last_event, self._now
+        failing = ""
+        if context.result and context.result.failures:
+            failing = context.result.name
         # A folder, a pattern, or a tool that does not say which file it edits.
-        is_vague = UNNAMED in event.paths or not all(map(self._recorder.stamp, paths))
-        if any(command.program in ("vibe-hooks", "vibe_hooks") for command in commands):
-            self._periods.append((started, self._now, None))
-        elif is_vague or any(may_edit(command, failing) for command in commands):
-            self._periods.append((started, self._now, self._subagent))
-        elif is_timed and commands and not paths:
-            self._periods.append((started, self._now, None))
-        return bool(changes)
+        is_vague = UNNAMED in context.event.paths or not all(map(self._recorder.stamp, paths))
+        if any(map(brings_other_changes, context.commands)):
+            self._periods.append((*period, None))
+        elif is_vague or any(may_edit(command, failing) for command in context.commands):
+            self._periods.append((*period, self._subagent))
+            return True
+        elif started and not paths:
+            self._periods.append((*period, None))  # a check's own output, or a person's edit
+        return False
 
     def scan(self, episodes: list[Episode]) -> list[str]:
         """Take the checkpoint. Returns the agent's changed files that none of its tools named."""
@@ -155,36 +164,56 @@ class AttemptLog:
         for edit in context.event.edits:
             if os.path.basename(edit.path) == os.path.basename(change[0]):
                 edits.append((edit.old or "", edit.new))
-        if not edits:
+        # A script may have changed it since the last scan, and then that was this agent too.
+        has_scripted = any(who is not None for _, _, who in self._periods)
+        if not edits or (has_scripted and change[0] not in self._named):
             return change
         return self._recorder.content_before(change, edits)
 
-    def _attribute(self, episodes: list[Episode], changes: list[Change]) -> list[str]:
-        from vibe_hooks.signals import paths
+    def _editors_of(self, path: str) -> list[str | None]:
+        """Who was at work when the file was last changed."""
+        at = self._recorder.changed_at(path)
+        return [who for start, end, who in self._periods if start - _CLOCK_SLACK <= at <= end]
 
-        stamps = {path: self._recorder.stamp(path) for path, _, _ in changes}
-        taken = edit_marks.edited_by_others(self._repo, self._context.event.session, stamps)
-        found = []
-        for change in changes:
-            path, at = change[0], self._recorder.changed_at(change[0])
-            if path in taken or is_scratch(path) or at < self._scanned_at - _CLOCK_SLACK:
-                continue
-            editors = [
-                who for start, end, who in self._periods if start - _CLOCK_SLACK <= at <= end
-            ]
-            is_code = not paths.is_generated(path) and (
-                paths.is_source(path) or path not in self._recorder.untracked
-            )
+    def _file_by_time(self, episodes: list[Episode], changes: list[Change]) -> list[Change]:
+        """File those that were made while one of the agent's commands was editing."""
+        own = []
+        for change in self._not_by_others(changes):
+            editors = self._editors_of(change[0])
             if editors and editors[-1] is not None:
                 self._file(episodes, editors[-1], [change])
-                if is_code:
-                    found.append(path)
-            elif paths.is_lock(path):
-                if self._has_named:  # a check brings it up to date with the agent's manifest
-                    self._file(episodes, self._subagent, [change])
-            elif is_code and not editors and not self._has_named:
+                own.append(change)
+        return own
+
+    def _not_by_others(self, changes: list[Change]) -> list[Change]:
+        if not changes:
+            return []
+        stamps = {path: self._recorder.stamp(path) for path, _, _ in changes}
+        taken = edit_marks.edited_by_others(self._repo, self._context.event.session, stamps)
+        return [each for each in changes if each[0] not in taken and not is_scratch(each[0])]
+
+    def _attribute(self, episodes: list[Episode], changes: list[Change]) -> list[str]:
+        from vibe_hooks.signals.paths import is_lock
+
+        since = self._scanned_at - _CLOCK_SLACK
+        changes = [each for each in changes if self._recorder.changed_at(each[0]) >= since]
+        own = self._file_by_time(episodes, changes)
+        found = [path for path, _, _ in own if self._is_code(path)]
+        for change in self._not_by_others([each for each in changes if each not in own]):
+            path = change[0]
+            if is_lock(path) and self._has_named and path not in self._recorder.clean:
+                self._file(episodes, self._subagent, [change])  # a check brought it up to date
+            elif self._is_code(path) and not self._has_named and not self._editors_of(path):
                 found += self._guess(episodes, change)
         return found
+
+    def _is_code(self, path: str) -> bool:
+        """What a program writes as it runs makes no round."""
+        from vibe_hooks.signals.paths import is_generated, is_source
+
+        if is_generated(path):
+            return False
+        return is_source(path) or path not in self._recorder.untracked
 
     def _guess(self, episodes: list[Episode], change: Change) -> list[str]:
         """Some tool of which we hear nothing made this round's change, or else a person did."""

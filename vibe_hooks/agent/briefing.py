@@ -24,9 +24,11 @@ def brief(context: HookContext) -> str | None:
     load_libraries()
     from vibe_hooks.learnings.brief import make_brief, room_for_note
     from vibe_hooks.render.note import current_note
+    from vibe_hooks.store.kept_contents import expire_checkpoints
     from vibe_hooks.store.registry import remember
 
     remember(context.repo)
+    expire_checkpoints(context.repo, context.settings.checkpoints)
     note = current_note(context.repo, context.settings, context.event.time, room_for_note())
     text = make_brief(context.repo, context.settings, in_hook=True, note=note).text
     if not text:

@@ -8,7 +8,12 @@ from vibe_hooks.agent import edit_marks
 from vibe_hooks.clock import MINUTE
 from vibe_hooks.signals import events
 from vibe_hooks.signals.events import Reply
-from vibe_hooks.signals.failures.changes import changed_paths, may_edit, without_excluded
+from vibe_hooks.signals.failures.changes import (
+    brings_other_changes,
+    changed_paths,
+    may_edit,
+    without_excluded,
+)
 from vibe_hooks.store.journal import Journal
 from vibe_hooks.store.kinds import COMMAND_FAILURE
 
@@ -31,7 +36,7 @@ def look_before_tool(context: HookContext) -> None:
     with context.memory as memory:
         if memory.attempts:
             log = _attempt_log(context, context.repo, memory)
-            log.before_tool()
+            log.before_tool(memory.watch.open)
             memory.attempts = log.stored()
 
 
@@ -74,9 +79,13 @@ def _follow(
         return None
 
     log, episodes = _attempt_log(context, repo, memory), list(watch.open)
-    has_edited = False
+    edited = []
     if episodes:
-        has_edited = log.after_event(episodes)
+        edited = log.after_event(episodes)
+    if edited and event.command:
+        from vibe_hooks.signals.paths import is_source
+
+        changed = changed + list(filter(is_source, edited))
     if is_failure:
         if not episodes:
             from vibe_hooks.store.kept_contents import expire_checkpoints
@@ -89,7 +98,7 @@ def _follow(
     log.close_rounds(episodes + watch.open)
 
     reply = None
-    if news.updated or (has_edited and any(each.warned_at for each in watch.open)):
+    if news.updated or (edited and any(each.warned_at for each in watch.open)):
         _record(repo, watch, log, news)
     if news.updated:
         from vibe_hooks.agent.telling import reply_to
@@ -105,7 +114,7 @@ def _follow(
 def _may_have_edited(context: HookContext) -> bool:
     if context.event.edits or context.written:
         return True
-    return any(may_edit(command, "") for command in context.commands)
+    return any(may_edit(each, "") or brings_other_changes(each) for each in context.commands)
 
 
 def _attempt_log(context: HookContext, repo: Repository, memory: Memory) -> AttemptLog:

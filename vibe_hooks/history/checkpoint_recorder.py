@@ -84,6 +84,10 @@ class Recorder:
     def scan(self) -> list[Change]:
         """How any file has changed since it was last seen."""
         status = Differences(self._repo)
+        if len(status.untracked) > MAX_KEPT:
+            from vibe_hooks.signals.paths import is_generated
+
+            status.untracked.sort(key=is_generated)  # so that the limits fall on those
         head, listed = status.head, status.tracked + status.untracked
         self.untracked = set(status.untracked)
         changes = self._update(listed[:MAX_FOLLOWED])

@@ -1,5 +1,6 @@
 """What each attempt of an agent's spiral changed, read back from its checkpoints."""
 
+import os
 from typing import NamedTuple
 
 from vibe_hooks.errors import GitError, VibeError
@@ -9,9 +10,11 @@ from vibe_hooks.history.checkpoint_recorder import ABSENT, COMMITTED, NOT_KEPT
 from vibe_hooks.inputs.json_object import parse_object
 from vibe_hooks.signals.spirals import Spiral
 from vibe_hooks.store.kept_contents import kept_content
+from vibe_hooks.store.kept_copies import read_version
 from vibe_hooks.text import printable
 
 _EXPIRED = "the checkpoints of this spiral have expired."
+_LAYOUT = b" \t\r\n\"',;"
 
 
 class FileChange(NamedTuple):
@@ -45,7 +48,40 @@ def changes_of(repo: Repository, spiral: Spiral) -> list[list[FileChange]]:
             if change.before != change.after:
                 changes.append(change)
         found.append(changes)
-    return found
+    return _with_reformatting(repo, found)
+
+
+def _with_reformatting(
+    repo: Repository, attempts: list[list[FileChange]]
+) -> list[list[FileChange]]:
+    """A formatter that runs after each edit, as a client's hook may, is part of that edit."""
+    later: dict[str, FileContent | None] = {}
+    found = []
+    for attempt in reversed(attempts):
+        changes = []
+        for change in reversed(attempt):
+            if change.path not in later:
+                later[change.path] = _on_disk(repo, change)
+            if _differs_in_layout_only(change.after, later[change.path]):
+                changes.append(change._replace(after=later[change.path]))
+            else:
+                changes.append(change)
+            later[change.path] = change.before
+        found.append(changes[::-1])
+    return found[::-1]
+
+
+def _on_disk(repo: Repository, change: FileChange) -> FileContent | None:
+    version = read_version(os.path.join(repo.root, change.path))
+    if version is None or change.after is None:
+        return None
+    return FileContent(change.after.mode, version.content)
+
+
+def _differs_in_layout_only(one: FileContent | None, other: FileContent | None) -> bool:
+    if one is None or other is None or one.mode != other.mode:
+        return False
+    return one.content.translate(None, _LAYOUT) == other.content.translate(None, _LAYOUT)
 
 
 def _content(repo: Repository, path: str, version: str) -> FileContent | None:

@@ -41,6 +41,8 @@ _PRINTS = tuple(
     """.split()
 )
 _GIT_CHANGES = ("apply", "restore", "revert")
+_GIT_MOVES = ("stash", "checkout", "switch", "pull", "merge", "rebase", "reset", "cherry-pick")
+_FORMATTING = frozenset(("--fix", "--write", "fmt", "format", "black"))
 
 
 def changed_paths(
@@ -84,7 +86,7 @@ def may_edit(command: Command, failing: str) -> bool:
     if command.program == "git":
         verb = "".join(command.subcommand[:1])
         return verb in _GIT_CHANGES or (verb == "checkout" and "--" in command.words)
-    if "--fix" in command.words or "--write" in command.words:
+    if _formats(command):
         return True
     invocation = invocation_of(command)
     if invocation is None:
@@ -92,6 +94,22 @@ def may_edit(command: Command, failing: str) -> bool:
     if invocation.is_check or invocation.name == failing:
         return False
     return invocation.program not in ("git", "gh", "vibe-hooks")
+
+
+def brings_other_changes(command: Command) -> bool:
+    """Whether the files that it changes are no attempt: a pull, a stash, our own `rewind`."""
+    if command.program in ("vibe-hooks", "vibe_hooks"):
+        return True
+    if command.program != "git" or may_edit(command, ""):
+        return False
+    return "".join(command.subcommand[:1]) in _GIT_MOVES
+
+
+def _formats(command: Command) -> bool:
+    words = [command.program, *command.words[1:]]
+    if "--check" in words or command.program in ("grep", "rg"):
+        return False
+    return not _FORMATTING.isdisjoint(words) or any(word.endswith(":fix") for word in words)
 
 
 def _only_prints(edit: Replacement) -> bool:
