@@ -2,7 +2,7 @@
 
     python -m benchmarks.agent_warnings SESSIONS
 
-`benchmarks.entire` fills SESSIONS. Every fourth repository was set aside while the rules were made.
+`benchmarks.entire` fills SESSIONS.
 """
 
 import json
@@ -13,13 +13,11 @@ from copy import copy
 from pathlib import Path
 
 from benchmarks.agent_rounds import STUCK_FROM, CheckRun, Course, course_of, shows_status
-from benchmarks.entire import COMMITS
 from benchmarks.timing import Verdicts, run
 from vibe_hooks.clock import from_iso
 from vibe_hooks.signals.failures.checks import result_of
 from vibe_hooks.signals.shell import split_commands
 
-SET_ASIDE = list(COMMITS)[3::4]
 RULES = {"chance: any failure": 1, "a check's third failing round": 3, "its fourth": 4}
 OURS = "vibe-hooks"
 
@@ -81,8 +79,8 @@ def share(counts: Counter, part, whole) -> float:
     return 100 * counts[part] / max(counts[whole], 1)
 
 
-def show(title: str, counts: Counter) -> None:
-    print(f"\n{title}: {counts['sessions']} sessions, {counts['stuck']} stuck streaks")
+def show(counts: Counter) -> None:
+    print(f"{counts['sessions']} sessions, {counts['stuck']} stuck streaks")
     print(f"{'':32}warnings  sessions warned   right  caught  by the 4th round")
     for rule in (*RULES, OURS):
         print(
@@ -103,19 +101,15 @@ def main(folder: Path) -> None:
     for warning in json.loads(run(command))["warnings"]:
         warnings[Path(warning["log"])].append(warning)
     paths = sorted(folder.glob("*/*.jsonl"))
-    used, aside = Counter(), Counter()
     with ProcessPoolExecutor() as pool:
         tallies = pool.map(tally, paths, [warnings[path] for path in paths], chunksize=10)
-        for path, counts in zip(paths, tallies, strict=True):
-            (aside if path.parent.name in SET_ASIDE else used).update(counts)
-    counts = used + aside
-    for title, part in (("Used for the rules", used), ("Set aside", aside), ("All", counts)):
-        show(title, part)
+        counts = sum(tallies, Counter())
+    show(counts)
     print()
     verdicts = Verdicts()
-    verdicts.at_most("sessions warned, %", share(counts, (OURS, "warned"), "sessions"), 7)
-    verdicts.at_least("right, %", share(counts, (OURS, "right"), (OURS, "warnings")), 45)
-    verdicts.at_least("stuck streaks caught, %", share(counts, (OURS, "caught"), "stuck"), 55)
+    verdicts.at_most("sessions warned, %", share(counts, (OURS, "warned"), "sessions"), 4)
+    verdicts.at_least("right, %", share(counts, (OURS, "right"), (OURS, "warnings")), 55)
+    verdicts.at_least("stuck streaks caught, %", share(counts, (OURS, "caught"), "stuck"), 65)
     verdicts.at_most("failing checks missed, %", share(counts, "missed", "failing"), 5)
     verdicts.exit()
 

@@ -7,6 +7,8 @@ from tests.agent.player import Agent, journal
 from vibe_hooks.agent import failures
 from vibe_hooks.signals.events import RUN, AgentEvent
 from vibe_hooks.signals.failures.checks import result_of
+from vibe_hooks.signals.failures.programs import invocation_of
+from vibe_hooks.signals.failures.rerun import command_line
 from vibe_hooks.signals.shell import MAX_LENGTH, split_commands
 from vibe_hooks.signals.shell_writes import written_paths
 from vibe_hooks.store.kinds import COMMAND_FAILURE
@@ -94,6 +96,56 @@ def test_a_failure_is_named_by_program_and_subcommand(line, name):
 def test_plain_writes_of_a_command_line_are_seen(line, paths):
     found = written_paths(split_commands(line), "/top")
     assert found == [os.path.normpath(f"/top/{path}") for path in paths.split()]
+
+
+@pytest.mark.parametrize(
+    ("line", "stored"),
+    [
+        (
+            "uv run pytest -x tests/a.py::test_b[1] 2>&1 | tail",
+            "uv run pytest -x tests/a.py::test_b",
+        ),
+        ("CI=1 KEY=swordfish npx vitest run tests", "env CI=1 npx vitest run tests"),
+        ("go test ./... -run Swordfish -count=1", "go test ./... -count=1"),
+        ("docker compose exec -T web pytest", "docker compose exec -T web pytest"),
+        ("npm run test:unit -- --token=swordfish", "npm run test:unit --"),
+        ("docker exec -e swordfish web pytest", ""),
+        ("vault-run swordfish pytest", ""),
+        ("python tests/a.py swordfish", ""),
+        ("yarn workspace swordfish test", ""),
+    ],
+)
+def test_a_check_is_stored_as_a_line_that_runs_and_holds_no_value(line, stored):
+    check = invocation_of(split_commands(line)[0])
+    assert command_line(check, ".", {"tests", "tests/a.py", "./"}.__contains__) == stored
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "uv run --unheard-of swordfish pytest",
+        "case $x in a) true;; swordfish) true;; esac; pytest",
+        "true || swordfish; pytest",
+        "for key in swordfish; do pytest --key $key; done",
+        "(( swordfish > 1 )) && pytest",
+        "make test TOKEN=swordfish",
+        "curl -u me:swordfish localhost && pytest -k swordfish",
+    ],
+)
+def test_no_word_of_a_command_or_value_in_its_output_is_stored(repo, line):
+    repo.write({".vibe-science/STATE.md": ""})
+    agent = Agent(repo.path)
+    outputs = [
+        "FAILED a.py::test_a - swordfish",
+        "KeyError: swordfish",
+        "a.c:1:1: error: k=swordfish",
+    ]
+    for output in [*outputs, *outputs[:1] * 3]:
+        agent.used("Edit", file_path="a.py", old_string="1", new_string="2")
+        agent.fails(line, f"Exit code 1\n{output}")
+    assert journal(repo, "agent-spiral")
+    stored = [path for path in repo.path.rglob("*") if path.is_file()]
+    assert [path for path in stored if b"swordfish" in path.read_bytes()] == []
 
 
 def test_what_did_not_run_to_its_end_is_not_recorded(repo):

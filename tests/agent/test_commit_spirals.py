@@ -15,8 +15,10 @@ def test_amends_count_and_are_recorded_once(repo, git_hooks):
         repo.vibe("install")
     repo.commit({"README.md": "App\n"})
     agent = Agent(repo.path)
-    replies = [agent.commits(repo, version(n), "try", *["--amend"] * (n > 0)) for n in range(4)]
-    assert "spiral in app.py:1, 3rd attempt" in replies.pop(2)
+    replies = [
+        agent.commits(repo, version(n), "try", *["--amend"] * (n > 0)) for n in range(4)
+    ]
+    assert "spiral? Are these 3 commits to app.py:1" in replies.pop(2)
     assert not any(replies)
     assert len(journal(repo, STEPS)) == 3
 
@@ -37,7 +39,7 @@ def test_a_commit_is_judged_when_a_later_command_of_the_line_fails(repo):
     repo.commit(version(1))
     agent.ask("Bash", command=line)
     repo.commit(version(2))
-    assert "spiral in app.py" in agent.fails(line)
+    assert "vibe-hooks: spiral" in agent.fails(line)
 
 
 def test_a_warning_that_git_has_printed_is_not_given_again(repo):
@@ -52,9 +54,9 @@ def test_a_warning_that_git_has_printed_is_not_given_again(repo):
 
 def test_a_muted_spiral_stays_quiet(repo):
     for number in range(3):
-        repo.commit(version(number), at=minutes_ago(9 - number))
-    reply = Agent(repo.path, "first").commits(repo, version(3))
+        repo.commit(version(number), "Fix it again", at=minutes_ago(9 - number))
+    reply = Agent(repo.path, "first").commits(repo, version(3), "Fix it again")
     assert "4th attempt" in reply
     assert "mute" not in reply
     repo.vibe("mute", "app.py")
-    assert not Agent(repo.path, "second").commits(repo, version(4))
+    assert not Agent(repo.path, "second").commits(repo, version(4), "Fix it again")

@@ -55,7 +55,9 @@ def _spiral_warning(context: HookContext, repo: Repository) -> str | None:
 
     spiral = trail.spiral()
     with context.memory as memory:
-        if not memory.is_news(context.event.subagent, trail.episode):
+        if not memory.is_news(context.event.subagent, trail.episode, spiral.sure):
             return None
-        memory.commit_warnings = [*memory.commit_warnings[-5:], f"{summary(spiral)}, in commits."]
+        if spiral.sure:
+            warned = f"{summary(spiral)}, in commits."
+            memory.commit_warnings = [*memory.commit_warnings[-5:], warned]
     return warning(spiral, earlier_spirals(Journal.of(repo), spiral), own_command(), to_user=False)

@@ -18,7 +18,9 @@ def parts_of(path: str) -> list[str]:
 def in_project(path: str) -> list[str] | None:
     """The path's parts below its research folder, in lower case; None if it is in none."""
     parts = parts_of(path)
-    return parts[parts.index(layout.FOLDER) + 1 :] if layout.FOLDER in parts else None
+    if layout.FOLDER not in parts:
+        return None
+    return parts[parts.index(layout.FOLDER) + 1 :]
 
 
 def is_ledger(path: str) -> bool:
@@ -43,7 +45,9 @@ def child_named(folder: str, *names: str) -> str | None:
         found = sorted(each for each in os.listdir(folder) if loosely(each) in names)
     except (OSError, ValueError):
         return None
-    return os.path.join(folder, found[0]) if found else None
+    if not found:
+        return None
+    return os.path.join(folder, found[0])
 
 
 def ledger_in(project: str) -> str | None:

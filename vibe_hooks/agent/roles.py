@@ -22,7 +22,9 @@ _ALIASES = {
 def role_of(agent_type: str) -> str | None:
     """None for a builder: the main agent, and every other subagent."""
     name = agent_type.rpartition(":")[2].lower().replace("_", "-")  # a plugin adds a prefix
-    return name if name in MAY_WRITE else _ALIASES.get(name)
+    if name in MAY_WRITE:
+        return name
+    return _ALIASES.get(name)
 
 
 def is_confined(agent_type: str) -> bool:

@@ -38,19 +38,24 @@ def in_folders(commands: list[Command], cwd: str) -> Iterator[tuple[Command, str
     for command in commands:
         if command.program in _CHANGE_DIRECTORY:
             cwd = usable(_joined(cwd, "".join(command.operands[:1]) or "~")) or cwd
-        is_moved = command.program == "git" and command.words[1:2] == ["-C"]
-        yield command, _joined(cwd, usable("".join(command.words[2:3]))) if is_moved else cwd
+        if command.program == "git" and command.words[1:2] == ["-C"]:
+            yield command, _joined(cwd, usable("".join(command.words[2:3])))
+        else:
+            yield command, cwd
 
 
 def _joined(folder: str, word: str) -> str:
-    word = os.path.expanduser(word) if word == "~" or word.startswith("~/") else word
+    if word == "~" or word.startswith("~/"):
+        word = os.path.expanduser(word)
     return os.path.normpath(os.path.join(folder, word))
 
 
 def _targets(command: Command, cwd: str) -> list[str]:
     program, operands = command.program, command.operands
-    if program in _CHANGE_LAST or program == "mv":
-        return _copies(operands, cwd) + (operands[:-1] if program == "mv" else [])
+    if program in _CHANGE_LAST:
+        return _copies(operands, cwd)
+    if program == "mv":
+        return _copies(operands, cwd) + operands[:-1]
     if program in _CHANGE_ALL:
         return operands
     if program in _CHANGE_FIRST:

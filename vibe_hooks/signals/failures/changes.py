@@ -42,7 +42,7 @@ _PRINTS = tuple(
 )
 _GIT_CHANGES = ("apply", "restore", "revert")
 _GIT_MOVES = ("stash", "checkout", "switch", "pull", "merge", "rebase", "reset", "cherry-pick")
-_FORMATTING = frozenset(("--fix", "--write", "fmt", "format", "black"))
+_FORMATTING = frozenset(("fix", "fmt", "format", "black"))
 
 
 def changed_paths(
@@ -106,10 +106,14 @@ def brings_other_changes(command: Command) -> bool:
 
 
 def _formats(command: Command) -> bool:
-    words = [command.program, *command.words[1:]]
-    if "--check" in words or command.program in ("grep", "rg"):
+    from vibe_hooks.signals.failures.programs import invocation_of
+
+    invocation = invocation_of(command)
+    if invocation is None or "--check" in command.words:
         return False
-    return not _FORMATTING.isdisjoint(words) or any(word.endswith(":fix") for word in words)
+    if "--fix" in command.words or "--write" in command.words:
+        return True
+    return not _FORMATTING.isdisjoint(invocation.name.replace(":", " ").split())
 
 
 def _only_prints(edit: Replacement) -> bool:

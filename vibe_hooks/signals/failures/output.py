@@ -20,6 +20,7 @@ _MAX_FAILURES = 50
 _MAX_OUTPUT = 30_000  # of its start, and as much of its end
 _MAX_LINE = 400
 _MAX_NAME = 140
+_PUNCTUATION = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", " "))
 _SEPARATORS = ("::", " > ", " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} ")
 
 
@@ -94,8 +95,8 @@ class ReadOutput:
     def _file_of(self, test: re.Match[str]) -> str:
         """Jest and Bun name the file above its tests, and Go names the package below them."""
         if test[0].startswith("--- FAIL"):
-            _, found, rest = self.text[test.end() :].partition("\nFAIL\t")
-            return rest.partition("\t")[0].partition("\n")[0] if found else ""
+            below = self.text[test.end() :].partition("\nFAIL\t")[2]
+            return below.partition("\t")[0].partition("\n")[0]
         if test[0].startswith(("\N{BLACK CIRCLE}", "(fail)")):
             above = self.text[: test.start()]
             if "tests failed:\n" not in above:  # Bun's closing list is under no file
@@ -221,7 +222,7 @@ def _may_be_secret(word: str) -> bool:
     if "://" in word or "=" in word.strip("=!<>") or "@" in word.lstrip("'\"`(@"):
         return True
     is_quoted = word[0] in "'\"`"
-    for part in "".join(char if char.isalnum() else " " for char in word).split():
+    for part in word.translate(_PUNCTUATION).split():
         digits = sum(map(str.isdigit, part))
         if is_quoted and digits and len(part) >= 6:
             return True

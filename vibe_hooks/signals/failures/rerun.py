@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _MAX_LENGTH = 200
 _MAX_WORDS = 40
-_SHELL_WORDS = ("!", "{", "if", "then", "else", "do", "while", "until", "time", "exec")
+_SHELL_WORDS = ("!", "{", "if", "then", "else", "do", "while", "until", "time", "env")
 
 
 def command_line(check: Invocation, folder: str, exists: Callable[[str], bool]) -> str:
@@ -24,6 +24,9 @@ def command_line(check: Invocation, folder: str, exists: Callable[[str], bool]) 
     """
     if check.command.words[-len(check.words) :] != check.words:
         return ""  # it was quoted within another command
+    outer = check.wrappers[len(check.command.wrappers) :]
+    if len(outer) > 1 and not is_known(program_named(outer[0])):
+        return ""  # we cannot tell what an unknown wrapper's arguments are
     wrappers = _wrappers(check.wrappers, exists)
     if wrappers is None or not _is_harmless(check.words[0], exists):
         return ""
@@ -45,7 +48,7 @@ def _wrappers(words: list[str], exists: Callable[[str], bool]) -> list[str] | No
         name, is_assignment, value = word.partition("=")
         if is_assignment and name.isidentifier():
             if value in ("0", "1", "true", "false") or exists(value):
-                kept += [word] if kept else ["env", word]
+                kept += ["env", word]
         elif word not in _SHELL_WORDS:
             is_value = before.startswith("-") and before not in (*PLAIN_OPTIONS, "-m")
             if is_value and before not in ("--extra", "--group", "--filter") and not exists(word):
@@ -54,9 +57,6 @@ def _wrappers(words: list[str], exists: Callable[[str], bool]) -> list[str] | No
                 return None
             kept.append(word)
         before = word
-    own = [word for word in words if word not in _SHELL_WORDS and "=" not in word]
-    if len(own) > 2 and not is_known(program_named(own[0])) and own[0] not in ("timeout", "npx"):
-        return None  # we cannot tell what an unknown wrapper's arguments are
     return kept
 
 
