@@ -52,7 +52,8 @@ def repeated_rows(name, sizes, varies_within, resemblance, chance, *, is_trial=F
     x = (unit % 2) + varies_within * chance.normal(size=len(unit))
     own = np.sqrt(1 - resemblance) * chance.normal(size=len(unit))
     y = np.sqrt(resemblance) * chance.normal(size=len(sizes))[unit] + own
-    columns = {"x": x, "y": y, name: unit, "age": chance.normal(size=len(unit))}
+    age = chance.integers(20, 70, size=len(sizes))[unit]
+    columns = {"x": x, "y": y, name: unit, "age": age}
     if is_trial:
         return columns, Analysis("x", "y", randomised=True)
     return columns, Analysis("x", "y", ("age",))
@@ -87,6 +88,7 @@ DESIGNS = {
     },
     "5 coded sites, 200 rows": partial(coded_sites, 5, 200),
     "60 coded sites, 600 rows": partial(coded_sites, 60, 600),
+    "120 coded sites, 150 rows": partial(coded_sites, 120, 150),
     "150 coded sites, 300 rows": partial(coded_sites, 150, 300),
     "clusters: 12 subjects of 30 rows": partial(repeated_rows, "subject", [30] * 12, 0, 0.5),
     "clusters: 100 pairs, column named k": partial(repeated_rows, "k", [2] * 100, 0, 0.5),

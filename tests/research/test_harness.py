@@ -131,6 +131,12 @@ def test_whole_numbers_that_seldom_repeat_do_not_hide_a_real_effect():
     assert harness(frame, "dose", "income", "years", "site").verdict.verdict == "ROBUST"
 
 
+def test_the_subjects_ages_do_not_hide_a_real_effect_between_them():
+    frame = grouped(4, 20, 10, effect=2, varies_within=0)
+    found = harness(frame.assign(age=20 + frame.unit * 2), "dose", "age", cluster="unit")
+    assert found.verdict.verdict == "ROBUST"
+
+
 @pytest.mark.parametrize("varies_within", [0, 1])
 @pytest.mark.parametrize("spelling", ["{}", "k{}"])
 def test_repeated_rows_are_clustered_whatever_their_column_is_called(varies_within, spelling):
@@ -167,6 +173,7 @@ def test_a_claim_may_be_about_the_adjusted_effect():
         (["aa", "Aa", "AA", "NA"], ("AA", "Aa", "aa")),
         (["+", "-", ""], ("-", "+")),
         (["CD4+", "CD4-", "-"], ("CD4-", "CD4+")),
+        (["EU", "NA", "AS", ""], ("AS", "EU", "NA")),
         (["Na", "K", "None", "n/a"], ("K", "Na", "None")),
     ],
 )
@@ -212,10 +219,12 @@ def test_a_real_effect_is_robust_in_any_unit():
         (("dose", "twice"), "determine the exposure"),
         (("same", "age"), "only one value"),
         (("dose", "weight"), "no column weight"),
+        (("dose", "blank"), "blank is empty"),
+        (("dose", "asked"), "-99 looks like a code for a missing value"),
     ],
 )
 def test_what_cannot_be_estimated_is_refused(columns, cause):
-    frame = study(4)
+    frame = study(4).assign(blank=None, asked=np.resize([20, 35, 70, -99], 200))
     with pytest.raises(InputError, match=cause):
         harness(frame.assign(twice=2 * frame.dose, same=1), *columns)
 

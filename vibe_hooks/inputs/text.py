@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 
-from vibe_hooks.errors import InputError
+from vibe_hooks.errors import InputError, TooLargeError
 from vibe_hooks.inputs.remarks import remark
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ _WITHOUT_MARK = ("utf-8", "windows-1252")
 
 def refuse_past(limit: int, size: int, name: str) -> None:
     if size > limit:
-        raise InputError(name, None, f"larger than {limit / MEGABYTE:g} MB", "Split or trim it.")
+        raise TooLargeError(name, None, f"larger than {limit / MEGABYTE:g} MB", "Split or trim it.")
 
 
 def read_bytes(path: str, name: str | None = None, limit: int = MAX_TEXT_BYTES) -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,8 +19,7 @@ Groups = NDArray[np.intp]
 
 _WITH_UNIT = re.compile(r".*\d( ?[^\W\d_]{1,5}(?:/[^\W\d_]{1,5})?)")
 _NOT_PLAIN = re.compile(r"[^0-9.eE+-]")
-# A marker may be negative, a treatment may be none, and an ion may be Na.
-_ALWAYS_CATEGORIES = ("none", "nil")
+_MANY_COUNTRIES = 20
 _DASHES = ("-", "--", "\u2013", "\u2014")
 _CELLS_SAMPLED = 2000
 
@@ -178,13 +176,13 @@ def _bad_cell(table: Table, at: int, cell: str, problem: str, fix: str) -> Input
 
 def categories_at(table: Table, at: int) -> Variable:
     """They are told apart as written, and numbered in alphabetical order, with - before +."""
-    written: Counter[str] = Counter()
+    written: set[str] = set()
     for cells in table.column(at):
         written.update(cells)
-    has_plus = any(not cell.strip("+") for cell in written if cell)
+    meant = _meant_literally(written)
     level_of = {}
     for cell in written:
-        if _is_category(cell, has_plus):
+        if cell in meant or not is_missing(cell):
             level_of[cell] = unicodedata.normalize("NFC", cell)
     levels = sorted(set(level_of.values()), key=_alphabetical)
     positions = {level: float(position) for position, level in enumerate(levels)}
@@ -195,10 +193,15 @@ def categories_at(table: Table, at: int) -> Variable:
     return Variable(table.header.cells[at], np.concatenate([np.empty(0), *parts]), tuple(levels))
 
 
-def _is_category(cell: str, has_plus: bool) -> bool:
-    if cell in _DASHES:
-        return has_plus
-    return cell == "Na" or cell.lower() in _ALWAYS_CATEGORIES or not is_missing(cell)
+def _meant_literally(cells: set[str]) -> set[str]:
+    """The cells that are categories in this column, though elsewhere they mark a missing value."""
+    meant = {cell for cell in cells if cell == "Na" or cell.lower() in ("none", "nil")}
+    if any(set(cell) == {"+"} for cell in cells):
+        meant.update(_DASHES)
+    two_letters = [cell for cell in cells if len(cell) == 2 and cell.isalpha() and cell.isupper()]
+    if "EU" in cells or len(two_letters) >= _MANY_COUNTRIES:
+        meant.add("NA")  # North America, or Namibia
+    return meant
 
 
 def _alphabetical(level: str) -> tuple[bool, str, str]:

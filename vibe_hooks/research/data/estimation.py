@@ -9,17 +9,17 @@ from typing import NamedTuple
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import Table
 from vibe_hooks.research.data.clusters import Clustering, find_clusterings
-from vibe_hooks.research.data.columns import Groups
+from vibe_hooks.research.data.columns import Groups, is_fixed_by
 from vibe_hooks.research.data.levels import Matching, conditioned_fit, matched_fit
-from vibe_hooks.research.data.regression import DeterminedError, Placebo
+from vibe_hooks.research.data.placebo import Placebo, placebo_of
 from vibe_hooks.research.data.sample import StudyData, read_sample
 from vibe_hooks.research.data.saved import Analysis, Slope
 from vibe_hooks.research.data.verdict import SIGNIFICANCE, HarnessVerdict, judge
 
-# Categories that leave less than this share of the rows to compare cannot confirm an effect.
-_ENOUGH_LEFT = 0.45
+# Each category uses up one row's worth of comparisons. Matched pairs use up half of them.
+_MOST_USED_UP = 0.6
 # With fewer, even an effect that every cluster shows could be chance.
-FEWEST_CLUSTERS = 6
+_FEWEST_CLUSTERS = 6
 
 
 class TableReading(NamedTuple):
@@ -38,8 +38,6 @@ class Fitted(NamedTuple):
     matching: Matching
     placebo: Placebo | None
     verdict: HarnessVerdict
-    #: The rows' worth of comparisons that the matched effect has left.
-    freedom: int
 
 
 class Estimation(NamedTuple):
@@ -79,10 +77,10 @@ def estimate(
         try:
             other = _fit(sample, reading, with_placebo=reading.codes == first.codes)
         except ValueError as error:
-            if _rules_out(error, sample, reading, first):
-                return _failed(sample, fitted, "INCONCLUSIVE", str(error), reading, first)
-            continue
-        if objection := _objection(other, fitted, sample.analysis):
+            if _is_too_fine(sample, reading, first):
+                continue
+            return _failed(sample, fitted, "INCONCLUSIVE", str(error), reading, first)
+        if objection := _objection(sample, other, fitted):
             other = _fit(sample, reading, with_placebo=True)
             return _failed(sample, other, *objection, reading, first)
         survived.append(reading)
@@ -145,18 +143,18 @@ def _fit(sample: StudyData, reading: TableReading, with_placebo: bool) -> Fitted
         "raw": conditioned_fit(exposure, outcome, []).estimate(clusters),
         "conditioned": conditioned_fit(exposure, outcome, confounders).estimate(clusters),
     }
-    regression, rows, matching = matched_fit(exposure, outcome, confounders)
+    regression, rows, matching = matched_fit(exposure, outcome, confounders, clusters)
     matched_clusters = None
     if clusters is not None:
         matched_clusters = clusters[rows]
     estimates["matched"] = regression.estimate(matched_clusters)
     placebo = None
     if sample.analysis.is_trial:
-        placebo = conditioned_fit(exposure, outcome, []).placebo(clusters)
+        placebo = placebo_of(conditioned_fit(exposure, outcome, []), clusters)
     elif with_placebo:
-        placebo = regression.placebo(matched_clusters)
+        placebo = placebo_of(regression, matched_clusters)
     verdict = _verdict(sample.analysis, reading, estimates, placebo)
-    return Fitted(reading, estimates, matching, placebo, verdict, regression.freedom)
+    return Fitted(reading, estimates, matching, placebo, verdict)
 
 
 def _verdict(
@@ -168,7 +166,7 @@ def _verdict(
     verdict = judge(effects, analysis.about, analysis.randomised)
     if verdict.verdict != "ROBUST":
         return verdict
-    if reading.clustering and reading.clustering.size < FEWEST_CLUSTERS:
+    if reading.clustering and reading.clustering.size < _FEWEST_CLUSTERS:
         reason = f"{reading.clustering.size} clusters are too few to rule out chance"
         return HarnessVerdict("INCONCLUSIVE", reason, verdict.kept)
     if placebo and placebo.p_value > SIGNIFICANCE:
@@ -177,31 +175,34 @@ def _verdict(
     return verdict
 
 
-def _objection(other: Fitted, first: Fitted, analysis: Analysis) -> tuple[str, str] | None:
-    """The verdict and its reason, if another reading stands against the first.
+def _is_too_fine(sample: StudyData, reading: TableReading, first: TableReading) -> bool:
+    """Whole numbers that seldom repeat, such as incomes, leave little to compare as codes.
 
-    Whole numbers that seldom repeat, such as incomes, leave little to compare as codes. Such a
-    reading is too weak to confirm anything, and counts only if it rules out the first one's effect.
+    Such a reading can confirm nothing. A subject's age repeats in each of its rows, so there it
+    is the subjects that count.
     """
+    confounders = sample.confounders_with_codes(reading.codes)
+    added = [each for each in confounders if each.name in set(reading.codes) - set(first.codes)]
+    if not added:
+        return False
+    clustering = reading.clustering
+    if clustering and clustering.name not in reading.codes:
+        of_clusters = [each for each in added if is_fixed_by(clustering.groups, each.values)]
+        if sum(len(each.levels) for each in of_clusters) > _MOST_USED_UP * clustering.size:
+            return True
+    used_up = sum(len(each.levels) for each in confounders)
+    return used_up > _MOST_USED_UP * len(sample.exposure.values)
+
+
+def _objection(sample: StudyData, other: Fitted, first: Fitted) -> tuple[str, str] | None:
+    """The verdict and its reason, if another reading stands against the first."""
     found, rival = first.estimates["conditioned"], other.estimates["conditioned"]
-    has_more_codes = len(other.reading.codes) > len(first.reading.codes)
-    is_weak = has_more_codes and other.freedom < _ENOUGH_LEFT * found.n
-    if is_weak and rival.ci_lower <= found.effect <= rival.ci_upper:
+    allows_the_effect = rival.ci_lower <= found.effect <= rival.ci_upper
+    if allows_the_effect and _is_too_fine(sample, other.reading, first.reading):
         return None
     if other.verdict.verdict != "ROBUST":
         return other.verdict.verdict, other.verdict.reason
-    if analysis.about == "adjusted" and not 0.5 <= rival.effect / found.effect <= 2:
+    if sample.analysis.about == "adjusted" and not 0.5 <= rival.effect / found.effect <= 2:
         change = f"from {found.effect:.3g} to {rival.effect:.3g}"
         return "INCONCLUSIVE", f"the adjusted effect goes {change}"
     return None
-
-
-def _rules_out(
-    error: ValueError, sample: StudyData, reading: TableReading, first: TableReading
-) -> bool:
-    """Whether a reading that cannot be fitted stands against the effect, or is merely too fine."""
-    if reading.codes == first.codes:
-        return True
-    confounders = sample.confounders_with_codes(reading.codes)
-    used_up = sum(len(confounder.levels) for confounder in confounders)
-    return isinstance(error, DeterminedError) and 2 * used_up <= len(sample.exposure.values)

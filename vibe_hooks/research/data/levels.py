@@ -11,14 +11,15 @@ from vibe_hooks.research.data.columns import (
     Numbers,
     Variable,
     crossed,
+    is_fixed_by,
     renumbered,
     scaled,
     varies,
 )
 from vibe_hooks.research.data.fixed_effects import FixedEffects
-from vibe_hooks.research.data.regression import DeterminedError, Regression
+from vibe_hooks.research.data.regression import Regression
 
-_ROWS_A_STRATUM = 10
+_UNITS_A_STRATUM = 10
 _MOST_BINS = 20
 # Each stratum uses up one row's worth of comparisons. Matching must leave this share of them.
 _LEAST_LEFT = 0.5
@@ -51,15 +52,20 @@ def conditioned_fit(exposure: Numbers, outcome: Numbers, confounders: list[Varia
     return Regression(exposure, outcome, covariates, FixedEffects(factors[0], factors[1:]))
 
 
-def matched_fit(exposure: Numbers, outcome: Numbers, confounders: list[Variable]) -> MatchedFit:
-    strata, matched_on = _strata(confounders, len(exposure))
+def matched_fit(
+    exposure: Numbers, outcome: Numbers, confounders: list[Variable], clusters: Groups | None
+) -> MatchedFit:
+    units = len(exposure)
+    if clusters is not None and is_fixed_by(clusters, exposure):
+        units = int(clusters.max()) + 1  # only another cluster can be a row's partner
+    strata, matched_on = _strata(confounders, len(exposure), units)
     unmatched = [each for each in _categorical(confounders) if each.name not in matched_on]
     if unmatched:
         kept = np.ones(len(exposure), dtype=bool)  # every row helps to estimate their effects
     else:
         kept = _where_exposure_varies(exposure, strata)
     if not kept.any():
-        raise DeterminedError("no two rows match and differ in exposure")
+        raise ValueError("no two rows match and differ in exposure")
     fixed = FixedEffects(renumbered(strata[kept]), [each.codes for each in unmatched])
     numeric = [confounder.values[kept] for confounder in _numeric(confounders)]
     regression = Regression(exposure[kept], outcome[kept], _curves(numeric), fixed)
@@ -98,18 +104,18 @@ def _where_exposure_varies(exposure: Numbers, strata: Groups) -> NDArray[np.bool
     return np.asarray(differences[strata] > 0)
 
 
-def _strata(confounders: list[Variable], rows: int) -> tuple[Groups, list[str]]:
-    """A confounder is passed over if matching on it too would leave few rows with a partner.
+def _strata(confounders: list[Variable], rows: int, units: int) -> tuple[Groups, list[str]]:
+    """A confounder is passed over if matching on it too would leave few units with a partner.
 
     In a panel, for example, each state and year has one row. Numbers are cut into as many bins
-    as leave about ten rows to a stratum.
+    as leave about ten units to a stratum.
     """
     strata = np.zeros(rows, dtype=np.intp)
     matched_on: list[str] = []
 
     def refined(name: str, codes: Groups) -> Groups:
         finer = crossed(strata, codes)
-        if matched_on and rows - finer.max() - 1 < _LEAST_LEFT * rows:
+        if matched_on and units - finer.max() - 1 < _LEAST_LEFT * units:
             return strata
         matched_on.append(name)
         return finer
@@ -117,7 +123,7 @@ def _strata(confounders: list[Variable], rows: int) -> tuple[Groups, list[str]]:
     for confounder in _categorical(confounders):
         strata = refined(confounder.name, confounder.codes)
     numeric = _numeric(confounders)
-    room = rows / _ROWS_A_STRATUM / (strata.max() + 1)
+    room = units / _UNITS_A_STRATUM / (strata.max() + 1)
     bins = min(max(2, int(room ** (1 / max(1, len(numeric))))), _MOST_BINS)
     for confounder in numeric:
         strata = refined(confounder.name, _binned(confounder.values, bins))

@@ -19,7 +19,7 @@ from vibe_hooks.research.data.columns import (
     varies,
 )
 from vibe_hooks.research.data.saved import Analysis
-from vibe_hooks.text import listed
+from vibe_hooks.text import listed, shell_word
 
 _NAMES_OF_UNITS = frozenset(
     "id ids pid sid uid subject subj participant patient person individual respondent user "
@@ -28,6 +28,7 @@ _NAMES_OF_UNITS = frozenset(
     "classroom teacher firm company store village city county district region state country".split()
 )
 _NAMES_OF_PERIODS = ("year", "wave", "period")
+_CODES_FOR_MISSING = (-9999, -999, -99, 99, 999, 9999, 99999)
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
@@ -75,6 +76,8 @@ def read_sample(table: Table, asked: Analysis) -> StudyData:
     missing = {}
     for variable in variables:
         is_known = ~np.isnan(variable.values)
+        if not is_known.any():
+            raise ValueError(f"{variable.name} is empty")
         missing[variable.name] = table.size - int(is_known.sum())
         rows &= is_known
     if not rows.any():
@@ -139,7 +142,25 @@ def _variable(table: Table, name: str, analysis: Analysis) -> Variable:
         return categories_at(table, at)
     if name in analysis.numeric:
         return numbers_at(table, at, decimal)
-    return variable_at(table, at, decimal)
+    variable = variable_at(table, at, decimal)
+    if not variable.levels and not names_a_unit(name):
+        _refuse_code_for_missing(table, variable)
+    return variable
+
+
+def _refuse_code_for_missing(table: Table, variable: Variable) -> None:
+    """Surveys write -99 or 999 for no answer. It shows by lying far from every other value."""
+    known = variable.values[~np.isnan(variable.values)]
+    is_code = np.isin(known, _CODES_FOR_MISSING)
+    others = known[~is_code]
+    if not varies(others):
+        return
+    low, high = others.min(), others.max()
+    for code in np.unique(known[is_code]):
+        if code < low - (high - low) or code > high + (high - low) or code < 0 <= low:
+            problem = f"in column {variable.name}, {code:g} looks like a code for a missing value"
+            fix = f"Empty those cells, or give --numeric {shell_word(variable.name)} if it is real."
+            raise InputError(table.name, None, problem, fix)
 
 
 def names_a_unit(name: str) -> bool:
