@@ -84,7 +84,9 @@ def test_danger_is_judged_by_what_the_files_are(task, path, text, lowest):
 
 def test_the_level_falls_as_the_chance_of_a_fix_rises():
     running = [RunningFile("a.py", "behaviour")]
-    tasks = [FileFacts(["a.py"], running, fix_chance=each) for each in (0.05, 0.2, 0.3, 0.7)]
+    tasks = [
+        FileFacts(["a.py"], running, fix_chance=each, commits=99) for each in (0.05, 0.2, 0.3, 0.7)
+    ]
     assert [formula_level(answers_in(infer("", facts))) for facts in tasks] == [4, 3, 2, 1]
 
 

@@ -26,6 +26,7 @@ _LOW_CHANCE = 0.13
 _HIGH_CHANCE = 0.25
 # Below each chance of a fix, the track record is the answer beside it. Above them all it is -2.
 _RECORD_BY_CHANCE = ((_LOW_CHANCE, 1), (_HIGH_CHANCE, 0), (0.40, -1))
+_FEWEST_FOR_TRUST = 30  # commits
 _MANY_ATTEMPTS = 0.2  # of the files' changes
 
 
@@ -49,7 +50,8 @@ class FileFacts:
     lines: Mapping[str, int] = field(default_factory=dict)  # of source files
     spirals: Sequence[Spiral] = ()  # in the last `SPIRAL_DAYS`
     changes: int = 0  # commits and agents' turns in the same time
-    fix_chance: float | None = None
+    fix_chance: float | None = None  # None where the history does not show its fixes
+    commits: int = 0  # of the whole repository, on which that chance rests
 
 
 def infer(task: str, facts: FileFacts, given: Mapping[str, int] = {}) -> dict[str, Reasoned]:
@@ -155,7 +157,7 @@ def _ai_track_record(_task: str, facts: FileFacts) -> Iterator[Reasoned]:
         yield Reasoned(0)
         return
     value = next((value for limit, value in _RECORD_BY_CHANCE if facts.fix_chance < limit), -2)
-    if value == 0:
+    if value == 0 or (value > 0 and facts.commits < _FEWEST_FOR_TRUST):
         yield Reasoned(0)
     else:
         yield Reasoned(value, f"{facts.fix_chance:.0%} of such work needs a fix")

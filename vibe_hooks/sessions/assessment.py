@@ -129,6 +129,7 @@ def _facts(
         lines={file.path: file.text.count("\n") for file in running if is_source(file.path)},
         spirals=spirals,
         changes=_count_changes(context, paths, since, now),
+        commits=context.past.count_until(now),
         fix_chance=chance if context.past.shows_fixes(now) else None,
     )
 
