@@ -274,3 +274,49 @@ def test_stale_evidence_is_refused_at_the_promotion_and_at_the_push(repo, tmp_pa
     [commands] = [line for line in refused.stderr.splitlines() if "research run" in line]
     repo.run("sh", "-c", commands.partition("&&")[0])
     assert push().returncode == 0
+
+
+def test_a_result_that_was_moved_is_still_followed(study):
+    study.write({"fit.json": None, "paper/fit.json": '{"total": 3}', "raw.csv": "5\n"})
+    assert judged(study, "paper/fit.json").changed == ["raw.csv"]
+
+
+@pytest.fixture
+def lab(repo):
+    repo.vibe("research", "init", "Is it so?", "--slug", "q")
+    repo.write(FILES)
+    return repo
+
+
+def test_a_file_that_is_changed_in_place_keeps_its_past(lab):
+    lab.vibe("research", "run", sys.executable, "clean.py")
+    lab.vibe("research", "run", sys.executable, "-c", "open('clean.csv', 'a').write('4')")
+    assert judged(lab, "clean.csv").problems == []
+    lab.write({"raw.csv": "5\n"})
+    assert [step.name for step in judged(lab, "clean.csv").steps] == ["run-001", "run-002"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs sh and signals")
+@pytest.mark.parametrize(
+    ("ending", "problem"),
+    [
+        ("1 / 0", "a script of run-001 crashed"),
+        ("os.kill(int(os.environ['RECORDER']), 9)", "run-001 has not finished"),
+    ],
+)
+def test_a_crash_that_no_exit_status_shows_is_seen(lab, ending, problem):
+    lab.write({"fit.py": f"import os\nopen('fit.json', 'w').write('1')\n{ending}"})
+    piped = f"RECORDER=$PPID {sys.executable} fit.py 2>&1 | cat"
+    lab.vibe("research", "run", "sh", "-c", piped, check=False)
+    assert judged(lab, "fit.json").problems == [problem]
+
+
+def test_a_large_ignored_data_set_is_recorded_as_one_folder(lab):
+    lab.write({f"data/scans/{number}.png": "x" for number in range(501)} | {".gitignore": "data"})
+    count = "import glob; n = sum(len(open(f).read()) for f in glob.glob('data/*/*'))"
+    lab.vibe("research", "run", sys.executable, "-c", f"{count}; open('n.csv', 'w').write(str(n))")
+    manifest = json.loads((lab.path / RUNS / "run-001/manifest.json").read_text())
+    assert list(manifest["inputs"]) == ["data/scans"]
+    assert judged(lab, "n.csv").problems == []
+    lab.write({"data/scans/7.png": "y"})
+    assert judged(lab, "n.csv").changed == ["data/scans"]

@@ -57,7 +57,7 @@ _PAGE = (
     r"|references|citedby|figures?|tables?|metrics|download|attachment)(?:[/.].*)?|\.(?:pdf|xml|html?|full|short))$"
 )
 _ARXIV = r"""
-    (?: (?:https?://)? (?:\w+\.)* (?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|format|ps|e-print)/
+    (?: (?:https?://)? (?:www\.|export\.)? (?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|format|ps|e-print)/
       | (?:https?://)? huggingface\.co/papers/
       | \b(?: arxiv (?:[\s_-]?id)? (?:\s preprint)? | eprint ) [\s:="'*{]{1,20}
       | \babs/ )
@@ -65,8 +65,8 @@ _ARXIV = r"""
 """
 _PMID = r"""
     (?: \b(?: PMID | PubMed[\s_-]?ID ) [\s:="'*{\#]{0,20}
-      | (?:https?://)? (?:\w+\.)* (?: pubmed\.ncbi\.nlm\.nih\.gov | nih\.gov/pubmed | pubmed\.gov
-                                    | europepmc\.org/(?:abstract|article)/MED ) / )
+      | (?:https?://)? (?:www\.)? (?: pubmed\.ncbi\.nlm\.nih\.gov | ncbi\.nlm\.nih\.gov/pubmed
+                                   | pubmed\.gov | europepmc\.org/(?:abstract|article)/MED ) / )
     0* (?P<id> \d{1,9} ) \b
 """
 _PMC = r"(?: https?://[\w./-]{1,60}/ | \b ) PMC \W{0,3} (?P<id> \d{1,9} ) \b"

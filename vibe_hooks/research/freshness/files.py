@@ -51,8 +51,10 @@ class Files:
         self.seen_on_disk: set[str] = set()
 
     def _state(self, path: str, recorded: Recorded) -> FileState:
-        if recorded.digest.endswith(".dir"):
-            return self._folder_state(path, recorded)
+        if recorded.is_folder and recorded.digest.startswith("md5:"):
+            return self._dvc_folder_state(path, recorded)
+        if recorded.is_folder:
+            return self._data_set_state(path, recorded)
         has = self._has(path, recorded.digest)
         if has is None:
             return self._missing(path, recorded)
@@ -133,12 +135,24 @@ class Files:
             on_disk += [posixpath.normpath(f"{folder}/{inner}/{name}") for name in names]
         if self._disk is self._snapshot or folder.startswith("../"):
             return sorted(on_disk)
-        return sorted({*self._snapshot.files(folder), *self._disk.ignored(on_disk)})
+        ignored = self._disk.ignored(on_disk)
+        self.seen_on_disk.update(ignored)
+        return sorted({*self._snapshot.files(folder), *ignored})
 
-    def _folder_state(self, folder: str, recorded: Recorded) -> FileState:
+    def _data_set_state(self, folder: str, recorded: Recorded) -> FileState:
+        """A run records a folder as a whole only if git holds none of it."""
+        if self._disk is None or not os.path.isdir(os.path.join(self._disk.root, folder)):
+            return FileState.ABSENT
+        if self.hashes.of_folder(os.path.join(self._disk.root, folder)) == recorded.digest:
+            return FileState.SAME
+        self.seen_on_disk.add(folder)
+        return FileState.CHANGED
+
+    def _dvc_folder_state(self, folder: str, recorded: Recorded) -> FileState:
         """DVC's hash of a folder is that of the list of its files' hashes."""
-        listing = []
-        for path in self.below(folder):
+        listing, paths = [], self.below(folder)
+        self._snapshot.prefetch(paths)
+        for path in paths:
             if posixpath.basename(path) in _NO_DATA or self._dvc_ignores.match_file(path):
                 continue
             if digest := self._md5(path):
@@ -146,6 +160,8 @@ class Files:
                 listing.append({"md5": digest.removeprefix("md5:"), "relpath": name})
         if not listing:
             return FileState.ABSENT
+        if self.seen_on_disk.intersection(paths):
+            self.seen_on_disk.add(folder)
         content = json.dumps(listing).encode()
         if recorded.digest == f"md5:{hashlib.md5(content, usedforsecurity=False).hexdigest()}.dir":
             return FileState.SAME

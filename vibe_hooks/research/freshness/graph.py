@@ -37,11 +37,17 @@ class Freshness:
         return _unique(redact(step.command) for step in self.steps if step.command)
 
     def add(self, other: "Freshness") -> None:
+        if not (other.problems or other.steps or other.unchecked):
+            return
         self.problems = _unique(self.problems + other.problems)
         self.steps = list(dict.fromkeys(self.steps + other.steps))
         self.replaced = list(dict.fromkeys(self.replaced + other.replaced))
         self.unchecked = _unique(self.unchecked + other.unchecked)
         self.changed = _unique(self.changed + other.changed)
+
+
+def _whole_folders(step: Step) -> list[str]:
+    return [path for path, recorded in step.inputs.items() if recorded.is_folder]
 
 
 def _unique(texts: Iterable[str]) -> list[str]:
@@ -67,6 +73,9 @@ class Graph:
         self._by_bundle = {step.bundle: step for step in self._runs}
         self._writers: dict[str, list[Step]] = {}
         self._add(self._runs)
+        self._outputs_by_name: dict[str, list[str]] = {}
+        for path in self._writers:
+            self._outputs_by_name.setdefault(posixpath.basename(path), []).append(path)
         self._locks_read: set[str] = set()
         self._judged: dict[Step, Freshness] = {}
         self._origin = cache(self._find_origin)
@@ -100,14 +109,23 @@ class Graph:
                 waiting.append((step, True))
                 for path in self._read_by(step):
                     waiting += [(above, False) for above in self._origin(path).steps]
+                waiting += [(above, False) for above in self._built_on(step)]
         return ordered
 
     def _read_by(self, step: Step) -> Iterator[str]:
         """Its inputs, and what other steps wrote into the folders among them."""
         for path, recorded in step.inputs.items():
             yield path
-            if recorded.digest.endswith(".dir"):
+            if recorded.is_folder:
                 yield from [each for each in self._writers if each.startswith(f"{path}/")]
+
+    def _built_on(self, step: Step) -> Iterator[Step]:
+        """For each file that it changed in place, the last other command that wrote it before."""
+        for path in step.updated:
+            writers = [each for each in self._writers.get(path, []) if each.bundle]
+            if step in writers:
+                earlier = writers[: writers.index(step)]
+                yield from [each for each in earlier if each.setup != step.setup][-1:]
 
     def _find_origin(self, path: str) -> _Origin:
         if run := self._by_bundle.get(bundle_of(path)):
@@ -117,7 +135,7 @@ class Graph:
         if own and (own.command or not writers):
             return _Origin([own])
         if not writers:
-            return _Origin([])
+            return _Origin(self._unrecorded_writers(path))
         states = {step: self.files.state(written, step.outputs[written]) for step in writers}
         matching = [step for step in writers if states[step] is FileState.SAME]
         if not matching:
@@ -125,6 +143,24 @@ class Graph:
         if writers[-1] not in matching and self._is_outdated_copy(writers[-1], written):
             return _Origin(writers[-1:])
         return _Origin(matching)
+
+    def _unrecorded_writers(self, path: str) -> list[Step]:
+        """The runs that wrote this very file in another folder, or were killed while writing it."""
+        name = posixpath.basename(path)
+        found = []
+        for elsewhere in self._outputs_by_name.get(name, []):
+            for run in self._writers[elsewhere]:
+                if self.files.state(path, run.outputs[elsewhere]) is FileState.SAME:
+                    found.append(run)
+        if found:
+            return found
+        for run in reversed(self._runs):
+            if name in run.may_write and not self._is_as_read(run, path):
+                return [run]
+        return []
+
+    def _is_as_read(self, run: Step, path: str) -> bool:
+        return path in run.inputs and self.files.state(path, run.inputs[path]) is FileState.SAME
 
     def _writers_of(self, path: str) -> tuple[str, list[Step]]:
         """The steps that wrote a file or, as DVC records them, a folder above it."""
@@ -180,9 +216,13 @@ class Graph:
         self._project.snapshot.prefetch(step.inputs)
         for path in self._read_by(step):
             found.add(self._judge_file(path))
+        for earlier in self._built_on(step):
+            found.add(self._judged.get(earlier, Freshness()))
         for path, recorded in step.inputs.items():
             found.add(self._judge_input(step, path, recorded))
         for folder in step.folders:
+            if any(f"{path}/".startswith(f"{folder}/") for path in _whole_folders(step)):
+                continue
             for path in self.files.below(folder):
                 is_hidden = "/." in path.removeprefix(folder) or "/__pycache__/" in path
                 if path not in step.inputs and path not in self._writers and not is_hidden:

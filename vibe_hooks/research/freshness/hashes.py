@@ -5,6 +5,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from vibe_hooks.errors import InputError
@@ -12,6 +13,9 @@ from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import CHUNK, Snapshot
 from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.store.derived import DerivedTable, derived
+
+#: Ends the hash of a folder, as in DVC.
+FOLDER_MARK = ".dir"
 
 _MOST_REMEMBERED = 16_000
 _SECOND = 10**9
@@ -35,6 +39,26 @@ class Hashes:
     def of_file(self, place: str, algorithm: str = "sha256") -> str | None:
         """None unless there is a file that can be read."""
         return next(iter(self._on_disk(place, algorithm, _exact)), None)
+
+    def of_folder(self, place: str) -> str:
+        """Of its files but the hidden ones. They may be many, so only the whole is remembered."""
+        stamps = []
+        for parent, folders, names in os.walk(place):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            for path in (os.path.join(parent, name) for name in names if not name.startswith(".")):
+                with suppress(OSError):
+                    status = os.stat(path)
+                    name = os.path.relpath(path, place).replace(os.sep, "/")
+                    stamps.append((name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        stamps.sort()
+        identity = _exact(iter([ascii((os.path.normpath(place), stamps)).encode()]), "sha256")[0]
+        keep = _has_settled(max((stamp[3] for stamp in stamps), default=0))
+
+        def listing() -> Iterator[bytes]:
+            for name, *_ in stamps:
+                yield ascii((name, Hashes(None).of_file(os.path.join(place, name)))).encode()
+
+        return self._hashed(identity, listing, "sha256", _exact, keep=keep)[0] + FOLDER_MARK
 
     def file_has(self, place: str, digest: str) -> bool:
         """Whether the file on disk is the one with this hash, but for its line endings."""

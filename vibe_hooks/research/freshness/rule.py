@@ -30,6 +30,10 @@ def stale_evidence(notebook: Notebook) -> Iterator[Finding]:
             yield _stale(notebook, claim, found)._replace(severity="warning")
         elif found.problems:
             yield _stale(notebook, claim, found)
+        elif found.unchecked:
+            problem = f"rests on {listed(found.unchecked, 3)}, which cannot be checked here"
+            fix = "Git does not carry that. Check the claim in a clone that has it."
+            yield finding(claim, "evidence", problem, fix, "warning")
 
 
 def newly_promoted(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
@@ -108,11 +112,11 @@ def _stale(notebook: Notebook, claim: Claim, found: Freshness) -> Finding:
 
 
 def _fix(claim: Claim, found: Freshness) -> str:
-    sentences = [f"Until its evidence is fresh, {claim.id} has to be UNVERIFIED."]
+    sentences = []
     for cited, newer in found.replaced:
         sentences.append(f"A later run gave another result: cite {newer} in place of {cited}.")
     if by_hand := [step.name for step in found.steps if not step.command]:
         sentences.append(f"Compute {listed(by_hand)} again, with `vibe-hooks research run`.")
     if found.commands:
-        sentences.append(f"To make it fresh, run: {' && '.join(found.commands)}")
+        sentences.append(f"Repeat these steps, in this order: {' && '.join(found.commands)}")
     return " ".join(sentences)

@@ -15,11 +15,12 @@ from vibe_hooks.inputs.text import MAX_TEXT_BYTES, MEGABYTE, decode_in_hook
 from vibe_hooks.research.data.saved import read_result, repeat_command
 from vibe_hooks.research.files.documents import evidence_files
 from vibe_hooks.research.files.keys import paths_meant
+from vibe_hooks.research.freshness.hashes import FOLDER_MARK
 from vibe_hooks.research.project import Project
 from vibe_hooks.text import shell_word
 
 _BUNDLE = re.compile(r"(?:.*/)?(?:06.)?runs/[^/]+(?=/)", re.IGNORECASE)
-_DIGEST = re.compile(r"(?:sha-?256:)?([0-9a-f]{64})|(?:md5:)([0-9a-f]{32})")
+_DIGEST = re.compile(r"(?:sha-?256:)?([0-9a-f]{64}(?:\.dir)?)|(?:md5:)([0-9a-f]{32})")
 _FAILED = ("failed", "aborted", "crashed", "cancelled", "canceled", "killed", "error")
 _UNFINISHED = ("planned", "queued", "pending", "started", "running")
 
@@ -33,6 +34,10 @@ class Recorded(NamedTuple):
     text_digest: str | None = None
     #: Whether git was not meant to carry it, so that a clone may lack it.
     outside_git: bool = False
+
+    @property
+    def is_folder(self) -> bool:
+        return self.digest.endswith(FOLDER_MARK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +58,10 @@ class Step:
     setup: str = ""
     #: Folders that it read as a whole, so that a new file in one is a change.
     folders: list[str] = field(default_factory=list)
+    #: The outputs that it changed in place, and so took over from an earlier step.
+    updated: list[str] = field(default_factory=list)
+    #: For a run that has not finished, the names of the files that its scripts seem to write.
+    may_write: list[str] = field(default_factory=list)
 
 
 def bundle_of(path: str) -> str:
@@ -116,10 +125,9 @@ def _recorded_run(bundle: str, manifest: Mapping[str, Any]) -> Step:
         if home := bundle_of(path):  # the folders above the bundle may have been renamed since
             path = bundle + path.removeprefix(home)
         outputs[path] = recorded
-    inputs = _listed(manifest, "scripts", "inputs")
     return Step(
         name=name,
-        inputs={path: recorded for path, recorded in inputs.items() if path not in outputs},
+        inputs=_listed(manifest, "scripts", "inputs"),
         outputs=outputs,
         command=_run_command(manifest),
         flaw=_failure(name, manifest),
@@ -127,6 +135,8 @@ def _recorded_run(bundle: str, manifest: Mapping[str, Any]) -> Step:
         bundle=bundle,
         setup=setup_of(manifest),
         folders=_words(manifest, "declared_inputs"),
+        updated=_words(manifest, "updated"),
+        may_write=_words(manifest, "may_write"),
     )
 
 
@@ -181,6 +191,8 @@ def _failure(name: str, manifest: Mapping[str, Any]) -> str:
     status = word(str(manifest.get("status", "")))
     if status in _FAILED or manifest.get("exit_code") not in (None, 0, "0"):
         return f"{name} failed"
+    if manifest.get("crashed") is True:
+        return f"a script of {name} crashed"
     if status in _UNFINISHED:
         return f"{name} has not finished"
     if edited := _words(manifest, "edited_while_running"):

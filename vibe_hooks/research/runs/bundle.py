@@ -34,6 +34,7 @@ from vibe_hooks.research.runs import provenance
 from vibe_hooks.research.runs.execution import Execution, Invocation, execute, private_folder
 from vibe_hooks.research.runs.metrics import metrics_of
 from vibe_hooks.research.runs.naming import new_run_folder
+from vibe_hooks.research.runs.ownership import names_written
 from vibe_hooks.research.runs.process import Terminal
 from vibe_hooks.research.runs.trace import software_of
 from vibe_hooks.text import printable
@@ -43,6 +44,7 @@ FIGURE = re.compile(r"\.(?:png|svg|pdf|jpe?g|eps|tiff?)$", re.IGNORECASE)
 
 _LARGEST_COPY = 5 * MEGABYTE
 _REPORTED_METRICS = 30
+_MOST_LISTED = 500
 
 
 class RunRequest(NamedTuple):
@@ -74,13 +76,18 @@ def record_run(
     named = provenance.named_files(tree.root, request.folder, request.argv)
     scripts = [path for path in named if provenance.is_script(path)]
     named += provenance.named_elsewhere(tree.root, request.folder, request.argv, scripts)
-    before = _hashed(hashes, tree, declared + named)
+    before = _hashed(hashes, tree, named + declared[:_MOST_LISTED])
     manifest = _planned(tree, request)
     written_before = _written_before(project, manifest)
     name = new_run_folder(project, runs)
     home = project.path(name)
     manifest = {"run_id": posixpath.basename(name), **manifest}
-    project.write(f"{name}/manifest.json", manifest)  # a killed run stays `running`
+    code = [
+        line for script in scripts for line in provenance.code_of(tree.root, script).split("\n")
+    ]
+    # A killed run stays `running`, and what it left behind must not pass for raw data.
+    unfinished = manifest | {"inputs": before, "may_write": names_written(code)}
+    project.write(f"{name}/manifest.json", unfinished)
     command = Invocation(
         request.argv, request.folder, home, request.seed, scripts, request.outputs, written_before
     )
@@ -92,7 +99,11 @@ def record_run(
     if manifest["argv"] != list(request.argv):
         write_atomically(private_command(tree, manifest), json.dumps(request.argv).encode(), 0o600)
 
-    read = _hashed(hashes, tree, _files_read(project, declared, named, done))
+    paths = _files_read(project, declared, named, done)
+    folders = _data_sets(tree, paths, done.written)
+    read = _hashed(hashes, tree, [path for path in paths if not path.startswith(folders)])
+    for folder in folders:
+        read[folder.rstrip("/")] = hashes.of_folder(os.path.join(tree.root, folder))
     edited = [path for path in read if path in done.changed_meanwhile]
     read |= {path: before[path] for path in edited if path in before}
     outputs = _hashed(hashes, tree, done.written)
@@ -102,12 +113,14 @@ def record_run(
     manifest |= {
         "status": _status(done.exit_code),
         "exit_code": done.exit_code,
+        "crashed": done.trace.crashed,
         "seconds": round(done.seconds, 2),
         "seeds": manifest["seeds"] or Record(metrics, "").items("seeds", "seed"),
         "software": software_of(done.trace, request.argv[0], terminal.environment),
         "scripts": {path: read[path] for path in read if provenance.is_script(path)},
         "inputs": {path: read[path] for path in read if not provenance.is_script(path)},
         "outputs": outputs,
+        "updated": [path for path in outputs if path in done.trace.updated],
         "outside_git": sorted({*read, *outputs} - public),
         "changed_meanwhile": [path for path in done.changed_meanwhile if path not in edited],
         "edited_while_running": [path for path in edited if path not in before],
@@ -195,7 +208,26 @@ def _files_read(
     seen = {*named, *filter(provenance.is_work_file, done.trace.read | done.trace.modules)}
     # The ledger and the other working files change all the time, and are no data.
     seen = {path for path in seen if posixpath.dirname(path) != project.folder}
-    return sorted(seen.union(declared).difference(done.written))
+    notebooks = [path for path in named if provenance.is_script(path)]  # may be run in place
+    return sorted(seen.union(declared).difference(done.written).union(notebooks))
+
+
+def _data_sets(tree: WorkTree, read: list[str], written: list[str]) -> tuple[str, ...]:
+    """Folders, with their `/`, of so many ignored inputs that one hash has to stand for them."""
+    public = set()
+    if tree.repo and len(read) > _MOST_LISTED:
+        public = files_git_would_take(tree.repo)
+    groups: dict[str, list[str]] = {}
+    for path in read:
+        if "/" in path and path not in public:
+            groups.setdefault(path.partition("/")[0], []).append(posixpath.dirname(path))
+    folders = []
+    for parents in groups.values():
+        folder = posixpath.commonpath(parents) + "/"
+        is_mixed = any(path.startswith(folder) for path in [*public, *written])
+        if len(parents) > _MOST_LISTED and not is_mixed and not folder.endswith("../"):
+            folders.append(folder)
+    return tuple(folders)
 
 
 def _status(exit_code: int) -> str:

@@ -24,7 +24,7 @@ from vibe_hooks.research.runs.process import Terminal, run_process
 from vibe_hooks.research.runs.trace import Trace, read_trace, tracing_variables
 from vibe_hooks.store.folders import home_folder, state_dir
 
-_SILENCE = 5  # seconds after which a run that shows no sign of life counts as ended
+_SILENCE = 3  # seconds after which a run that shows no sign of life counts as ended
 _ABOUT = "about.json"
 
 
@@ -71,6 +71,13 @@ def private_folder(tree: WorkTree, name: str) -> str:
 def execute(tree: WorkTree, command: Invocation, terminal: Terminal) -> Execution:
     """Run a command without a shell. Its notes lie where the runs beside it can read them."""
     notes = tempfile.mkdtemp(dir=private_folder(tree, "running"))
+    try:
+        return _execute(tree, command, terminal, notes)
+    finally:
+        _finish(notes)
+
+
+def _execute(tree: WorkTree, command: Invocation, terminal: Terminal, notes: str) -> Execution:
     about = {"root": tree.root, **command._asdict(), "argv": redact_arguments(command.argv)}
     Path(notes, _ABOUT).write_text(json.dumps(about, default=list), encoding="utf-8")
     began, start = os.path.getmtime(Path(notes, _ABOUT)), time.monotonic()
@@ -97,7 +104,6 @@ def execute(tree: WorkTree, command: Invocation, terminal: Terminal) -> Executio
         else:
             meanwhile.append(path)
     written.sort(key=lambda path: bundle_of(path) != command.bundle)
-    _finish(notes)
     return Execution(
         exit_code, seconds, logged, printed, written, meanwhile, trace, writer.is_traced
     )

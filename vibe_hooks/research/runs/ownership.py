@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from vibe_hooks.research.runs.provenance import is_typed_by_hand
+from vibe_hooks.research.runs.provenance import file_names, is_typed_by_hand
 
 _WRITES = re.compile(
     r"(?<![-=%])>|\b(?:tee|cp|mv|touch|sink|png|pdf|svg|jpeg|tiff)[ (]|(?<!\S)-[oO]\b|\bfile ?="
@@ -51,6 +51,15 @@ def is_own(path: str, is_new: bool, writer: Writer, others: Sequence[Writer]) ->
         if (_strength(path, is_new, other), _words_in_common(path, other)) >= own:
             return False
     return True
+
+
+def names_written(lines: Sequence[str]) -> list[str]:
+    """The names of the files that code seems to write, for a run that never gets to say."""
+    names: set[str] = set()
+    for line in lines:
+        if _WRITES.search(line) and not _READS.search(line):
+            names.update(posixpath.basename(name) for name in file_names(line))
+    return sorted(name for name in names if not is_typed_by_hand(name))
 
 
 def _strength(path: str, is_new: bool, writer: Writer) -> int:

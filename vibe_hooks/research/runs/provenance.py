@@ -23,7 +23,7 @@ _SPARE_COPY = re.compile(r"~$|(?:^|/)(?:~\$|#)[^/]*$")
 _IMPLIED = {"make": ("Makefile", "makefile"), "snakemake": ("Snakefile", "workflow/Snakefile")}
 _COMMENT = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
 _IMPORT = re.compile(r"^(?:from|import) +(\w[\w.]*)", re.MULTILINE)
-_FILE_NAME = re.compile(r"[\w./-]*\w\.[A-Za-z]\w*")
+_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]*\w\.[A-Za-z]\w*")
 _SEEDS = re.compile(r"(?<!\S)-{0,2}(?:\w+[-_.])?(?:seeds?|random[-_]state)[= ](\d+(?:[, ]\d+)*)\b")
 
 
@@ -34,6 +34,11 @@ def is_script(path: str) -> bool:
 def is_typed_by_hand(path: str) -> bool:
     """Whether it is of a kind that people write: code, notes or a paper."""
     return is_script(path) or is_source(path) or bool(_WRITING.search(path))
+
+
+def file_names(text: str) -> list[str]:
+    """The words that may be paths."""
+    return _FILE_NAME.findall(text)
 
 
 def from_top(root: str, path: str) -> str:

@@ -56,7 +56,7 @@ class _Copies:
                 return kept.place(names[path])
         return ""
 
-    def put_back(self, written: Collection[str], *, may_go_on: bool) -> list[str]:
+    def put_back(self, written: Collection[str], *, agrees: bool, may_go_on: bool) -> list[str]:
         """Undo what the command wrote, and say what stays kept. It `may_go_on` if it was ended."""
         notes = []
         restore = f"{own_command()} restore"
@@ -64,7 +64,11 @@ class _Copies:
             own = {names[path] for path in written if path in names}
             if changed := [name for name in files.differing(kept) if name in own]:
                 replaced = files.bring_back(kept, changed)
-                notes.append(f"The repeat's {listed(changed, 3)} is kept: {restore} {replaced.id}")
+                if agrees:  # they differ only in dates and timings
+                    replaced.delete()
+                else:
+                    what = listed(changed, 3)
+                    notes.append(f"The repeat's {what} is kept: {restore} {replaced.id}")
             if may_go_on:
                 kept.details.pop(UNFINISHED)
                 kept.save()
@@ -95,17 +99,18 @@ def repeat(tree: WorkTree, recipe: Recipe, terminal: Terminal) -> Repetition:
     at_risk = [path for path in named if os.path.normpath(path) not in known_sources]
     at_risk += [*recipe.outputs, *recipe.changed_meanwhile, *tree.files(recipe.home)]
     copies = _Copies(tree, at_risk)
-    done = None
+    done, agrees = None, False
     try:
         done = execute(tree, _command(recipe, scripts), terminal)
         if done.exit_code == recipe.exit_code:
             _compare(tree, recipe, done, copies, repetition)
+            agrees = not repetition.differences and set(done.written) <= set(recipe.outputs)
     finally:
         written = list(recipe.outputs)
         if done:
             written = done.written
         was_ended = done is not None and done.exit_code == INTERRUPTED
-        repetition.notes += copies.put_back(written, may_go_on=was_ended)
+        repetition.notes += copies.put_back(written, agrees=agrees, may_go_on=was_ended)
     if done.exit_code != recipe.exit_code:
         difference = f"It exited with {done.exit_code}, and before with {recipe.exit_code}."
         repetition.differences.append(difference)

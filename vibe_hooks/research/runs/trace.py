@@ -1,4 +1,4 @@
-"""What the Python processes of a run noted (see `tracer`), and the software that the run used."""
+"""What the tracers in a run's Python and R noted, and the software that the run used."""
 
 import os
 import platform
@@ -25,19 +25,31 @@ class Trace:
     modules: set[str] = field(default_factory=set)
     #: When each file was last opened for writing.
     written: dict[str, float] = field(default_factory=dict)
+    #: The files that were read before they were written, and so build on an earlier version.
+    updated: set[str] = field(default_factory=set)
     python: set[str] = field(default_factory=set)
     #: By the folder that they are installed in, the top-level names that were imported.
     packages: dict[str, set[str]] = field(default_factory=dict)
     started_programs: bool = False
+    #: Whether a Python ended with an exception, which a pipe or a shell script may hide.
+    crashed: bool = False
+    #: The versions of R's packages that were loaded.
+    r_packages: dict[str, str] = field(default_factory=dict)
 
 
 def tracing_variables(folder: str, environment: Mapping[str, str]) -> dict[str, str]:
-    """Put the tracer in a folder, and return what makes any Python load it from there."""
+    """Put the tracers in a folder, and return what makes any Python or R load them from there."""
+    shutil.copyfile(Path(__file__).with_name("tracer.R"), Path(folder, "profile.R"))
     shutil.copyfile(Path(__file__).with_name("tracer.py"), Path(folder, "sitecustomize.py"))
     folders = [folder]
     if environment.get("PYTHONPATH"):
         folders.append(environment["PYTHONPATH"])
-    return {"PYTHONPATH": os.pathsep.join(folders)}
+    return {
+        "PYTHONPATH": os.pathsep.join(folders),
+        "R_PROFILE_USER": os.path.join(folder, "profile.R"),
+        "VIBE_R_NOTES": folder,
+        "VIBE_R_PROFILE": environment.get("VIBE_R_PROFILE", environment.get("R_PROFILE_USER", "")),
+    }
 
 
 def read_trace(folder: str, root: str) -> Trace:
@@ -47,9 +59,11 @@ def read_trace(folder: str, root: str) -> Trace:
     top = os.path.join(root, "")
     own_pythons = [text for kind, _, text in notes if kind == "prefix" and text.startswith(top)]
     trace = Trace()
-    for kind, time, text in notes:
+    for kind, time, text in sorted(notes, key=lambda note: float(note[1])):
         if kind == "python":
             trace.python.add(text)
+        elif kind == "crash":
+            trace.crashed = True
         elif kind == "start":
             trace.started_programs = True
         elif package := _PACKAGE.match(text):
@@ -57,6 +71,8 @@ def read_trace(folder: str, root: str) -> Trace:
                 trace.packages.setdefault(package[1], set()).add(package[2])
         elif text.startswith(top) and not text.startswith(tuple(own_pythons)):
             _add_file(trace, kind, float(time), text.removeprefix(top).replace(os.sep, "/"))
+    for file in Path(folder).glob("*.r-packages"):
+        trace.r_packages.update(re.findall(r"(\S+) (\S+)", file.read_text(errors="replace")))
     return trace
 
 
@@ -64,7 +80,9 @@ def _add_file(trace: Trace, kind: str, time: float, path: str) -> None:
     if "__pycache__" in path:
         return
     if kind == "write":
-        trace.written[path] = max(time, trace.written.get(path, 0))
+        if path in trace.read and path not in trace.written:
+            trace.updated.add(path)
+        trace.written[path] = time
     elif kind == "load":
         trace.modules.add(path)
     elif kind == "read":
@@ -72,7 +90,7 @@ def _add_file(trace: Trace, kind: str, time: float, path: str) -> None:
 
 
 def software_of(trace: Trace, program: str, environment: Mapping[str, str]) -> dict[str, Any]:
-    """The system, the interpreters' versions, and those of the Python packages that were loaded."""
+    """The system, the interpreters' versions, and those of the packages that were loaded."""
     interpreters = {}
     name = _INTERPRETER.fullmatch(posixpath.basename(program.replace("\\", "/")))
     if trace.python:
@@ -82,7 +100,7 @@ def software_of(trace: Trace, program: str, environment: Mapping[str, str]) -> d
     return {
         "system": f"{platform.system()} {platform.machine()}",
         "interpreters": interpreters,
-        "packages": _package_versions(trace.packages),
+        "packages": _package_versions(trace.packages) | dict(sorted(trace.r_packages.items())),
     }
 
 

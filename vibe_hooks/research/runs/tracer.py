@@ -13,7 +13,7 @@ import time
 _FOLDER = os.path.dirname(os.path.abspath(__file__))
 _WRITING = os.O_WRONLY | os.O_RDWR
 _STARTS_A_PROGRAM = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn")
-_EVENTS = frozenset(("open", "exec", "os.rename", "sqlite3.connect", *_STARTS_A_PROGRAM))
+_EVENTS = {"open", "exec", "os.rename", "sqlite3.connect", "sys.excepthook", *_STARTS_A_PROGRAM}
 _NOTES = os.path.join(_FOLDER, str(os.getpid()) + ".trace")
 _noted: "set[tuple[str, str]]" = set()
 
@@ -40,6 +40,8 @@ def _on_event(event: str, arguments: "tuple[object, ...]") -> None:
         return
     try:
         if event == "open" and isinstance(arguments[2], int) and arguments[2] & _WRITING:
+            if not arguments[2] & (os.O_TRUNC | os.O_EXCL):  # what the file held stays in it
+                _note_path("read", arguments[0])
             _note_path("write", arguments[0])
         elif event in ("open", "sqlite3.connect"):
             _note_path("read", arguments[0])
@@ -47,6 +49,8 @@ def _on_event(event: str, arguments: "tuple[object, ...]") -> None:
             _note_path("write", arguments[1])
         elif event == "exec":
             _note_path("load", getattr(arguments[0], "co_filename", None))
+        elif event == "sys.excepthook":
+            _note("crash", "")
         else:
             _note("start", "")
     except Exception:
