@@ -92,6 +92,8 @@ def command(
         if len(projects) > 1:
             texts = [f"{each.folder}\n{text}" for each, text in zip(projects, texts, strict=True)]
         show("\n\n".join(texts))
+        if options.skip_rules:
+            show(f"Not checked, by claims.skip_rules: {' '.join(options.skip_rules)}")
         if skipped:
             show(f"Not counted, by push.skip_gates: {' '.join(sorted(skipped))}")
     else:

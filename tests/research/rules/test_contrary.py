@@ -8,7 +8,7 @@ from tests.research.commands import LEDGER, TOP, Lab, table
 from vibe_hooks.research.claims.direction import coding_of, direction_of
 
 RQ = f"{TOP}/RQ-001-q"
-SEED = 12  # gives a p-value between 0.0125 and 0.05
+SEED = 30  # gives a p-value between 0.0125 and 0.05
 FAILED = "harness-d-y-by-x-given-w-z.json"
 
 
@@ -230,3 +230,35 @@ def test_a_push_names_a_waiting_gate_once_and_says_what_it_turns_off(lab, tmp_pa
     settings = '[tool.vibe-hooks.claims]\nskip_rules = ["promotion-stale"]\n'
     assert "skip promotion-stale" in push({"pyproject.toml": settings})
     assert push({LEDGER: "# Claims\n"}) == ""
+
+
+def test_a_failed_harness_counts_against_ones_own_figures_and_cannot_be_edited_away(lab):
+    fit = json.dumps({"raw": 0.5, "conditioned": 0.45, "matched": 0.4})
+    lab.repo.write({"d.csv": table(-1, 4), "fit.json": fit})
+    lab.harness("--outcome y --adjust z w")
+    figures = "raw=0.5 conditioned=0.45 matched=0.4"
+    lab.ok(f"claims add 'x raises y' --type causal --evidence 'd.csv, fit.json' {figures}")
+    lab.review()
+    assert "is contradicted" in lab.promote()[1]
+    lab.repo.commit()
+    lab.repo.commit({f"{RQ}/02-analysis/{FAILED}": "{}"})
+    assert lab.stops() == {"result-deleted"}
+
+
+def test_nothing_private_is_copied_and_nothing_written_by_hand_is_lost(lab):
+    token = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    lab.repo.write({".gitignore": "people.json\n", "people.json": '{"first": "Jo Doe"}'})
+    lab.ok("claims add 'One person came' --type descriptive --evidence people.json#first")
+    lab.ok("claims set C-001 'counter_evidence_search=DONE, in the archive'")
+    lab.ok(f"research review verdict C-001 pass --by Bo --reason 'Fetched with {token}'")
+    kept = lab.promote()[1].partition("vibe-hooks restore ")[2].split()[0]
+    lab.ok("research conclude --draft", "research review C-001")
+    lab.repo.commit()
+    for private in (token, "Jo Doe"):
+        assert lab.repo.run("git", "grep", "-q", private, check=False).returncode == 1
+    assert (lab.repo.path / ".vibe-check/reviews").stat().st_mode & 0o077 == 0
+    assert lab.vibe("claims check")[0] == 0
+    lab.repo.write({"people.json": '{"first": "Al Roe"}'})
+    assert "people.json#first has changed" in lab.vibe("claims check")[1]
+    lab.ok(f"restore {kept} --yes")
+    assert "in the archive" in lab.read(LEDGER)

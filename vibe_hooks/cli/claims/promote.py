@@ -4,12 +4,11 @@ import click
 
 from vibe_hooks.cli.claims.edit import file_option, named_claim, opened
 from vibe_hooks.cli.common import format_option, is_interactive, show, show_json, subcommand, warn
-from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.render.claims import JUDGMENTS, promotion_fields, promotion_text, refusal_text
 from vibe_hooks.render.findings import brief_text
 from vibe_hooks.research.claims.case import KINDS, PromotionOptions, halves
-from vibe_hooks.research.claims.promote import Promotion, file_artefacts, plan
+from vibe_hooks.research.claims.promote import Promotion, plan, save
 from vibe_hooks.research.closing.plan import update_drafts
 from vibe_hooks.research.findings import errors
 
@@ -108,11 +107,9 @@ def _run(
         )
         if not writes or errors(promotion.findings):
             return promotion, []
-        ledger = notebook.project.disk_path(promotion.ledger)
-        written = file_artefacts(promotion)  # first, so that no promotion is ever without them
-        if promotion.content != notebook.project.read_bytes(promotion.ledger):
-            write_atomically(ledger, promotion.content)
-            written.append(notebook.project.path(promotion.ledger))
+        written, kept = save(promotion)
+        if kept:
+            warn(f"To get back the files as they were: vibe-hooks restore {kept}")
         return promotion, written + update_drafts(notebook.project)
 
 

@@ -10,6 +10,7 @@ from vibe_hooks.cli.common import (
     show_json,
     show_result,
     subcommand,
+    warn,
 )
 from vibe_hooks.render import conclusion as render
 from vibe_hooks.research.claims.case import halves
@@ -89,6 +90,8 @@ def command(
         show(render.conclusion_text(conclusion, written))
     else:
         show(render.refusal_text(conclusion))
+    if conclusion.changes.kept:
+        warn(f"To get back the files as they were: vibe-hooks restore {conclusion.changes.kept}")
     ctx.exit(int(not conclusion.is_ready))
 
 

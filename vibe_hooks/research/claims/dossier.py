@@ -12,7 +12,15 @@ from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research import layout
 from vibe_hooks.research.claims import figures as levels
 from vibe_hooks.research.claims.figures import LevelEffect
-from vibe_hooks.research.claims.pins import CITED, Basis, Pins, digest_of, pins_name, read_pins
+from vibe_hooks.research.claims.pins import (
+    CITED,
+    Basis,
+    Pins,
+    digest_of,
+    hidden,
+    pins_name,
+    read_pins,
+)
 from vibe_hooks.research.claims.reports import ClaimReview
 from vibe_hooks.research.claims.reviews import ReviewsOnFile
 from vibe_hooks.research.claims.sources import (
@@ -26,7 +34,7 @@ from vibe_hooks.research.claims.sources import (
 )
 from vibe_hooks.research.data.stated_effects import read_effects
 from vibe_hooks.research.files.documents import Document, Documents, readable_texts
-from vibe_hooks.research.files.keys import locate
+from vibe_hooks.research.files.keys import KeyedValue, locate
 from vibe_hooks.research.ledger import phrases, values
 from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.project import Project
@@ -163,8 +171,7 @@ class Dossier:
         said |= {figure.level: repr(figure.effect.value) for figure in figures}
         said |= {str(reference): CITED for reference in claim.references}
         for read in sources.keyed:
-            file = "/".join(read.file.split("/")[-2:])  # the folders above may be renamed
-            said[f"{file}#{read.path}"] = json.dumps(read.value, sort_keys=True)
+            said[_pinned_key(read)] = json.dumps(read.value, sort_keys=True)
         working = set(map(self._project.path, _WORKING))
         paths = [path for path in sources.files + sources.inputs if path not in working]
         return Basis(
@@ -179,10 +186,14 @@ class Dossier:
         )
 
     def pinned_now(self, claim: Claim) -> dict[str, object]:
-        """Its basis, as it is put on file."""
-        basis = self.basis(claim)
-        paths = [*basis.files, *(read.file for read in self.sources(claim).keyed)]
-        return basis._replace(ignored=frozenset(self.ignored(paths))).pins() | {
+        """Its basis, as it is put on file. Of an ignored file, no value but a number is copied."""
+        basis, keyed = self.basis(claim), self.sources(claim).keyed
+        ignored = frozenset(self.ignored([*basis.files, *(read.file for read in keyed)]))
+        said = dict(basis.values)
+        for read in keyed:
+            if read.file in ignored and not isinstance(read.value, int | float):
+                said[_pinned_key(read)] = hidden(said[_pinned_key(read)])
+        return basis._replace(values=said, ignored=ignored).pins() | {
             "reviews": [review.review for review in self._reviews.of(claim.id)],
             "results": sorted(map(posixpath.basename, self.saved_results)),
         }
@@ -193,6 +204,11 @@ class Dossier:
         if repo is None or repo.bare:
             return []
         return WorkTree.of(repo).ignored(paths)
+
+
+def _pinned_key(read: KeyedValue) -> str:
+    file = "/".join(read.file.split("/")[-2:])  # the folders above may be renamed
+    return f"{file}#{read.path}"
 
 
 def figures_in(text: str, name: str) -> list[LevelEffect]:

@@ -119,6 +119,13 @@ def has_changed_on_disk(repo: Repository, path: str, pinned: Basis) -> bool:
     return False
 
 
+def hidden(value: str) -> str:
+    """Stands in the pins for a value that must not be committed."""
+    import hashlib
+
+    return f"sha256:{hashlib.sha256(value.encode()).hexdigest()}"
+
+
 def digest_of(snapshot: Snapshot, path: str) -> str | None:
     """Of the content without its spacing; None unless it is text of a modest size."""
     import hashlib
@@ -156,6 +163,9 @@ def _changed_values(then: Basis, now: Basis) -> Iterator[str]:
                 yield f"it no longer cites {name}"
         elif name == "text":
             yield f'its text was "{shortened(old, 120)}"'
+        elif old.startswith("sha256:"):
+            if old != hidden(new):
+                yield f"{name} has changed"
         elif "#" in name:
             yield f"{name} was {shortened(old, 40)} and is {shortened(new, 40)}"
         elif not (name in now.computed and agrees(old, new)):

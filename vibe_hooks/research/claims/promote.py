@@ -1,10 +1,13 @@
 """Works out what promoting a claim would write, and all that stands in its way."""
 
+import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.research.claims import tried
 from vibe_hooks.research.claims.case import (
@@ -22,12 +25,16 @@ from vibe_hooks.research.findings import Finding, errors
 from vibe_hooks.research.gates.promotion import unverified_bases
 from vibe_hooks.research.ledger import amend, phrases, statuses
 from vibe_hooks.research.ledger.model import Claim
+from vibe_hooks.research.ledger.reader import load_ledger
 from vibe_hooks.research.notebook import Notebook
+from vibe_hooks.research.project import Project
 from vibe_hooks.research.rules import contrary
 from vibe_hooks.research.rules.check import check_notebook
 from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.promotion import harness_of
 from vibe_hooks.research.rules.proof import gaps
+from vibe_hooks.store.kept_copies import DiskFile
+from vibe_hooks.store.kept_files import KeptFiles
 from vibe_hooks.text import listed
 
 
@@ -150,14 +157,39 @@ def _harness_fields(notebook: Notebook, claim: Claim) -> dict[str, str]:
     return fields
 
 
-def file_artefacts(promotion: Promotion) -> list[str]:
-    """Pin a review that has no pins, and file the D1 artefact if it is whole. Returns the paths."""
+def save(promotion: Promotion) -> tuple[list[str], str | None]:
+    """Write the pins, the D1 artefact if it is whole, and then the ledger.
+
+    Returns the paths, and the id of the copies if something that the user wrote may be replaced.
+    """
     notebook, claim, project = promotion.notebook, promotion.claim, promotion.notebook.project
-    review, written = notebook.reviews.last(claim.id), []
+    project.disk_path(promotion.ledger)  # raises, before anything is written, if it cannot be
+    versions = {}
+    review = notebook.reviews.last(claim.id)
     if review and notebook.dossier.pins(claim.id) is None:
         pins = {"outcome": review.outcome, **notebook.dossier.pinned_now(claim)}
-        written.append(project.write(pins_name(review.file, review.review, review.claim), pins))
+        versions[pins_name(review.file, review.review, review.claim)] = _as_json(pins)
     if not promotion.case.missing:
-        name = f"{notebook.home}gates/D1-{claim.id}.json"
-        written.append(project.write(name, promotion.case.fields))
-    return written
+        versions[f"{notebook.home}gates/D1-{claim.id}.json"] = _as_json(promotion.case.fields)
+    replaces = any(map(project.find, versions)) or _replaces_a_note(project, claim)
+    if promotion.content != project.read_bytes(promotion.ledger):
+        versions[promotion.ledger] = promotion.content
+    kept = None
+    if replaces and isinstance(project.snapshot, WorkTree):
+        files = KeptFiles.around(project.snapshot.root)
+        by_path = {project.path(name): DiskFile(content) for name, content in versions.items()}
+        kept = files.overwrite("promote", by_path).id
+    else:
+        for name, content in versions.items():
+            write_atomically(project.disk_path(name), content)
+    return [project.path(name) for name in versions], kept
+
+
+def _as_json(fields: Mapping[str, object]) -> bytes:
+    return f"{json.dumps(fields, indent=2)}\n".encode()
+
+
+def _replaces_a_note(project: Project, claim: Claim) -> bool:
+    """Whether the ledger on disk says something of its searches that the promotion rewords."""
+    before = load_ledger(project).by_id[claim.id].get("counter_evidence_search") or ""
+    return before.rstrip(")") not in (claim.get("counter_evidence_search") or "")

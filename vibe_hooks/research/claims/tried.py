@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from vibe_hooks.research.claims.direction import direction_of, terms_of
+from vibe_hooks.research.claims.direction import direction_of, terms_of, words_of
 from vibe_hooks.research.data.saved import SavedResult, read_result
 from vibe_hooks.research.data.verdict import LEVELS, SIGNIFICANCE
 from vibe_hooks.research.decisions import read_decisions
@@ -52,7 +52,10 @@ def everything_tried(notebook: Notebook, claim: Claim) -> list[Tried]:
     found = list(_other_outcomes(notebook, claim, others))
     for path, other in others.items():
         name = posixpath.basename(path)
-        contradicts = any(_contradicts(other, own) for own in cited)
+        if cited:
+            contradicts = any(_contradicts(other, own) for own in cited)
+        else:
+            contradicts = other.verdict != "ROBUST" and _names_both_columns(claim, other)
         found.append(
             Tried(name, _summary(name, other), contradicts, reason_for(notebook, claim, name))
         )
@@ -118,6 +121,8 @@ def _summary(name: str, result: SavedResult) -> str:
     summary = f"{name} is {result.verdict} for {analysis.outcome} by {analysis.exposure}"
     if analysis.adjust:
         summary += f", given {', '.join(analysis.adjust)}"
+    if result.edited:
+        summary += ", but was edited by hand"
     return summary
 
 
@@ -135,7 +140,13 @@ def _contradicts(other: SavedResult, own: SavedResult) -> bool:
         holds = adjusted.p_value <= SIGNIFICANCE
     else:
         holds = other.verdict == "ROBUST"
-    return not holds or adjusted.effect * own.estimate.effect < 0
+    return other.edited or not holds or adjusted.effect * own.estimate.effect < 0
+
+
+def _names_both_columns(claim: Claim, result: SavedResult) -> bool:
+    """For a claim whose figures come from the user's own analysis."""
+    words = set(words_of(claim.text or ""))
+    return all(words.issuperset(words_of(column)) for column in _pair(result))
 
 
 def _killed_twins(notebook: Notebook, claim: Claim) -> Iterator[Claim]:

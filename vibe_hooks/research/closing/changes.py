@@ -24,6 +24,8 @@ class Changes(WorkTree):
         self._project = project
         self._pending: dict[str, bytes] = {}
         self._drafts: set[str] = set()
+        #: The id of the copies that `save` kept of the files that it replaced.
+        self.kept: str | None = None
 
     @property
     def project(self) -> Project:
@@ -83,6 +85,8 @@ class Changes(WorkTree):
             kept = KeptFiles.around(self.root).overwrite("conclude", versions)
             if is_all_new or versions.keys() <= self._drafts:
                 kept.delete()
+            else:
+                self.kept = kept.id
         return list(self._pending)
 
 

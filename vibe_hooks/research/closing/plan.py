@@ -94,7 +94,11 @@ def update_drafts(project: Project) -> list[str]:
 
 
 def _runs(context: GateContext) -> list[Run]:
-    return [run for run in every_run(context) if context.is_current(question_number(run.folder))]
+    """The current question's. Nothing is copied into a draft from a run that git ignores."""
+    runs = [run for run in every_run(context) if context.is_current(question_number(run.folder))]
+    paths = [document.path for run in runs for document in run.documents]
+    ignored = set(context.notebook.dossier.ignored(paths))
+    return [run for run in runs if ignored.isdisjoint(each.path for each in run.documents)]
 
 
 def _context(project: Project, options: GateOptions) -> GateContext:
@@ -179,7 +183,10 @@ def _file(
     else:
         holder = layout.STATE
     tree = artefacts.TREE_SNAPSHOT + holder
-    changes.put(home + tree, project.read_bytes(holder) or b"")
+    if notebook.dossier.ignored([project.path(holder)]):
+        changes.put(home + tree, {"note": f"Git ignores {holder}, so it is not copied here."})
+    else:
+        changes.put(home + tree, project.read_bytes(holder) or b"")
     changes.put(report_name(home, review.id, "final"), review.report)
     filled = {
         "L2": artefacts.follow_up_fields(notebook, claims, review, question, provided),

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from vibe_hooks import clock
+from vibe_hooks.inputs.secrets import redact
 from vibe_hooks.research.gates.reviewing import (
     MAX_FALSE_ALARMS,
     MIN_CAUGHT,
@@ -50,7 +51,7 @@ def cleaned(review: Review, text: str) -> str:
     kept = " ".join(s for s in sentences if all(label_of(m) in ids for m in _MENTION.findall(s)))
     if any(sentence in flattened(kept) for sentence in planted):
         kept = ""
-    return _MENTION.sub(lambda found: ids.get(label_of(found[0]), ""), kept)
+    return redact(_MENTION.sub(lambda found: ids.get(label_of(found[0]), ""), kept))
 
 
 def _entry(review: Review, item: PacketItem, rounds: int) -> dict[str, Any]:

@@ -145,22 +145,15 @@ def _brought_in(objections: Objections, notebook: Notebook, earlier: Notebook) -
 
 def result_deleted(notebook: Notebook, earlier: Notebook, _adjacent: bool) -> Iterator[Finding]:
     """A result may move, be computed again, or go with a logged decision that names it."""
-    gone = [
-        name for name in earlier.project.glob("*harness-*.json") if not notebook.project.find(name)
-    ]
-    if not gone or not notebook.project.files:
+    if not notebook.project.files:
         return
-    kept = {result.analysis for result in notebook.dossier.saved_results.values()}
-    logged = "\n".join(line for each in read_decisions(notebook.project) for line in each.lines)
-    for name in gone:
-        result = earlier.dossier.saved_results.get(earlier.project.path(name))
-        file = posixpath.basename(name)
-        if (
-            result
-            and result.verdict != "ROBUST"
-            and result.analysis not in kept
-            and file not in logged
-        ):
-            message = f"The saved result {file}, which was {result.verdict}, was deleted."
+    present = notebook.dossier.saved_results
+    kept = {result.analysis for result in present.values()}
+    for path, result in earlier.dossier.saved_results.items():
+        if result.verdict == "ROBUST" or path in present or result.analysis in kept:
+            continue
+        name = posixpath.basename(path)
+        if not any(name in "\n".join(each.lines) for each in read_decisions(notebook.project)):
+            message = f"The saved result {name}, which was {result.verdict}, is gone."
             fix = "Restore it, as it shows what was tried, or log a decision that names it."
-            yield Finding("", "error", notebook.project.path(name), None, None, message, fix)
+            yield Finding("", "error", path, None, None, message, fix)

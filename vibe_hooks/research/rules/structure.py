@@ -101,7 +101,7 @@ def duplicate_id(notebook: Notebook) -> Iterator[Finding]:
                 place = f"line {first.line}"
             else:
                 place = f"{first.path}:{first.line}"
-            fix = "Give this one a new id, or merge the two."
+            fix = "Give this one a new id. If a merge has just brought it: vibe-hooks claims merge"
             yield finding(claim, None, f"is already defined at {place}", fix, about="")
 
 
