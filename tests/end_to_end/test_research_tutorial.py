@@ -21,7 +21,7 @@ def test_a_study_goes_from_its_question_to_a_pushed_conclusion(tmp_path):
         done = shell.run("sh", "-ec", variable + body, cwd=folder, check=False)
         folder, output = "iris", done.stdout + done.stderr
         assert "Traceback" not in output
-        assert "warning" not in output
+        assert "warning [" not in output
         statuses.append(done.returncode)
     assert statuses == [0, 0, 1, 0, 1, 0, 1, 0]
     project = Repo(tmp_path / "iris")

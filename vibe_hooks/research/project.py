@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from vibe_hooks.disk import real_path, write_atomically
-from vibe_hooks.errors import GitError, VibeError
+from vibe_hooks.errors import NoRepositoryError, VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.snapshot import Snapshot
 from vibe_hooks.git.work_tree import WorkTree
@@ -134,9 +134,7 @@ def work_tree_at(folder: str = ".") -> tuple[WorkTree, str]:
     real = real_path(folder)
     try:
         repo = Repository.discover(real)
-    except GitError as error:
-        if str(error).startswith("git: "):  # there is a repository, and git refuses it
-            raise
+    except NoRepositoryError:
         repo = None
     if repo and not repo.bare:
         tree = WorkTree(real_path(repo.root), repo)

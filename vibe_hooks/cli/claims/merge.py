@@ -18,7 +18,7 @@ from vibe_hooks.store.kept_files import KeptFiles
 from vibe_hooks.text import printable
 
 
-@subcommand("git merge their-branch; vibe-hooks claims merge")
+@subcommand("vibe-hooks claims merge")
 @format_option()
 def merge(output_format: str) -> int:
     """Join the claims of two branches after git has stopped.

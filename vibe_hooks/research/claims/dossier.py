@@ -16,6 +16,7 @@ from vibe_hooks.research.claims.pins import (
     CITED,
     Basis,
     Pins,
+    blob_id_of,
     digest_of,
     hidden,
     pins_name,
@@ -176,7 +177,7 @@ class Dossier:
         paths = [path for path in sources.files + sources.inputs if path not in working]
         return Basis(
             {name: value for name, value in said.items() if value},
-            {path: snapshot.blob_id(path) or "" for path in paths},
+            {path: blob_id_of(snapshot, path) or "" for path in paths},
             partial(digest_of, snapshot),
             keyed=frozenset(snapshot.blob_id(read.file) or "" for read in sources.keyed),
             computed=frozenset(figure.level for figure in figures if figure.typed is None),

@@ -8,6 +8,7 @@ import json
 import os
 import posixpath
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ from vibe_hooks.text import shortened
 #: The value under which a reference is pinned.
 CITED = "cited"
 _LARGEST_TEXT = 8 * MEGABYTE
+_CLOCK_TICK = 2  # seconds, on the coarsest file systems
 _PROSE = (".md", ".markdown", ".txt", ".rst", ".tex")
 
 
@@ -96,27 +98,37 @@ def _names(stored: Any) -> list[str] | None:
     return [str(name) for name in stored]
 
 
-def has_changed_on_disk(repo: Repository, path: str, pinned: Basis) -> bool:
-    """False if the file is not there. It is read only if its size or times are new to us."""
+def blob_id_of(snapshot: Snapshot, path: str) -> str | None:
+    """A large file on disk is read only if its size or its times are new to us."""
+    if not (isinstance(snapshot, WorkTree) and snapshot.repo):
+        return snapshot.blob_id(path)
+    try:
+        status = os.stat(os.path.join(snapshot.root, path))
+    except OSError:
+        return snapshot.blob_id(path)
+    # A file that has just been written can change again without a change in its times.
+    if status.st_size < MEGABYTE or time.time() - status.st_ctime < _CLOCK_TICK:
+        return snapshot.blob_id(path)
     from vibe_hooks.store.derived import derived
 
+    known = derived(snapshot.repo, "blob-ids", most=1000)
+    key = f"{path} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    blob: str | None = known.get(key)
+    if blob is None:
+        blob = snapshot.blob_id(path)
+        known.put(key, blob)
+    return blob
+
+
+def has_changed_on_disk(repo: Repository, path: str, pinned: Basis) -> bool:
+    """False if the file is not there."""
     tree = WorkTree.of(repo)
     if repo.bare or path not in pinned.files or not tree.exists(path):
         return False
-    try:
-        status = os.stat(os.path.join(repo.root, path))
-    except OSError:
+    if blob_id_of(tree, path) == pinned.files[path]:
         return False
-    state = status.st_size, status.st_mtime_ns, status.st_ctime_ns, pinned.files[path]
-    unchanged = derived(repo, "pinned-files", most=1000)
-    if unchanged.get(path) == state:
-        return False
-    if tree.blob_id(path) != pinned.files[path]:
-        digest = pinned.digest(path)
-        if digest is None or digest != digest_of(tree, path):
-            return True
-    unchanged.put(path, state)
-    return False
+    digest = pinned.digest(path)
+    return digest is None or digest != digest_of(tree, path)
 
 
 def hidden(value: str) -> str:

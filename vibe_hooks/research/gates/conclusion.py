@@ -68,9 +68,7 @@ def _exits(context: GateContext) -> list[Document]:
 def _unless_nothing_was_learned(
     context: GateContext, document: Document, note: str
 ) -> Passed | Open:
-    """A pass needs a claim, and more in the knowledge base than `research init` put there."""
-    if not document.rows("claims") and not document.rows("all_claims"):
-        return Open(document.name, "", f"{document.name} lists no claim to check")
+    """A pass needs more in the knowledge base than headings and what `research init` put there."""
     given = {line.strip() for _, text in templates("project") for line in text.split("\n")}
     texts = context.texts(*(f"knowledge/*.{kind}" for kind in ("md", "json", "y*ml", "txt", "csv")))
     lines = {line.strip() for text in texts.values() for line in text.split("\n")} - given

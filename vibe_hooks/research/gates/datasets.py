@@ -237,7 +237,7 @@ def data_dictionary(context: GateContext) -> Observations:
         if table:
             line, header = table.header
         else:
-            line, header = (1, [])
+            line, header = 1, []
         if error:
             yield unreadable(error)
         for column in (cell for cell in header if cell and column_key(cell) not in described):

@@ -1,9 +1,9 @@
 """The events in a ledger's fenced blocks, and claims that another kind of block hides."""
 
 from vibe_hooks.research.ledger import values
+from vibe_hooks.research.ledger.entry import Entry
 from vibe_hooks.research.ledger.fields import FieldList, ListItem, item_of
 from vibe_hooks.research.ledger.markdown import CLAIM_FENCES, FencedBlock
-from vibe_hooks.research.ledger.model import Entry
 from vibe_hooks.research.ledger.scan import MAX_LINE, OPENING_ID, RATED, Scan, states_claim
 
 

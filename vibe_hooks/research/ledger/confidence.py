@@ -46,6 +46,6 @@ def weighted_score(components: Mapping[str, float]) -> float:
     """The weighted sum that Vibe Science used before version 5."""
     weights = {"E": 0.30, "R": 0.25, "C": 0.20, "K": 0.15, "D": 0.10}
     total = sum(weight * components[letter] for letter, weight in weights.items())
-    if not (components["E"] < 0.2):
+    if components["E"] >= 0.2:
         return total
     return min(total, 0.20)

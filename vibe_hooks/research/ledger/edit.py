@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from vibe_hooks.inputs.text import SavedText, decode_text
 from vibe_hooks.research.ledger import markdown, values
+from vibe_hooks.research.ledger.entry import Entry
 from vibe_hooks.research.ledger.fields import item_of
-from vibe_hooks.research.ledger.model import Claim, Entry
+from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.reader import read_ledger
 from vibe_hooks.research.patterns import pattern
 
@@ -163,10 +164,10 @@ class Draft:
         tail = [line.strip() for line in self._lines[-2:]]
         if self._lines[-1]:
             gap = "\n\n"
+        elif any(tail):
+            gap = "\n"
         else:
             gap = ""
-            if any(tail):
-                gap = "\n"
         return _Splice(end, end, gap + "\n".join(lines) + "\n")
 
     def _saved(self, splices: list[_Splice]) -> bytes:

@@ -6,6 +6,7 @@ from vibe_hooks.inputs.markdown_lines import is_table_rule
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import markdown, tables, values
 from vibe_hooks.research.ledger.blocks import read_fence
+from vibe_hooks.research.ledger.entry import Entry, Field, Form
 from vibe_hooks.research.ledger.fields import (
     FieldList,
     ListItem,
@@ -15,7 +16,6 @@ from vibe_hooks.research.ledger.fields import (
     unquoted,
 )
 from vibe_hooks.research.ledger.markdown import FencedBlock, Line
-from vibe_hooks.research.ledger.model import Entry, Field, Form
 from vibe_hooks.research.ledger.scan import (
     ALMOST_ID,
     MAX_LINE,

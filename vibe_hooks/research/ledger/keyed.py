@@ -3,7 +3,8 @@
 from vibe_hooks.errors import InputError
 from vibe_hooks.research.files.keys import KEY, Key, KeyedValue, agrees, look_up
 from vibe_hooks.research.findings import Finding
-from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
+from vibe_hooks.research.ledger.entry import Entry
+from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.values import NUMBER
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.research.project import Project

@@ -6,7 +6,8 @@ from vibe_hooks.errors import InputError
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.layout import LEDGER, LEDGER_NAMES, loosely
 from vibe_hooks.research.ledger.entries import find_entries
-from vibe_hooks.research.ledger.model import Claim, Entry, Ledger
+from vibe_hooks.research.ledger.entry import Entry
+from vibe_hooks.research.ledger.model import Claim, Ledger
 from vibe_hooks.research.ledger.tables import DEFINING
 from vibe_hooks.research.ledger.values import CLAIM_KEYS
 from vibe_hooks.research.project import Project

@@ -4,8 +4,8 @@ import re
 
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import values
+from vibe_hooks.research.ledger.entry import Entry
 from vibe_hooks.research.ledger.fields import FieldList, ListItem
-from vibe_hooks.research.ledger.model import Entry
 from vibe_hooks.research.ledger.statuses import KNOWN
 from vibe_hooks.research.patterns import pattern
 from vibe_hooks.text import shortened

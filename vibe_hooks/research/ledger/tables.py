@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from vibe_hooks.research.ledger import values
-from vibe_hooks.research.ledger.model import Entry, Field
+from vibe_hooks.research.ledger.entry import Entry, Field
 from vibe_hooks.research.ledger.phrases import LEVELS
 
 DEFINING = {"status", "event_type", "confidence", "text"}

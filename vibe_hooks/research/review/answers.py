@@ -31,9 +31,9 @@ def _parse(text: str, name: str) -> Record:
     labelled = [fence for fence in fences if fence.kind in ("yaml", "yml", "json")]
     fences = labelled or [fence for fence in fences if not fence.kind]
     if fences:
-        body, line = (fences[-1].text, fences[-1].line)
+        body, line = fences[-1].text, fences[-1].line
     else:
-        body, line = (text, 1)
+        body, line = text, 1
     is_json = body.lstrip().startswith(("{", "//", "/*"))  # a comment is refused as JSON's
     if is_json:
         values = parse_json(body, name, line)

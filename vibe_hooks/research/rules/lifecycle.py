@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from vibe_hooks.research.findings import Finding, Severity
 from vibe_hooks.research.ledger import statuses, values
-from vibe_hooks.research.ledger.model import Claim, Entry
+from vibe_hooks.research.ledger.entry import Entry
+from vibe_hooks.research.ledger.model import Claim
 from vibe_hooks.research.ledger.statuses import DISPUTED, KILLED, PROMOTED, REVIEWED, known_status
 from vibe_hooks.research.notebook import Notebook
 from vibe_hooks.research.rules.finding import finding

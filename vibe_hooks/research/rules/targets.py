@@ -39,7 +39,7 @@ def find_target(path: str | None, *, base: str | None = None, staged: bool = Fal
     if not os.path.exists(real):
         raise InputError(path or ".", None, "no such file or folder", "Check the path.")
     if os.path.isdir(real):
-        folder, name = (real, "")
+        folder, name = real, ""
     else:
         folder, name = os.path.split(real)
     tree, below = work_tree_at(folder)

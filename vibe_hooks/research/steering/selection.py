@@ -149,10 +149,10 @@ def rank(tree: Tree, nodes: list[Node], claims: Mapping[str, float | None]) -> l
         gain = min(1.0, max(0.0, tree.gain(node) or 0.0))
         if branch_size(node) < 3:
             novelty = 1.0
+        elif branch_size(node) <= 7:
+            novelty = 0.5
         else:
             novelty = 0.0
-            if branch_size(node) <= 7:
-                novelty = 0.5
         is_stale = tree.branch_of[node.id] in stale
         score = 0.6 * confidence + 0.3 * gain + 0.1 * novelty
         if is_stale:
