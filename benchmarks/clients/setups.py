@@ -1,4 +1,4 @@
-"""Whether `doctor` says ok just when the client runs our hooks, over many set-ups of each."""
+"""Whether `doctor` finds an error just when the client skips our hooks, over many set-ups of each."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -104,13 +104,13 @@ def doctor(stage: Stage) -> Iterator[tuple[str, bool]]:
     variants = [Variant("as installed"), _WORK_TREE, *VARIANTS[stage.name]]
     for number, variant in enumerate(variants):
         fresh = Stage(stage.root.parent / str(number), stage.name, stage.programs)
-        runs, is_ok = _try(fresh, variant)
+        runs, status = _try(fresh, variant)
         verb = {True: "runs", False: "skips"}[runs]
-        yield f"{variant.label}: it {verb} us, and doctor agrees", runs == is_ok
+        yield f"{variant.label}: it {verb} us, and doctor agrees", runs == (status != "error")
 
 
-def _try(stage: Stage, variant: Variant) -> tuple[bool, bool]:
-    """Whether the client starts our hook, and whether `doctor` says that it would."""
+def _try(stage: Stage, variant: Variant) -> tuple[bool, str]:
+    """Whether the client starts our hook, and the status that `doctor` gives it."""
     agent, mark = stage.client.agent, stage.home / "started"
     stage.vibe(f"install --agent {agent}")
     stage.shell(f"sed -i '1a : >{mark}' .git/vibe-hooks/bin/vibe-hooks")
@@ -123,4 +123,4 @@ def _try(stage: Stage, variant: Variant) -> tuple[bool, bool]:
         shown = stage.shell(f"{stage.command()} Hello 2>&1 || :")
     (stage.home / "shown.txt").write_text(f"{len(model.requests)} requests\n{shown}")
     (status,) = [check["status"] for check in checks if check["id"] == agent]
-    return mark.exists(), status == "ok"
+    return mark.exists(), status
