@@ -73,6 +73,23 @@ def test_a_colleagues_change_to_the_same_line_stops_it(stuck):
     assert "Round totals" in refused(stuck, "--yes")
 
 
+@pytest.mark.parametrize(("subject", "count"), [("Raise the limit", 4), ("refactor: limit", 3)])
+def test_an_own_commit_that_reworks_an_attempt_is_one_too_unless_it_is_planned(
+    repo, subject, count
+):
+    begin(repo)
+    attempt(repo, 1, {"limits.py": "most = lookup(2)\n"})
+    repo.commit({"limits.py": "most = lookup(3)\n"}, subject, at=minutes_ago(25))
+    attempt(repo, 2)
+    attempt(repo, 3)
+    assert len(repo.json("status")["spiral"]["attempts"]) == count
+    if count == 3:
+        assert subject in refused(repo, "--yes")
+    else:
+        repo.vibe("rewind", "--yes")
+        assert repo.git("diff", "HEAD~4").stdout == ""
+
+
 def test_it_refuses_in_the_middle_of_a_merge(stuck):
     stuck.git("checkout", "-qb", "side", "HEAD~3")
     stuck.commit({"other.py": "x = 2\n"}, "elsewhere", at=minutes_ago(200))

@@ -156,4 +156,5 @@ def test_compare_dismisses_an_unsure_spiral_whose_first_fix_worked(repo):
     for number, right in enumerate((RIGHT, "net + net * tax", "net * tax + net"), 1):
         repo.commit({"cart.py": cart(right)}, "fix: tax", at=minutes_ago(40 - 10 * number))
     assert "That was no spiral" in repo.vibe("compare", "--", *CHECK).stdout
-    assert (repo.json("status")["spiral"], repo.json("report")["spirals"]) == (None, [])
+    assert repo.json("status")["spiral"] is None
+    assert [spiral["muted_as_wrong"] for spiral in repo.json("report")["spirals"]] == [True]

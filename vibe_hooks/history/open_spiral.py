@@ -8,6 +8,7 @@ from vibe_hooks.history.agent_spirals import OPEN, recent_agent_spirals, set_out
 from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
 from vibe_hooks.history.mutes import PASSED, REOPENED, REWOUND, Mutes
+from vibe_hooks.history.reworks import with_reworks
 from vibe_hooks.settings import load_settings
 from vibe_hooks.signals.detector import gather
 from vibe_hooks.signals.spirals import AGENT
@@ -99,11 +100,11 @@ def commit_spirals(
         if state is None:
             (commit,) = reader.fill(list(list_commits(repo, [tip], 1)))
             state = catch_up.after(commit)
-    spirals = [spiral for spiral in gather(state, now, rule) if spiral.is_open]
-    if not spirals:
-        return []
-    author = repo.own_email()
-    return [spiral for spiral in spirals if spiral.author == author]
+        spirals = [spiral for spiral in gather(state, now, rule) if spiral.is_open]
+        if not spirals:
+            return []
+        author = repo.own_email()
+        return [with_reworks(repo, reader, each) for each in spirals if each.author == author]
 
 
 def end_spiral(repo: Repository, spiral: Spiral, outcome: str) -> None:
