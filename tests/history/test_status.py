@@ -50,6 +50,7 @@ def test_status_shows_each_attempt_and_the_session(stuck):
     assert "+ return net + tax" in found["note"]
     assert "Nothing shows yet whether the last one did" in found["note"]
     assert "Run test_cart.py alone" in spiral["advice"]
+    assert "vibe-hooks compare -- pytest test_cart.py\n" in stuck.vibe("status").stdout
 
 
 def test_the_note_holds_no_secret(repo):

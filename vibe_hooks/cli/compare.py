@@ -20,7 +20,7 @@ from vibe_hooks.render.results import comparison_fields, comparison_text
 @click.argument("argv", metavar="-- COMMAND...", nargs=-1, required=True)
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
+    type=click.FloatRange(0.01, 86400),
     metavar="SECONDS",
     help="Count a run that takes longer as a failure.",
 )

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from vibe_hooks.errors import VibeError
+from vibe_hooks.git.listings import uncommitted_paths
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.attempt_edits import numbered
 from vibe_hooks.history.earlier_states import EarlierStates, OverlapError, UnknownStateError
@@ -89,7 +90,10 @@ def compare(
             f"shell: {own_command()} compare -- sh -c 'LINE'"
         )
     states, results = _states(repo, spiral)
+    unsaved = set(uncommitted_paths(repo))
     results += _run_all(repo, states, check, tell)
+    if others := [path for path in uncommitted_paths(repo) if path not in unsaved]:
+        tell(f"These changed while the check ran, and are left so: {printable(listed(others))}")
     results.sort(key=lambda result: result.number)
     if all(result.passed is None for result in results):
         raise VibeError(f"the check could not run: {results[-1].remark}")

@@ -154,6 +154,8 @@ class EarlierStates:
 
     def _read(self, path: str) -> DiskFile | None:
         if path not in self.present:
+            if self._files.place(path) != os.path.normpath(os.path.join(self._files.root, path)):
+                raise VibeError(f"a folder above {printable(path)} is a link now. Remove the link.")
             self.present[path] = self._files.read(path)
         return self.present[path]
 

@@ -52,7 +52,7 @@ def _opening(way_out: WayOut) -> list[str]:
     if comparison.check:
         lines.append(f"The check is `{printable(comparison.command or comparison.check)}`.")
     if start := comparison.of(0):
-        lines.append(f"Before the attempts: {_cut(result_text(start))}")
+        lines.append(_cut(f"Before the attempts: {result_text(start)}"))
     return lines
 
 
@@ -78,9 +78,10 @@ def _attempts(way_out: WayOut, most: int, most_lines: int) -> list[str]:
 
 
 def _changed_lines(tried: TriedAttempt, most: int) -> list[str]:
-    """The code's before the tests'. Where few fit, what was written says more than what went."""
+    """Those of the code, if any. Where few fit, what was written says more than what went."""
+    paths = [path for path in tried.diffs if not is_test(path)] or list(tried.diffs)
     changed = []
-    for path in sorted(tried.diffs, key=is_test):
+    for path in paths:
         for line in tried.diffs[path]:
             if line.sign in ("+", "-") and line.text.strip():
                 changed.append((path, line))
@@ -89,12 +90,14 @@ def _changed_lines(tried: TriedAttempt, most: int) -> list[str]:
         shown = [(path, line) for path, line in changed if line.sign == "+"] or changed
     lines, last_path = [], None
     for path, line in shown[:most]:
-        if path != last_path and len(tried.diffs) > 1:
+        if path != last_path and len(paths) > 1:
             lines.append(f"   in {printable(path)}")
         last_path = path
         lines.append(_cut(f"   {line.sign} {printable(line.text.strip())}"))
     if lines and len(changed) > len(shown[:most]):
         lines.append(f"   ({counted(len(changed) - len(shown[:most]), 'more changed line')})")
+    if tests := [path for path in tried.diffs if path not in paths]:
+        lines.append(_cut(f"   It also changed the tests in {printable(listed(tests))}"))
     return lines
 
 

@@ -111,7 +111,7 @@ def _next_steps(way_out: WayOut, command: str) -> list[str]:
         steps.append(f"The attempts cannot be taken back: {way_out.why_no_files}")
     else:
         if comparison.of(way_out.tried[-1].number) is None:
-            check = comparison.command or "YOUR TEST COMMAND"
+            check = way_out.check_to_offer or "YOUR TEST COMMAND"
             steps.append(f"Run your check on each attempt: {command} compare -- {check}")
         if comparison.best and comparison.best < way_out.tried[-1].number:
             steps.append(f"Go back to the best one, {comparison.best}: {command} rewind --to best")

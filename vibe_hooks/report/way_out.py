@@ -8,6 +8,7 @@ from vibe_hooks.git.blobs import FileContent
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.versions import paths_changed_since
 from vibe_hooks.history.attempt_edits import FileEdit, numbered, read_edits
+from vibe_hooks.history.likely_check import likely_check
 from vibe_hooks.history.results import CheckResults, known_results
 from vibe_hooks.history.rewind import rewound_to
 from vibe_hooks.history.workflow_steps import changed_step
@@ -38,6 +39,7 @@ class WayOut:
     spiral: Spiral
     tried: list[TriedAttempt]
     comparison: CheckResults
+    check_to_offer: str  # a command line for `compare`, if one is known or likely
     advice: str
     step_commands: list[str]  # of the workflow step that was being changed
     rewound_to: int | None
@@ -69,8 +71,16 @@ def read_way_out(repo: Repository, spiral: Spiral, *, withhold: bool = True) -> 
     rewound = None
     if not spiral.is_open:
         rewound = rewound_to(repo, spiral)
-    steps = changed_step(repo, spiral)
-    return WayOut(spiral, tried, comparison, advice(spiral, changed), steps, rewound, why_no_files)
+    return WayOut(
+        spiral=spiral,
+        tried=tried,
+        comparison=comparison,
+        check_to_offer=comparison.command or likely_check(repo.root, [*spiral.paths, *changed]),
+        advice=advice(spiral, changed),
+        step_commands=changed_step(repo, spiral),
+        rewound_to=rewound,
+        why_no_files=why_no_files,
+    )
 
 
 def _of_agent(repo: Repository, spiral: Spiral) -> list[TriedAttempt]:
