@@ -202,3 +202,11 @@ def test_no_secret_in_a_task_an_error_or_a_subject_is_stored(user):
     shown = user.run("session", "history", "--format", "json").stdout
     assert shown.count("db.example.com") == 6
     assert secret not in shown + (user.repo.path / ".git/vibe-hooks/journal.jsonl").read_text()
+
+
+def test_smooth_work_at_a_presumed_level_asks_for_no_more_trust(user):
+    for day in range(4):
+        user.clean_work(f"day{day}", commits=2)
+        user.wait(days=2)
+    advice = user.json("recommend", "--answers=0,0,0,0,0")
+    assert (advice["sessions_used"], advice["level"]) == (4, 3)

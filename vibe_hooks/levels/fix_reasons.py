@@ -12,13 +12,14 @@ from vibe_hooks.levels.fix_features import (
     is_young,
     usual_lines,
 )
+from vibe_hooks.levels.hazards import ROUTINE, found_in
 from vibe_hooks.levels.past_work import LATEST_FIX, FileWork, PastCommit, PastWork
 from vibe_hooks.text import counted, listed
 
 _NOTICEABLE = 0.2  # logits, or about 3 points of a chance of 20%
 _MOST_REASONS = 4
 _PURPOSE_REASONS = {
-    purposes.FEATURE: "It adds a feature, and those need a fix more often.",
+    purposes.FEATURE: "It adds something new, which needs a fix more often.",
     purposes.FIX: "It is a fix, and one fix often draws another.",
     purposes.REMOVAL: "It takes something away, which seldom needs a fix.",
     purposes.CHORE: "It is upkeep, which seldom needs a fix.",
@@ -78,7 +79,7 @@ def _candidates(
     forecast: FixForecast, task: str, edits: Sequence[FileWork], past: PastWork, now: float
 ) -> Iterator[tuple[float, str]]:
     effects, purpose = forecast.effects, purposes.purpose_of(task)
-    if purpose in _PURPOSE_REASONS and effects:
+    if purpose in _PURPOSE_REASONS and effects and not found_in(task, ROUTINE):
         yield effects[purpose], _PURPOSE_REASONS[purpose]
     if not edits:
         return
@@ -96,7 +97,8 @@ def _candidates(
     if not expected:
         yield size, f"It is {comparison} than usual: {counted(written, 'line')} added in {files}."
     else:
-        yield size, f"It is likely to be {comparison} than usual: {files}."
+        lines = counted(round(written + expected), "line")
+        yield size, f"It is likely to be {comparison} than usual: about {lines} in {files}."
 
     if effects["file_record"] > 0:
         records = {edit.path: record_of_files([edit], past, now) for edit in edits}

@@ -22,6 +22,7 @@ _MANY_IMPORTERS = 20
 _MANY_FILES = 6
 _MANY_UNTESTED = 3
 _MANY_LINES = 3000
+_REWRITING = "rewrite|reimplement|redesign|overhaul|from scratch"
 _LOW_CHANCE = 0.13
 _HIGH_CHANCE = 0.25
 # Below each chance of a fix, the track record is the answer beside it. Above them all it is -2.
@@ -116,7 +117,18 @@ def _blast_radius(_task: str, facts: FileFacts) -> Iterator[Reasoned]:
         yield Reasoned(1, "only documents change")
 
 
-def _verification_cost(_task: str, facts: FileFacts) -> Iterator[Reasoned]:
+def _why_intricate(task: str, facts: FileFacts) -> str | None:
+    if facts.running and (said := found_in(task, _REWRITING)):
+        return f'"{said}" points to more than the usual change'
+    for path, lines in sorted(facts.lines.items(), key=lambda each: -each[1]):
+        if lines >= _MANY_LINES and not found_in(task, ROUTINE):
+            return f"{path} has {lines:,} lines, too many to keep in view"
+    return None
+
+
+def _verification_cost(task: str, facts: FileFacts) -> Iterator[Reasoned]:
+    if reason := _why_intricate(task, facts):
+        yield Reasoned(0, reason)
     if len(facts.untested) >= _MANY_UNTESTED:
         yield Reasoned(-1, f"no test was found for {len(facts.untested):,} of its files")
     if not facts.files:
@@ -135,10 +147,8 @@ def _domain_complexity(task: str, facts: FileFacts) -> Iterator[Reasoned]:
     if routine := found_in(task, ROUTINE):
         yield Reasoned(1, f'"{routine}" points to routine work')
         return
-    is_safe = facts.fix_chance is not None and facts.fix_chance < _LOW_CHANCE
-    for path, lines in sorted(facts.lines.items(), key=lambda each: -each[1]):
-        if lines >= _MANY_LINES and not is_safe:
-            yield Reasoned(-1, f"{path} has {lines:,} lines, too many to keep in view")
+    if reason := _why_intricate(task, facts):
+        yield Reasoned(-1, reason)
     if facts.files and not facts.running and not facts.tests:
         yield Reasoned(1, "only documents change")
     else:

@@ -54,5 +54,12 @@ class Sample:
 
     @property
     def label(self) -> int:
-        """The level that would have been right."""
-        return label(self.level, self.smoothness, self.had_trouble)
+        """The level that would have been right.
+
+        Nobody knows how closely work at a presumed level was checked, and its files' history has
+        already moved that level. So unless someone rated it, it can only ask for one level less.
+        """
+        fitting = label(self.level, self.smoothness, self.had_trouble)
+        if self.presumed and not self.ratings:
+            return min(self.level, max(fitting, self.level - 1))
+        return fitting

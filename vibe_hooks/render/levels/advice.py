@@ -29,6 +29,8 @@ def recommendation_text(
     details: bool,
 ) -> str:
     rows = [*_record_rows(found), *(("Why", reason) for reason in found.reasons)]
+    if is_risky(advice.answers):
+        rows.insert(0, ("Danger", "A mistake would be costly, however likely or unlikely it is."))
     rows += _file_rows(found.facts)
     level = [f"Level {advice.level}: {LEVELS[advice.level].verify}"]
     if details:
