@@ -15,7 +15,7 @@ from vibe_hooks.signals import events
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.agent.context import HookContext
-    from vibe_hooks.signals.failures.programs import Invocation
+    from vibe_hooks.signals.failures.programs import ProgramCall
 
 
 def check_ledger(context: HookContext) -> str | None:
@@ -87,14 +87,14 @@ def _log_command(context: HookContext) -> None:
         _log(context, "TOOL_USE", f"Ran {', '.join(dict.fromkeys(ran))}", errors)
 
 
-def _name_for_spine(invocation: Invocation) -> str:
+def _name_for_spine(invocation: ProgramCall) -> str:
     """Without the script of an interpreter, which may be a file that git ignores."""
     if "." in "".join(invocation.subcommands):
         return invocation.program
     return invocation.name
 
 
-def _is_a_program(context: HookContext, invocation: Invocation) -> bool:
+def _is_a_program(context: HookContext, invocation: ProgramCall) -> bool:
     """The spine is committed, so a word that only stood where a program would is left out."""
     from vibe_hooks.signals.failures.programs import is_known
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from vibe_hooks.signals.events import AgentEvent
     from vibe_hooks.signals.failures.output import NamedFailure, ReadOutput
-    from vibe_hooks.signals.failures.programs import Invocation
+    from vibe_hooks.signals.failures.programs import ProgramCall
     from vibe_hooks.signals.shell import Command
 
 # The shell could not start it, so its "name" may be any text that was pasted.
@@ -32,7 +32,7 @@ _STOPS_EARLY = ("-x", "--maxfail", "--bail", "-failfast", "--fail-fast", "--exit
 class CheckRun:
     """One program of a line, with the files and tests that it was limited to."""
 
-    def __init__(self, invocation: Invocation) -> None:
+    def __init__(self, invocation: ProgramCall) -> None:
         self.invocation = invocation
         self.name = invocation.name
         self.is_check = invocation.is_check
@@ -70,7 +70,7 @@ class CheckRun:
 class RunResult:
     """How a command line ended: the programs that it speaks of, and what they said had failed."""
 
-    def __init__(self, invocations: list[Invocation], *, failed: bool) -> None:
+    def __init__(self, invocations: list[ProgramCall], *, failed: bool) -> None:
         self.runs = [CheckRun(each) for each in invocations]
         self.run = self.runs[-1]
         self.name = self.run.name
@@ -85,7 +85,11 @@ class RunResult:
 
     def mentions(self, path: str) -> bool:
         """Whether the output has the file's name, as `test_cart.py` has that of `src/cart.py`."""
-        return path.rpartition("/")[2].partition(".")[0].lower() in self.output.lower()
+        if not path:
+            return True  # the change did not name its file
+        stem, output = path.rpartition("/")[2].partition(".")[0].lower(), self.output.lower()
+        spellings = f"{stem}.", f"{stem}::", f"{stem}_test", f"{stem}test", f"test_{stem}"
+        return any(spelling in output for spelling in (*spellings, f"test{stem}"))
 
 
 def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
@@ -121,7 +125,7 @@ def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
     return RunResult(suspects, failed=False)
 
 
-def _ends_badly(event: AgentEvent, named: list[Invocation]) -> bool:
+def _ends_badly(event: AgentEvent, named: list[ProgramCall]) -> bool:
     """A script may swallow the exit status of the check that it runs, but not its summary."""
     ending = event.output[-_SUMMARY_LENGTH:]
     if not any(each.is_check for each in named):
@@ -133,7 +137,7 @@ def _ends_badly(event: AgentEvent, named: list[Invocation]) -> bool:
     return ReadOutput(ending).has_verdict
 
 
-def _failure(suspects: list[Invocation], commands: list[Command], said: ReadOutput) -> RunResult:
+def _failure(suspects: list[ProgramCall], commands: list[Command], said: ReadOutput) -> RunResult:
     """Of several that could have failed, the last; if tests did, the last that runs tests."""
     runners = [each for each in suspects if "test" in each.name]
     culprit = suspects[-1]
@@ -158,7 +162,7 @@ def _failure(suspects: list[Invocation], commands: list[Command], said: ReadOutp
     return result
 
 
-def _targets(invocation: Invocation) -> list[str]:
+def _targets(invocation: ProgramCall) -> list[str]:
     """The files, tests and packages among its arguments."""
     found = []
     words = invocation.words

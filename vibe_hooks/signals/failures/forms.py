@@ -62,7 +62,7 @@ ERRORS: Forms = (
     ("error", r"^\S+[:(]\d+[\d:,)]*:? (?:- )?(?:fatal )?error\b"),  # gcc, tsc, mypy, javac, swift
     ("error", r"^\d+:\d+ +error "),  # eslint
     ("error[", r"^error\[[\w-]+\]:? "),  # rustc
-    (".go:", r"^(?:vet: )?\S+\.go:\d+:\d+: "),  # go, golangci-lint
+    (".go:", r"^(?:vet\S*: )?\S+\.go:\d+:\d+: "),  # go, golangci-lint
     (".py:", r"^\S+\.py:\d+:\d+: [A-Z]+\d+"),  # flake8, pylint, ruff
     ("--> ", r"^(?:[A-Z]{1,5}\d{3,4}|error:|invalid-syntax:) .*\n--> "),  # ruff, clippy
     (" ━", r"^\S+ (?:lint/\S+|format|parse|assist/\S+) .*━\n+[×✖]"),  # biome

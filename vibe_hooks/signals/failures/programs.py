@@ -69,7 +69,7 @@ _PUNCTUATION = str.maketrans(".+-", "___")
 _MAX_WORDS = 40
 
 
-class Invocation:
+class ProgramCall:
     """A program that a command runs. `name` is `pytest`, `cargo test` or `python app.py`."""
 
     def __init__(self, command: Command, words: list[str], start: int) -> None:
@@ -92,15 +92,15 @@ class Invocation:
 
 
 @lru_cache(maxsize=256)
-def invocation_of(command: Command) -> Invocation | None:
+def invocation_of(command: Command) -> ProgramCall | None:
     """None for a command that only looks around, or whose program cannot be told."""
     words = command.words
     if not words or not _QUESTIONS.isdisjoint(words):
         return None
     start = _innermost(words)
     if command.program not in _LOOKUPS and (inner := _quoted_check(words[start:])):
-        return Invocation(command, inner.words, 0)
-    found = Invocation(command, words, start)
+        return ProgramCall(command, inner.words, 0)
+    found = ProgramCall(command, words, start)
     if found.program in _LOOKUPS or not _can_be_a_program(found.program):
         return None
     if start == 0 and command.may_be_a_value and not is_known(found.program):
@@ -137,7 +137,7 @@ def _innermost(words: list[str]) -> int:
     return start
 
 
-def _quoted_check(words: list[str]) -> Invocation | None:
+def _quoted_check(words: list[str]) -> ProgramCall | None:
     """The last check in a line that is handed on, as by `docker exec web sh -c "pytest -q"`."""
     program = program_named(words[0])
     if program.startswith("py") or program in _TASK_TOOLS or program in _CHECKERS:
@@ -146,7 +146,7 @@ def _quoted_check(words: list[str]) -> Invocation | None:
         if " " in line and (option in _LINE_OPTIONS or program == "ssh"):
             for command in reversed(split_commands(line)):
                 if command.words:
-                    inner = Invocation(command, command.words, _innermost(command.words))
+                    inner = ProgramCall(command, command.words, _innermost(command.words))
                     if inner.is_check and is_known(inner.program):
                         return inner
     return None

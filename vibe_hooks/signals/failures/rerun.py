@@ -10,14 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from vibe_hooks.signals.failures.programs import Invocation
+    from vibe_hooks.signals.failures.programs import ProgramCall
 
 _MAX_LENGTH = 200
 _MAX_WORDS = 40
 _SHELL_WORDS = ("!", "{", "if", "then", "else", "do", "while", "until", "time", "env")
 
 
-def command_line(check: Invocation, folder: str, exists: Callable[[str], bool]) -> str:
+def command_line(check: ProgramCall, folder: str, exists: Callable[[str], bool]) -> str:
     """From the top folder, of which `folder` is the one that it ran in; empty if that fails.
 
     Of its arguments, only options and the paths that `exists` knows are kept.
@@ -60,7 +60,7 @@ def _wrappers(words: list[str], exists: Callable[[str], bool]) -> list[str] | No
     return kept
 
 
-def _arguments(check: Invocation, exists: Callable[[str], bool]) -> list[str] | None:
+def _arguments(check: ProgramCall, exists: Callable[[str], bool]) -> list[str] | None:
     kept: list[str] = []
     before = ""
     for word in check.words[1:_MAX_WORDS]:
