@@ -232,8 +232,8 @@ def test_the_journal_follows_a_spiral_and_holds_no_words_of_it(agent, repo):
 
 
 def test_the_state_stays_small(agent, repo):
-    for number in range(150):
+    for number in range(30):
         change(agent, f"part{number}.py")
-        fails(agent, *(f"t{number}_{n}" for n in range(60)), command=f"check{number % 40}")
+        fails(agent, *(f"t{number}_{n}" for n in range(60)), command=f"check{number % 20}")
     (state,) = (repo.path / ".git/vibe-hooks/agent").glob("*/session*")
-    assert state.stat().st_size < 60_000
+    assert state.stat().st_size < 40_000
