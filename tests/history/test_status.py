@@ -159,3 +159,12 @@ def test_compare_dismisses_an_unsure_spiral_whose_first_fix_worked(repo):
     assert "That was no spiral" in repo.vibe("compare", "--", *CHECK).stdout
     assert repo.json("status")["spiral"] is None
     assert [spiral["muted_as_wrong"] for spiral in repo.json("report")["spirals"]] == [True]
+
+
+def test_of_two_open_spirals_muting_one_turns_to_the_other(stuck):
+    for number in (1, 2, 3):
+        changed = {"other.py": f"x = wait({number})\n"}
+        stuck.commit(changed, "fix: the wait still hangs", at=minutes_ago(8 - 2 * number))
+    assert "Another spiral is open in cart.py" in stuck.vibe("status").stdout
+    stuck.vibe("mute")
+    assert stuck.json("status")["spiral"]["path"] == "cart.py"

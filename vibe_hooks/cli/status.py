@@ -9,7 +9,7 @@ from vibe_hooks.cli.common import format_option, repository, show, show_json, su
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.mutes import Mutes
-from vibe_hooks.history.open_spiral import current_spiral, open_spiral
+from vibe_hooks.history.open_spiral import current_spiral, open_spiral, open_spirals
 from vibe_hooks.history.work_tree import repair
 from vibe_hooks.hooks.prompt import short_status
 from vibe_hooks.installation import own_command
@@ -22,6 +22,7 @@ from vibe_hooks.research.gates.pushed import judge_next_push
 from vibe_hooks.sessions.records import open_session, read_sessions
 from vibe_hooks.settings import Settings, load_settings
 from vibe_hooks.store.journal import Journal
+from vibe_hooks.text import listed, printable
 
 
 @subcommand("vibe-hooks status", "vibe-hooks status --note", "vibe-hooks status --short")
@@ -87,6 +88,10 @@ def _show_all(
         show("No spiral is open.")
     elif way_out.spiral.is_open:
         show(status.spiral_text(way_out, now, own_command()) + "\n")
+        paths = {spiral.path for spiral in open_spirals(repo, settings.spiral, now)}
+        if others := sorted(paths - {way_out.spiral.path, ""}):
+            show(f"Another spiral is open in {printable(listed(others))}.")
+            show(f"To turn to it, mute this one: {own_command()} mute\n")
     else:
         show(status.rewound_text(way_out, own_command()) + "\n")
     if session:

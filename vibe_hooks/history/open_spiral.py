@@ -40,11 +40,15 @@ def open_spiral(repo: Repository, rule: SpiralSettings, now: float) -> Spiral | 
 
 
 def current_spiral(repo: Repository, rule: SpiralSettings, now: float) -> Spiral | None:
-    """The latest one, which is either open or has just been rewound and is not solved yet."""
+    """The one that commands work on: open, or else just rewound and not solved yet.
+
+    Of several it is the latest that the user has not muted.
+    """
     spirals = _current_spirals(repo, rule, now)
     if not spirals:
         return None
-    return max(reversed(spirals), key=lambda spiral: spiral.is_open)
+    mutes = Mutes(Journal.of(repo), recent=True)
+    return max(reversed(spirals), key=lambda each: (each.is_open, not mutes.was_muted(each)))
 
 
 def _current_spirals(repo: Repository, rule: SpiralSettings, now: float) -> list[Spiral]:
