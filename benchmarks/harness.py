@@ -13,7 +13,7 @@ import numpy as np
 from timing import Verdicts
 
 from vibe_hooks.inputs.table import parse_table
-from vibe_hooks.research.data.estimation import estimate
+from vibe_hooks.research.data.estimation import estimate, prepare
 from vibe_hooks.research.data.saved import Analysis
 
 EFFECT = 0.5  # standard deviations of the outcome for one of the exposure
@@ -109,7 +109,8 @@ def is_robust(design, effect, seed):
     columns |= {"x": x, "y": y + effect * x / x.std() * y.std()}
     rows = [columns, *zip(*columns.values(), strict=True)]
     text = "\n".join(",".join(map(str, row)) for row in rows)
-    return estimate(parse_table(text, "simulated.csv"), analysis).verdict.verdict == "ROBUST"
+    prepared = prepare(parse_table(text, "simulated.csv"), analysis)
+    return estimate(prepared).verdict.verdict == "ROBUST"
 
 
 def main(tables="400", word=""):

@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 
 from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import parse_table
-from vibe_hooks.research.data.estimation import estimate
+from vibe_hooks.research.data.estimation import estimate, prepare
 from vibe_hooks.research.data.saved import Analysis, read_result
 from vibe_hooks.research.data.stated_effects import parse_effect
 from vibe_hooks.research.data.verdict import judge
@@ -37,7 +37,7 @@ def study(seed, n=200, effect=0.0, confounding=1.0):
 
 def harness(frame, exposure, *adjust, outcome="pain", **options):
     table = parse_table(frame.to_csv(index=False), "t.csv")
-    return estimate(table, Analysis(exposure, outcome, adjust, **options))
+    return estimate(prepare(table, Analysis(exposure, outcome, adjust, **options)))
 
 
 def assert_same(estimate, formula, frame, cluster=None):

@@ -18,7 +18,7 @@ from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.inputs.text import decode_text
 from vibe_hooks.render.harness import estimation_text
 from vibe_hooks.research.data import saving
-from vibe_hooks.research.data.estimation import estimate
+from vibe_hooks.research.data.estimation import estimate, prepare
 from vibe_hooks.research.data.result_fields import result_fields
 from vibe_hooks.research.data.saved import Analysis, repeat_command
 from vibe_hooks.research.ledger import amend
@@ -93,8 +93,11 @@ def _computed(data: str, analysis: Analysis) -> tuple[dict[str, Any], str, savin
         text, file = saving.read_table_file(data, work_tree_at()[0].root)
         lines = text.count("\n") + 1
         table = parse_table(text, data, lambda line: say(f"Reading the table: {line / lines:.0%}"))
-        del text  # the table holds all of it
-        found = estimate(table, analysis, say)
+        del text  # each of these may take hundreds of megabytes
+        say("Reading the columns, and looking for repeated subjects or sites")
+        prepared = prepare(table, analysis)
+        del table
+        found = estimate(prepared, say)
     fields = result_fields(found, file.path, file.digest)
     return fields, estimation_text(found, fields["meaning"]), file
 

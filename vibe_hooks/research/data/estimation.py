@@ -30,6 +30,14 @@ class TableReading(NamedTuple):
     clustering: Clustering | None = None
 
 
+class PreparedAnalysis(NamedTuple):
+    """All that is needed of a table, so that a large one need not stay in memory."""
+
+    table_name: str
+    sample: StudyData
+    readings: list[TableReading]
+
+
 class Fitted(NamedTuple):
     """What one reading gives."""
 
@@ -55,20 +63,31 @@ class Estimation(NamedTuple):
         return self.fitted.verdict
 
 
+def prepare(table: Table, analysis: Analysis) -> PreparedAnalysis:
+    try:
+        sample = read_sample(table, analysis)
+        readings = list(_readings(sample, _clusterings(table, sample)))
+    except ValueError as error:
+        raise _no_estimate(table.name, error) from None
+    return PreparedAnalysis(table.name, sample, readings)
+
+
+def _no_estimate(name: str, error: ValueError) -> InputError:
+    fix = "Choose other columns, or fewer to adjust for."
+    return InputError(name, None, f"no effect can be estimated: {error}", fix)
+
+
 def estimate(
-    table: Table, analysis: Analysis, on_step: Callable[[str], None] = lambda step: None
+    prepared: PreparedAnalysis, on_step: Callable[[str], None] = lambda step: None
 ) -> Estimation:
     """`on_step` is told what is being worked on."""
+    sample = prepared.sample
+    first, *others = prepared.readings
+    on_step("Estimating the effects")
     try:
-        on_step("Reading the columns")
-        sample = read_sample(table, analysis)
-        on_step("Looking for repeated subjects and sites")
-        first, *others = _readings(sample, _clusterings(table, sample))
-        on_step("Estimating the effects")
         fitted = _fit(sample, first, with_placebo=True)
     except ValueError as error:
-        fix = "Choose other columns, or fewer to adjust for."
-        raise InputError(table.name, None, f"no effect can be estimated: {error}", fix) from None
+        raise _no_estimate(prepared.table_name, error) from None
     if fitted.verdict.verdict != "ROBUST":
         return Estimation(sample, fitted, [], first.codes)
     survived = []

@@ -34,11 +34,17 @@ class FixedEffects:
             self._solve_for_others()
 
     def _solve_for_others(self) -> None:
-        indicators = _indicators(self._others, self._width)
-        counts = _indicators([self.groups], len(self.sizes)).T @ indicators
+        shape = (len(self.sizes), self._width)
+        # How many rows each group has in each category, and how many each two categories share.
+        counts = sparse.csr_array(shape)
+        products = np.zeros((self._width, self._width))
+        for codes in self._others:
+            counts = counts + sparse.csr_array((np.ones(len(codes)), (self.groups, codes)), shape)
+            for other in self._others:
+                np.add.at(products, (codes, other), 1.0)
         #: For each group, the share of its rows in each of the other categories.
         self._shares = sparse.csr_array(counts.multiply(1 / self.sizes[:, np.newaxis]))
-        products = (indicators.T @ indicators - counts.T @ self._shares).toarray()
+        products -= (counts.T @ self._shares).toarray()
         strengths, directions = np.linalg.eigh(products)
         kept = strengths > _ROUNDING * max(strengths[-1], len(self.groups))
         directions = directions[:, kept] / np.sqrt(strengths[kept])
@@ -81,10 +87,3 @@ class FixedEffects:
             for codes in self._others:
                 leverage[rows] -= 2 * weighted[groups, codes[rows]]
         return leverage
-
-
-def _indicators(factors: list[Groups], width: int) -> "sparse.csr_array[np.float64]":
-    """A row for each row of the table, with a 1 in the column of each of its categories."""
-    columns = np.column_stack(factors).ravel()
-    starts = np.arange(0, len(columns) + 1, len(factors))
-    return sparse.csr_array((np.ones(len(columns)), columns, starts), (len(starts) - 1, width))

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from vibe_hooks.inputs.markdown_lines import BULLET, label_at
+from vibe_hooks.research.ledger.entry import Entry, Field
 from vibe_hooks.research.ledger.markdown import Line, span
-from vibe_hooks.research.ledger.model import Entry, Field
 from vibe_hooks.research.ledger.values import CLAIM_KEYS, field_key
 from vibe_hooks.research.patterns import pattern
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from vibe_hooks.inputs.comments import with_comments_blanked
 from vibe_hooks.inputs.markdown_lines import cell_spans, cell_text
-from vibe_hooks.inputs.markdown_lines import is_table_rule as is_table_rule
-from vibe_hooks.research.ledger.model import Field
+from vibe_hooks.research.ledger.entry import Field
 from vibe_hooks.research.patterns import pattern
 
 CLAIM_FENCES = ("vibe-claim", "claim")
