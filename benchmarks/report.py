@@ -34,7 +34,7 @@ def judge(verdicts: Verdicts, repository: Path, python: str, output: Path) -> No
     until, since = f"--until={iso(end)}", f"--since={iso(end - _WEEKS_READ * _WEEK)}"
     for name, argv, log, limit in (
         ("a week", [*report, until], [*_LOG, since, until], 2),
-        ("all of it", whole, _LOG, 2),
+        ("all of it", whole, _LOG, 1.7),
         ("all of it as a page", page, _LOG, 3),
     ):
         pair = (partial(seconds, each, repository) for each in (argv, log))

@@ -133,7 +133,7 @@ def test_the_weights_are_those_of_the_calibration(user):
     assert user.json("report", "--all-authors")["score"]["value"] == pytest.approx(0.25 / 0.55)
 
 
-def test_findings_on_late_hours_a_recurring_file_and_short_lived_code(user):
+def test_findings_on_a_recurring_file_and_short_lived_code(user):
     steady_days(user, 4)
     draft = user.commit({"draft.py": code("draft", 40)})
     user.commit({"draft.py": code("final", 5)})
@@ -143,7 +143,6 @@ def test_findings_on_late_hours_a_recurring_file_and_short_lived_code(user):
     second = spiral(user, attempts=5)
     found = by("kind", user.json("report")["findings"])
     assert found["recurring-file"]["commits"] == [first[-1], second[-1]]
-    assert found["late-hours"]["commits"] == first + second
     assert found["short-lived-code"]["commits"] == [draft]
 
 

@@ -26,7 +26,7 @@ def test_words_alone_raise_nothing_and_what_lacks_evidence_is_not_judged(user):
     subjects = ("fix: all tests pass", "fix: again", "debug log", "wip trace", "temp log", "undo")
     for number, subject in enumerate(subjects):
         user.commit({f"f{number}.py": code(f"f{number}", 20)}, subject)
-    assert [each["count"] for each in user.json("report")["signs"]] == [None, 0, None, 0]
+    assert [each["count"] for each in user.json("report")["signs"]] == [None, None, None, 0]
 
 
 @pytest.mark.parametrize(
@@ -52,38 +52,6 @@ def test_false_success_from_a_sessions_errors(user):
     user.run("session", "error", "--test", "it still fails")
     user.run("session", "end", "--tests-passing")
     assert seen(user, "false-success") == [[first, second], [second]]
-
-
-@pytest.mark.parametrize(
-    ("again", "raised"),
-    [
-        (code("guard", 6) + code("main", 3), True),
-        (code("guard", 4) + code("main", 3), False),  # too few lines
-        (code("main", 3) + code("guard", 6), False),  # the file as it was
-    ],
-)
-def test_amnesia(user, again, raised):
-    user.commit({"a.py": code("main", 3) + code("guard", 6)})
-    deleting = user.commit({"a.py": code("main", 3)})
-    user.commit({"b.py": code("other", 3)})
-    writing = user.commit({"a.py": again})
-    assert seen(user, "context-amnesia") == [[deleting, writing]] * raised
-
-
-def test_code_that_was_reverted_on_purpose_and_redone_is_no_amnesia(user):
-    user.commit({"a.py": code("main", 3) + code("guard", 6)})
-    user.commit({"a.py": code("main", 3)}, "revert the guard for now")
-    user.commit({"b.py": code("other", 3)})
-    user.commit({"a.py": code("guard", 6) + code("main", 3)})
-    assert seen(user, "context-amnesia") == []
-
-
-def test_code_that_moves_away_and_back_is_no_amnesia(user):
-    user.commit({"a.py": code("main", 30) + code("guard", 6)})
-    user.commit({"a.py": code("main", 30), "b.py": code("guard", 6)})
-    user.commit({"c.py": code("other", 3)})
-    user.commit({"a.py": code("guard", 6) + code("main", 30), "b.py": ""})
-    assert seen(user, "context-amnesia") == []
 
 
 @pytest.mark.parametrize(

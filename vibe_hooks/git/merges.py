@@ -15,7 +15,7 @@ _TREE = (
 _AGAINST_FIRST = (*_TREE, "--diff-merges=first-parent", "--no-renames")
 _AGAINST_ALL = (*_TREE, "-c", "--no-renames")
 # Without a line of context, a combined diff hides unchanged lines inside its hunks.
-_COMBINED = (*_TREE, "-c", "--combined-all-paths", "-p", "-U1", "--indent-heuristic", "-M")
+_COMBINED = (*_TREE, "-c", "--combined-all-paths", "-p", "-U1", "--indent-heuristic")
 _HUNK_START = re.compile(rb" \+(\d+)")
 
 
@@ -54,14 +54,23 @@ class Merge(NamedTuple):
 
 def read_merges(repo: Repository, ids: Sequence[str]) -> Iterator[Merge]:
     """One for each id, in order. What a partial clone lacks is left out."""
-    # Looking for renames is slow, so first find the merges that blend anything.
-    quick = zip(ids, read_patches(repo, ids, _AGAINST_ALL), strict=True)
-    blending = dict.fromkeys(id for id, listing in quick if listing and b"\n:" in listing)
-    patches = read_patches(repo, list(blending), _COMBINED)
+    # A combined diff is slow, and twice as slow with renames. So first find the merges that
+    # blend anything, and among them those in which a parent lacks a blended file.
+    plain, renaming = [], []
+    for id, listing in zip(ids, read_patches(repo, ids, _AGAINST_ALL), strict=True):
+        blobs = [version.blob for versions in _raw_lines(listing or b"") for version in versions]
+        if any(not blob.strip("0") for blob in blobs):
+            renaming.append(id)
+        elif blobs:
+            plain.append(id)
+    streams = dict.fromkeys(plain, read_patches(repo, plain, (*_COMBINED, "--no-renames")))
+    streams.update(dict.fromkeys(renaming, read_patches(repo, renaming, (*_COMBINED, "-M"))))
     for id, listing in zip(ids, read_patches(repo, ids, _AGAINST_FIRST), strict=True):
         changed = [versions[-1] for versions in _raw_lines(listing or b"")]
-        patch = next(patches) if id in blending else None
-        yield Merge(changed, list(_blends(patch or b"")))
+        blends = []
+        if id in streams:
+            blends = list(_blends(next(streams[id]) or b""))
+        yield Merge(changed, blends)
 
 
 def _raw_lines(listing: bytes) -> Iterator[list[FileVersion]]:
@@ -78,7 +87,10 @@ def _blends(patch: bytes) -> Iterator[Blend]:
     texts = {unquote(section.partition(b"\n")[0]): section for section in sections}
     for *sides, result in _raw_lines(listing):
         hunks = texts.get(result.path, b"").split(b"\n@@")[1:]
-        yield Blend(result, sides, list(_pieces(hunks, len(sides))) if hunks else [])
+        pieces = []
+        if hunks:
+            pieces = list(_pieces(hunks, len(sides)))
+        yield Blend(result, sides, pieces)
 
 
 def _pieces(hunks: Sequence[bytes], parents: int) -> Iterator[Piece]:
@@ -94,10 +106,14 @@ def _pieces(hunks: Sequence[bytes], parents: int) -> Iterator[Piece]:
         runs = [(b" " * parents, unchanged)]
         runs += [(marks, len(list(run))) for marks, run in groupby(n[:parents] for n in lines)]
         for marks, size in runs:
-            is_lost = b"-" in marks
-            having = [n for n, mark in enumerate(marks) if mark == ord("-" if is_lost else " ")]
-            if not is_lost:
-                yield Piece(having[0], read[having[0]], size) if having else Piece(None, 0, size)
+            if b"-" in marks:
+                having = [n for n, mark in enumerate(marks) if mark == ord("-")]
+            else:
+                having = [n for n, mark in enumerate(marks) if mark == ord(" ")]
+                if having:
+                    yield Piece(having[0], read[having[0]], size)
+                else:
+                    yield Piece(None, 0, size)
                 done += size
             for parent in having:
                 read[parent] += size

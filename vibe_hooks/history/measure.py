@@ -133,10 +133,11 @@ def read_history(
     watched = from_time(commits, selection.spirals_since)
     watched_ids = {commit.id for commit in watched}
     detector = detector_for(repo, settings.spiral, watched, in_hook=selection.in_hook)
+    merge_ids = [commit.id for commit in commits if commit.is_merge]
     with Cache(repo, settings.spiral) as cache:
         reader = ChangeReader(repo, settings.spiral, cache)
         survival = Survival(commits, tips)
-        merges = read_merges(repo, [commit.id for commit in commits if commit.is_merge])
+        merges = read_merges(repo, merge_ids)
         trails: list[Trail] = []
         for done, commit in enumerate(reader.fill(commits), 1):
             if commit.id in watched_ids:

@@ -1,28 +1,27 @@
-"""Four signs of trouble between a person and their assistant. Words alone raise none."""
+"""Signs of trouble between a person and their assistant. Words alone raise none."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from vibe_hooks.clock import HOUR, MINUTE
+from vibe_hooks.clock import MINUTE
 from vibe_hooks.git.commits import CODE, Change, Commit
 from vibe_hooks.sessions.model import FORGOTTEN_AFTER, MODIFY, Session
 from vibe_hooks.sessions.plans.comparison import compare
+from vibe_hooks.signals.lines import is_debug_output
 from vibe_hooks.signals.paths import is_test
 from vibe_hooks.signals.survival import Writing
 from vibe_hooks.text import counted, duration
 
-FALSE_SUCCESS, AMNESIA, DRIFT, LOGGING_LOOP = KINDS = (
-    "false-success",
-    "context-amnesia",
-    "instruction-drift",
-    "logging-loop",
-)
+FALSE_SUCCESS = "false-success"
+AMNESIA = "context-amnesia"
+DRIFT = "instruction-drift"
+LOGGING_LOOP = "logging-loop"
+
 _SOON = 30 * MINUTE
-_FEWEST_LINES_BACK = 5
 _FEWEST_UNPLANNED = 3
 _FEWEST_LOGGING = 3
 
@@ -65,20 +64,23 @@ def find_symptoms(
 ) -> list[Symptom]:
     """`sessions` and `failures` are those of the period, and known only for one's `own` work."""
 
-    def in_runs(look: Callable[[Commits], Iterable[Sighting]]) -> list[Sighting]:
-        return [sighting for run in runs if len(run) > 2 for sighting in look(run)]
-
-    planned = [session for session in sessions if session.planned_files]
     commits = [commit for run in runs for commit in run]
     untrue = [*_still_failing(runs, writings, sorted(failures, key=_when)), *_ended_red(sessions)]
+    planned = [session for session in sessions if session.planned_files]
     drifts = [sighting for session in planned for sighting in _drift(session, commits)]
-    lacking = ("no failure was recorded", "no session had a plan")
-    no_failures, no_plan = lacking if own else ["only for your own commits"] * 2
+    loops = [sighting for run in runs for sighting in _logging_loops(run)]
+    no_failures = no_plan = None
+    if not own:
+        no_failures = no_plan = "only for your own commits"
+    if own and not failures:
+        no_failures = "no failure was recorded"
+    if own and not planned:
+        no_plan = "no session had a plan"
     return [
-        Symptom(FALSE_SUCCESS, untrue, None if failures else no_failures),
-        Symptom(AMNESIA, in_runs(_amnesia)),
-        Symptom(DRIFT, drifts, None if planned else no_plan),
-        Symptom(LOGGING_LOOP, in_runs(_logging_loops)),
+        Symptom(FALSE_SUCCESS, untrue, no_failures),
+        Symptom(AMNESIA, [], "diffs cannot tell forgotten code from code brought back on purpose"),
+        Symptom(DRIFT, drifts, no_plan),
+        Symptom(LOGGING_LOOP, loops),
     ]
 
 
@@ -87,7 +89,9 @@ def _when(failure: Failure) -> float:
 
 
 def _code(commit: Commit) -> list[Change]:
-    return [] if commit.bulk else [c for c in commit.changes if c.kind == CODE and c.hunks]
+    if commit.bulk:
+        return []
+    return [change for change in commit.changes if change.kind == CODE and change.hunks]
 
 
 def _still_failing(
@@ -125,38 +129,12 @@ def _ended_red(sessions: Sequence[Session]) -> Iterator[Sighting]:
                 yield Sighting(error.time, error.file, fact, session.work.commits[-1:])
 
 
-def _amnesia(run: Commits) -> Iterator[Sighting]:
-    """Code is deleted, other work follows, and then that code is written again."""
-    deleted: dict[str, dict[int, int]] = defaultdict(dict)  # by path and line: which commit
-    versions: set[str] = set()
-    for number, commit in enumerate(run):
-        changes = _code(commit)
-        written = [_come(change) for change in changes]
-        moved = set().union(*written)
-        for change, come in zip(changes, written, strict=True):
-            known, gone = deleted[change.path], _gone(change)
-            back = [known.pop(line) for line in come - gone if line in known] if known else ()
-            # A file that is put back exactly was restored on purpose.
-            if len(back) >= _FEWEST_LINES_BACK and change.new_blob not in versions:
-                ((earlier, count),) = Counter(back).most_common(1)
-                waited = commit.time - run[earlier].time
-                is_meant = "revert" in f"{run[earlier].subject} {commit.subject}".lower()
-                is_apart = number - earlier > 1 and waited < HOUR
-                if count >= _FEWEST_LINES_BACK and is_apart and not is_meant:
-                    fact = (
-                        f"{count} lines were deleted, and written again {duration(waited)} later."
-                    )
-                    yield Sighting(commit.time, change.path, fact, (run[earlier].id, commit.id))
-            known.update(dict.fromkeys(gone - moved, number))
-            versions.add(change.old_blob)
-
-
 def _gone(change: Change) -> set[int]:
-    return {line for hunk in change.hunks or () for line in hunk[4] if line}
+    return {line for hunk in change.hunks or () for line in hunk.removed if line}
 
 
 def _come(change: Change) -> set[int]:
-    return {line for hunk in change.hunks or () for line in hunk[5] if line}
+    return {line for hunk in change.hunks or () for line in hunk.added if line}
 
 
 def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
@@ -171,7 +149,9 @@ def _drift(session: Session, commits: Sequence[Commit]) -> Iterator[Sighting]:
         lines[change.path] += change.added + change.deleted
     comparison = compare(session.plan, dict.fromkeys(lines, MODIFY))
     explained = {deviation.path for deviation in session.deviations if deviation.reason}
-    unplanned = set(comparison.unplanned if comparison else ()) - explained
+    if comparison is None:
+        return
+    unplanned = set(comparison.unplanned) - explained
     outside = Counter({p: n for p, n in lines.items() if p in unplanned and not is_test(p)})
     if len(outside) >= _FEWEST_UNPLANNED and outside.total() * 2 > lines.total():
         fact = (
@@ -200,16 +180,22 @@ def _logging_loops(run: Commits) -> Iterator[Sighting]:
 
 
 def _only_output(commit: Commit) -> Counter[str]:
-    """The lines of output that each file gained. Rewording a message gains none."""
+    """The lines of debug output that each file gained, if the commit did little else.
+
+    Rewording a message gains none.
+    """
     output: Counter[str] = Counter()
-    other, changes = 0, _code(commit)
-    if not any(hunk[5] and min(hunk[5]) < 0 for change in changes for hunk in change.hunks or ()):
-        return output
-    for change in changes:
+    added = (hunk.added for change in _code(commit) for hunk in change.hunks or ())
+    if not any(is_debug_output(min(lines)) for lines in added if lines):
+        return output  # most commits, and a long history has many
+    other = 0
+    for change in _code(commit):
         gone, come = _gone(change), _come(change)
-        new = come - gone
-        printing = sum(line < 0 for line in new)
-        other += len(new) - printing
-        if printing and change.status != "A":
-            output[change.path] = printing - sum(line < 0 for line in gone - come)
-    return +output if (+output).total() >= 2 * other else Counter()
+        printing = sum(map(is_debug_output, come - gone))
+        other += len(come - gone) - printing
+        gained = printing - sum(map(is_debug_output, gone - come))
+        if gained > 0 and change.status != "A":
+            output[change.path] = gained
+    if output.total() < 2 * other:
+        return Counter()
+    return output

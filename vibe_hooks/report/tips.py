@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from vibe_hooks.clock import DAY, HOUR
-from vibe_hooks.git.commits import CODE, Commit
+from vibe_hooks.git.commits import CODE
 from vibe_hooks.report.activity import (
     Stretch,
     attempt_ids,
@@ -14,20 +14,18 @@ from vibe_hooks.report.activity import (
     worked,
 )
 from vibe_hooks.signals.advice import ADVICE
-from vibe_hooks.signals.paths import RUN_ELSEWHERE, is_source
-from vibe_hooks.signals.spirals import Spiral
+from vibe_hooks.signals.paths import BEHAVIOUR, RUN_ELSEWHERE, is_named_as_test, is_source
+from vibe_hooks.signals.spirals import AGENT, Spiral
 from vibe_hooks.signals.survival import SETTLING, Writing
 from vibe_hooks.text import counted
 
 STEADY = "steady-stretch"  # the one kind that is good news
 
-_MOST = 4
 _MOST_COMMITS = 50
 _LATE_HOURS = (22, 23, 0, 1, 2, 3, 4)
 _LONG_STRETCH = 3 * HOUR
-_FEWEST_TO_COMPARE = 10
-_FEWEST_ATTEMPTS = 6
 _FEWEST_LINES = 30
+_COMPARE_ADVICE = "At a warning, let `vibe-hooks compare` run your check on each attempt."
 _AGENT_ADVICE = "When a failure survives two changes, ask the agent for its cause, not a third."
 _MOST_LINES = 1000  # more in one file at once were generated or brought in, not asked for
 
@@ -47,18 +45,13 @@ def tips(
     spirals: Sequence[Spiral], runs: Sequence[Stretch], writings: Sequence[Writing], now: float
 ) -> list[Tip]:
     """`spirals` come costliest first."""
-    commits = [commit for run in runs for commit in run.commits]
-    late = [commit for commit in commits if hour_of(commit) in _LATE_HOURS]
-    tired = [c for run in runs for c in run.commits if c.time - run.started > _LONG_STRETCH]
     found = (
         _costliest(spirals),
         _recurring(spirals),
-        _worse("late-hours", late, commits, spirals),
-        _worse("long-stretches", tired, commits, spirals),
         _short_lived(writings, attempt_ids(spirals)),
         _steady([run for run in runs if now - run.ended > SETTLING], writings),
     )
-    return [finding for finding in found if finding][:_MOST]
+    return [finding for finding in found if finding]
 
 
 def _ids(commits: Iterable[str]) -> tuple[str, ...]:
@@ -77,16 +70,26 @@ def _costliest(spirals: Sequence[Spiral]) -> Tip | None:
         fact += " so far"
     elif past >= 60:
         fact += f", {worked(past / 60)} of it after a warning was due"
-    advice = ADVICE.get(spiral.kind, _AGENT_ADVICE)
     commits = _ids(attempt.commit for attempt in spiral.attempts)
-    return Tip("costliest-spiral", spiral.path or None, f"{fact}.", advice, commits)
+    return Tip("costliest-spiral", spiral.path or None, f"{fact}.", _advice(spiral), commits)
+
+
+def _advice(spiral: Spiral) -> str:
+    if spiral.source == AGENT:
+        return _AGENT_ADVICE
+    if spiral.outcome or any(map(is_named_as_test, spiral.paths)):  # it has a check already
+        return _COMPARE_ADVICE
+    advice = ADVICE.get(spiral.kind, ADVICE[BEHAVIOUR])
+    if spiral.is_open:
+        return advice
+    return f"Next time, {advice[0].lower()}{advice[1:]}"
 
 
 def _recurring(spirals: Sequence[Spiral]) -> Tip | None:
     """Spirals that overlap in time are one bout with the file, not a pattern."""
     by_path = defaultdict(list)
     for spiral in sorted(spirals, key=lambda spiral: spiral.warned_at):
-        if spiral.path:
+        if spiral.path and spiral.minutes_lost:
             by_path[spiral.path].append(spiral)
     apart = (own for own in by_path.values() if own[0].warned_at < own[-1].attempts[0].time)
     own = max(apart, key=spiral_minutes, default=None)
@@ -104,47 +107,23 @@ def _recurring(spirals: Sequence[Spiral]) -> Tip | None:
     )
 
 
-_WORSE = {
-    "late-hours": ("Between 22:00 and 05:00", "Leave the hard changes for the next day."),
-    "long-stretches": ("After three hours of work", "Take a break, and start a fresh session."),
-}
-
-
-def _worse(
-    kind: str, some: Sequence[Commit], every: Sequence[Commit], spirals: Sequence[Spiral]
-) -> Tip | None:
-    """These commits were part of a spiral at least twice as often as the others."""
-    attempts = attempt_ids(spirals)
-    hits = [commit.id for commit in some if commit.id in attempts]
-    others = len(every) - len(some)
-    if min(len(some), others) < _FEWEST_TO_COMPARE or len(hits) < _FEWEST_ATTEMPTS:
-        return None
-    if any(attempt_ids([spiral]).issuperset(hits) for spiral in spirals):
-        return None  # one spiral is no pattern
-    share = len(hits) / len(some)
-    usual = (sum(commit.id in attempts for commit in every) - len(hits)) / others
-    if share < 2 * usual:
-        return None
-    when, advice = _WORSE[kind]
-    fact = f"{when}, {share:.0%} of the commits were part of a spiral; otherwise {usual:.0%}."
-    return Tip(kind, None, fact, advice, _ids(hits))
-
-
 def _short_lived(writings: Sequence[Writing], attempts: set[str]) -> Tip | None:
     def gone(writing: Writing) -> int:
         return sum(n for time, n in writing.lost.items() if time - writing.commit.time < DAY)
 
-    large = (
-        each
-        for each in writings
-        if _FEWEST_LINES <= each.added <= _MOST_LINES and gone(each) >= 0.75 * each.added
-        if each.kind == CODE and is_source(each.path) and each.commit.id not in attempts
-        if _is_new_code(each)
-    )
-    worst = max(large, key=gone, default=None)
+    def is_short_lived(writing: Writing) -> bool:
+        if not _FEWEST_LINES <= writing.added <= _MOST_LINES or writing.commit.id in attempts:
+            return False
+        if gone(writing) < 0.75 * writing.added:
+            return False
+        return writing.kind == CODE and is_source(writing.path) and _is_new_code(writing)
+
+    worst = max(filter(is_short_lived, writings), key=gone, default=None)
     if worst is None:
         return None
-    some = "All" if gone(worst) == worst.added else f"{gone(worst):,} of the"
+    some = "All"
+    if gone(worst) < worst.added:
+        some = f"{gone(worst):,} of the"
     return Tip(
         "short-lived-code",
         worst.path,
@@ -171,7 +150,7 @@ def _steady(runs: Sequence[Stretch], writings: Sequence[Writing]) -> Tip | None:
             added[writing.commit.id] += writing.added
             standing[writing.commit.id] += writing.surviving
     for run in sorted(runs, key=lambda run: -run.minutes):
-        if run.spirals or len(run.commits) < 3 or run.minutes * 60 > _LONG_STRETCH:
+        if run.spirals or run.unsure or len(run.commits) < 3 or run.minutes * 60 > _LONG_STRETCH:
             continue
         ids = [commit.id for commit in run.commits]
         lines, kept = sum(added[id] for id in ids), sum(standing[id] for id in ids)

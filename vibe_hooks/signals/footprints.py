@@ -5,9 +5,10 @@ from __future__ import annotations
 from zlib import crc32
 
 from vibe_hooks.git.commits import Hunk
+from vibe_hooks.signals.lines import is_debug_output
 from vibe_hooks.signals.paths import CHANGELOG, RUN_ELSEWHERE, TEST
 from vibe_hooks.signals.spirals import Attempt
-from vibe_hooks.signals.subjects import Subject, admission
+from vibe_hooks.signals.subjects import Subject, admission, stems
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,8 +48,11 @@ class Footprint:
                 gone.update(hunk.removed)
                 self.added += hunk.new_count
         # A line that both goes and comes was only moved or laid out anew.
-        self.wrote = come - gone - {0}
-        self.removed = gone - come - {0}
+        self.wrote = come - gone
+        self.removed = gone - come
+        self.wrote.discard(0)
+        self.removed.discard(0)
+        self.adds_debug_output = is_debug_output(min(self.wrote, default=0))
         # An amend that keeps the subject says nothing new about its purpose.
         self.is_amend = "amended" in seen
         self.has_changelog = CHANGELOG in roles_by_path.values()
@@ -56,12 +60,19 @@ class Footprint:
         self.is_tried_by_running = self.watched_roles <= RUN_ELSEWHERE or self.watched_roles == {
             TEST
         }
-        self.brings_a_test = self._brings_a_test()
+        self.brings_a_test = TEST in self.watched_roles and self._brings_a_test()
+        self._path_stems: set[str] | None = None
+
+    def path_stems(self) -> set[str]:
+        """The stems of the words in its files' names."""
+        if self._path_stems is None:
+            self._path_stems = set(stems(" ".join(self.hunks)))
+        return self._path_stems
 
     def _brings_a_test(self) -> bool:
         """A new test marks a fix that is done; a changed one may be part of the struggle."""
         tests = [own for path, own in self.hunks.items() if self.roles[path] == TEST]
-        if not tests or len(tests) == len(self.hunks):
+        if len(tests) == len(self.hunks):
             return False
         return not any(hunk.old_count for own in tests for hunk in own)
 
@@ -99,14 +110,15 @@ class Footprint:
 
 def footprint(commit: Commit, changes: Sequence[Change] | None = None) -> Footprint | None:
     """None if the commit, or these changes in its name, can be no attempt at anything."""
-    changes = commit.changes if changes is None else changes
+    if changes is None:
+        changes = commit.changes
     watched = [change for change in changes if change.edits]
     if commit.bulk or not watched or "[bot]" in commit.author:
         return None
     hunks = {change.path: change.edits for change in watched}
     by_path = {c.path: c.role for c in changes if c.path in hunks or c.role == CHANGELOG}
     paths = [*hunks, *(change.old_path for change in watched if change.status == "R")]
-    parent = commit.parents[0] if commit.parents else None
+    parent = next(iter(commit.parents), None)
     attempt = Attempt(commit.time, paths, commit.subject, commit.id, parent)
     seen = {}
     if said := admission(commit.body):

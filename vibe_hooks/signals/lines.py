@@ -12,6 +12,10 @@ from zlib import crc32
 from vibe_hooks.git.commits import Hunk
 from vibe_hooks.signals.paths import extension
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 _HEADER = re.compile(rb"\n@@ -(\d+),?(\d*) \+(\d+),?(\d*)")
 _ONE_QUOTE = bytes.maketrans(b'"', b"'")
 
@@ -32,61 +36,68 @@ _COMMENTS = {
 }
 _NO_ATTEMPT = (
     rb"[][(){};,]+(?=\n)"  # closing brackets
-    rb"|[\w.'$]{0,40}(?i:(?<!con)(?<!in)version)[\w':&]{0,12}[=:]\(?'?v?\d+[.,]\d"
     rb"|from[\w.]+import|import[\w.,]+(?=\n)|import[\w{},*]*?(?:from)?'|\}from'"
     rb"|(?:pub)?use\w+::[\w:{},*]*(?:;|(?<=::)\{)(?=\n)|#include[<']"
     rb"|const[\w{},]+=require\('[^']*'\);?(?=\n)"
 )
+_VERSION_LINE = rb"\n[\w.'$]{0,40}(?i:(?<!con)(?<!in)version)[\w':&]{0,12}[=:]\(?'?v?\d+[.,]\d.*"
+_VERSION_VALUE = rb"[\w':&]{0,12}[=:]\(?'?v?\d"
 _DEBUG = (
     *(b"print(", b"pprint(", b"dump(", b"breakpoint(", b"console.", b"debugger", b"dbg!("),
     *(b"println", b"eprintln!", b"printf(", b"fmt.Print", b"log.Print", b"System.out.", b"puts"),
     *(b"log.debug", b"logger.debug", b"logging.debug", b"var_dump(", b"echo'DEBUG"),
 )
+_DEBUG_LINE = re.compile(b"\n(?:" + b"|".join(map(re.escape, _DEBUG)) + b")")
 _CELL_LINE = rb'[-+](?: {4}| {8})"(?:[^"\\]|\\.)*+",?\r?'
 _BLOCK_COMMENT = rb"\n +\*(?: .*|(?=\n))"
 
-_patterns: dict[str, tuple[re.Pattern[bytes], re.Pattern[bytes], bool]] = {}
+_patterns: dict[tuple[bytes, bytes], tuple[re.Pattern[bytes], re.Pattern[bytes]]] = {}
 
 
 def is_debug_output(fingerprint: int) -> bool:
     return fingerprint < 0
 
 
-def positions(text: bytes) -> list[Hunk]:
-    """The hunks of a patch without context, with no fingerprints."""
-    hunks: list[Hunk] = []
+def _places(text: bytes) -> Iterator[tuple[int, int, int, int]]:
+    """Each hunk's start and length on the old side, and on the new."""
     for old_start, old_count, new_start, new_count in _HEADER.findall(text):
         gone, come = int(old_count or 1), int(new_count or 1)
         # An empty side names the line before it, which is already its index from 0.
-        old_start, new_start = int(old_start) - (gone > 0), int(new_start) - (come > 0)
-        hunks.append(Hunk(old_start, gone, new_start, come, (), ()))
-    return hunks
+        yield int(old_start) - (gone > 0), gone, int(new_start) - (come > 0), come
+
+
+def positions(text: bytes) -> list[Hunk]:
+    """The hunks of a patch without context, with no fingerprints."""
+    return [Hunk._make((*place, (), ())) for place in _places(text)]
 
 
 def fingerprinted(text: bytes, path: str) -> list[Hunk]:
     """The hunks of a patch without context."""
-    lines = _essence(text, path)
+    essence = _essence(text, path)
+    lines = essence.split(b"\n")
     prints = list(map(crc32, lines))
-    for index, line in enumerate(lines):
-        if line.startswith(_DEBUG):
-            prints[index] = -prints[index]
+    index = counted_to = 0
+    for match in _DEBUG_LINE.finditer(essence):
+        index += essence.count(b"\n", counted_to, match.end())
+        counted_to = match.end()
+        prints[index] = -prints[index]
     hunks: list[Hunk] = []
     end = 1
-    for old_start, gone, new_start, come, _, _ in positions(text):
+    for old_start, gone, new_start, come in _places(text):
         start = end + 1
         middle = start + gone
         end = middle + come
         removed, added = prints[start:middle], prints[middle:end]
-        if (
-            gone
-            and come
-            and removed != added
-            and _says_the_same(lines[start:middle], lines[middle:end])
-        ):
+        is_edit = gone and come and removed != added
+        if is_edit and _says_the_same(lines[start:middle], lines[middle:end]):
             same = sum(added) or 1
-            removed, added = [p and same for p in removed], [p and same for p in added]
+            removed, added = _all_as(same, removed), _all_as(same, added)
         hunks.append(Hunk(old_start, gone, new_start, come, removed, added))
     return hunks
+
+
+def _all_as(fingerprint: int, prints: list[int]) -> list[int]:
+    return [fingerprint if each else 0 for each in prints]
 
 
 def of_notebook(text: bytes) -> list[Hunk]:
@@ -98,9 +109,11 @@ def of_notebook(text: bytes) -> list[Hunk]:
     for hunk in text.split(b"\n@@ ")[1:]:
         header, *rows = hunk.split(b"\n")
         cells = [row for row in rows if re.fullmatch(_CELL_LINE, row)]
+        if not cells:
+            continue
         removed = [_cell_print(row) for row in cells if row.startswith(b"-")]
         added = [_cell_print(row) for row in cells if row.startswith(b"+")]
-        for place in positions(b"\n@@ " + header) if cells else ():
+        for place in positions(b"\n@@ " + header):
             counts = {"old_count": len(removed), "new_count": len(added)}
             kept.append(place._replace(**counts, removed=removed, added=added))
     return kept
@@ -108,7 +121,9 @@ def of_notebook(text: bytes) -> list[Hunk]:
 
 def _cell_print(row: bytes) -> int:
     line = row[1:].strip(b' ",\r').removesuffix(b"\\n").replace(b" ", b"")
-    return 0 if line.startswith(b"#") else crc32(line)
+    if line.startswith(b"#"):
+        return 0
+    return crc32(line)
 
 
 def _says_the_same(old: list[bytes], new: list[bytes]) -> bool:
@@ -119,19 +134,27 @@ def _says_the_same(old: list[bytes], new: list[bytes]) -> bool:
     if ending[:1] in (b"]", b"}") and after.startswith(items + b",") and after.endswith(ending):
         return True
     # Formatters add commas and semicolons, and brackets when they wrap a line.
-    layout = b",;\\" if len(old) == len(new) == 1 else b",;\\(){}"
+    layout = b",;\\"
+    if len(old) > 1 or len(new) > 1:
+        layout += b"(){}"
     return before.translate(None, layout) == after.translate(None, layout)
 
 
-def _essence(text: bytes, path: str) -> list[bytes]:
-    """Each line of the patch without its sign, spaces and comment. Whole-text passes are fast."""
-    if path not in _patterns:
-        trailing, whole = style = _COMMENTS.get(extension(path), _HASH)
+def _essence(text: bytes, path: str) -> bytes:
+    """The patch's lines without their signs, spaces and comments. Whole-text passes are fast."""
+    style = _COMMENTS.get(extension(path), _HASH)
+    if style not in _patterns:
+        trailing, whole = style
         no_attempt = rb"\n(?:" + whole + b"|" + _NO_ATTEMPT + b").*"
-        _patterns[path] = re.compile(trailing), re.compile(no_attempt), style is _SLASH
-    comment, no_attempt_line, has_blocks = _patterns[path]
+        _patterns[style] = re.compile(trailing), re.compile(no_attempt)
+    comment, no_attempt_line = _patterns[style]
     text = (text + b"\n").replace(b"\n\\ No newline at end of file", b"")
     text = comment.sub(b"", text.replace(b"\n+", b"\n ").replace(b"\n-", b"\n "))
-    if has_blocks:
+    if style is _SLASH and b" *" in text:
         text = re.sub(_BLOCK_COMMENT, b"\n", text)
-    return no_attempt_line.sub(b"\n", text.translate(_ONE_QUOTE, b" \t\r")).split(b"\n")
+    text = no_attempt_line.sub(b"\n", text.translate(_ONE_QUOTE, b" \t\r"))
+    # The whole pattern is slow, so first look for its end.
+    for word in (b"ersion", b"ERSION"):
+        if word in text and re.search(word + _VERSION_VALUE, text):
+            return re.sub(_VERSION_LINE, b"\n", text)
+    return text

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from vibe_hooks.signals.lines import is_debug_output
-from vibe_hooks.signals.subjects import stems
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ def _shared_words(earlier: Footprint, later: Footprint) -> list[str]:
     shared = earlier.subject.topics.keys() & later.subject.topics.keys()
     if not shared:
         return []
-    shared -= stems(" ".join(later.hunks)).keys()
+    shared -= later.path_stems()
     words = [word for stem, word in later.subject.topics.items() if stem in shared]
     return list(dict.fromkeys(words))
 
@@ -73,7 +72,7 @@ def rewritten_share(earlier: Footprint, later: Footprint) -> float:
     contested = earlier.wrote & later.removed
     if not contested or not later.wrote:
         return 0.0
-    if not any(map(is_debug_output, later.wrote)):  # then debug output is only cleared away
+    if not later.adds_debug_output:  # then debug output is only cleared away
         contested = {line for line in contested if not is_debug_output(line)}
     rewritten: set[int] = set()
     for hunks in later.hunks.values():

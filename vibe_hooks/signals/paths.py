@@ -81,7 +81,7 @@ _DEPLOY_NAMES = frozenset(
 _DEPLOY_EXTENSIONS = ("yaml", "yml", "tf", "tfvars", "hcl", "conf", "service", "dockerfile")
 _BUILD_NAMES = frozenset(
     "makefile justfile taskfile cmakelists gemfile pipfile package composer tsconfig "
-    "requirements".split()
+    "requirements turbo nx deno biome".split()
 )
 _BUILD_EXTENSIONS = frozenset(
     "sh bash ps1 bat cmd iss nix toml ini cfg gradle cmake mk mod csproj xml plist "

@@ -106,8 +106,7 @@ def _undone(link: Link) -> str:
 
 @_sign("debug", 1, "debug output was added")
 def _adds_debug_output(link: Link) -> bool:
-    adds = any(map(is_debug_output, link.later.wrote))
-    return adds and not any(map(is_debug_output, link.later.removed))
+    return link.later.adds_debug_output and not any(map(is_debug_output, link.later.removed))
 
 
 @_sign("pushed", 2, "an attempt was pushed before the next", STRONG)
@@ -141,8 +140,14 @@ def _rewritten(link: Link) -> bool:
     return _is_rewrite(link)
 
 
-@_sign("loop", 1, "one attempt after another changed only CI, build or deployment files", STRONG)
+@_sign("loop", 0, "a change to CI, build or deployment files needed a fix there", STRONG)
 def _loop(link: Link) -> bool:
+    """Settings are also changed step by step, without anything having failed."""
+    return _both_elsewhere(link) and _says_fix(link)
+
+
+@_sign("both-elsewhere", 1, "both change only CI, build or deployment files", WEAK)
+def _both_elsewhere(link: Link) -> bool:
     return (link.earlier.watched_roles | link.later.watched_roles) <= RUN_ELSEWHERE
 
 

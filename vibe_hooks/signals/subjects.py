@@ -11,9 +11,9 @@ _FIX_ANYWHERE = ("修复", "修正", "수정")  # these scripts put no space aft
 
 # Words by which authors say that the last attempt failed. Further into a subject, the openings
 # are mostly about the code: a task's attempt, a try block, a debug flag, an undo button.
-_RETRY = frozenset("again still trying really actually forgot revert reverted".split())
+_RETRY = frozenset("again still trying really actually forgot".split())
 _RETRY_OPENINGS = frozenset(
-    "try attempt another second third debug debugging rollback undo finally".split()
+    "try attempt another second third debug debugging revert reverted rollback undo finally".split()
 )
 _TRIES = frozenset(("try", "trying", "attempt"))
 # With one of these, "try" and "still" describe what the code does: "try the cache before DNS".
@@ -51,13 +51,17 @@ _NO_TOPIC = _FILLER | _FIX | _RETRY | _RETRY_OPENINGS | _PLANNED | _REVIEW
 _ENGLISH = _FILLER | _PLANNED | frozenset("to of on it is by at be".split())
 _LABELS = ("test:", "test(", "ci:", "ci(", "build:", "build(")
 _SPACES = str.maketrans(dict.fromkeys("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", " "))
+_DIGITS = frozenset("0123456789")
 _STEM_LENGTH = 6
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
 def _words(text: str) -> list[str]:
     """In lower case. `fix2` is `fix`, and a number stays."""
-    return [word.rstrip("0123456789") or word for word in text.lower().translate(_SPACES).split()]
+    words = text.lower().translate(_SPACES).split()
+    if _DIGITS.isdisjoint(text):
+        return words
+    return [word.rstrip("0123456789") or word for word in words]
 
 
 def stems(text: str) -> dict[str, str]:
@@ -136,10 +140,13 @@ class Subject:
 
 
 def _says_fix(text: str, words: list[str]) -> bool:
-    if any(word in _FIX or word.startswith(_FIX_STARTS) for word in words):
+    if not _FIX.isdisjoint(words):
         return True
-    return any(word in text for word in _FIX_ANYWHERE)
+    for word in words:
+        if word.startswith(_FIX_STARTS):
+            return True
+    return not text.isascii() and any(word in text for word in _FIX_ANYWHERE)
 
 
 def _is_english(words: list[str]) -> bool:
-    return any(word in _ENGLISH or word.endswith("ing") for word in words)
+    return not _ENGLISH.isdisjoint(words) or any(word.endswith("ing") for word in words)

@@ -3,11 +3,11 @@
 Each line gets a serial number from 1. A line that is older than we look has the number 0.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse
+from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
 from vibe_hooks.clock import DAY
@@ -76,6 +76,7 @@ class Survival:
             self._children[tips[0]] += 1  # its state must outlast the branches that go on from it
         self._states: dict[str, _Files] = {}
         self._writings: dict[int, Writing] = {}  # by first serial number
+        self._firsts: list[int] = []  # those numbers, in order
         self._fingerprints = [0]  # by serial number
         self._removals: list[_Removal] = []
         self._removals_before_last = 0
@@ -84,8 +85,10 @@ class Survival:
     def feed(self, commit: Commit, merge: Merge | None = None) -> None:
         self._removals_before_last = len(self._removals)
         parents = [files or {} for files in inherit(commit, self._states, self._children)] or [{}]
-        shared = commit.parents and self._children[commit.parents[0]]
-        files = self._states[commit.id] = dict(parents[0]) if shared else parents[0]
+        files = parents[0]
+        if commit.parents and self._children[commit.parents[0]]:  # another child needs them too
+            files = dict(files)
+        self._states[commit.id] = files
         if merge:
             _merge(files, parents, merge)
             return
@@ -121,15 +124,19 @@ class Survival:
             new += range(len(fingerprints), len(fingerprints) + come)
             fingerprints += added or [0] * come
         if any(taken):
-            deleted = file.blob if change.status == "D" else None
-            is_stray = deleted and file.unedited and not is_source(change.path)
-            time = max(commit.time, 1)
-            self._removals.append(_Removal(time, taken, taken if is_stray else moved, deleted))
-        if count := len(fingerprints) - first:
-            self._writings[first] = Writing(commit, change.path, change.kind, count)
+            deleted = None
+            if change.status == "D":
+                deleted = file.blob
+                if file.unedited and not is_source(change.path):  # it was committed by mistake
+                    moved = taken
+            self._removals.append(_Removal(commit.time, taken, moved, deleted))
+        if added_lines := len(fingerprints) - first:
+            self._writings[first] = Writing(commit, change.path, change.kind, added_lines)
+            self._firsts.append(first)
         if change.status == "A":
             self._created[change.new_blob] = first
-        return _File(change.new_blob, new + old[done:], change.status == "A")
+        new += old[done:]
+        return _File(change.new_blob, new, change.status == "A")
 
     def replaced_by_last(self) -> list[Writing]:
         """The writings that lost a line to the commit that was fed last, other than by a move."""
@@ -137,9 +144,7 @@ class Survival:
         for removal in self._removals[self._removals_before_last :]:
             lines.update(set(removal.lines).difference(removal.moved))
         lines.discard(0)
-        firsts = list(self._writings)
-        owners = {firsts[bisect_right(firsts, line) - 1] for line in lines}
-        return [self._writings[first] for first in sorted(owners)]
+        return [self._writings[first] for first, _ in self._by_writing(lines)]
 
     def writings(self) -> list[Writing]:
         tips = [tip for tip in self._tips if tip in self._states]
@@ -151,40 +156,71 @@ class Survival:
             standing = set().union(*(file.lines for file in self._states[tip].values()))
             for lines in (lines for id in ids for lines in by_commit.get(id, ())):
                 gone[lines.start] = list(filterfalse(standing.__contains__, lines))
-        ends = self._ends(set().union(*gone.values()))
         for first, lines_gone in gone.items():
+            self._writings[first].surviving = self._writings[first].added - len(lines_gone)
+        unexplained = set().union(*gone.values())
+        self._settle_removals(unexplained)
+        # A line that no commit removed was dropped by a merge, or went out of our sight.
+        for first, dropped in self._by_writing(unexplained):
             writing = self._writings[first]
-            writing.surviving = writing.added - len(lines_gone)
-            # A line without an end was dropped by a merge, or went out of our sight.
-            for end, count in Counter(map(ends.get, lines_gone)).items() if lines_gone else ():
-                fate = writing.lost if end and end > 0 else writing.moved
-                fate[abs(end or writing.commit.time)] += count
+            writing.moved[writing.commit.time] += len(dropped)
         return list(self._writings.values())
 
-    def _ends(self, gone: set[int]) -> dict[int, int]:
-        """By serial number, when each of these lines went; negative if that was no rework."""
+    def _settle_removals(self, gone: set[int]) -> None:
+        """Count each line that a commit removed as lost or as moved, and take it out of `gone`.
+
+        A writing's fate rests on its own lines and on later ones alone, so that it is the same
+        however far back we look.
+        """
         fingerprints = self._fingerprints
-        living_on = {text for line, text in enumerate(fingerprints) if line not in gone}
-        firsts = []
+        # Only the text of a line that is gone can be found to live on.
+        wanted = set(map(fingerprints.__getitem__, gone)) - {0}
+        candidates = compress(count(), map(wanted.__contains__, fingerprints))
+        latest = {fingerprints[line]: line for line in candidates if line not in gone}
+        removals = []
         for removal in self._removals:  # two branches may remove the same line
             lines = gone.intersection(removal.lines)
             gone -= lines
-            firsts.append((removal, lines))
-        ends: dict[int, int] = {}
-        for removal, lines in reversed(firsts):
-            texts = set(map(fingerprints.__getitem__, lines)) - {0}
-            shared = len(texts & living_on)
-            if self._created.get(removal.deleted_blob or "", 0) > max(removal.lines):
-                lost = set()
-            elif shared >= max(_FEWEST_IN_BLOCK, _SHARE_LIVING_ON * len(texts)):
-                ended = texts - living_on
-                lost = {line for line in lines if fingerprints[line] in ended}
-            else:
-                lost = lines
-            ends.update(dict.fromkeys(lines, -removal.time))
-            ends.update(dict.fromkeys(lost.difference(removal.moved), removal.time))
-            living_on |= texts
-        return ends
+            removals.append((removal, lines))
+        for removal, lines in reversed(removals):
+            is_restored = self._created.get(removal.deleted_blob or "", 0) > max(removal.lines)
+            moved = set(removal.moved)
+            for first, own in self._by_writing(lines):
+                writing = self._writings[first]
+                lost = 0
+                if not is_restored:
+                    lost = len(self._lost(own, first + writing.added, latest) - moved)
+                if lost:
+                    writing.lost[removal.time] += lost
+                if lost < len(own):
+                    writing.moved[removal.time] += len(own) - lost
+            for line in lines:
+                if line > latest.get(fingerprints[line], 0):
+                    latest[fingerprints[line]] = line
+
+    def _lost(self, lines: list[int], later: int, latest: Mapping[int, int]) -> set[int]:
+        """Those of one writing's lines that did not live on as a block, in lines from `later` on.
+
+        `latest` has the last line with each fingerprint, of those that outlived these.
+        """
+        if len(lines) < _FEWEST_IN_BLOCK:
+            return set(lines)
+        fingerprints = self._fingerprints
+        texts = set(map(fingerprints.__getitem__, lines)) - {0}
+        ended = {text for text in texts if latest.get(text, 0) < later}
+        if len(texts) - len(ended) < max(_FEWEST_IN_BLOCK, _SHARE_LIVING_ON * len(texts)):
+            return set(lines)
+        return {line for line in lines if fingerprints[line] in ended}
+
+    def _by_writing(self, lines: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+        """The lines in groups, each with the first serial number of the writing that made it."""
+        ordered = sorted(lines)
+        start = 0
+        while start < len(ordered):
+            first = self._firsts[bisect_right(self._firsts, ordered[start]) - 1]
+            end = bisect_left(ordered, first + self._writings[first].added, start)
+            yield first, ordered[start:end]
+            start = end
 
 
 def _merge(files: _Files, parents: Sequence[_Files], merge: Merge) -> None:
@@ -201,15 +237,22 @@ def _merge(files: _Files, parents: Sequence[_Files], merge: Merge) -> None:
 def _blended(blend: Blend, parents: Sequence[_Files]) -> _File:
     sides = []
     for (path, blob), parent in zip(blend.sides, parents, strict=True):
-        is_known = path in parent and parent[path].blob == blob
-        sides.append(parent[path] if is_known else _File(blob, []))
+        if path in parent and parent[path].blob == blob:
+            sides.append(parent[path])
+        else:
+            sides.append(_File(blob, []))
         if blob == blend.result.blob:  # only renamed
             return sides[-1]
     lines: list[int] = []
     for parent_number, start, size in blend.pieces:
-        source = [] if parent_number is None else sides[parent_number].lines
-        piece = source[start : None if size is None else start + size]
-        lines += piece + [0] * ((size or 0) - len(piece))
+        source = []
+        if parent_number is not None:
+            source = sides[parent_number].lines
+        if size is None:
+            lines += source[start:]
+        else:
+            piece = source[start : start + size]
+            lines += piece + [0] * (size - len(piece))
     return _File(blend.result.blob, lines)
 
 
@@ -222,4 +265,6 @@ def code_stability(writings: Iterable[Writing], now: float) -> float | None:
     """The share of the settled lines that still stand."""
     counted = list(settled(writings, now))
     added = sum(each.added for each in counted)
-    return sum(each.surviving for each in counted) / added if added else None
+    if not added:
+        return None
+    return sum(each.surviving for each in counted) / added

@@ -57,7 +57,7 @@ def _row(report: Report, spiral: Spiral) -> GridRow:
         note += " (before the period)"
     if spiral.source == AGENT:
         return GridRow(cells, f"{note}, in an agent's session:", [failure(spiral)])
-    if spiral.is_open:
+    if spiral.is_open or not spiral.sure:
         note += ", latest"
     else:
         note += ", ended by"
@@ -97,7 +97,7 @@ def ending(report: Report, spiral: Spiral) -> str:
         return "cut by the period"
     if spiral.outcome in _OUTCOMES:
         return _OUTCOMES[spiral.outcome]
-    if spiral.source == AGENT:
+    if spiral.source == AGENT or not spiral.sure:
         return ABSENT
     if spiral.went_back:
         return "went back"

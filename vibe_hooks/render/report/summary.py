@@ -25,11 +25,10 @@ from vibe_hooks.text import counted
 
 _SIGNS = {
     symptoms.FALSE_SUCCESS: (
-        "False success",
+        "Committed too early",
         "Have the checks run, and read them, before a commit.",
     ),
-    symptoms.AMNESIA: ("Context amnesia", "Start a fresh session, and tell it what must stay."),
-    symptoms.DRIFT: ("Instruction drift", "Hold the assistant to the plan, or revise the plan."),
+    symptoms.DRIFT: ("Outside the plan", "Hold the assistant to the plan, or revise the plan."),
     symptoms.LOGGING_LOOP: ("Logging loop", "State a hypothesis and test it, or use a debugger."),
 }
 
