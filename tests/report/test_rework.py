@@ -98,3 +98,14 @@ def test_only_a_stretch_worth_repeating_is_praised(user, wait, commits, praised)
     assert [each["kind"] for each in user.json("report")["findings"]] == [
         "steady-stretch"
     ] * praised
+
+
+def test_a_lines_fate_does_not_depend_on_how_far_back_the_report_reads(user):
+    user.commit({"old.py": code("shared", 10)})
+    user.wait(days=80)
+    user.commit({"new.py": code("shared", 10) + code("own", 2)}, "feat: a\n\nAssisted-by: Claude")
+    user.commit({"new.py": code("own", 2)})
+    user.wait(days=2)
+    week, month = (user.json("report", "--since", f"{days} days ago") for days in (7, 30))
+    assert week["assistants"] == month["assistants"]
+    assert week["assistants"][0]["within_hour"] == pytest.approx(10 / 12)

@@ -13,7 +13,7 @@ _TREE = (
     *("diff-tree", "--always", "-r", "--raw", "--ignore-submodules=all", "--format=%x00%H"),
 )
 _AGAINST_FIRST = (*_TREE, "--diff-merges=first-parent", "--no-renames")
-_AGAINST_ALL = (*_TREE, "-c", "--no-renames")
+_AGAINST_ALL = (*_TREE, "-c", "--combined-all-paths", "--no-renames")
 # Without a line of context, a combined diff hides unchanged lines inside its hunks.
 _COMBINED = (*_TREE, "-c", "--combined-all-paths", "-p", "-U1", "--indent-heuristic")
 _HUNK_START = re.compile(rb" \+(\d+)")
