@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.research.commands import TOP, Lab
+from tests.research.commands import LEDGER, TOP, Lab
 from tests.research.ledgers import event, heading
 from vibe_hooks.research.ledger.reader import read_ledger
 from vibe_hooks.research.merging.text import SameLinesError, merged_text
@@ -146,3 +146,16 @@ def test_events_of_both_sides_are_kept_and_two_edits_of_one_field_conflict():
     assert [claim.status for claim in read_ledger(merged).claims] == ["KILLED", "CREATED"]
     with pytest.raises(SameLinesError):
         merged_text(heading(), heading(status="KILLED"), heading(status="VERIFIED"), is_ledger=True)
+
+
+def test_a_merge_that_was_settled_by_keeping_both_sides_can_still_be_renumbered(lab):
+    repo = lab.repo
+    ours = lab.read(LEDGER)
+    theirs = repo.run("git", "show", f"theirs:{LEDGER}").stdout
+    repo.git("merge", "-q", "-X", "ours", "--no-commit", "theirs")
+    repo.commit({LEDGER: ours + "\n" + theirs[theirs.index("## C-002") :]})
+    assert "claims merge" in lab.vibe("claims check")[1]
+    lab.ok("claims merge")
+    repo.commit()
+    assert list(texts(lab)) == ["C-001", "C-002", "C-003"]
+    assert lab.stops("theirs") == set()
