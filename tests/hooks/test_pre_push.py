@@ -224,7 +224,8 @@ def test_needs_review_is_shown_and_blocks_only_when_strict(clone):
     clone.commit(ACCEPTED | {LEDGER: ledger(SOUND_CLAIM), CONFIG: "[push]\nstrict = true\n"})
     assert "has no D1 artefact" in push(clone).said
     clone.write({CONFIG: '[push]\nstrict = true\nskip_gates = ["d1"]\n'})
-    assert push(clone, "--dry-run", "main").said == ""
+    done = push(clone, "--dry-run", "main")
+    assert (done.returncode, "your settings skip D1" in done.said) == (0, True)
     clone.write({CONFIG: None})
     done = push(clone)
     assert (done.returncode, "needs-review: D1" in done.said) == (0, True)
@@ -232,9 +233,8 @@ def test_needs_review_is_shown_and_blocks_only_when_strict(clone):
 
 def test_an_open_spiral_or_a_low_score_stops_a_push_only_if_asked(clone):
     for attempt in range(4):
-        clone.commit(
-            {"app.py": f"total = price * {attempt + 2} + fee\n"}, at=minutes_ago(9 - attempt)
-        )
+        files = {"app.py": f"total = price * {attempt + 2} + fee\n"}
+        clone.commit(files, f"fix: the total, try {attempt + 1}", at=minutes_ago(9 - attempt))
     assert push(clone, "--dry-run", "main").said == ""
     clone.write({CONFIG: "[push]\nstop_on_spiral = true\nmin_score = 0.9\n"})
     said = push(clone).said

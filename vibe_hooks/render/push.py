@@ -15,6 +15,7 @@ _WAY_OUT = 'To push anyway, on the record: VIBE_BYPASS="reason" git push'
 def ruling_text(result: PushResult) -> str:
     """Empty if there is nothing to say."""
     lines = [f"vibe-hooks: {problem}" for problem in result.problems]
+    lines += filter(None, dict.fromkeys(map(turned_off_text, result.checks)))
     if result.failure:
         lines.append(f"vibe-hooks: the pre-push check could not run: {result.failure}")
     if result.stopped:
@@ -30,7 +31,7 @@ def ruling_text(result: PushResult) -> str:
             kept = ", on the record"
         lines.append(f"vibe-hooks: gates bypassed{kept}: {result.bypass}")
     else:
-        notes = [turned_off_text(check) for check in result.checks]
+        notes = []
         for check in result.checks:
             if check.changes_research:
                 notes.append(unsettled_text(check, result.newly_waiting))

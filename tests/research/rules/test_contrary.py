@@ -262,3 +262,8 @@ def test_nothing_private_is_copied_and_nothing_written_by_hand_is_lost(lab):
     assert "people.json#first has changed" in lab.vibe("claims check")[1]
     lab.ok(f"restore {kept} --yes")
     assert "in the archive" in lab.read(LEDGER)
+
+
+def test_a_figure_in_the_text_that_no_result_has_gets_a_warning(lab):
+    lab.harness("--outcome y --adjust z --claim 'x raises y by 47.6'")
+    assert "the figure 47.6 in its text" in lab.verify()

@@ -204,9 +204,10 @@ def list_reviews(output_format: str) -> None:
 @click.option("--reason", metavar="TEXT", required=True, help="What was looked at, and found.")
 @format_option()
 def verdict(name: str, outcome: str, reviewer: str, reason: str, output_format: str) -> None:
-    """File a reviewer's verdict on a claim, or on a gate that needs one.
+    """File a reviewer's verdict on a claim or a gate.
 
-    It covers the evidence as it is now, and lapses where that changes.
+    The verdict covers the evidence as it is now. If that changes, a new one is
+    needed.
     """
     if not reviewer.strip() or not reason.strip():
         raise click.UsageError("Name a reviewer and a reason.")

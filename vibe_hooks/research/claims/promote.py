@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vibe_hooks.disk import write_atomically
@@ -19,6 +19,7 @@ from vibe_hooks.research.claims.case import (
 )
 from vibe_hooks.research.claims.figures import harness_result
 from vibe_hooks.research.claims.pins import pins_name
+from vibe_hooks.research.claims.quoted import unfounded_figures
 from vibe_hooks.research.claims.tried import Tried
 from vibe_hooks.research.data.stated_effects import parse_effect
 from vibe_hooks.research.findings import Finding, errors
@@ -90,6 +91,7 @@ def _obstacles(
         "gate-D1": unverified_bases(notebook.ledger, claim),
         "promotion-proof": (gap.finding for gap in gaps(notebook, claim)),
         "promotion-contradicted": contrary.contradictions(notebook, claim),
+        "keyed-value": _figures_in_text(notebook, claim),
         "review-overruled": contrary.refusals(notebook, claim),
     }
     for rule, findings in unspared.items():
@@ -97,6 +99,16 @@ def _obstacles(
             found += [each._replace(rule=rule) for each in findings]
     own = {each.message: each for each in found if each.claim == claim.id}
     return list(own.values())
+
+
+def _figures_in_text(notebook: Notebook, claim: Claim) -> Iterator[Finding]:
+    """Only a warning, as a figure may be a dose, or be worked out from others."""
+    if not notebook.dossier.sources(claim).results:
+        return
+    for figure in unfounded_figures(notebook, [claim], claim.text or ""):
+        problem = f"gives the figure {figure} in its text, which is in none of its results"
+        fix = "If it is out of date, correct the text and have the claim reviewed again."
+        yield finding(claim, "text", problem, fix, "warning")
 
 
 def _despite(notebook: Notebook, claim: Claim, given: Sequence[str]) -> str:

@@ -9,8 +9,8 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.research import layout
+from vibe_hooks.research.claims.quoted import unfounded_figures
 from vibe_hooks.research.closing import artefacts, notes
-from vibe_hooks.research.closing.answer import unfounded_figures
 from vibe_hooks.research.closing.artefacts import FinalReview
 from vibe_hooks.research.closing.changes import Changes, with_front_matter, with_section
 from vibe_hooks.research.files.question import question_number
@@ -115,7 +115,7 @@ def plan(
     context = _context(project, read_options(settings, tree.repo))
     changes, claims = draft(project, tree, said), claims_of_question(context)
     answer, missing = said.answer, []
-    findings = _unsettled(context, claims) + unfounded_figures(context, claims, answer)
+    findings = _unsettled(context, claims) + _answer_faults(context, claims, answer)
     standing = standing_answer(context)
     if standing and answer in ("", standing) and not said.reviewer:
         answer = standing
@@ -149,6 +149,17 @@ def _unsettled(context: GateContext, claims: Sequence[Claim]) -> list[Finding]:
         problem = f"is {claim.standing or 'without a status'}, so it is not settled"
         fix = f"Promote it, or kill it: vibe-hooks claims set {claim.id} KILLED --kill-reason WHY"
         found.append(finding(claim, "status", problem, fix)._replace(rule="gate-S5"))
+    return found
+
+
+def _answer_faults(context: GateContext, claims: Sequence[Claim], answer: str) -> list[Finding]:
+    found = []
+    texts = " ".join(claim.text or "" for claim in claims)
+    for figure in unfounded_figures(context.notebook, claims, answer, texts):
+        message = f"The answer gives the figure {figure}, which is in no result of a claim."
+        fix = "Correct it, or save it in a result file that a claim cites."
+        unfounded = fault(context.place("gates/D2.json"), None, message, fix)
+        found.append(unfounded._replace(rule="gate-D2"))
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from vibe_hooks.errors import InputError
+from vibe_hooks.errors import InputError, TooLargeError
 from vibe_hooks.inputs.markdown import read_outline, read_rows
 from vibe_hooks.inputs.numbers import AmbiguousNumberError, is_missing, parse_number
 from vibe_hooks.inputs.record import Record, column_key, is_blank
@@ -65,8 +65,10 @@ def _dataset(context: GateContext, name: str) -> Dataset:
         if text.startswith("version https://git-lfs"):
             return Dataset(name, "")
         return Dataset(name, text, parse_table(text, context.project.path(name)))
+    except TooLargeError:
+        return Dataset(name, "")
     except InputError as error:
-        return Dataset(name, "", None, None if error.problem.startswith("larger than") else error)
+        return Dataset(name, "", None, error)
 
 
 def _each_table(context: GateContext, check: Callable[[Table], Iterator[Finding]]) -> Observations:
