@@ -234,7 +234,7 @@ def test_needs_review_is_shown_and_blocks_only_when_strict(clone):
 def test_an_open_spiral_or_a_low_score_stops_a_push_only_if_asked(clone):
     for attempt in range(4):
         files = {"app.py": f"total = price * {attempt + 2} + fee\n"}
-        clone.commit(files, f"fix: the total, try {attempt + 1}", at=minutes_ago(9 - attempt))
+        clone.commit(files, "fix: the total is still wrong", at=minutes_ago(9 - attempt))
     assert push(clone, "--dry-run", "main").said == ""
     clone.write({CONFIG: "[push]\nstop_on_spiral = true\nmin_score = 0.9\n"})
     said = push(clone).said

@@ -57,6 +57,7 @@ def texts(lab):
         ("main", "merge theirs", "commit --no-edit"),
         ("theirs", "merge main", "commit --no-edit"),
         ("theirs", "rebase main", "-c core.editor=true rebase --continue"),
+        ("main", "cherry-pick theirs", "-c core.editor=true cherry-pick --continue"),
     ],
 )
 def test_the_claim_that_is_not_on_main_gets_a_new_id_and_keeps_its_pins(lab, branch, join, finish):

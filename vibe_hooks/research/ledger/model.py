@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 
 from vibe_hooks.research.findings import Finding
 from vibe_hooks.research.ledger import phrases, statuses, values
-from vibe_hooks.research.ledger.entry import Entry as Entry
-from vibe_hooks.research.ledger.entry import Field as Field
+from vibe_hooks.research.ledger.entry import Entry
 from vibe_hooks.research.references import Reference, reference_typed, references_in
 
 if TYPE_CHECKING:
