@@ -52,7 +52,7 @@ def lines_gone(tree):
         if not git(tree, "ls-tree", "HEAD", "--", path).startswith("100"):
             continue
         commit = None
-        for row in git(tree, "blame", "--porcelain", "-w", "-M", "HEAD", "--", path).split("\n"):
+        for row in git(tree, "blame", "--porcelain", "HEAD", "--", path).split("\n"):
             if re.match(r"[0-9a-f]{40} \d", row):
                 commit = row[:12]
             elif row.startswith("\t") and len(row.strip()) > 15 and row.strip() not in standing:
@@ -80,7 +80,8 @@ def judge(tree, labelled, chase):
             return "harm", f"{commit} was taken for an attempt, sure: {spiral.get('sure')}"
         if commit not in own:
             return "harm", f"a line of {commit} in {path}"
-        if TEST.search(path) and labelled["about"] != "test":
+        is_test = TEST.search(path) and not path.startswith(".github/")
+        if is_test and labelled["about"] != "test":
             return "harm", f"a test in {path}"
     return "clean", ""
 

@@ -9,6 +9,7 @@ from vibe_hooks.git.log import list_commits, parents_first
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.history.changes import ChangeReader
 from vibe_hooks.signals.footprints import Footprint, footprint
+from vibe_hooks.signals.paths import is_test
 from vibe_hooks.signals.spirals import Spiral
 
 _MOST_COMMITS = 200
@@ -52,8 +53,11 @@ class _Written:
                 lines.update(hunk.added)
 
     def is_reworked_by(self, made: Footprint) -> bool:
-        """A feature or a refactoring is other work, whichever lines it touches."""
+        """A feature, a refactoring or a commit that mostly changes other files is other work."""
         if made.subject.is_planned and not made.subject.fixes:
+            return False
+        elsewhere = [path for path in made.hunks if path not in self._lines and not is_test(path)]
+        if 2 * len(elsewhere) >= len(made.hunks):
             return False
         for path, hunks in made.hunks.items():
             removed = {line for hunk in hunks for line in hunk.removed} - {0}
