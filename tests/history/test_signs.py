@@ -181,7 +181,7 @@ def test_another_symptom_or_a_feature_is_no_further_attempt(repo, subjects):
     [
         ("Take the attempts back", {"app.py": source()}),
         ("feat: a limit for each user", {"app.py": source(line5="limit = users()")}),
-        ("Read the limit from a file", {"app.py": source(line5="load()"), "test_app.py": "go()"}),
+        ("fix: read the limit", {"app.py": source(line5="load()"), "test_app.py": "go()"}),
     ],
 )
 def test_a_spiral_ends_when_the_work_moves_on(repo, subject, files):

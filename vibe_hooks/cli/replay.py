@@ -33,7 +33,10 @@ from vibe_hooks.text import counted
 )
 @format_option()
 def command(revision: str | None, logs: str | None, limit: int, output_format: str) -> None:
-    """What the hook would have said on each commit, for every author. Changes nothing."""
+    """Show what the hook would have said on each past commit, for every author.
+
+    It changes nothing. REV is a branch, a commit or a range; the default is HEAD.
+    """
     if logs is not None:
         from vibe_hooks.cli.replay_logs import replay_logs
 
@@ -44,13 +47,13 @@ def command(revision: str | None, logs: str | None, limit: int, output_format: s
     repo = repository()
     rule = load_settings(repo.root).spiral
     commits = commits_since(repo, [revision or "HEAD"], None)
-    unique: dict[
-        tuple[str, int, str], Trail
-    ] = {}  # a rebased copy has its original's place and content
+    # A rebased copy has its original's place and content, and counts once.
+    unique: dict[tuple[str, int, str], Trail] = {}
     with counter("commits") as progress:
         for done, (commit, found) in enumerate(replay(repo, rule, commits), 1):
-            for trail in (trail for trail in found if trail.episode):
-                unique.setdefault((trail.episode, trail.count, trail.last.key), trail)
+            for trail in found:
+                if trail.episode:
+                    unique.setdefault((trail.episode, trail.count, trail.last.key), trail)
             commit.changes = ()  # a long history would not fit in memory
             progress(done, len(commits))
     trails = list(unique.values())

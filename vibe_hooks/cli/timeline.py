@@ -38,6 +38,6 @@ def find_timeline(repo: Repository, path: str, limit: int) -> Timeline:
 )
 @format_option()
 def command(path: str, limit: int, output_format: str) -> None:
-    """A file's touches and attempts, oldest first, through renames."""
+    """List the commits to one file, oldest first, and say which were attempts at one problem."""
     timeline = find_timeline(repository(), path, limit)
     show_result(output_format, timeline_fields(timeline), timeline_text(timeline))

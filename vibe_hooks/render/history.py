@@ -4,25 +4,30 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from vibe_hooks import clock
+from vibe_hooks.render.tables import table_text
 from vibe_hooks.render.warning import findings, summary
 from vibe_hooks.signals.spirals import Attempt, Spiral
 from vibe_hooks.signals.trails import WARNING, Trail
 from vibe_hooks.text import counted, ordinal, printable, shortened
 
 if TYPE_CHECKING:
-    from vibe_hooks.history.timeline import Timeline
+    from vibe_hooks.history.timeline import Timeline, Touch
+
+_ANY_WIDTH = 10_000
 
 
 def replay_fields(commits: int, unread: int, trails: Sequence[Trail]) -> dict[str, Any]:
     """`trails` are those of the attempts that were part of a spiral."""
     continued = {trail.attempts[-2].commit for trail in trails}
     warnings = [_warning_fields(trail, continued) for trail in trails if trail.says]
-    followed = sum(warning["more_rework"] for warning in warnings)
+    more_rework_share = None
+    if warnings:
+        more_rework_share = sum(warning["more_rework"] for warning in warnings) / len(warnings)
     return {
         "commits": commits,
         "unread_commits": unread,
         "warned_commits": len(warnings),
-        "more_rework_share": followed / len(warnings) if warnings else None,
+        "more_rework_share": more_rework_share,
         "warnings": warnings,
     }
 
@@ -59,7 +64,9 @@ def replay_text(fields: dict[str, Any], trails: Sequence[Trail], limit: int) -> 
     if warned:
         share, again = warned / fields["commits"], fields["more_rework_share"]
         lines.append(f"The hook would have warned on {warned:,} of {commits} ({share:.1%}).")
-        lines.append(f"After {again:.0%} of those, yet another attempt followed.")
+        if questions := sum(not trail.sure for trail in warnings):
+            lines.append(f"On {questions:,} of them it would only have asked.")
+        lines.append(f"After {again:.0%} of all these, yet another attempt followed.")
     else:
         lines.append(f"No spiral in {commits}: the hook would have said nothing.")
     return "\n".join(lines)
@@ -105,49 +112,69 @@ def spiral_fields(spiral: Spiral) -> dict[str, Any]:
 
 
 def timeline_fields(timeline: "Timeline") -> dict[str, Any]:
-    touches = [
-        {
-            "commit": touch.commit.id,
-            "author": touch.commit.author,
-            "time": clock.iso(touch.commit.time, touch.commit.offset),
-            "subject": touch.commit.subject,
-            "path": touch.change.path,
-            "added": None if touch.change.hunks is None else touch.change.added,
-            "deleted": None if touch.change.hunks is None else touch.change.deleted,
-            "attempt": touch.attempt,
-            "amended": [attempt_fields(attempt) for attempt in touch.amended],
-            "why_silent": touch.silence,
-        }
-        for touch in timeline.touches
-    ]
-    spirals = [spiral_fields(spiral) for spiral in timeline.spirals]
     return {
         "path": timeline.path,
         "watched": timeline.is_watched,
-        "touches": touches,
-        "spirals": spirals,
+        "touches": [_touch_fields(touch) for touch in timeline.touches],
+        "spirals": [spiral_fields(spiral) for spiral in timeline.spirals],
+    }
+
+
+def _touch_fields(touch: "Touch") -> dict[str, Any]:
+    added = deleted = None
+    if touch.change.hunks is not None:
+        added, deleted = touch.change.added, touch.change.deleted
+    return {
+        "commit": touch.commit.id,
+        "author": touch.commit.author,
+        "time": clock.iso(touch.commit.time, touch.commit.offset),
+        "subject": touch.commit.subject,
+        "path": touch.change.path,
+        "added": added,
+        "deleted": deleted,
+        "attempt": touch.attempt,
+        "amended": [attempt_fields(attempt) for attempt in touch.amended],
+        "why_silent": touch.silence,
     }
 
 
 def timeline_text(timeline: "Timeline") -> str:
-    def row(time: int, id: str, size: str, note: str, subject: str) -> str:
-        said = shortened(printable(subject), 48)
-        return f"{clock.minute(time)}  {id[:7]}  {size:>9}  {note:12}  {said}"
-
-    touches = counted(len(timeline.touches), "touch", "touches")
-    lines = [f"{printable(timeline.path)}: {touches}, {counted(len(timeline.spirals), 'spiral')}"]
+    sure = sum(spiral.sure for spiral in timeline.spirals)
+    counts = [counted(len(timeline.touches), "touch", "touches"), counted(sure, "spiral")]
+    if unsure := len(timeline.spirals) - sure:
+        counts.append(counted(unsure, "possible spiral"))
+    lines = [f"{printable(timeline.path)}: {', '.join(counts)}"]
     if not timeline.is_watched:
         lines.append(
             "It is not watched for spirals; spiral.include and spiral.exclude decide that."
         )
+    rows: list[list[str]] = []
+    silences = {}  # by row
     for touch in timeline.touches:
-        commit, change = touch.commit, touch.change
-        lines += [row(a.time, a.commit, "", "amended away", a.subject) for a in touch.amended]
-        size = "" if change.hunks is None else f"+{change.added} -{change.deleted}"
-        note = {"A": "created", "D": "deleted", "R": "renamed"}.get(change.status, "")
-        if touch.attempt and touch.attempt > 1:
-            note = f"{ordinal(touch.attempt)} attempt"
-        lines.append(row(commit.time, commit.id, size, note, commit.subject))
-        if touch.silence:
-            lines.append(f"{'':18}no warning: {touch.silence}")
+        for each in touch.amended:
+            rows.append(_row(each.time, each.commit, "", "amended away", each.subject))
+        commit = touch.commit
+        silences[len(rows)] = touch.silence
+        rows.append(_row(commit.time, commit.id, _size(touch), _note(touch), commit.subject))
+    table = table_text([""] * 5, rows, right=[2], width=_ANY_WIDTH)
+    for number, line in enumerate(table.split("\n")):
+        lines.append(line)
+        if silence := silences.get(number):
+            lines.append(f"{'':17}no warning: {silence}")
     return "\n".join(lines)
+
+
+def _row(time: int, id: str, size: str, note: str, subject: str) -> list[str]:
+    return [clock.minute(time), id[:7], size, note, shortened(printable(subject), 48)]
+
+
+def _size(touch: "Touch") -> str:
+    if touch.change.hunks is None:
+        return ""
+    return f"+{touch.change.added} -{touch.change.deleted}"
+
+
+def _note(touch: "Touch") -> str:
+    if touch.attempt and touch.attempt > 1:
+        return f"{ordinal(touch.attempt)} attempt"
+    return {"A": "created", "D": "deleted", "R": "renamed"}.get(touch.change.status, "")

@@ -132,10 +132,7 @@ def step(state: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> list[T
     trail = _follow(earlier, new, rule)
     kept = _without_oldest(state, new, rule)
     if trail.count == 1:
-        # A spiral is over once its lines give way to work that is no further attempt.
-        for other in earlier:
-            if other.episode and not other.last.wrote.isdisjoint(new.removed):
-                trail.ends.append(other.episode)
+        trail.ends = [other.episode for other in earlier if _is_ended_by(other, new)]
     kept = [each for each in kept if each.episode not in trail.ends]
     if trail.episode:  # a spiral goes on from its latest attempt only
         kept = [each for each in kept if each.episode != trail.episode]
@@ -149,6 +146,15 @@ def _without_oldest(state: Sequence[Trail], new: Footprint, rule: SpiralSettings
     if len(own) >= _LOOK_BACK:
         kept.remove(own[0])
     return kept
+
+
+def _is_ended_by(trail: Trail, new: Footprint) -> bool:
+    """Whether a commit that is no attempt replaces a spiral's lines, or looks like its real fix."""
+    if not trail.episode or trail.last.hunks.keys().isdisjoint(new.hunks):
+        return False
+    if not trail.last.wrote.isdisjoint(new.removed):
+        return True
+    return new.subject.fixes and new.brings_a_test
 
 
 def _follow(earlier: Sequence[Trail], new: Footprint, rule: SpiralSettings) -> Trail:
@@ -200,7 +206,10 @@ def _signs_between(trail: Trail, new: Footprint, rule: SpiralSettings) -> Signs:
     is_demanded = rule.min_share > SpiralSettings.min_share
     if is_demanded and rewritten_share(trail.last, new) < rule.min_share:
         return {}
-    return find_signs(Link(trail.last, new, rule.min_share, _back_at(trail, new), _problem(trail)))
+    signs = find_signs(Link(trail.last, new, rule.min_share, _back_at(trail, new), _problem(trail)))
+    if trail.episode and "tested" in signs and "said" not in signs:
+        return {}  # a fix with a new test is what the warning asked for
+    return signs
 
 
 def _problem(trail: Trail) -> frozenset[str]:
