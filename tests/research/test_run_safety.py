@@ -102,11 +102,12 @@ def test_runs_side_by_side_keep_their_own_metrics(lab, tmp_path):
 
 @posix
 def test_what_the_user_saves_meanwhile_is_theirs_and_is_never_lost(lab, tmp_path):
-    lab.write({"t.sh": "echo 1 > out.csv\n" + WAIT, "paper.md": "draft"})
+    lab.write({"t.sh": "echo 1 > out.csv\n" + WAIT, "paper.md": "draft", ".gitignore": "private*"})
     process = started(lab, tmp_path / "a", "run", "sh", "t.sh")
-    lab.write({"paper.md": "first"})
+    lab.write({"paper.md": "first", "private.md": "diary"})
     assert "not recorded: paper.md" in finished(process, tmp_path / "a")
     assert list(manifest(lab)["outputs"]) == ["out.csv"]
+    assert "private" not in str(manifest(lab))
     process = started(lab, tmp_path / "b", "rerun")
     lab.write({"paper.md": "second", "out.csv": "typed"})
     said = finished(process, tmp_path / "b")

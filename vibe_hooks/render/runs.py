@@ -23,7 +23,7 @@ def run_text(path: str, run: RecordedRun) -> str:
     }
     lines = [f"{manifest['run_id']} {ended} after {duration(manifest['seconds'])}."]
     lines += [f"  {label:<10}{printable(listed(row, 4))}" for label, row in rows.items() if row]
-    if others := manifest["changed_meanwhile"]:
+    if others := run.changed_meanwhile:
         lines.append(f"Changed meanwhile, and not recorded: {printable(listed(others, 4))}.")
         lines.append("If the command writes such a file, name it with --output.")
     ignored = [each for each in manifest["outside_git"] if each in manifest["outputs"]]

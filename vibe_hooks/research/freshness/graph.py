@@ -176,8 +176,10 @@ class Graph:
         """A repeat of the run that gave the same result vouches for it too."""
         if path in run.outputs and self.files.state(path, run.outputs[path]) is FileState.CHANGED:
             return _Origin([run], is_edited=True)
-        if path not in run.outputs:  # its log, its report or a copy
+        if path not in run.outputs:  # its report or its manifest, for which its result stands
             path = f"{run.bundle}/metrics.json"
+        if not self._project.snapshot.exists(path):
+            path = f"{run.bundle}/logs/run.log"
         steps = [run]
         for repeat, twin in self._twins(path, run):
             if self.files.state(path, repeat.outputs[twin]) is FileState.SAME:

@@ -15,6 +15,7 @@ from vibe_hooks.research.rules.finding import finding
 from vibe_hooks.research.rules.proof import bound_claims
 from vibe_hooks.text import listed
 
+_SHOWN = 3
 _GRAPHS: WeakKeyDictionary[Notebook, Graph] = WeakKeyDictionary()
 
 
@@ -31,7 +32,7 @@ def stale_evidence(notebook: Notebook) -> Iterator[Finding]:
         elif found.problems:
             yield _stale(notebook, claim, found)
         elif found.unchecked:
-            problem = f"rests on {listed(found.unchecked, 3)}, which cannot be checked here"
+            problem = f"rests on {listed(found.unchecked, _SHOWN)}, which cannot be checked here"
             fix = "Git does not carry that. Check the claim in a clone that has it."
             yield finding(claim, "evidence", problem, fix, "warning")
 
@@ -107,13 +108,13 @@ def _stale(notebook: Notebook, claim: Claim, found: Freshness) -> Finding:
     if _graph(notebook).files.seen_on_disk.intersection(found.changed):
         # Every version sees the same disk, so an earlier one must not make this a known fault.
         about += f" in {notebook.project.revision}"
-    problem = f"rests on stale evidence: {listed(found.problems, 3)}"
+    problem = f"rests on stale evidence: {listed(found.problems, _SHOWN)}"
     return finding(claim, "evidence", problem, _fix(claim, found), about=about)
 
 
 def _fix(claim: Claim, found: Freshness) -> str:
     sentences = []
-    for cited, newer in found.replaced:
+    for cited, newer in found.replaced[:_SHOWN]:
         sentences.append(f"A later run gave another result: cite {newer} in place of {cited}.")
     if by_hand := [step.name for step in found.steps if not step.command]:
         sentences.append(f"Compute {listed(by_hand)} again, with `vibe-hooks research run`.")

@@ -11,7 +11,7 @@ import re
 import shlex
 import shutil
 import stat
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -19,22 +19,19 @@ from vibe_hooks import clock
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.edits import edits_since
-from vibe_hooks.git.origins import files_git_would_take
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.secrets import redact_arguments
 from vibe_hooks.inputs.text import MEGABYTE
-from vibe_hooks.research.claims.pins import digest_of
 from vibe_hooks.research.data.sync import numbers_in
 from vibe_hooks.research.files.keys import KEY
-from vibe_hooks.research.freshness.hashes import Hashes
 from vibe_hooks.research.freshness.steps import run_steps, setup_of
 from vibe_hooks.research.project import Project
 from vibe_hooks.research.runs import provenance
-from vibe_hooks.research.runs.execution import Execution, Invocation, execute, private_folder
+from vibe_hooks.research.runs.execution import Job, execute, private_folder
+from vibe_hooks.research.runs.listing import RunFiles
 from vibe_hooks.research.runs.metrics import metrics_of
 from vibe_hooks.research.runs.naming import new_run_folder
-from vibe_hooks.research.runs.ownership import names_written
 from vibe_hooks.research.runs.process import Terminal
 from vibe_hooks.research.runs.trace import software_of
 from vibe_hooks.text import printable
@@ -44,7 +41,6 @@ FIGURE = re.compile(r"\.(?:png|svg|pdf|jpe?g|eps|tiff?)$", re.IGNORECASE)
 
 _LARGEST_COPY = 5 * MEGABYTE
 _REPORTED_METRICS = 30
-_MOST_LISTED = 500
 
 
 class RunRequest(NamedTuple):
@@ -65,50 +61,37 @@ class RecordedRun(NamedTuple):
     name: str
     manifest: dict[str, Any]
     metrics: dict[str, Any]
+    #: The files that changed while it ran and are not its own, with those that git ignores.
+    changed_meanwhile: list[str]
 
 
 def record_run(
     project: Project, tree: WorkTree, runs: str, request: RunRequest, terminal: Terminal
 ) -> RecordedRun:
     """In a new folder of the project's folder `runs`."""
-    hashes = Hashes(tree.repo)
-    declared = provenance.declared_files(tree.root, request.inputs)
-    named = provenance.named_files(tree.root, request.folder, request.argv)
-    scripts = [path for path in named if provenance.is_script(path)]
-    named += provenance.named_elsewhere(tree.root, request.folder, request.argv, scripts)
-    before = _hashed(hashes, tree, named + declared[:_MOST_LISTED])
+    files = RunFiles(project, tree, request.folder, request.argv, request.inputs)
     manifest = _planned(tree, request)
     written_before = _written_before(project, manifest)
     name = new_run_folder(project, runs)
     home = project.path(name)
     manifest = {"run_id": posixpath.basename(name), **manifest}
-    code = [
-        line for script in scripts for line in provenance.code_of(tree.root, script).split("\n")
-    ]
-    # A killed run stays `running`, and what it left behind must not pass for raw data.
-    unfinished = manifest | {"inputs": before, "may_write": names_written(code)}
-    project.write(f"{name}/manifest.json", unfinished)
-    command = Invocation(
-        request.argv, request.folder, home, request.seed, scripts, request.outputs, written_before
+    project.write(f"{name}/manifest.json", manifest | files.while_running())
+    job = Job(
+        argv=request.argv,
+        folder=request.folder,
+        bundle=home,
+        seed=request.seed,
+        scripts=files.scripts,
+        declared_outputs=request.outputs,
+        written_before=written_before,
     )
     try:
-        done = execute(tree, command, terminal)
+        done = execute(tree, job, terminal)
     except VibeError:
         shutil.rmtree(project.disk_path(name))
         raise
-    if manifest["argv"] != list(request.argv):
-        write_atomically(private_command(tree, manifest), json.dumps(request.argv).encode(), 0o600)
-
-    paths = _files_read(project, declared, named, done)
-    folders = _data_sets(tree, paths, done.written)
-    read = _hashed(hashes, tree, [path for path in paths if not path.startswith(folders)])
-    for folder in folders:
-        read[folder.rstrip("/")] = hashes.of_folder(os.path.join(tree.root, folder))
-    edited = [path for path in read if path in done.changed_meanwhile]
-    read |= {path: before[path] for path in edited if path in before}
-    outputs = _hashed(hashes, tree, done.written)
-    public = public_files(tree, home, [*read, *outputs])
-    summaries = [os.path.join(tree.root, path) for path in outputs if path in public]
+    listing = files.after(done, home)
+    summaries = [os.path.join(tree.root, path) for path in done.written if path in listing.public]
     metrics = metrics_of(summaries, done.printed, request.argv)
     manifest |= {
         "status": _status(done.exit_code),
@@ -117,50 +100,27 @@ def record_run(
         "seconds": round(done.seconds, 2),
         "seeds": manifest["seeds"] or Record(metrics, "").items("seeds", "seed"),
         "software": software_of(done.trace, request.argv[0], terminal.environment),
-        "scripts": {path: read[path] for path in read if provenance.is_script(path)},
-        "inputs": {path: read[path] for path in read if not provenance.is_script(path)},
-        "outputs": outputs,
-        "updated": [path for path in outputs if path in done.trace.updated],
-        "outside_git": sorted({*read, *outputs} - public),
-        "changed_meanwhile": [path for path in done.changed_meanwhile if path not in edited],
-        "edited_while_running": [path for path in edited if path not in before],
+        **listing.fields,
     }
-    _fill(project, tree, name, manifest, metrics, done.log, public.difference(edited))
-    manifest["bundle_files"] = _hashed(hashes, tree, [f"{home}/metrics.json"])
-    texts = sorted(public.union(manifest["bundle_files"]).difference(edited))
-    digests = {path: digest_of(tree, path) for path in texts}
-    manifest["text_digests"] = {path: digest for path, digest in digests.items() if digest}
+    if manifest["argv"] != list(request.argv) or manifest["changed_meanwhile"] != listing.others:
+        private = {"argv": request.argv, "changed_meanwhile": listing.others}
+        write_atomically(private_part(tree, manifest), json.dumps(private).encode(), 0o600)
+    _fill(project, tree, name, manifest, metrics, done.log, listing.public)
+    made = [f"{home}/metrics.json", f"{home}/{LOG}", *tree.files(f"{home}/figures")]
+    manifest["bundle_files"] = files.hashed(made)
+    manifest["text_digests"] = files.text_digests([*listing.public, *manifest["bundle_files"]])
     project.write(f"{name}/manifest.json", manifest)
-    hashes.save()
-    return RecordedRun(name, manifest, metrics)
+    return RecordedRun(name, manifest, metrics, listing.others)
 
 
-def private_command(tree: WorkTree, manifest: dict[str, Any]) -> str:
-    """Where this clone keeps a run's command with its secrets, so that `rerun` can repeat it.
+def private_part(tree: WorkTree, manifest: dict[str, Any]) -> str:
+    """Where this clone keeps what `rerun` needs and the manifest may not hold, such as a secret.
 
-    The name depends on the recorded command, so an edited manifest cannot redirect a secret.
+    The name depends on the recorded command, so an edited manifest cannot redirect that secret.
     """
     run = repr([manifest.get(key) for key in ("run_id", "started_at", "argv", "folder")])
     name = hashlib.sha256(run.encode(errors="backslashreplace")).hexdigest()[:16]
-    return os.path.join(private_folder(tree, "commands"), f"{name}.json")
-
-
-def public_files(tree: WorkTree, home: str, paths: Collection[str]) -> set[str]:
-    """Those whose content `git add` would take, or that lie in the bundle anyway."""
-    taken = set(paths)
-    if tree.repo:
-        taken = files_git_would_take(tree.repo)
-    public = set()
-    for path in paths:
-        is_link = os.path.islink(os.path.join(tree.root, path))
-        if (path in taken or path.startswith(f"{home}/")) and not is_link:
-            public.add(path)
-    return public
-
-
-def _hashed(hashes: Hashes, tree: WorkTree, paths: Sequence[str]) -> dict[str, str]:
-    digests = {path: hashes.of_file(os.path.join(tree.root, path)) for path in paths}
-    return {path: digest for path, digest in digests.items() if digest}
+    return os.path.join(private_folder(tree, "runs"), f"{name}.json")
 
 
 def _planned(tree: WorkTree, request: RunRequest) -> dict[str, Any]:
@@ -197,37 +157,6 @@ def _written_before(project: Project, manifest: dict[str, Any]) -> list[str]:
     earlier = [step for step in run_steps(project) if step.setup == setup_of(manifest)]
     paths = {path for step in earlier for path in step.outputs}
     return [path for path in sorted(paths) if not provenance.is_typed_by_hand(path)]
-
-
-def _files_read(
-    project: Project, declared: list[str], named: list[str], done: Execution
-) -> list[str]:
-    if done.is_traced:  # Python opens text itself, so a script or a note that it only names is none
-        outside = [path for path in named if path.startswith("../")]
-        named = outside + [path for path in named if not provenance.is_typed_by_hand(path)]
-    seen = {*named, *filter(provenance.is_work_file, done.trace.read | done.trace.modules)}
-    # The ledger and the other working files change all the time, and are no data.
-    seen = {path for path in seen if posixpath.dirname(path) != project.folder}
-    notebooks = [path for path in named if provenance.is_script(path)]  # may be run in place
-    return sorted(seen.union(declared).difference(done.written).union(notebooks))
-
-
-def _data_sets(tree: WorkTree, read: list[str], written: list[str]) -> tuple[str, ...]:
-    """Folders, with their `/`, of so many ignored inputs that one hash has to stand for them."""
-    public = set()
-    if tree.repo and len(read) > _MOST_LISTED:
-        public = files_git_would_take(tree.repo)
-    groups: dict[str, list[str]] = {}
-    for path in read:
-        if "/" in path and path not in public:
-            groups.setdefault(path.partition("/")[0], []).append(posixpath.dirname(path))
-    folders = []
-    for parents in groups.values():
-        folder = posixpath.commonpath(parents) + "/"
-        is_mixed = any(path.startswith(folder) for path in [*public, *written])
-        if len(parents) > _MOST_LISTED and not is_mixed and not folder.endswith("../"):
-            folders.append(folder)
-    return tuple(folders)
 
 
 def _status(exit_code: int) -> str:

@@ -28,7 +28,7 @@ _SILENCE = 3  # seconds after which a run that shows no sign of life counts as e
 _ABOUT = "about.json"
 
 
-class Invocation(NamedTuple):
+class Job(NamedTuple):
     """What to run. Paths are from the top of the work tree."""
 
     argv: Sequence[str]
@@ -68,7 +68,7 @@ def private_folder(tree: WorkTree, name: str) -> str:
     return folder
 
 
-def execute(tree: WorkTree, command: Invocation, terminal: Terminal) -> Execution:
+def execute(tree: WorkTree, command: Job, terminal: Terminal) -> Execution:
     """Run a command without a shell. Its notes lie where the runs beside it can read them."""
     notes = tempfile.mkdtemp(dir=private_folder(tree, "running"))
     try:
@@ -77,7 +77,7 @@ def execute(tree: WorkTree, command: Invocation, terminal: Terminal) -> Executio
         _finish(notes)
 
 
-def _execute(tree: WorkTree, command: Invocation, terminal: Terminal, notes: str) -> Execution:
+def _execute(tree: WorkTree, command: Job, terminal: Terminal, notes: str) -> Execution:
     about = {"root": tree.root, **command._asdict(), "argv": redact_arguments(command.argv)}
     Path(notes, _ABOUT).write_text(json.dumps(about, default=list), encoding="utf-8")
     began, start = os.path.getmtime(Path(notes, _ABOUT)), time.monotonic()
@@ -110,7 +110,7 @@ def _execute(tree: WorkTree, command: Invocation, terminal: Terminal, notes: str
 
 
 def _run(
-    root: str, command: Invocation, terminal: Terminal, log: IO[bytes], notes: str
+    root: str, command: Job, terminal: Terminal, log: IO[bytes], notes: str
 ) -> tuple[int, bytes]:
     """The exit status, and the end of the standard output."""
     environment = {"PYTHONUNBUFFERED": "1", **terminal.environment}
@@ -149,7 +149,7 @@ def _stamps(root: str, further: Collection[str]) -> dict[str, tuple[int, int]]:
     return stamps
 
 
-def _writer(root: str, command: Invocation, trace: Trace, printed: str = "") -> Writer:
+def _writer(root: str, command: Job, trace: Trace, printed: str = "") -> Writer:
     lines = [shlex.join(command.argv), *printed.splitlines()[-1000:]]
     for script in {*command.scripts, *trace.modules}:
         lines += provenance.code_of(root, script).splitlines()
@@ -176,7 +176,7 @@ def _runs_beside(root: str, notes: str, began: float) -> list[Writer]:
                 continue
             about = json.loads((folder / _ABOUT).read_bytes())
             if about.pop("root") == root:
-                writers.append(_writer(root, Invocation(**about), read_trace(str(folder), root)))
+                writers.append(_writer(root, Job(**about), read_trace(str(folder), root)))
     return writers
 
 

@@ -13,7 +13,7 @@ from vibe_hooks.inputs.record import Record
 from vibe_hooks.inputs.structured import parse_json
 from vibe_hooks.inputs.text import read_text, searchable_text
 from vibe_hooks.research.freshness.hashes import Hashes
-from vibe_hooks.research.runs.bundle import LOG, private_command
+from vibe_hooks.research.runs.bundle import LOG, private_part
 
 
 class Recipe(NamedTuple):
@@ -41,9 +41,11 @@ def read_recipe(tree: WorkTree, home: str) -> Recipe:
     fields = _fields(root, f"{home}/manifest.json")
     manifest = Record(fields, f"{home}/manifest.json")
     argv = _command(manifest)
-    private = Path(private_command(tree, fields))
+    changed_meanwhile = [str(path) for path in manifest.items("changed_meanwhile")]
+    private = Path(private_part(tree, fields))
     if private.exists():
-        argv = json.loads(private.read_bytes())
+        kept = json.loads(private.read_bytes())
+        argv, changed_meanwhile = kept["argv"], kept["changed_meanwhile"]
     sources = {**manifest.part("inputs").values, **manifest.part("scripts").values}
     outputs = dict(manifest.part("outputs").values)
     folder, metrics_path = str(fields.get("folder", "")), f"{home}/metrics.json"
@@ -67,7 +69,7 @@ def read_recipe(tree: WorkTree, home: str) -> Recipe:
         metrics=metrics,
         log=log,
         declared_outputs=[str(path) for path in manifest.items("declared_outputs")],
-        changed_meanwhile=[str(path) for path in manifest.items("changed_meanwhile")],
+        changed_meanwhile=changed_meanwhile,
         software=dict(manifest.part("software").values),
     )
 

@@ -15,9 +15,10 @@ from vibe_hooks.inputs.text import MAX_TEXT_BYTES, searchable_text
 from vibe_hooks.installation import own_command
 from vibe_hooks.research.freshness.hashes import Hashes
 from vibe_hooks.research.runs import provenance
-from vibe_hooks.research.runs.bundle import FIGURE, public_files
+from vibe_hooks.research.runs.bundle import FIGURE
 from vibe_hooks.research.runs.comparison import Repetition, is_same_figure
-from vibe_hooks.research.runs.execution import Execution, Invocation, execute
+from vibe_hooks.research.runs.execution import Execution, Job, execute
+from vibe_hooks.research.runs.listing import public_files
 from vibe_hooks.research.runs.metrics import json_in, metrics_of
 from vibe_hooks.research.runs.process import INTERRUPTED, Terminal
 from vibe_hooks.research.runs.recipe import Recipe
@@ -122,11 +123,11 @@ def repeat(tree: WorkTree, recipe: Recipe, terminal: Terminal) -> Repetition:
     return repetition
 
 
-def _command(recipe: Recipe, scripts: list[str]) -> Invocation:
+def _command(recipe: Recipe, scripts: list[str]) -> Job:
     expected = list(recipe.outputs)
     if not recipe.software:  # release 0.2.0 took the user's edits for outputs
         expected = [path for path in expected if not provenance.is_typed_by_hand(path)]
-    return Invocation(
+    return Job(
         argv=recipe.argv,
         folder=recipe.folder,
         bundle=recipe.home,
