@@ -22,9 +22,9 @@ DIFF = "diff"
 _PURPOSES = ("feature", "fix", "removal", "chore")
 # How far a repository may be from the prior, in logits: overall, and for a feature's deviation.
 # They are small, as fixes come in bursts, and a model that chases each burst ranks work worse.
-_RATE_SPREAD = 0.08
-_WEIGHT_SPREAD = 0.04
-_TOLERANCE = 2.5  # standard deviations by which the count of fixes may miss the forecasts
+_RATE_SPREAD = 0.05
+_WEIGHT_SPREAD = 0.025
+_TOLERANCE = 3.0  # standard deviations by which the count of fixes may miss the forecasts
 _HALF_LIFE = 100  # commits
 _NEWTON_STEPS = 3
 _FEWEST_FOR_USUAL = 15  # with fewer commits, the public histories say what is usual
