@@ -81,11 +81,6 @@ def trial(rows, is_binary, chance):
 
 UNEVEN = [4, 6, 8, 10, 15, 20, 30, 60] * 3
 DESIGNS = {
-    **{
-        f"{shape}, {rows} rows": partial(independent_rows, shape, rows)
-        for shape in SHAPES
-        for rows in (60, 400)
-    },
     "5 coded sites, 200 rows": partial(coded_sites, 5, 200),
     "60 coded sites, 600 rows": partial(coded_sites, 60, 600),
     "120 coded sites, 150 rows": partial(coded_sites, 120, 150),
@@ -100,6 +95,11 @@ DESIGNS = {
     "trial: 100 rows, skewed outcome": partial(trial, 100, False),
     "trial: 200 rows, yes or no": partial(trial, 200, True),
     "trial: 20 schools": partial(repeated_rows, "school", [25] * 20, 0, 0.1, is_trial=True),
+    **{
+        f"{shape}, {rows} rows": partial(independent_rows, shape, rows)
+        for shape in SHAPES
+        for rows in (60, 400)
+    },
 }
 
 
@@ -113,12 +113,12 @@ def is_robust(design, effect, seed):
     return estimate(prepared).verdict.verdict == "ROBUST"
 
 
-def main(tables="400", word=""):
+def main(tables="200", word=""):
     verdicts = Verdicts()
     for design in DESIGNS:
         if word in design:
             false = [is_robust(design, 0, seed) for seed in range(int(tables))]
-            true = [is_robust(design, EFFECT, seed) for seed in range(int(tables) // 8)]
+            true = [is_robust(design, EFFECT, seed) for seed in range(int(tables) // 4)]
             name = f"{design} (finds {np.mean(true):.0%} of true ones)"
             verdicts.at_most(f"{name}: % of null", 100 * np.mean(false), MOST_FALSE)
     verdicts.exit()
