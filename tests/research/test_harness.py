@@ -158,6 +158,8 @@ def test_a_rating_or_a_label_of_the_dose_is_no_cluster():
 def test_two_mice_an_arm_prove_nothing_however_many_cells_are_counted():
     frame = grouped(7, 4, 50).assign(arm=lambda f: f.unit % 2).rename(columns={"unit": "mouse"})
     assert harness(frame, "arm", randomised=True).verdict.verdict == "INCONCLUSIVE"
+    with pytest.raises(InputError, match="only between the 2 values of mouse"):
+        harness(frame[frame.mouse < 2], "arm", randomised=True)
 
 
 def test_a_claim_may_be_about_the_adjusted_effect():

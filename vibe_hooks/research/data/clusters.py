@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from vibe_hooks.errors import InputError
 from vibe_hooks.inputs.table import Table
 from vibe_hooks.research.data.columns import (
     Groups,
@@ -59,7 +60,10 @@ def find_clusterings(table: Table, sample: StudyData) -> list[Clustering]:
         if at in sample.measured or (not names_a_unit(name) and _holds_measurements(table, at)):
             continue
         groups = _groups_in(table, at, sample.rows)
-        if not _FEWEST_GROUPS <= groups.max() + 1 < len(groups):
+        count = int(groups.max()) + 1
+        if count < _FEWEST_GROUPS and names_a_unit(name):
+            _refuse_if_assigned(table, name, groups, sample)
+        if not _FEWEST_GROUPS <= count < len(groups):
             continue
         if names_a_unit(name) or name in sample.analysis.adjust:
             clustering = _of_a_known_column(name, groups, sample, fit)
@@ -69,6 +73,17 @@ def find_clusterings(table: Table, sample: StudyData) -> list[Clustering]:
         if clustering:
             found.append(clustering)
     return sorted(found, key=lambda each: (not each.is_evident, -each.inflation))
+
+
+def _refuse_if_assigned(table: Table, name: str, groups: Groups, sample: StudyData) -> None:
+    """With one cage for each arm, no interval can tell the treatment from the cage."""
+    if is_fixed_by(groups, sample.exposure.values):
+        problem = (
+            f"{sample.exposure.name} differs only between the {groups.max() + 1} values of {name}, "
+            "which are too few to show an effect"
+        )
+        fix = f"If {name} is not a subject or a site, add --independent."
+        raise InputError(table.name, None, problem, fix)
 
 
 def _of_a_known_column(
