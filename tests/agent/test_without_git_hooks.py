@@ -4,6 +4,7 @@ import pytest
 
 from tests.agent.dialects import Gemini, send
 from tests.agent.player import LEDGER, SUBJECTS, journal
+from tests.install.scenes import new_git
 
 GEMINI = Gemini()
 CLAIM = "## C-001\n- **Text:** Dosage raises it by 3.1%\n- **Status:** VERIFIED\n"
@@ -99,6 +100,15 @@ def test_a_bypass_is_recorded_and_said_afterwards(repo):
     assert not refusal(line)
     assert [record["reason"] for record in journal(repo, "bypass")] == ["a draft"]
     assert "bypassed" in GEMINI.told(send(GEMINI, GEMINI.ran(line, "", 0)))
+
+
+@new_git
+def test_a_bypass_is_left_to_a_hook_in_gits_config(repo):
+    repo.vibe("install")
+    repo.commit({LEDGER: CLAIM})
+    assert not refusal("VIBE_BYPASS=draft git push")
+    repo.git("-c", "core.hooksPath=", "push", env={"VIBE_BYPASS": "draft"})
+    assert len(journal(repo, "bypass")) == 1
 
 
 def test_a_commit_cannot_ride_along_with_its_push(repo):

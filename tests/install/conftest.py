@@ -21,7 +21,8 @@ def set_up_commands_run_in_this_process(monkeypatch):
     run_process = Repo.run
 
     def run(repo, *argv, check=True, env=None, stdin="", cwd="."):
-        if argv[:5] not in _SET_UP_COMMANDS:
+        is_another_copy = "PYTHONPATH" in (env or {})
+        if argv[:5] not in _SET_UP_COMMANDS or is_another_copy:
             return run_process(repo, *argv, check=check, env=env, stdin=stdin, cwd=cwd)
         git_version.cache_clear()
         with (

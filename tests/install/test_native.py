@@ -3,7 +3,6 @@ import re
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -21,7 +20,6 @@ from tests.sandbox import PROJECT, Repo
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.install.native import kept_hooks
 from vibe_hooks.install.native import setup as native
-from vibe_hooks.learnings import shelf
 
 
 @pytest.fixture
@@ -331,9 +329,12 @@ def test_a_hook_that_its_manager_wrote_again_is_kept_once(repo):
 
 
 def test_purge_deletes_only_this_repositorys_learnings(repo, home):
-    own = Path(shelf.shared_file(Repository.discover(str(repo.path))))
+    repo.vibe("install")
+    repository_id = (repo.path / ".git/vibe-hooks/repository-id").read_text().strip()
+    own = home / ".vibe-check/vibe-hooks" / f"learnings-{repository_id}.json"
     others = [own.with_name("learnings-other.json"), home / ".vibe-check" / "profile.json"]
     repo.write(dict.fromkeys([own, *others], "{}"))
+    repo.write({".git/vibe-hooks/journal.jsonl": ""})
     repo.vibe("uninstall")
     assert own.exists()
     repo.vibe("uninstall", "--purge")

@@ -85,47 +85,51 @@ class Twin(Repo):
         )
 
 
-@pytest.mark.parametrize("first", ["we", "they"])
 @pytest.mark.parametrize("name", NEIGHBOURS)
-def test_a_neighbour_does_what_it_would_do_without_us(tmp_path, name, first):
+def test_a_neighbour_does_what_it_would_do_without_us(tmp_path, name):
     neighbour = NEIGHBOURS[name]
-    ours, twin = (Twin(tmp_path / each, neighbour.files) for each in ("ours", "twin"))
+    folders = ("twin", "we-first", "they-first")
+    twin, we_first, they_first = (Twin(tmp_path / each, neighbour.files) for each in folders)
+    ours = (we_first, they_first)
 
-    def both(step):
-        step(ours)
-        step(twin)
+    def everywhere(step):
+        for repo in (twin, *ours):
+            step(repo)
 
     def compare():
         outcome = twin.work()  # first, so that a fault of git's own shows there
-        assert ours.work() == outcome
+        for repo in ours:
+            assert repo.work() == outcome, repo.path
         return outcome
 
     def we_still_work(after):
-        if after in neighbour.ousts_us and not has_config_hooks() and problems(ours):
-            ours.vibe("install")
-        assert ours.what_we_do() == (1, 1, 1, 1)
+        for repo in ours:
+            if after in neighbour.ousts_us and not has_config_hooks() and problems(repo):
+                repo.vibe("install")
+            assert repo.what_we_do() == (1, 1, 1, 1), repo.path
 
-    if first == "we":
-        ours.vibe("install")
-    both(neighbour.add)
-    if first == "they":
-        ours.vibe("install")
+    we_first.vibe("install")
+    everywhere(neighbour.add)
+    they_first.vibe("install")
     outcome = compare()
     assert outcome["lfs"] or (outcome["log"] and outcome["pushes"] == (1, 0))
     we_still_work(after="add")
 
-    both(neighbour.add)
+    everywhere(neighbour.add)
     compare()
-    ours.vibe("install")
+    for repo in ours:
+        repo.vibe("install")
     compare()
-    assert problems(ours) == {}
-    assert ours.json("install")["changes"] == []
+    for repo in ours:
+        assert problems(repo) == {}
+        assert repo.json("install")["changes"] == []
 
-    both(neighbour.remove)
+    everywhere(neighbour.remove)
     compare()
     we_still_work(after="remove")
 
-    both(neighbour.add)
-    ours.vibe("uninstall")
-    assert ours.set_up() == twin.set_up()
+    everywhere(neighbour.add)
+    for repo in ours:
+        repo.vibe("uninstall")
+        assert repo.set_up() == twin.set_up()
     compare()

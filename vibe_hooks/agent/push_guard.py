@@ -103,6 +103,8 @@ def _judge(context: HookContext, command: Command, folder: str, is_moved: bool) 
         return None  # nor will git find one
     bypass = (dict(os.environ) | command.variables).get("VIBE_BYPASS", "").strip()
     try:
+        if bypass and _git_checks_it_too(repo):
+            return None  # or the bypass would be recorded twice
         if is_moved and _has_checks(repo):
             return (
                 "vibe-hooks: nothing was run. This line changes what it then pushes, and a push "
@@ -124,6 +126,15 @@ def _judge(context: HookContext, command: Command, folder: str, is_moved: bool) 
         with context.memory as memory:
             memory.hold(text)
     return None
+
+
+def _git_checks_it_too(repo: Repository) -> bool:
+    """Switching the hooks folder off does not stop the hooks in a newer git's config."""
+    from vibe_hooks.git.hook_setup import configured_hooks, runs_configured_hooks
+    from vibe_hooks.installation import HOOK_IDS
+
+    ours = [hook for hook in configured_hooks(repo) if hook.name == HOOK_IDS["pre-push"]]
+    return runs_configured_hooks() and any(hook.switch is None for hook in ours)
 
 
 def _has_checks(repo: Repository) -> bool:

@@ -98,7 +98,6 @@ SETUP = Setup(
     traces=(".gemini/settings.json", "GEMINI.md"),
     program=Program("gemini", (0, 26), "has its hooks turned off", 0),
     obstacles=_obstacles,
-    limit="Gemini CLI switches git's hooks off, so its own hook checks each `git commit` and "
-    "`git push` in a command line, but none inside a script. It loads no hook if it starts in a "
-    "subfolder.",
+    limit="Gemini CLI loads no hook if it starts in a subfolder. With a git older than 2.54 it "
+    "also switches git's hooks off, so a commit or push inside a script goes unchecked.",
 )
