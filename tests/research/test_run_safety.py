@@ -228,3 +228,16 @@ def test_files_outside_the_work_tree_are_recorded_and_put_back(lab):
     (shared / "in.csv").write_text("2")
     assert lab.json("research", "rerun", check=False)["differences"] == ["../out.csv differs."]
     assert (shared / "out.csv").read_text() == "1"
+
+
+@posix
+def test_a_killed_run_leaves_its_log_without_secrets(lab, tmp_path):
+    lab.write({"t.sh": 'echo "epoch 1 with $HUB_TOKEN"\n' + WAIT})
+    process = started(lab, tmp_path / "a", "run", "sh", "t.sh", HUB_TOKEN="SECRET-1")
+    log = lab.path / RUNS / "run-001/logs/so-far.log"
+    deadline = time.monotonic() + 60
+    while not (log.exists() and log.read_text()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert log.read_text() == "epoch 1 with [redacted]\n"

@@ -84,6 +84,7 @@ def record_run(
         scripts=files.scripts,
         declared_outputs=request.outputs,
         written_before=written_before,
+        log_so_far=project.disk_path(f"{name}/logs/so-far.log"),
     )
     try:
         done = execute(tree, job, terminal)

@@ -9,16 +9,16 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from vibe_hooks.disk import make_folders
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.work_tree import WorkTree
 from vibe_hooks.inputs.secrets import redact_arguments, redact_output
-from vibe_hooks.inputs.text import MEGABYTE
 from vibe_hooks.research.freshness.steps import bundle_of
 from vibe_hooks.research.layout import FOLDER
 from vibe_hooks.research.runs import provenance
+from vibe_hooks.research.runs.log import RunLog
 from vibe_hooks.research.runs.ownership import Writer, is_own
 from vibe_hooks.research.runs.process import Terminal, run_process
 from vibe_hooks.research.runs.trace import Trace, read_trace, tracing_variables
@@ -39,6 +39,8 @@ class Job(NamedTuple):
     scripts: Sequence[str]
     declared_outputs: Collection[str] = ()
     written_before: Collection[str] = ()
+    #: Where on disk to show its log while it runs.
+    log_so_far: str | None = None
 
 
 class Execution(NamedTuple):
@@ -84,11 +86,8 @@ def _execute(tree: WorkTree, command: Job, terminal: Terminal, notes: str) -> Ex
     elsewhere = provenance.named_elsewhere(tree.root, command.folder, command.argv, command.scripts)
     elsewhere += command.declared_outputs
     before = _stamps(tree.root, elsewhere)
-    with tempfile.TemporaryFile(dir=notes) as log:
-        exit_code, output = _run(tree.root, command, terminal, log, notes)
-        seconds = time.monotonic() - start
-        log.seek(0)
-        logged = _redacted(log, command.argv)
+    exit_code, output, logged = _run(tree.root, command, terminal, notes)
+    seconds = time.monotonic() - start
     printed = redact_output(output.decode(errors="replace"), command.argv)
     trace = read_trace(notes, tree.root)
     writer = _writer(tree.root, command, trace, printed)
@@ -109,32 +108,25 @@ def _execute(tree: WorkTree, command: Job, terminal: Terminal, notes: str) -> Ex
     )
 
 
-def _run(
-    root: str, command: Job, terminal: Terminal, log: IO[bytes], notes: str
-) -> tuple[int, bytes]:
-    """The exit status, and the end of the standard output."""
+def _run(root: str, command: Job, terminal: Terminal, notes: str) -> tuple[int, bytes, bytes]:
+    """The exit status, the end of the standard output, and the log."""
     environment = {"PYTHONUNBUFFERED": "1", **terminal.environment}
     environment |= tracing_variables(notes, terminal.environment)
     environment["VIBE_RUN_DIR"] = os.path.normpath(os.path.join(root, command.bundle))
     if command.seed is not None:
         environment["VIBE_SEED"] = str(command.seed)
+    terminal = terminal._replace(environment=environment)
+    folder, private = os.path.join(root, command.folder), os.path.join(notes, "log")
+    log = RunLog(private, command.argv, command.log_so_far)
 
-    def show_life() -> None:
+    def each_second() -> None:
         with suppress(OSError):
-            os.utime(Path(notes, _ABOUT))
+            os.utime(Path(notes, _ABOUT))  # tells other runs that this one is alive
+        log.pass_on()
 
-    folder = os.path.join(root, command.folder)
-    return run_process(
-        command.argv, folder, terminal._replace(environment=environment), log, show_life
-    )
-
-
-def _redacted(log: IO[bytes], argv: Sequence[str]) -> bytes:
-    pieces = []
-    while lines := log.readlines(8 * MEGABYTE):
-        text = b"".join(lines).decode(errors="surrogateescape")
-        pieces.append(redact_output(text, argv).encode(errors="surrogateescape"))
-    return b"".join(pieces)
+    with open(private, "ab", buffering=0) as file:
+        exit_code, output = run_process(command.argv, folder, terminal, file, each_second)
+    return exit_code, output, log.finish()
 
 
 def _stamps(root: str, further: Collection[str]) -> dict[str, tuple[int, int]]:
