@@ -250,3 +250,15 @@ def test_it_leaves_what_git_revert_would_tests_aside(repo, tmp_path, seed):
     tests = {name: file for name, file in files(repo).items() if name.startswith("tests/")}
     repo.vibe("rewind", "--to", target, "--yes")
     assert files(repo) == files(twin) | tests
+
+
+def test_for_a_submodule_that_an_attempt_moved_the_command_is_printed(repo):
+    inner = Repo.create(repo.path / "lib")
+    inner.commit({"a.txt": "1\n"})
+    begin(repo)
+    old = inner.head()
+    inner.commit({"a.txt": "2\n"})
+    for number in (1, 2, 3):
+        attempt(repo, number)
+    repo.run("sh", "-c", re.search(r"git -C .*", repo.vibe("rewind", "--yes").stdout)[0])
+    assert (inner.head(), read(repo)) == (old, cart(BROKEN[0]))

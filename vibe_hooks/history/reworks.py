@@ -57,7 +57,7 @@ class _Written:
         if made.subject.is_planned and not made.subject.fixes:
             return False
         elsewhere = [path for path in made.hunks if path not in self._lines and not is_test(path)]
-        if 2 * len(elsewhere) >= len(made.hunks):
+        if 2 * len(elsewhere) > len(made.hunks):
             return False
         for path, hunks in made.hunks.items():
             removed = {line for hunk in hunks for line in hunk.removed} - {0}
