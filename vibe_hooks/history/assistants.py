@@ -78,7 +78,8 @@ def assistant_of(signature: Signature) -> Assistant | None:
 
 def _assistant(tool: str, model: str | None) -> Assistant:
     tool = tool.strip().lower()[:_LONGEST_NAME]
-    tool = "claude" if tool in ("claude code", "claude-code") else tool
+    if tool in ("claude code", "claude-code"):
+        tool = "claude"
     return Assistant(tool, (model or "").strip()[:_LONGEST_NAME] or None)
 
 
@@ -92,7 +93,9 @@ def _from_trailer(key: str, value: str) -> Assistant | None:
         return None
     words, model = match[1].lower().split(), match[2] or match[3]
     is_tool = len(words) == 1 or not _KNOWN.isdisjoint(words)  # and not a person's full name
-    return _assistant(match[1], model) if is_tool or model else None
+    if is_tool or model:
+        return _assistant(match[1], model)
+    return None
 
 
 def _from_contact(contact: str) -> Assistant | None:
@@ -100,11 +103,16 @@ def _from_contact(contact: str) -> Assistant | None:
     if name.endswith("(aider)"):
         return Assistant("aider")
     account = _GITHUB.fullmatch(email.lower())
-    tool = _GITHUB_ACCOUNTS.get(account[1]) if account else _ADDRESSES.get(email.lower())
+    tool = _ADDRESSES.get(email.lower())
+    if account:
+        tool = _GITHUB_ACCOUNTS.get(account[1])
     plain, _, bracketed = name.removesuffix(")").partition(" (")
     if tool == "claude":  # `Claude Opus 4.6 (1M context)`
-        is_model = plain.lower().startswith("claude ") and plain.lower() != "claude code"
-        return _assistant(tool, plain[7:] if is_model else None)
+        if plain.lower().startswith("claude ") and plain.lower() != "claude code":
+            return _assistant(tool, plain.partition(" ")[2])
+        return Assistant(tool)
     if tool == "aider":  # `aider (provider/model)`
         return _assistant(tool, bracketed.rpartition("/")[2])
-    return Assistant(tool) if tool else None
+    if not tool:
+        return None
+    return Assistant(tool)

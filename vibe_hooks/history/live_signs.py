@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from vibe_hooks import clock
 from vibe_hooks.git.log import is_pushed
+from vibe_hooks.signals.linking import LINK_POINTS
 from vibe_hooks.signals.links import Link, is_related
 from vibe_hooks.signals.signs import find_signs, points
-from vibe_hooks.signals.trails import LINK_POINTS
 from vibe_hooks.store.kinds import COMMAND_FAILURE
 
 TYPE_CHECKING = False

@@ -9,7 +9,7 @@ from vibe_hooks.history.catch_up import CatchUp
 from vibe_hooks.history.changes import ChangeReader
 from vibe_hooks.history.live_signs import live_signs
 from vibe_hooks.history.replaced import replaced_by
-from vibe_hooks.signals import amends, detector, trails
+from vibe_hooks.signals import amends, detector, linking
 from vibe_hooks.signals.footprints import Footprint, footprint
 from vibe_hooks.store import kinds
 from vibe_hooks.store.cache import HEADS, WARNINGS, Cache
@@ -95,7 +95,7 @@ class NewCommit:
 
     def _after_commit(self, commit: Commit, made: Footprint) -> list[Trail]:
         state = detector.before(commit, list(self._catch_up.of_parents(commit).values()))
-        for previous in trails.candidates(state, made, self._rule)[:1]:
+        for previous in linking.candidates(state, made, self._rule)[:1]:
             if live := live_signs(
                 self._repo, self._journal, previous.last, made, previous.last.attempt.time
             ):
@@ -140,7 +140,7 @@ class NewCommit:
         if before is None or not is_one_amend or old.parents != commit.parents:
             return self._catch_up.after(commit, self._catch_up.amends([record]))
         # One step from the old commit's state, so that a hundredth amend costs what a second does.
-        state = trails.step(before, Footprint.from_fields(record["steps"][-1]), self._rule)
+        state = linking.step(before, Footprint.from_fields(record["steps"][-1]), self._rule)
         self._catch_up.keep(commit.id, state)
         return state
 

@@ -18,7 +18,10 @@ def replaced_by(
     repo: Repository, commit: Commit, moves: list[HeadMove], seen: Seen
 ) -> Commit | None:
     """None also if it is gone, or if a reset led to other history and not back along its own."""
-    id = _by_reflog(commit, moves) if moves else _by_likeness(commit, seen)
+    if moves:
+        id = _by_reflog(commit, moves)
+    else:
+        id = _by_likeness(commit, seen)
     if id is None or id == commit.id:
         return None
     try:
@@ -28,7 +31,9 @@ def replaced_by(
     goes_back = old.parents == commit.parents or all(
         repo.is_ancestor(parent, id) for parent in commit.parents
     )
-    return old if goes_back else None
+    if not goes_back:
+        return None
+    return old
 
 
 def _by_reflog(commit: Commit, moves: list[HeadMove]) -> str | None:
@@ -38,10 +43,14 @@ def _by_reflog(commit: Commit, moves: list[HeadMove]) -> str | None:
     if before in commit.parents:
         earlier = (move.commit for move in moves[1:] if not move.reason.startswith("reset:"))
         before = next(earlier, None)
-    return None if before in commit.parents else before
+    if before in commit.parents:
+        return None
+    return before
 
 
 def _by_likeness(commit: Commit, seen: Seen) -> str | None:
     """Without a reflog, an amend still shows by its parents and its author date."""
     id, time, parents = seen
-    return id if (time, parents) == (commit.time, commit.parents) else None
+    if (time, parents) == (commit.time, commit.parents):
+        return id
+    return None

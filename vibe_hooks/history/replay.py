@@ -19,7 +19,10 @@ def detector_for(
 ) -> Detector:
     """One that knows what the commit hook has seen: all of it or, `in_hook`, the latest."""
     journal = Journal.of(repo)
-    records = journal.recent(STEPS, AMEND) if in_hook else journal.read(STEPS, AMEND)
+    if in_hook:
+        records = journal.recent(STEPS, AMEND)
+    else:
+        records = journal.read(STEPS, AMEND)
     return Detector(commits, rule, Amends(records))
 
 

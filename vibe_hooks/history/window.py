@@ -26,8 +26,10 @@ def commits_since(repo: Repository, revisions: Sequence[str], since: float | Non
     try:
         for commit in list_commits(repo, revisions):
             listed.append(commit)
-            is_old = since is not None and commit.last_dated < since
-            older = older + 1 if is_old else 0
+            if since is not None and commit.last_dated < since:
+                older += 1
+            else:
+                older = 0
             if older > _OLDER_IN_A_ROW:
                 break
     except GitError as error:

@@ -44,15 +44,18 @@ def drivers(found: Measurement, weights: Mapping[str, float], by_path: bool) -> 
     result = []
     for name, (reason, files) in evidence.items():
         value, weight = values[name], weights[name]
-        cost = None if value is None else weight / total * (1 - value)
         worst = tuple(path for path, _ in (+files).most_common(_MOST_FILES))
-        result.append(Driver(name, value, _band(name, value), weight, cost, reason, worst))
-    return sorted(result, key=lambda driver: 1 if driver.cost is None else -driver.cost)
+        if value is None:
+            result.append(Driver(name, None, None, weight, None, reason, worst))
+        else:
+            cost = weight / total * (1 - value)
+            result.append(Driver(name, value, _band(name, value), weight, cost, reason, worst))
+    return sorted(result, key=lambda driver: (driver.cost is None, -(driver.cost or 0)))
 
 
-def _band(metric: str, value: float | None) -> str | None:
-    if value is None or metric != "file_churn":
-        return None if value is None else band(value)
+def _band(metric: str, value: float) -> str:
+    if metric != "file_churn":
+        return band(value)
     value = round(value, 2)  # as it is shown
     reached = (value > 0.90, value >= 0.75, value >= 0.60, True)
     return ("elite", "high", "medium", "low")[reached.index(True)]

@@ -28,11 +28,15 @@ class Lifetimes:
         """None for an age that too few lines have had the time to reach."""
         at = bisect_right(self.steps, age, key=lambda step: step[0])
         share = self.steps[at - 1][1] if at else 1.0
-        return share if self.lines and (age <= self.watched or not share) else None
+        if self.lines and (age <= self.watched or not share):
+            return share
+        return None
 
     def replaced(self, age: float) -> float | None:
         share = self.surviving(age)
-        return None if share is None else 1 - share
+        if share is None:
+            return None
+        return 1 - share
 
     @property
     def half_life(self) -> float | None:
@@ -54,7 +58,9 @@ class KeptLines:
 
     @property
     def share(self) -> float | None:
-        return 1 - self.replaced / self.written if self.written else None
+        if not self.written:
+            return None
+        return 1 - self.replaced / self.written
 
 
 def kept_lines(writings: Iterable[Writing]) -> KeptLines:
@@ -64,7 +70,8 @@ def kept_lines(writings: Iterable[Writing]) -> KeptLines:
         written += writing.surviving
         for time, lines in writing.lost.items():
             written += lines
-            replaced += lines if time - writing.commit.time <= _KEPT_SPAN else 0
+            if time - writing.commit.time <= _KEPT_SPAN:
+                replaced += lines
     return KeptLines(written, replaced)
 
 

@@ -46,12 +46,12 @@ def gaps_in_clone(
 
 
 def why_empty(repo: Repository, scope: Scope) -> Notice:
-    revisions = (
-        [scope.range] if scope.range else tips_of_work(repo, scope.author or repo.own_email())
-    )
+    if scope.range:
+        revisions, place = [scope.range], "range"
+    else:
+        revisions, place = tips_of_work(repo, scope.author or repo.own_email()), "period"
     if not revisions:
         return Notice("no-commits", "There are no commits yet. Make a few, and ask again.")
-    place = "range" if scope.range else "period"
     if scope.paths:
         return Notice("no-commits", f"No commits in this {place} touch these paths.")
     listed = commits_since(repo, revisions, scope.since)
@@ -69,8 +69,10 @@ def why_empty(repo: Repository, scope: Scope) -> Notice:
     if not latest:  # with the time of day, as a date alone means its start
         return Notice("no-commits", f"There are no commits before {clock.iso(scope.now)}.")
     whose = " --all-authors"
-    if scope.author == latest.author:
-        whose = "" if scope.own else f" --author {shell_word(scope.author)}"
+    if scope.author == latest.author and scope.own:
+        whose = ""
+    elif scope.author == latest.author:
+        whose = f" --author {shell_word(scope.author)}"
     until = clock.day(latest.time + clock.DAY)
     message = "There are no commits in this period. For the latest week that has some, run:"
     return Notice("no-commits", message, f"{again}{whose} --until {until}")
@@ -78,7 +80,9 @@ def why_empty(repo: Repository, scope: Scope) -> Notice:
 
 def _period(scope: Scope) -> str:
     """The options that give this period again, where it is not the default one."""
-    until = "" if scope.is_current else f" --until {clock.iso(scope.now)}"
+    until = ""
+    if not scope.is_current:
+        until = f" --until {clock.iso(scope.now)}"
     if scope.since is None or (scope.is_week and not scope.range):
         return until
     return f" --since {clock.iso(scope.since)}{until}"

@@ -26,11 +26,15 @@ def calibration_at(sessions: Sequence[Session], now: float) -> "Calibration | No
     from vibe_hooks.sessions.samples import as_samples
 
     samples = as_samples(scored)
-    return calibrate(samples) if samples else None
+    if not samples:
+        return None
+    return calibrate(samples)
 
 
 def weights_of(calibration: "Calibration | None") -> Mapping[str, float]:
-    return calibration.weights if calibration else WEIGHTS
+    if calibration:
+        return calibration.weights
+    return WEIGHTS
 
 
 def during(sessions: Sequence[Session], commits: Sequence[Commit], now: float) -> list[Session]:

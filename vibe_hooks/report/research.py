@@ -69,7 +69,7 @@ def read_research(repo: Repository, project: Project, tip: str | None, now: floa
         tree = Tree(error.path)
         problems.append(str(error))
     committed: dict[str, Confidences] = defaultdict(list)
-    for time, version in _versions(repo, project, tip) if tip else ():
+    for time, version in _versions(repo, project, tip):
         for claim in version.claims:
             if claim.confidence is not None and time <= now:
                 committed[claim.id].append((time, claim.confidence))
@@ -80,8 +80,10 @@ def read_research(repo: Repository, project: Project, tip: str | None, now: floa
     return Research(project.folder, claims, list(_outline(tree)), tree.best_node, problems)
 
 
-def _versions(repo: Repository, project: Project, tip: str) -> Iterator[tuple[int, Ledger]]:
+def _versions(repo: Repository, project: Project, tip: str | None) -> Iterator[tuple[int, Ledger]]:
     """Each ledger as it was committed; of very many versions, an even choice."""
+    if tip is None:
+        return
     for name in ledger_files(project):
         path = project.path(name)
         with suppress(InputError):
@@ -106,7 +108,9 @@ def _course(claim: Claim, committed: Confidences, now: float) -> Confidences:
             with suppress(ValueError):
                 stamp = (entry.get("timestamp") or entry.get("date") or "").strip("\"'")
                 dated.append((parse_time(stamp, now), entry.confidence))
-    points = sorted(dated if dated[1:] else committed, key=lambda point: point[0])
+    if len(dated) < 2:
+        dated = committed
+    points = sorted(dated, key=lambda point: point[0])
     points.append((max([now, *(time for time, _ in points)]), claim.confidence))
     usable = (point for point in points if 0 <= point[1] <= 1)
     return [next(same) for _, same in groupby(usable, key=lambda point: point[1])]

@@ -38,7 +38,9 @@ class Scope:
     @property
     def spirals_since(self) -> float | None:
         """When a spiral may have begun that reaches into the period."""
-        return None if self.since is None else self.since - DAY
+        if self.since is None:
+            return None
+        return self.since - DAY
 
     @property
     def is_excerpt(self) -> bool:

@@ -58,7 +58,9 @@ class Period:
 
 def period_length(since: float, now: float) -> float | None:
     """That of the earlier periods to compare with; None if this one is too long for that."""
-    return None if now - since > _LONGEST_COMPARED else max(WEEK, now - since)
+    if now - since > _LONGEST_COMPARED:
+        return None
+    return max(WEEK, now - since)
 
 
 def against_earlier(
@@ -72,7 +74,9 @@ def against_earlier(
     }
     points = _points([*periods, current], usual, weights)
     baseline, present = combine(usual, weights).value, points[-1].comparable
-    change = None if baseline is None or present is None else present - baseline
+    change = None
+    if baseline is not None and present is not None:
+        change = present - baseline
     return Trend(points, tuple(usual), baseline, change)
 
 

@@ -27,7 +27,9 @@ def inherit(
     inherited = []
     for parent in commit.parents:
         children[parent] -= 1
-        inherited.append(states.get(parent) if children[parent] else states.pop(parent, None))
+        inherited.append(states.get(parent))
+        if not children[parent]:
+            states.pop(parent, None)
     return inherited
 
 

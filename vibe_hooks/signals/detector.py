@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vibe_hooks.signals import trails
+from vibe_hooks.signals import linking, trails
 from vibe_hooks.signals.ancestry import count_children, inherit
 from vibe_hooks.signals.footprints import footprint
 
@@ -35,7 +35,7 @@ class Detector:
         if made:
             for step in self._amends.steps(commit, made):
                 if not _is_copy(commit, step.attempt.time, state):
-                    state = trails.step(state, step, self._rule)
+                    state = linking.step(state, step, self._rule)
                     found.append(state[-1])
         self.states[commit.id] = state
         return found

@@ -53,7 +53,9 @@ class _Conventional:
 def _subject(commit: Commit) -> _Conventional:
     text = commit.subject[:300].lower()
     match = _CONVENTIONAL.match(text)
-    kind, scope, rest = match.groups() if match else (None, None, text)
+    if not match:
+        return _Conventional(commit.time, None, None, re.findall(r"\w+", text))
+    kind, scope, rest = match.groups()
     return _Conventional(commit.time, kind, scope and scope.strip(), re.findall(r"\w+", rest))
 
 
@@ -89,4 +91,6 @@ def message_band(metric: str, value: float) -> str:
         "flow_efficiency": (value > 0.90, value >= 0.75, value >= 0.50),
         "iteration_velocity": (value > 5, value >= 3, value >= 1),
     }[metric]
-    return ("elite", "high", "medium")[reached.index(True)] if any(reached) else "low"
+    if any(reached):
+        return ("elite", "high", "medium")[reached.index(True)]
+    return "low"

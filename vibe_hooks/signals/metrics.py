@@ -46,7 +46,9 @@ def file_touches(commits: Iterable[Commit]) -> list[FileTouches]:
 
 def file_churn(files: Sequence[FileTouches]) -> float | None:
     """The share of the touched files that were not churned."""
-    return 1 - sum(file.churned for file in files) / len(files) if files else None
+    if not files:
+        return None
+    return 1 - sum(file.churned for file in files) / len(files)
 
 
 def gaps(commits: Iterable[Commit]) -> list[int]:
@@ -56,7 +58,9 @@ def gaps(commits: Iterable[Commit]) -> list[int]:
 def time_spiral(commits: Iterable[Commit]) -> float | None:
     """The share of the gaps between commits that are five minutes or more."""
     seconds = gaps(commits)
-    return 1 - sum(gap < BURST for gap in seconds) / len(seconds) if seconds else None
+    if not seconds:
+        return None
+    return 1 - sum(gap < BURST for gap in seconds) / len(seconds)
 
 
 def velocity_anomaly(commits: Sequence[Commit], usual: VelocityBaseline | None) -> float | None:

@@ -34,10 +34,8 @@ def combine(metrics: Mapping[str, float | None], weights: Mapping[str, float] = 
     """Weigh the metrics, which are keyed like `WEIGHTS`."""
     known = {name: value for name in WEIGHTS if (value := metrics.get(name)) is not None}
     total = sum(weights[name] for name in known)
-    value = sum(weights[name] * known[name] for name in known) / total if total else None
-    return Score(
-        value,
-        None if value is None else band(value),
-        len(known) < len(WEIGHTS),
-        *(known.get(name) for name in WEIGHTS),
-    )
+    values = [known.get(name) for name in WEIGHTS]
+    if not total:
+        return Score(None, None, True, *values)
+    value = sum(weights[name] * known[name] for name in known) / total
+    return Score(value, band(value), len(known) < len(WEIGHTS), *values)

@@ -33,7 +33,7 @@ PLAIN = "plain"
 WEAK = "weak"  # it counts, but is never shown
 
 
-class Rule:
+class SignRule:
     """A sign, with the check that finds it."""
 
     def __init__(self, points: int, strength: str, words: str, check: Check) -> None:
@@ -43,14 +43,14 @@ class Rule:
         self.check = check
 
 
-RULES: dict[str, Rule] = {}  # by name, the most telling first
+RULES: dict[str, SignRule] = {}  # by name, the most telling first
 
 
 def _sign(
     name: str, points: int, words: str, strength: str = PLAIN
 ) -> Callable[[SomeCheck], SomeCheck]:
     def register(check: SomeCheck) -> SomeCheck:
-        RULES[name] = Rule(points, strength, words, check)
+        RULES[name] = SignRule(points, strength, words, check)
         return check
 
     return register

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from vibe_hooks.clock import DAY
 from vibe_hooks.git.commits import Commit
 from vibe_hooks.settings import SpiralSettings
+from vibe_hooks.signals.linking import LINK_POINTS, SPIRAL_POINTS
 from vibe_hooks.signals.signs import RULES, worded
-from vibe_hooks.signals.trails import LINK_POINTS, SPIRAL_POINTS, Trail
+from vibe_hooks.signals.trails import Trail
 from vibe_hooks.text import ordinal
 
 

@@ -150,7 +150,9 @@ class Spiral:
 
     @property
     def path(self) -> str:
-        return self.paths[0] if self.paths else ""
+        if self.paths:
+            return self.paths[0]
+        return ""
 
     @property
     def base(self) -> str | None:
@@ -181,11 +183,15 @@ class Spiral:
     @property
     def ended_by(self) -> Attempt | None:
         """The attempt that stood."""
-        return None if self.is_open else self.last_attempt
+        if self.is_open:
+            return None
+        return self.last_attempt
 
     @property
     def ending(self) -> str:
         """`open`; `kept` if a new version stood; `went-back` if an earlier one did."""
         if self.is_open:
             return "open"
-        return "went-back" if self.went_back else "kept"
+        if self.went_back:
+            return "went-back"
+        return "kept"

@@ -39,7 +39,9 @@ def active_hours(commits: Iterable[Commit]) -> float:
 
 def velocity(commits: Sequence[Commit]) -> float | None:
     """Commits per active hour."""
-    return len(commits) / active_hours(commits) if commits else None
+    if not commits:
+        return None
+    return len(commits) / active_hours(commits)
 
 
 @dataclass(frozen=True)

@@ -136,13 +136,16 @@ def confidence(claims: Sequence["ClaimCourse"], now: float) -> Markup | None:
     times = [time for claim in claims for time, _ in claim.course]
     end = max(now, *times)
     start = min(end - HOUR, *times)
+    label = minute
+    if end - start > 3 * DAY:
+        label = day
     places = (start + (end - start) * share for share in (0.12, 0.5, 0.88))
     chart = new_chart(
         pygal.XY,
         height=240,
         range=(-0.05, 1.05),
         xrange=(start, end),
-        x_labels=ticks((at, day(at) if end - start > 3 * DAY else minute(at)) for at in places),
+        x_labels=ticks((at, label(at)) for at in places),
         y_labels=ticks((value, f"{value:g}") for value in _QUARTERS),
     )
     for claim in claims:

@@ -55,7 +55,9 @@ def hot_files(report: Report, most: int) -> Panel | None:
         for file in report.hot_files[:most]
     ]
     columns = {"File": CODE, "Commits": NUMBER, "Spirals": NUMBER}
-    return Panel("Hot files", table=Grid(columns, rows)) if rows else None
+    if not rows:
+        return None
+    return Panel("Hot files", table=Grid(columns, rows))
 
 
 def hours(report: Report) -> Panel:
@@ -68,14 +70,18 @@ def hours(report: Report) -> Panel:
 
 
 def age(seconds: float) -> str:
-    return counted(round(seconds / DAY), "day") if seconds >= 2 * DAY else duration(seconds)
+    if seconds >= 2 * DAY:
+        return counted(round(seconds / DAY), "day")
+    return duration(seconds)
 
 
 def survival(report: Report) -> Panel | None:
     lasted, since = report.lifetimes, report.scope.lines_since
     if not lasted.lines:
         return None
-    lead = f"{counted(lasted.lines, 'line')} written{f' since {day(since)}' if since else ''}."
+    lead = f"{counted(lasted.lines, 'line')} written."
+    if since:
+        lead = f"{counted(lasted.lines, 'line')} written since {day(since)}."
     if (churn := lasted.replaced(CHURN_SPAN)) is not None:
         lead += f" 14-day churn: {percent(churn)}."
     if lasted.half_life is not None:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from vibe_hooks.render.report import details, summary
-from vibe_hooks.render.report.blocks import CODE, NUMBER, Grid, GridRow, Panel, Statement
+from vibe_hooks.render.report.blocks import CODE, NUMBER, WORDS, Grid, GridRow, Panel, Statement
 from vibe_hooks.report.figures import Report
 from vibe_hooks.text import printable, shortened
 
 _LONGEST_CODE = 200
+_RULERS = {WORDS: "---", CODE: "---", NUMBER: "--:"}
 
 
 def report_markdown(report: Report) -> str:
@@ -21,8 +22,10 @@ def _paragraphs(report: Report) -> Iterator[str]:
     if head.subject:
         yield ", ".join(map(_code, head.subject))
     for notice in report.notices:
-        place = f"{_code(notice.repository)}: " if notice.repository else ""
-        yield f"> {place}{notice.message}" + (f" {_code(notice.command)}" if notice.command else "")
+        line = f"> {_place(notice.repository)}{notice.message}"
+        if notice.command:
+            line += f" {_code(notice.command)}"
+        yield line
     if not report.stretches:
         return
     yield "\n".join(f"- **{k.name} {k.value}** {k.rest}" for k in summary.key_figures(report))
@@ -39,28 +42,44 @@ def _code(text: str) -> str:
     """In a code span nothing is markup, a link, a mention or an issue's number."""
     text = shortened(printable(text), _LONGEST_CODE)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+    if "`" in text:
+        return f"{fence} {text} {fence}"
+    return f"`{text}`"
 
 
 def _section(section: Panel) -> Iterator[str]:
-    table = "\n".join(_table(section.table)) if section.table else ""
+    table = ""
+    if section.table:
+        table = "\n".join(_table(section.table))
     items = "\n".join(map(_item, section.items))
     yield from filter(None, (f"### {section.title}", section.lead, table, items, section.footnote))
 
 
 def _item(item: Statement) -> str:
-    place = f"{_code(item.path)}: " if item.path else ""
-    return f"- {place}{item.sentences}"
+    return f"- {_place(item.path)}{item.sentences}"
+
+
+def _place(path: str | None) -> str:
+    if not path:
+        return ""
+    return f"{_code(path)}: "
 
 
 def _table(table: Grid) -> Iterator[str]:
-    kinds = list(table.columns.values())
-    more = any(row.note for row in table.rows)
-    yield _line([*table.columns, *["Details"] * more])
-    yield _line([*("--:" if kind == NUMBER else "---" for kind in kinds), *["---"] * more])
+    columns = dict(table.columns)
+    has_notes = any(row.note for row in table.rows)
+    if has_notes:
+        columns["Details"] = WORDS
+    yield _line(columns)
+    yield _line(_RULERS[kind] for kind in columns.values())
     for row in table.rows:
-        cells = (_code(c) if kind == CODE else c for c, kind in zip(row.cells, kinds, strict=True))
-        yield _line([*cells, *[_details(row)] * more])
+        cells = list(row.cells)
+        for number, kind in enumerate(table.columns.values()):
+            if kind == CODE:
+                cells[number] = _code(cells[number])
+        if has_notes:
+            cells.append(_details(row))
+        yield _line(cells)
 
 
 def _details(row: GridRow) -> str:
