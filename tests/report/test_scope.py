@@ -131,7 +131,7 @@ def test_a_warned_spiral_outlasts_a_squash_and_is_in_no_earlier_revision(user):
     user.commit({}, "fix(login): token expiry", after=1)
     (found,) = user.json("report")["spirals"]
     assert (found["kind"], found["attempts"], found["minutes"]) == ("behaviour", 3, 20)
-    assert "ok = f(" in user.run("report", "--format=html").stdout
+    assert "squashed away" in user.run("report", "--format=html").stdout
     assert user.json("report", before)["spirals"] == []
 
 
@@ -179,7 +179,7 @@ def test_a_renamed_file_keeps_its_spirals(user):
         (file,) = report["hot_files"]
         assert (file["path"], file["commits"], file["spirals"]) == ("session.py", 6, 1)
         assert [each["path"] for each in report["spirals"]] == ["session.py"]
-    assert "ok = f(" in user.run("report", "--format=html").stdout
+    assert "squashed away" in user.run("report", "--format=html").stdout
 
 
 def test_without_commits_of_ones_own_it_tells_how_to_see_others(user):
