@@ -111,9 +111,8 @@ def start_command(
     show_with_learnings(session, output_format, "Learnings from earlier work", shown)
     if session.plan and not session.plan.files:
         warn(f"{plan} names no file to create, change or delete, so none can be compared.")
-    if output_format == "text" and any(
-        each.reason not in ("", GIVEN) for each in reasoned.values()
-    ):
+    has_reasons = any(each.reason not in ("", GIVEN) for each in reasoned.values())
+    if has_reasons and output_format == "text":
         from vibe_hooks.render.levels.advice import reason_lines
 
         show("\n".join(["", "What the recommended level rests on", *reason_lines(reasoned)]))

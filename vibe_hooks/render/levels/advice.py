@@ -77,7 +77,11 @@ def _record_rows(found: Assessment) -> Iterator[LabelledText]:
 
 
 def _record(record: FixRecord, where: str) -> str:
-    text = f"{record.fixed:,} of the last {counted(record.commits, 'change')} {where} needed one"
+    if record.commits == 1 and record.fixed:
+        return f"The only change {where} needed one."
+    if record.commits == 1:
+        return f"The only change {where} has not needed one."
+    text = f"{record.fixed:,} of the last {record.commits:,} changes {where} needed one"
     if record.young * 2 > record.commits:
         return f"{text}, but most are less than two weeks old."
     return f"{text} ({record.fixed / record.commits:.0%})."

@@ -14,10 +14,7 @@ _FEWEST_COMMITS = 50  # with fewer, chance alone makes an error of about the tar
 
 def backtest_text(found: FixBacktest) -> str:
     if found.ece is None:
-        text = "The chance of a fix cannot be tested yet: no commit of code is two weeks old."
-        if found.too_young:
-            text += f" There are {found.too_young:,} younger ones."
-        return paragraph(text)
+        return "The chance of a fix cannot be tested yet: no commit of code is two weeks old."
     verdict = _verdict(found.ece, is_enough=found.commits >= _FEWEST_COMMITS)
     summary = (
         f"The chance of a fix, tested on {counted(found.commits, 'commit')} of this repository. "
