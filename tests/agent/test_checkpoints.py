@@ -235,6 +235,18 @@ def test_a_pass_in_any_session_closes_the_spiral(agent, repo):
     assert spirals(repo) == []
 
 
+def test_a_pass_in_the_package_beside_it_closes_nothing(agent, repo):
+    repo.commit({"web/cart.py": "", "api/tax.py": ""})
+    for number in range(3):
+        agent.write("web/cart.py", cart(number))
+        agent.runs("cd api && npm test", "2 passed")
+        fails(agent, command="cd web && npm test")
+    agent.runs("cd api && npm test", "2 passed")
+    assert spirals(repo)[0].command == "sh -c 'cd web && npm test'"
+    Agent(repo.path / "web", "s-2").runs("npm test", "2 passed")
+    assert spirals(repo) == []
+
+
 def test_after_a_rewind_the_count_starts_again(agent, repo):
     gets_stuck(agent)
     set_outcome(Repository.at(str(repo.path)), spirals(repo)[0], REWOUND)

@@ -41,6 +41,8 @@ def failed(line, output=""):
         ("docker compose restart web", "docker compose restart"),
         ("python manage.py test shop", "python manage.py test"),
         ("python manage.py migrate", "python manage.py"),
+        ("nix develop -c pytest", "pytest"),
+        ("make lint test", "make lint test"),
         ("php artisan test", "php artisan test"),
         ("npx turbo run lint", "turbo run lint"),
         ("npx nx run web:test", "nx run web:test"),

@@ -135,6 +135,12 @@ def test_a_refactoring_that_the_compiler_leads_is_no_spiral(agent):
     assert builds("gz").startswith("vibe-hooks: spiral?")  # this change cleared nothing
 
 
+def test_a_report_in_an_unknown_form_is_asked_about_when_it_stays_the_same(agent):
+    report = "Exit code 1\nwrong: total of the cart"
+    said = [change(agent) or agent.fails("new-wrapper pytest", report) for _ in range(5)]
+    assert [each[:19] for each in said] == ["", "", "", "vibe-hooks: spiral?", ""]
+
+
 def test_a_test_that_is_still_being_written_gets_another_round(agent):
     said = [change(agent, "test_cart.py") or fails(agent, "sum") for _ in range(4)]
     assert list(map(bool, said)) == [False, False, False, True]

@@ -30,13 +30,16 @@ def after_commit(context: HookContext) -> str | None:
         memory.head, memory.knows_head = head, True
     if not has_committed:
         return None
-    texts = [_spiral_warning(context, repo)]
-    if context.event.git_hooks_are_off:
+    # Git's own hooks may have been heard already.
+    output = context.event.output
+    texts = []
+    warning = _spiral_warning(context, repo)
+    if "vibe-hooks: spiral" not in output:
+        texts.append(warning)
+    if context.event.git_hooks_are_off and "vibe-hooks: this commit" not in output:
         from vibe_hooks.agent.claims import committed_findings
 
         texts.append(committed_findings(context, repo, head))
-    elif "vibe-hooks: spiral" in context.event.output:  # git's own hook has been heard
-        return None
     return "\n\n".join(filter(None, texts))
 
 

@@ -6,6 +6,7 @@ import os
 
 from vibe_hooks.agent import edit_marks
 from vibe_hooks.clock import MINUTE
+from vibe_hooks.disk import real_path, usable
 from vibe_hooks.signals import events
 from vibe_hooks.signals.events import Reply
 from vibe_hooks.signals.failures.changes import (
@@ -59,7 +60,7 @@ def follow(context: HookContext) -> Reply | None:
             fields = {"command": result.name, "agent_session": event.session or None}
             Journal.of(repo).append(COMMAND_FAILURE, fields, durable=False)
     if result and not result.failed and edit_marks.has_followed(repo):
-        _close_passed(repo, result, event.time)
+        _close_passed(context, repo, result)
     return reply
 
 
@@ -138,22 +139,17 @@ def _command_line(context: HookContext) -> str:
     result = context.result
     if not result or not result.failures:
         return ""
-    from vibe_hooks.disk import usable
     from vibe_hooks.signals.failures.rerun import command_line
-    from vibe_hooks.signals.shell_writes import in_folders
 
-    check = result.run.invocation
-    folder = dict(in_folders(context.commands, context.cwd))[check.command]
-    if not os.path.isdir(folder):
-        folder = context.cwd  # the client names the folder in which the shell ended
+    folder = real_path(usable(result.folder))
     relative = context.relative(folder)
-    if relative is None:
+    if relative is None or not os.path.isdir(folder):
         return ""
 
     def exists(path: str) -> bool:
         return bool(usable(path)) and os.path.exists(os.path.join(folder, path))
 
-    return command_line(check, relative, exists)
+    return command_line(result.run.invocation, relative, exists)
 
 
 def _record(repo: Repository, watch: FailureWatch, log: AttemptLog, news: News) -> None:
@@ -177,12 +173,16 @@ def _end_closed(repo: Repository, watch: FailureWatch) -> None:
             watch.end(episode, outcomes.get(episode.id, ""))
 
 
-def _close_passed(repo: Repository, result: RunResult, now: float) -> None:
+def _close_passed(context: HookContext, repo: Repository, result: RunResult) -> None:
     """A pass closes this work tree's spirals of that check, whichever session they are of."""
     from vibe_hooks.history.agent_spirals import PASSED, current_agent_spirals, set_outcome
 
-    for spiral in current_agent_spirals(repo, now):
-        for run in result.runs:
-            if run.name == spiral.check and run.repeats(spiral.command, spiral.failing):
-                set_outcome(repo, spiral, PASSED)
-                break
+    for spiral in current_agent_spirals(repo, context.event.time):
+        runs = [run for run in result.runs if run.name == spiral.check]
+        if not any(run.repeats(spiral.command, spiral.failing) for run in runs):
+            continue
+        # A run in one package says nothing of a spiral in the package beside it.
+        folder = context.relative(real_path(usable(result.folder)))
+        is_inside = any(path.startswith(f"{folder}/") for path in spiral.paths)
+        if folder == "." or is_inside or (folder and folder in spiral.command):
+            set_outcome(repo, spiral, PASSED)

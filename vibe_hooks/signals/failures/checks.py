@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from itertools import pairwise
 from zlib import crc32
 
@@ -23,7 +24,7 @@ _NOT_FOUND = (": command not found", ": no such file or directory: ")
 # What these print is mostly of other runs: a diff, a message, a log of CI, earlier attempts.
 _REPORTERS = ("git", "gh", "vibe-hooks")
 _SELECTING_OPTIONS = frozenset(
-    "-k -m -t -g -p -run --grep --filter --test --lib --package --testNamePattern".split()
+    "-k -m -t -g -p -e -s -run --grep --filter --test --lib --package --testNamePattern".split()
 )
 _EVERYTHING = (".", "./", "./...", "run", "test", "check")
 _STOPS_EARLY = ("-x", "--maxfail", "--bail", "-failfast", "--fail-fast", "--exitfirst")
@@ -76,12 +77,18 @@ class RunResult:
         self.name = self.run.name
         self.is_check = self.run.is_check
         self.failed = failed
+        self.folder = ""  # in which the last of them ran
         #: Empty if the failure says nothing of this work tree's code.
         self.failures: list[NamedFailure] = []
         self.count: int | None = None
         self.passing = 0  # as counted in the output; 0 if they are not
         self.ran_tests = False
         self.output = ""
+
+    @property
+    def place(self) -> list[int]:
+        """Its folder, as a number for each part."""
+        return [crc32(ascii(part).encode()) % 4096 for part in self.folder.split("/") if part]
 
     def mentions(self, path: str) -> bool:
         """Whether the output has the file's name, as `test_cart.py` has that of `src/cart.py`."""
@@ -93,10 +100,25 @@ class RunResult:
 
 
 def result_of(event: AgentEvent, commands: list[Command]) -> RunResult | None:
-    """None if it only looked around, or did not run to its end.
+    """None if it only looked around, or did not run to its end."""
+    result = _outcome(event, commands)
+    if result:
+        result.folder = _folder_of(result.run.invocation.command, commands, event.cwd)
+    return result
 
-    `pytest | tail` hides the exit status, so there the program's own words decide.
-    """
+
+def _folder_of(command: Command, commands: list[Command], cwd: str) -> str:
+    folder = cwd.replace("\\", "/")
+    for earlier in commands[: commands.index(command)]:
+        if earlier.program == "cd" and earlier.operands:
+            target = earlier.operands[0].rstrip("/")
+            if not folder.endswith(f"/{target}"):  # a client may name where the shell ended
+                folder = os.path.normpath(os.path.join(folder, target)).replace("\\", "/")
+    return folder
+
+
+def _outcome(event: AgentEvent, commands: list[Command]) -> RunResult | None:
+    """`pytest | tail` hides the exit status, so there the program's own words decide."""
     status = event.exit_status
     named = list(filter(None, map(invocation_of, commands)))
     if not named or event.timed_out or status in _NOT_STARTED:

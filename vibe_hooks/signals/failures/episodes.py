@@ -72,6 +72,7 @@ class Episode:
         self.aliases = [check]  # `make test` and `pytest` may be two ways to one failure
         self.command = ""
         self.scope: list[int] = []  # what the check last ran on
+        self.place: list[int] = []  # and where
         self.rounds = [Round(time, [])]
         self.changed: list[str] = []  # since the last round
         self.survived: dict[Mark, int] = {}  # the rounds in a row that had each failure
@@ -128,7 +129,7 @@ class Episode:
         """
         before = self.survived
         names = {self.known_as(each.mark) or each.mark: each.name for each in result.failures}
-        self.scope = result.run.scope
+        self.scope, self.place = result.run.scope, result.place
         if result.name not in self.aliases:
             self.aliases.append(result.name)
         self.is_aimed_at = self.is_aimed_at or self._aims_at(result)
@@ -156,13 +157,21 @@ class Episode:
         longest = max((lasted[mark] for mark in names if names[mark]), default=0)
         if is_worse and self._has_outlasted(needed):
             longest = max(longest, needed)  # the progress in between has been lost again
-        if not longest or not self.is_aimed_at:
+        return self._sign(result, longest, max(lasted.values()), needed)
+
+    def _sign(self, result: RunResult, longest: int, longest_unnamed: int, needed: int) -> int:
+        """`longest` is the number of rounds that a named failure has lasted."""
+        if not self.is_aimed_at:
+            return NO_SIGN
+        if not longest:  # nothing is named, so only the same last lines can tell
+            if longest_unnamed > needed:
+                return SUSPECTED
             return NO_SIGN
         if longest > needed or (longest == needed and not self._only_changed_tests()):
             return STUCK
         if not result.is_check or len(self.rounds) <= needed or not self.had_setback:
             return NO_SIGN
-        if longest > 1 or latest.ran_tests or earlier[-1].ran_tests:
+        if longest > 1 or any(each.ran_tests for each in self.rounds[-2:]):
             return SUSPECTED
         return NO_SIGN
 
@@ -172,6 +181,13 @@ class Episode:
             return True
         tried = {path for each in self.rounds for path in each.paths}
         return any(path in tried or result.mentions(path) for path in self.changed)
+
+    def is_settled_by(self, result: RunResult) -> bool:
+        """`npm test` in one package says nothing of `npm test` in the package beside it."""
+        if any(a != b for a, b in zip(self.place, result.place, strict=False)):
+            return False
+        runs = [run for run in result.runs if run.name in self.aliases]
+        return any(run.covers(self.scope, self.rounds[-1].failing) for run in runs)
 
     def is_repeated_by(self, result: RunResult) -> bool:
         return any(self.known_as(each.mark) for each in result.failures)

@@ -130,7 +130,7 @@ def _innermost(words: list[str]) -> int:
                 return at
             if not word.startswith("-"):
                 break
-        elif words[at - 1] in _VALUED_OPTIONS or " " in words[at]:
+        elif " " in words[at] or (outer in _LAUNCHERS and words[at - 1] in _VALUED_OPTIONS):
             continue
         elif is_known(word) or (at == start + 1 and word in _READERS):
             start = at
@@ -180,11 +180,14 @@ def _task_words(program: str, operands: list[str]) -> list[str]:
     connectors = []
     while len(operands) > 1 and operands[0] in _CONNECTORS:
         connectors.append(operands.pop(0))
+    checks: list[str] = []
     for word in operands[:3]:
-        if word in _MENTIONING:
+        if word in _MENTIONING or (checks and program not in _BUILD_TOOLS):
             break
         if _is_plain_word(word) and _names_a_check(word):
-            return [*connectors, word]
+            checks.append(word)
+    if checks:
+        return connectors + checks  # `make lint test` has two
     if connectors not in ([], ["compose"]) and program not in _WITH_NAMED_TASKS:
         return connectors  # what `cargo run` is given is the argument of a program
     return [*connectors, *filter(_is_plain_word, operands[:1])]

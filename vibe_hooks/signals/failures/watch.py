@@ -182,9 +182,7 @@ class FailureWatch:
 
     def _passed(self, subagent: str, result: RunResult, now: int) -> None:
         for episode in list(self.open):
-            runs = [run for run in result.runs if run.name in episode.aliases]
-            failing = episode.rounds[-1].failing
-            if episode.subagent == subagent and any(r.covers(episode.scope, failing) for r in runs):
+            if episode.subagent == subagent and episode.is_settled_by(result):
                 if episode.changed:
                     episode.add_round(now)
                     episode.rounds[-1].failures = 0
