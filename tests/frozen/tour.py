@@ -124,6 +124,7 @@ class Tour(User):
             self.ask("session deviate", "left the app alone", "--reason", "not needed")
             for value in range(3):
                 self.commit({"tokens.py": f"expiry = {number}.{value}\n"}, "fix(tokens): expiry")
+            self.run("status", "--confirm")
             self.ask("session status")
             self.ask("session metrics")
             self.ask("session end", "--retro", '{"lessonsLearned": ["Test expiry first"]}')
