@@ -240,7 +240,8 @@ def _other_symptom(link: Link) -> bool:
 
 @_sign("first-draft", -1, "the commit before it is planned work, or adjusts looks")
 def _first_draft(link: Link) -> bool:
-    return link.earlier.subject.is_planned or link.earlier.subject.is_taste
+    subject = link.earlier.subject
+    return (subject.is_planned or subject.is_taste) and not subject.fixes
 
 
 @_sign("settled", -1, "the commit before it looks finished")
