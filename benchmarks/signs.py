@@ -2,7 +2,7 @@
 
     python -m benchmarks.signs [--list] REPOSITORY...
 
-A public history has no plans and no recorded failures, so only the two signs that are judged
+A public history has no plans and no recorded failures, so only the sign that is judged
 from diffs can be counted. `--list` prints each sighting, to be read with `git show`.
 """
 
