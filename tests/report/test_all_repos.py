@@ -81,3 +81,10 @@ def test_one_that_is_broken_or_gone_is_named(user, outside, tmp_path):
 @pytest.mark.parametrize("name", ["text", "json", "markdown", "html"])
 def test_without_any_it_says_how_to_add_one(outside, name):
     assert "No repository is known" in outside.run("report", "--all-repos", "--format", name).stdout
+
+
+def test_the_timeline_names_each_spirals_repository(user, outside):
+    spiral(user, "src/login.py")
+    install(user)
+    page = outside.run("report", "--all-repos", "--format=html").stdout
+    assert f"<span>{user.repo.path.name}: login.py</span>" in page
