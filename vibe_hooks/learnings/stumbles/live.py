@@ -6,8 +6,6 @@ from vibe_hooks.learnings.stumbles import reading
 from vibe_hooks.learnings.stumbles.reading import Stumble
 from vibe_hooks.learnings.stumbles.watch import StumbleWatch
 from vibe_hooks.store.derived import derived
-from vibe_hooks.store.journal import Journal
-from vibe_hooks.store.kinds import STUMBLE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +43,9 @@ def record_stumbles(repo: Repository, event: AgentEvent, commands: Sequence[Comm
             about = {"what": stumble.kind, "command": stumble.command, "name": stumble.name}
             records.append(about | {"remedy": remedy, "worked": worked, "session": event.session})
     if records:
+        from vibe_hooks.store.journal import Journal
+        from vibe_hooks.store.kinds import STUMBLE
+
         Journal.of(repo).extend(STUMBLE, records, durable=False)
     if records or watch.unsolved != unsolved:
         sessions.put(event.session, (watch.unsolved, recorded))

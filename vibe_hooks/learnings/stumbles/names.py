@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from vibe_hooks.signals.shell import Command
 
-_NAME = re.compile(r"@?[A-Za-z][A-Za-z]*(?:[-_.:/][A-Za-z]+){0,2}(?:[\d.]{1,4}[a-z]{0,3})?")
+_NAME = r"@?[A-Za-z]+(?:[-_.:/][A-Za-z]+){0,2}(?:[\d.]{1,4}[a-z]{0,3})?"
 _MAX_NAME = 30
 
 #: Words between a program that starts another and that one, as in `mise exec -- hk`.
@@ -28,7 +28,7 @@ _MAX_LABEL = 5
 
 def is_name(word: str) -> bool:
     """Of a program, subcommand, script, field or module."""
-    return len(word) <= _MAX_NAME and _NAME.fullmatch(word) is not None
+    return len(word) <= _MAX_NAME and re.fullmatch(_NAME, word) is not None
 
 
 def is_option(word: str) -> bool:
