@@ -47,6 +47,8 @@ def test_a_killed_research_command_loses_nothing(repo, seed):
     kill_twice(repo, chance, result, "research", "harness", "--repeat", "C-001")
     kill_twice(repo, chance, "paper/result-numbers.tex", "research", "numbers", "paper")
 
+    repo.vibe("research", "numbers", "paper")  # the kill may have left its second file behind
+
     repo.write({"notes.md": "My own notes\n"})
     kill_twice(repo, chance, "notes.md", "research", "handoff", "--output", "notes.md")
 
