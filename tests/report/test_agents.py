@@ -57,3 +57,10 @@ def test_they_need_no_commit(user, name):
     printed = user.run("report", "--details", "--format", name).stdout
     assert "cart.py" in printed
     assert "100%" not in printed.rpartition("</style>")[2].partition("<svg")[0]
+
+
+def test_it_names_the_test_that_kept_failing(user):
+    (found,) = user.json("report")["spirals"]
+    (name,) = found["failing"]
+    for output in ("text", "markdown", "html"):
+        assert name in user.run("report", "--format", output).stdout
