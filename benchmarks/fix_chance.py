@@ -8,7 +8,26 @@ Each history is judged by a prior that was fitted on the others, or with `--ship
 the package. A forecast sees only what had happened before its commit. `--command` checks out the
 parent of each sampled commit in a scratch clone, sets the clock to the commit's time, and runs
 `recommend` with its subject and paths. That also gives the level, and shows how far the forecasts
-for every commit are from what the command prints. docs/levels.md names the histories.
+for every commit are from what the command prints.
+
+docs/levels.md has the figures for these GitHub repositories. The features were chosen on:
+
+    Aider-AI/aider@5dc9490, armelhbobdad/bmad-module-skill-forge@03d6a33, badlogic/pi-mono@83378aa,
+    BaptTF/vps-infra@e2250ce, BIDEquity/outbid-dirigent@d532951,
+    Dicklesworthstone/mcp_agent_mail@b3e2c9f, eitatech/gatomia-vscode@acad551,
+    EmilStenstrom/justhtml@13ab469, entireio/cli@f446dcf, entireio/git-sync@298c7f1,
+    EntityProcess/agentv@58f316c, git-ai-project/git-ai@55a1d72, haxllo/nex@303d79e,
+    hutusi/amytis@34829e4, jdx/communique@4921aa6, jdx/hk@9945f85, melagiri/code-insights@4177d3c,
+    PackmindHub/context-evaluator@94f7c40, raman325/lock_code_manager@0420a65,
+    ravencloak-org/ravencloak@3d3763a, Safecast/safecast-new-map@d2bbede, samcat116/strato@2545d6c,
+    shaheislam/dotfiles@1a88ce3, TheurgicDuke771/DataQ@f26d920
+
+These were added afterwards. The shipped prior is fitted on both groups.
+
+    ASRagab/optimize-anything@acce75d, AutoMaker-Org/automaker@299b838, fogodev/ars-ui@0f71a6d,
+    jdx/mise@70e94a1, lightfastai/lightfast@12b901b, pre-commit/pre-commit@a9bba55,
+    scottdensmore/MovieSwiftUI@03df19c, simonw/llm@f3f4f29, steipete/CodexBar@27c7f33,
+    steveyegge/gastown@a8bd79b, thedotmack/claude-mem@e2d1df5
 """
 
 import argparse

@@ -24,9 +24,8 @@ _MANY_UNTESTED = 3
 _MANY_LINES = 3000
 _REWRITING = "rewrite|reimplement|redesign|overhaul|from scratch"
 _LOW_CHANCE = 0.13
-_HIGH_CHANCE = 0.25
 # Below each chance of a fix, the track record is the answer beside it. Above them all it is -2.
-_RECORD_BY_CHANCE = ((_LOW_CHANCE, 1), (_HIGH_CHANCE, 0), (0.40, -1))
+_RECORD_BY_CHANCE = ((_LOW_CHANCE, 1), (0.25, 0), (0.40, -1))
 _FEWEST_FOR_TRUST = 30  # commits
 _MANY_ATTEMPTS = 0.2  # of the files' changes
 
@@ -137,7 +136,7 @@ def _verification_cost(task: str, facts: FileFacts) -> Iterator[Reasoned]:
         yield Reasoned(1)
     elif all(file.role == LOOKS for file in facts.running):
         yield Reasoned(1, "styles are checked at a glance")
-    elif len(facts.running) == 1 and facts.tests and (facts.fix_chance or 0) < _HIGH_CHANCE:
+    elif len(facts.running) == 1 and facts.tests and (facts.fix_chance or 0) < _LOW_CHANCE:
         yield Reasoned(1, f"it changes one file, and {facts.tests[0]} can check it")
     else:
         yield Reasoned(0)
