@@ -36,8 +36,8 @@ def answers(user, *args, **options):
     ("task", "path", "expected", "reason"),
     [
         ("Explain how to deploy", "README.md", [1, 1, 1, 1], "only documents"),
-        ("Add a discount", "src/cart.py", [0, 0, 1, 0], "tests/test_shop.py"),
-        ("Show cents", "web", [0, 0, 1, 0], "web/PriceTag.test.tsx"),
+        ("Round the total", "src/cart.py", [0, 0, 1, 0], "tests/test_shop.py"),
+        ("Remove the cents", "web", [0, 0, 1, 0], "web/PriceTag.test.tsx"),
         ("Tidy up", "src/core.py", [0, -1, 1, 0], "20 other files import"),
         ("Tidy up", "db/", [0, -2, 0, 0], "db/migrations/0002_split.py is a migration"),
         ("Drop the old column", "db/", [-2, -2, 0, 0], "stored data"),
