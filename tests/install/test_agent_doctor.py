@@ -89,6 +89,16 @@ def test_geminis_trust_is_read_where_it_reads_it_and_the_closest_rule_wins(repo,
     assert "trust" in problems(repo, env=env)["gemini"]["fix"]
 
 
+@pytest.mark.parametrize(
+    ("agent", "inherits"), [("codex", True), ("copilot", True), ("gemini", False)]
+)
+def test_a_linked_work_tree_may_have_the_main_ones_trust(repo, ready, tmp_path, agent, inherits):
+    ready(agent)
+    repo.commit()
+    repo.git("worktree", "add", "-q", tmp_path / "side")
+    assert (agent not in problems(Repo(tmp_path / "side"))) == inherits
+
+
 def test_codex_must_trust_the_hooks_as_they_are_now(repo, ready, home):
     ready("codex")
     Repo(home).write({".codex/config.toml": codex_trust(str(repo.path), "0" * 64)})

@@ -13,6 +13,7 @@ from vibe_hooks.adapters.commented_json import without_comments
 from vibe_hooks.adapters.setups import Obstacle
 from vibe_hooks.disk import is_below, real_path
 from vibe_hooks.errors import InputError
+from vibe_hooks.git.repository import Repository
 from vibe_hooks.inputs.text import read_text
 
 _TEXT_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*+[]}])')
@@ -72,6 +73,14 @@ def user_folder(variable: str, default: str) -> Path:
 def system_folder(*, linux: str, macos: str, windows: str) -> Path:
     """Where an administrator keeps settings for the whole machine."""
     return Path({"darwin": macos, "win32": windows}.get(sys.platform, linux))
+
+
+def main_work_tree(root: str) -> str:
+    """Some clients give a linked work tree the trust, or the hooks, of the main one."""
+    common = Path(Repository.at(root).common_dir)
+    if common.name == ".git" and Path(root, ".git").is_file():
+        return str(common.parent)
+    return root
 
 
 def switched_off(title: str, key: str, setting: Setting) -> Obstacle:

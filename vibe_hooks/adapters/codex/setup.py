@@ -12,6 +12,7 @@ from vibe_hooks.adapters.hook_command import plain_command
 from vibe_hooks.adapters.layers import (
     Layers,
     is_same,
+    main_work_tree,
     switched_off,
     system_folder,
     user_folder,
@@ -26,7 +27,6 @@ from vibe_hooks.adapters.setups import (
     Version,
     group,
 )
-from vibe_hooks.git.repository import Repository
 
 _TITLE = "Codex"
 _FILE = ".codex/hooks.json"
@@ -63,7 +63,7 @@ def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
 
 def _check_trust(root: str, config: Layers) -> Iterator[Obstacle]:
     """In a linked work tree, Codex runs the hooks of the main one."""
-    main = _main_work_tree(root)
+    main = main_work_tree(root)
     path = Path(main, _FILE)
     ours = dict(_our_hooks(Layers(path).get("hooks").value))
     if not ours and main != root:
@@ -79,13 +79,6 @@ def _check_trust(root: str, config: Layers) -> Iterator[Obstacle]:
     elif any(_is_stale(trusted[place], current) for place, current in ours.items()):
         message = "Our hooks have changed, and Codex skips them until you trust them again."
         yield Obstacle(message, _REVIEW)
-
-
-def _main_work_tree(root: str) -> str:
-    common = Path(Repository.at(root).common_dir)
-    if common.name == ".git" and Path(root, ".git").is_file():
-        return str(common.parent)
-    return root
 
 
 def _our_hooks(events: object) -> Iterator[tuple[str, str]]:

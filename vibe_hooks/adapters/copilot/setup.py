@@ -7,7 +7,7 @@ from pathlib import Path
 from vibe_hooks.adapters.claude import setup as claude
 from vibe_hooks.adapters.copilot.hook import FILE
 from vibe_hooks.adapters.hook_command import plain_command
-from vibe_hooks.adapters.layers import Layers, is_within, switched_off, user_folder
+from vibe_hooks.adapters.layers import Layers, is_within, main_work_tree, switched_off, user_folder
 from vibe_hooks.adapters.setups import TIMEOUT_SECONDS, HookFile, Obstacle, Program, Setup, Version
 
 _TITLE = "Copilot CLI"
@@ -35,7 +35,7 @@ def _obstacles(root: str, _version: Version) -> Iterator[Obstacle]:
     for layers in (settings, Layers(Path(root, FILE))):
         if (setting := layers.get("disableAllHooks")).value:
             yield switched_off(_TITLE, "disableAllHooks", setting)
-    if not _is_trusted(root, Layers(*users)):
+    if not any(_is_trusted(folder, Layers(*users)) for folder in (root, main_work_tree(root))):
         yield Obstacle(
             "Copilot CLI runs no hook of this folder until you trust it.",
             "Start copilot here, and let it remember the folder as trusted.",
