@@ -3,4 +3,4 @@
 The public surface is the command line; every module here is internal.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,4 +1,4 @@
-"""Whether `doctor` finds an error just when the client skips our hooks, over many set-ups of each."""
+"""Whether `doctor` finds an error just when the client skips our hooks, in many set-ups."""
 
 import json
 from collections.abc import Iterator, Mapping

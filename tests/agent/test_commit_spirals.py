@@ -15,9 +15,7 @@ def test_amends_count_and_are_recorded_once(repo, git_hooks):
         repo.vibe("install")
     repo.commit({"README.md": "App\n"})
     agent = Agent(repo.path)
-    replies = [
-        agent.commits(repo, version(n), "try", *["--amend"] * (n > 0)) for n in range(4)
-    ]
+    replies = [agent.commits(repo, version(n), "try", *["--amend"] * (n > 0)) for n in range(4)]
     assert "spiral? Are these 3 commits to app.py:1" in replies.pop(2)
     assert not any(replies)
     assert len(journal(repo, STEPS)) == 3

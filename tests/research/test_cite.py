@@ -145,7 +145,8 @@ def test_a_comment_on_another_papers_withdrawal_is_none():
     ("fields", "expected"),
     [
         (
-            r"title={On the {B}ills of \emph{birds}}, author={M{\"u}ller, A. and others}, year=2015",
+            r"title={On the {B}ills of \emph{birds}}, "
+            r"author={M{\"u}ller, A. and others}, year=2015",
             "",
         ),
         ("TITLE = {On the bills}, author = {Anna Mueller and B. Li}, date = {2014-03}", ""),

@@ -13,7 +13,7 @@ from vibe_hooks.install.diagnosis import Diagnosis
 from vibe_hooks.install.hook_checks import check_global_hooks, check_hooks
 from vibe_hooks.installation import HOOK_IDS, is_switched_off, own_command
 from vibe_hooks.settings import CONFIG_FILE, read_settings, settings_file
-from vibe_hooks.store import cache
+from vibe_hooks.store.derived import FOLDER
 from vibe_hooks.store.folders import state_dir
 from vibe_hooks.store.kept_files import UNFINISHED, KeptFiles
 from vibe_hooks.text import shell_word
@@ -84,7 +84,7 @@ def _check_settings(repo: Repository) -> Iterator[Diagnosis]:
 
 
 def _check_storage(repo: Repository) -> Iterator[Diagnosis]:
-    for folder in (Path(repo.root, cache.FOLDER), Path(state_dir(repo))):
+    for folder in (Path(repo.root, FOLDER), Path(state_dir(repo))):
         nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
         if nearest.resolve() != nearest:
             message = f"A link leads to {folder}, so the cache is not kept and commits are slower."

@@ -15,8 +15,9 @@ from vibe_hooks.installation import own_command
 from vibe_hooks.learnings import shelf
 from vibe_hooks.research.review.store import PACKETS
 from vibe_hooks.sessions.records import read_sessions
-from vibe_hooks.store import cache, registry
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store import registry
+from vibe_hooks.store.derived import FOLDER
+from vibe_hooks.store.folders import home_folder, state_dir
 from vibe_hooks.store.kept_contents import kept_folder
 from vibe_hooks.store.kept_copies import Kept, copy_into
 from vibe_hooks.store.kept_files import KeptFiles, fingerprint_at, home_store
@@ -40,7 +41,7 @@ def stored(repo: Repository) -> list[Stored]:
         f"overwritten. To list those: {own_command()} restore"
     )
     places.append(("kept-files", Path(kept_folder(repo)), holds))
-    if shared := registry.home_folder():
+    if shared := home_folder():
         holds = "Your repositories' paths and shared learnings, and any global hooks."
         places.append(("learnings", Path(shared), holds))
     return [Stored(name, str(path), holds, _size(path)) for name, path, holds in places]
@@ -54,7 +55,7 @@ def _own_places(repo: Repository) -> list[tuple[str, Path, str]]:
     roots = work_trees(repo)
     reviews = [root / PACKETS for root in roots]
     return [
-        *(("cache", root / cache.FOLDER, derived) for root in roots),
+        *(("cache", root / FOLDER, derived) for root in roots),
         *(("reviews", folder, packets) for folder in reviews if folder.is_dir()),
         ("journal", Path(state_dir(repo)), journal),
     ]
@@ -75,7 +76,7 @@ def forget_if_unused(repo: Repository) -> None:
     """A repository in which nothing has been stored needs no entry in the registry."""
     state = Path(state_dir(repo))
     held = {path.name for path in state.glob("*")} - {"repository-id", "journal.jsonl.lock"}
-    if not held and not any((root / cache.FOLDER).exists() for root in work_trees(repo)):
+    if not held and not any((root / FOLDER).exists() for root in work_trees(repo)):
         registry.forget(repo)
         shutil.rmtree(state, ignore_errors=True)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from vibe_hooks import clock
 from vibe_hooks.learnings.model import Learning, Occurrence
-from vibe_hooks.render.session import labelled
+from vibe_hooks.render.levels.wording import labelled
 from vibe_hooks.store.kinds import STUMBLE
 from vibe_hooks.text import counted, duration, printable
 

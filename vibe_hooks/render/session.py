@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from vibe_hooks import clock
 from vibe_hooks.learnings.wording import spiral_cost
 from vibe_hooks.levels.formula import LEVELS
-from vibe_hooks.render.levels.wording import LabelledText
-from vibe_hooks.render.levels.wording import labelled as labelled
+from vibe_hooks.render.levels.wording import LabelledText, labelled
 from vibe_hooks.render.tables import table_text
 from vibe_hooks.sessions.model import ABANDONED, ACTIVE, Session, Work
 from vibe_hooks.sessions.outcomes import (

@@ -4,9 +4,8 @@ import os
 from contextlib import AbstractContextManager, nullcontext
 
 from vibe_hooks.research.project import work_tree_at
-from vibe_hooks.store.journal import state_dir
+from vibe_hooks.store.folders import home_folder, state_dir
 from vibe_hooks.store.lock import FileLock
-from vibe_hooks.store.registry import home_folder
 
 
 def research_lock(folder: str = ".") -> AbstractContextManager[None]:

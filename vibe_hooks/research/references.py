@@ -57,7 +57,8 @@ _PAGE = (
     r"|references|citedby|figures?|tables?|metrics|download|attachment)(?:[/.].*)?|\.(?:pdf|xml|html?|full|short))$"
 )
 _ARXIV = r"""
-    (?: (?:https?://)? (?:www\.|export\.)? (?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|format|ps|e-print)/
+    (?: (?:https?://)? (?:www\.|export\.)?
+        (?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|format|ps|e-print)/
       | (?:https?://)? huggingface\.co/papers/
       | \b(?: arxiv (?:[\s_-]?id)? (?:\s preprint)? | eprint ) [\s:="'*{]{1,20}
       | \babs/ )

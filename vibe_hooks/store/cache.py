@@ -6,9 +6,7 @@ import marshal
 import os
 from zlib import crc32
 
-from vibe_hooks.store.derived import FOLDER as FOLDER
 from vibe_hooks.store.derived import DerivedTable, cache_folder, create_cache_folder
-from vibe_hooks.store.derived import clear as clear
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import os
 from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.store.derived import derived
-from vibe_hooks.store.folders import state_dir as state_dir
+from vibe_hooks.store.folders import state_dir
 from vibe_hooks.store.journal_index import REACH, kind_in, latest_starts
 from vibe_hooks.store.lock import FileLock
 

@@ -10,8 +10,7 @@ import os
 from vibe_hooks.disk import write_atomically
 from vibe_hooks.errors import GitError, VibeError
 from vibe_hooks.git.repository import Repository
-from vibe_hooks.store.folders import home_folder as home_folder
-from vibe_hooks.store.folders import state_dir
+from vibe_hooks.store.folders import home_folder, state_dir
 from vibe_hooks.store.journal import Journal
 
 _ID_FILE = "repository-id"
