@@ -20,6 +20,8 @@ from vibe_hooks.settings import Settings, read_settings
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 TESTED_ELSEWHERE = ("install.md", "research-tutorial.md", "research-tutorial-2.md")
+# Every other example exits with 0. The project's table has 40 samples.
+STATUS = {"vibe-hooks research data DQ1 features.csv --label outcome --ignore id --samples 1200": 1}
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -57,8 +59,7 @@ def project(repo):
 def test_commands_run(page, project):
     for line in command_lines(page):
         done = project.run("bash", "-c", line, check=False)
-        asks = "on a terminal" in line  # the only place where it may
-        assert done.returncode in ((2,) if asks else (0, 1)), f"{line}\n{done.stderr}"
+        assert done.returncode == STATUS.get(line, 0), f"{line}\n{done.stderr}"
 
 
 def parse(words):
