@@ -100,7 +100,7 @@ def test_no_home_a_c_locale_and_only_git_on_the_path(work, repo, tmp_path):
         repo.write({"é.py": f"x = {value}\n"})
         repo.git("add", "-A")
         bare = ["env", "-i", f"PATH={tmp_path / 'bin'}", "LC_ALL=C", "git", *identity]
-        said = repo.run(*bare, "commit", "-qm", "réessai").stderr
+        said = repo.run(*bare, "commit", "-qm", "fix: réessai, still wrong").stderr
     assert "spiral in é.py:1" in said
     assert "réessai" in said
     repo.run("env", "-i", f"PATH={tmp_path / 'bin'}", "/bin/sh", "-c", said.rpartition("? ")[2])

@@ -348,6 +348,8 @@ def test_an_agents_spirals_count_beside_those_of_commits_and_once(user):
     assert [len(each["evidence"]) for each in learnings(user)] == [3, 2]
 
 
-def test_the_brief_names_an_open_spiral(user):
+def test_the_brief_names_an_open_spiral_until_it_is_muted(user):
     user.spiral("auth.py")
-    assert "A spiral is open in auth.py, after 3 attempts" in user.run("brief").stdout
+    assert "A spiral in auth.py: 3 attempts at one problem." in user.run("brief").stdout
+    user.run("mute")
+    assert "auth.py" not in user.run("brief").stdout

@@ -179,7 +179,7 @@ def test_a_renamed_file_keeps_its_spirals(user):
         (file,) = report["hot_files"]
         assert (file["path"], file["commits"], file["spirals"]) == ("session.py", 6, 1)
         assert [each["path"] for each in report["spirals"]] == ["session.py"]
-    assert "squashed away" in user.run("report", "--format=html").stdout
+    assert "ok = f(" in user.run("report", "--format=html").stdout
 
 
 def test_without_commits_of_ones_own_it_tells_how_to_see_others(user):

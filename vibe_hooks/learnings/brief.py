@@ -11,12 +11,11 @@ from vibe_hooks import clock
 from vibe_hooks.errors import VibeError
 from vibe_hooks.git.repository import Repository
 from vibe_hooks.git.work_tree import WorkTree
-from vibe_hooks.history.open_spiral import open_spiral
 from vibe_hooks.installation import own_command
 from vibe_hooks.learnings.from_journal import REVIEW_WEAKNESS
 from vibe_hooks.learnings.gather import read_learnings, shown_for
 from vibe_hooks.learnings.model import Learning
-from vibe_hooks.learnings.wording import one_line, spiral_cost
+from vibe_hooks.learnings.wording import one_line
 from vibe_hooks.levels.formula import LEVELS
 from vibe_hooks.research.project import Project, find_projects
 from vibe_hooks.sessions.model import COMPLETED, Session
@@ -91,8 +90,6 @@ def make_brief(
     sessions = recent_sessions(repo)
     current = open_session(repo, sessions)
     facts = list(_sessions(current, sessions))
-    if not note:
-        facts += _spiral(repo, settings)
     if not repo.bare:
         for project in find_projects(WorkTree(repo.root, repo)):
             facts += _research(project, in_hook)
@@ -140,13 +137,6 @@ def _learnings(learnings: Sequence[Learning]) -> Iterator[Fact]:
             yield Fact("HARNESS HINTS", learning.line)
         elif topic.kind != STUMBLE:
             yield Fact("PATTERNS", learning.line)
-
-
-def _spiral(repo: Repository, settings: Settings) -> Iterator[Fact]:
-    if spiral := open_spiral(repo, settings.spiral, clock.now()):
-        cost = spiral_cost(spiral.count, spiral.minutes)
-        note = f"`{own_command()} status --note` says what was tried"
-        yield Fact("ALERTS", f"A spiral is open in {spiral.path}, after {cost}; {note}.")
 
 
 def _sessions(current: Session | None, sessions: Sequence[Session]) -> Iterator[Fact]:

@@ -40,7 +40,7 @@ def staged_findings(
                 Notebook(project),
                 [Notebook(project.version_in(parent)) for parent in parents],
                 base=origin,
-                skip=[*skip, *left_out_of_hooks(staged)],
+                skip=[*skip, *left_out_of_hooks(staged, merges=bool(merged))],
                 adjacent=not (merged or squashes),
             )
     return [finding for finding in findings if finding.new]

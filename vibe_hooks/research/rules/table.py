@@ -127,13 +127,16 @@ def function_named(name: str) -> Callable[..., Iterable[Finding]]:
     return found
 
 
-def left_out_of_hooks(changed: Sequence[str]) -> list[str]:
-    """The rules that a commit or an edit of these paths need not wait for."""
+def left_out_of_hooks(changed: Sequence[str], *, merges: bool = False) -> list[str]:
+    """The rules that a commit or an edit of these paths need not wait for.
+
+    A merge can lose the other side's work in a file that it leaves unchanged on this side.
+    """
     paths = "\n".join(changed).lower()
     left_out = []
     for rule in _RULES:
         is_untouched = rule.files and not any(word in paths for word in rule.files)
-        if is_untouched or not rule.at_commit:
+        if (is_untouched and not merges) or not rule.at_commit:
             left_out.append(rule.id)
     return left_out
 
