@@ -109,7 +109,7 @@ def freeze(tour, home, release):
     def save(name, value):
         (release / name).write_text(json.dumps(value, indent=1) + "\n")
 
-    release.mkdir()
+    release.mkdir(exist_ok=True)
     scratch = str(tour.repo.path.parent)
     for file in [tour.repo.path / JOURNAL, *(home / SHARED).glob("*.json")]:
         (release / file.name).write_text(file.read_text().replace(scratch, SCRATCH))
@@ -122,7 +122,7 @@ def freeze(tour, home, release):
 
 def test_outputs_keep_their_keys_and_stored_records_their_meaning(repo, home):
     tour = Tour(repo).take()
-    if os.environ.get("FREEZE") and not (HERE / __version__).exists():
+    if os.environ.get("FREEZE") and HERE / __version__ not in releases():
         freeze(tour, home, HERE / __version__)
     printing = {name for name, words in surface().items() if "json" in words}
     assert printing <= tour.outputs.keys(), "the tour must ask for every JSON output"

@@ -3,7 +3,6 @@ of record. The commits come out the same each time."""
 
 import json
 import re
-import sys
 
 from tests.agent import transcripts
 from tests.research.gates.study import HASTY_CLAIM, OPEN_CLAIM, TOP, on_disk, study
@@ -55,9 +54,7 @@ def paperwork(repo):
     question.write_text(re.sub(r"\[A statement that.*", "It does.", question.read_text()))
     rows = "".join(f"{n % 9},{n % 9 + n * 7 % 5 / 4},{n % 2}\n" for n in range(60))
     repo.commit({"loaves.csv": f"warmth,rise,flour\n{rows}", "n.py": "print('{\"n\": 60}')\n"})
-    ran = repo.vibe(
-        "research", "run", "--deterministic", "--format=json", "--", sys.executable, "n.py"
-    )
+    ran = repo.vibe("research", "run", "--deterministic", "--format=json", "--", "python", "n.py")
     outputs["research run"] = json.loads(ran.stdout)
     ask("research rerun")
     ask("research cite")
@@ -149,7 +146,7 @@ class Tour(User):
         for delay in (2, 3):
             self.commit({"retry.py": f"delay = {delay}\n"}, "feat: retry", "--amend")
         self.ask("status")
-        check = ["--", sys.executable, "-c", "raise SystemExit(1)"]
+        check = ["--", "python", "-c", "raise SystemExit(1)"]
         self.outputs["compare"] = json.loads(self.run("compare", "--format=json", *check).stdout)
         self.ask("restore")
         self.ask("mute", "retry.py", "--wrong")
