@@ -16,7 +16,7 @@ from statistics import median
 
 from benchmarks.timing import Verdicts, clean_installation, ratio, run, seconds
 
-TOOL_LIMIT, PROMPT_LIMIT, FAILURE_LIMIT = 5, 4, 7
+TOOL_LIMIT, PROMPT_LIMIT, FAILURE_LIMIT, LEDGER_LIMIT = 5, 4, 7, 9
 MANY_FILES = 100_000
 LEDGER = ".vibe-science/CLAIM-LEDGER.md"
 CODE = "".join(f"def step_{n}(rows):\n    return shift(rows, {n})\n\n\n" for n in range(250))
@@ -124,8 +124,9 @@ def measure(root: Path, python: str, verdicts: Verdicts, *, research: bool) -> N
     for step in (session.read, session.edit, session.lookup, session.passing_test):
         verdicts.at_most(*figure(step), TOOL_LIMIT)
     measure_spiral(root, python, verdicts, place)
-    for step in (session.stop, session.ledger_edit) if research else (session.stop,):
-        verdicts.note(*figure(step, 3))
+    verdicts.note(*figure(session.stop, 3))
+    if research:
+        verdicts.at_most(*figure(session.ledger_edit), LEDGER_LIMIT)
     if not (root / ".git/vibe-hooks/agent").is_dir():
         raise SystemExit("The hook did not run.")
 
@@ -134,7 +135,7 @@ def measure_spiral(root: Path, python: str, verdicts: Verdicts, place: str) -> N
     """Rounds of an edit, a look and a failing check, before the warning and after it."""
     session = Session(root)
     edits, lookups, failures = [], [], []
-    for _ in range(15):
+    for _ in range(31):
         start = seconds([python, "-c", "pass"])
         edits.append(session.wait(session.attempt) / start)
         lookups.append(session.wait(session.lookup) / start)

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
 
 def parse_object(content: bytes) -> dict[str, Any] | None:
-    """None for anything but one JSON object in UTF-8."""
+    """None for anything but one JSON object."""
     try:
-        value = json.loads(content.decode("utf-8-sig"))
+        value = json.loads(content)
     except (ValueError, RecursionError):
         return None
     if not isinstance(value, dict):

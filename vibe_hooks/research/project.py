@@ -33,8 +33,13 @@ class Project:
         return [path[start:] for path in self.snapshot.files(self.folder)]
 
     @cached_property
+    def _loose_names(self) -> dict[str, str]:
+        return {name: loosely(name) for name in self.files}
+
+    @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {loosely(name): name for name in reversed(self.files)} | {n: n for n in self.files}
+        by_loose_name = {loose: name for name, loose in reversed(self._loose_names.items())}
+        return by_loose_name | {name: name for name in self.files}
 
     @property
     def is_hollow(self) -> bool:
@@ -56,9 +61,16 @@ class Project:
         return self._spellings.get(name) or self._spellings.get(loosely(name))
 
     def glob(self, *patterns: str) -> list[str]:
-        """The names that match one of the patterns, in which `*` also crosses folders."""
-        loose = [loosely(pattern) for pattern in patterns]
-        return [n for n in self.files if any(fnmatch.fnmatchcase(loosely(n), p) for p in loose)]
+        """The names that match a pattern. Its only wildcard is `*`, which also crosses folders."""
+        found = set()
+        for pattern in map(loosely, patterns):
+            # Most patterns match nothing, and this test spares a hook from compiling them.
+            needed = max(pattern.split("*"), key=len)
+            escaped = pattern.replace("[", "[[]").replace("?", "[?]")
+            for name, loose in self._loose_names.items():
+                if needed in loose and fnmatch.fnmatchcase(loose, escaped):
+                    found.add(name)
+        return sorted(found)
 
     def path(self, name: str) -> str:
         """The file's path from the top of the snapshot, as messages and findings give it."""

@@ -1,8 +1,9 @@
-"""The contents of checkpoints, by hash. Agents' hooks use this module, so its imports are light."""
+"""The contents of checkpoints, by checksum. Agents' hooks use this, so its imports are light."""
 
 from __future__ import annotations
 
 import os
+from zlib import adler32, crc32
 
 from vibe_hooks import clock
 from vibe_hooks.disk import make_folders, write_atomically
@@ -24,9 +25,11 @@ def checkpoints_folder(repo: Repository) -> str:
 
 
 def _content_id(content: bytes) -> str:
-    import hashlib
+    """Two checksums and the size. `hashlib` would load OpenSSL at every edit of an agent.
 
-    return hashlib.sha256(content).hexdigest()[:32]
+    Only a pair of files that was made for it shares an id, and `rewind` keeps what it overwrites.
+    """
+    return f"{crc32(content):08x}{adler32(content):08x}{len(content):x}"
 
 
 def keep_content(repo: Repository, content: bytes) -> str:
