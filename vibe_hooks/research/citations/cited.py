@@ -110,21 +110,25 @@ def _entries(text: str) -> "list[BibEntry]":
 def _in_text(ledger: Ledger, path: str, text: str) -> Iterator[CitedWork]:
     if not references_in(text):
         return
+    killed_from = _entry_starts(ledger, path)
+    is_killed = False
     for number, line in enumerate(text.split("\n"), 1):
-        if path.lower().endswith(".tex") and line.lstrip().startswith("%"):
+        is_killed = killed_from.get(number, is_killed)
+        if is_killed or (path.lower().endswith(".tex") and line.lstrip().startswith("%")):
             continue
         for reference in references_in(line):
-            if reference.kind in LOOKED_UP and not _is_in_killed_claim(ledger, path, number):
+            if reference.kind in LOOKED_UP:
                 yield CitedWork(reference, path, number, bool(_OWNS_UP.search(line)))
 
 
-def _is_in_killed_claim(ledger: Ledger, path: str, line: int) -> bool:
-    above = []
-    for claim in ledger.claims:
-        for entry in claim.entries:
-            if entry.path == path and entry.line <= line:
-                above.append((entry.line, claim.is_killed))
-    return bool(above) and max(above)[1]
+def _entry_starts(ledger: Ledger, path: str) -> dict[int, bool]:
+    """For each line of the file on which an entry starts, whether its claim is killed."""
+    return {
+        entry.line: claim.is_killed
+        for claim in ledger.claims
+        for entry in claim.entries
+        if entry.path == path
+    }
 
 
 def _add_paper(

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from vibe_hooks.research.claims.direction import direction_of, terms_of, words_of
@@ -149,14 +150,19 @@ def _names_both_columns(claim: Claim, result: SavedResult) -> bool:
     return all(words.issuperset(words_of(column)) for column in _pair(result))
 
 
+@cache  # each promoted claim is compared with every killed one
+def _gist(text: str) -> tuple[int | None, frozenset[str]]:
+    return direction_of(text), terms_of(text)
+
+
 def _killed_twins(notebook: Notebook, claim: Claim) -> Iterator[Claim]:
     """Killed claims that go the same way, between the same columns or in the same words."""
     cited = cited_results(notebook, claim).values()
-    direction, terms = direction_of(claim.text or ""), terms_of(claim.text or "")
-    for killed in notebook.ledger.claims:
-        if not killed.is_killed or killed is claim or not killed.text:
+    direction, terms = _gist(claim.text or "")
+    for killed in notebook.ledger.killed:
+        if killed is claim or not killed.text:
             continue
-        other_direction, other_terms = direction_of(killed.text), terms_of(killed.text)
+        other_direction, other_terms = _gist(killed.text)
         if direction and other_direction and direction != other_direction:
             continue
         has_same_result = any(

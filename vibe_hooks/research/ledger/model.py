@@ -257,6 +257,10 @@ class Ledger:
     def by_id(self) -> dict[str, Claim]:
         return {claim.id: claim for claim in reversed(self.claims)}
 
+    @cached_property
+    def killed(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.is_killed]
+
     def renamed_since(self, earlier: Ledger) -> dict[str, Claim]:
         """By present id, each claim that an earlier version has under a former id."""
         renamed = {}

@@ -112,7 +112,7 @@ def _recent_scores(scores: list[tuple[float | None, float]], cycle: float | None
 
 def kill_needs_seed(notebook: Notebook) -> Iterator[Finding]:
     salvaged = None
-    for claim in (claim for claim in notebook.ledger.claims if claim.is_killed):
+    for claim in notebook.ledger.killed:
         reason = claim.kill_reason
         if reason is None and claim.standing == "KILLED":
             fix = "Add kill_reason: INSUFFICIENT_EVIDENCE, CONFOUNDED, PREMATURE, "
