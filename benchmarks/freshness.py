@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from subprocess import CalledProcessError
 
-from timing import Verdicts, clean_installation, ratio, run, seconds
+from benchmarks.timing import Verdicts, clean_installation, ratio, run, seconds
 
 RUNS, FILES = 200, 20
 READ = "import os; print(sum(os.path.getsize(f'data/{n}') for n in os.listdir('data')))"

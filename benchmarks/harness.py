@@ -3,15 +3,15 @@
 No option says which columns are codes or clusters. Trials get --randomised, and panels
 --about adjusted.
 
-Usage: python benchmarks/harness.py [TABLES_A_DESIGN [WORD_IN_THE_DESIGNS_NAME]]
+Usage: python -m benchmarks.harness [TABLES_A_DESIGN [WORD_IN_THE_DESIGNS_NAME]]
 """
 
 import sys
 from functools import partial
 
 import numpy as np
-from timing import Verdicts
 
+from benchmarks.timing import Verdicts
 from vibe_hooks.inputs.table import parse_table
 from vibe_hooks.research.data.estimation import estimate, prepare
 from vibe_hooks.research.data.saved import Analysis

@@ -1,10 +1,11 @@
 """The harness on a million simulated rows, and on two confounders of 1,400 categories each.
 
-Usage: python benchmarks/harness_size.py
+Usage: python -m benchmarks.harness_size
 """
 
 import numpy as np
-from timing import Verdicts, clean_installation, megabytes, ratio, seconds
+
+from benchmarks.timing import Verdicts, clean_installation, megabytes, ratio, seconds
 
 BARE_PASS = "import csv, sys\nfor row in csv.reader(open(sys.argv[1], newline='')): pass"
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.sandbox import Repo, sealed_environment
-from vibe_hooks.inputs import remarks
+from vibe_hooks.inputs import remarks, secrets
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +15,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name, value in sealed.items():
         monkeypatch.setenv(name, value)
+    secrets._environment_secrets.cache_clear()  # a process reads its environment once
     return folder
 
 

@@ -109,6 +109,7 @@ def _without(text: str, secrets: set[str]) -> str:
     return text
 
 
+@cache
 def _environment_secrets() -> set[str]:
     found: set[str] = set()
     for name, value in os.environ.items():
