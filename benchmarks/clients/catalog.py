@@ -96,7 +96,7 @@ CLIENTS = {
     ),
     "codex": Client(
         "codex",
-        "@openai/codex@0.177.3",
+        "@openai/codex@0.177.4",
         "codex exec -s danger-full-access {resume}",
         "codex --no-daemon -s danger-full-access -a never",
         "resume --last",

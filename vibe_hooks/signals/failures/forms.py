@@ -40,9 +40,10 @@ TESTS: Forms = (
 )
 # Lines that say that a run failed, but not on what: they are the same for any failure.
 VERDICTS: Forms = (
-    (" fail", r"(?<![\w.#-])[1-9]\d* (?:tests? |checks? )?fail(?:ed|ing|ures?)?\b(?! to|:)"),
+    (" fail", r"[1-9](?<![\w.#-].)\d* (?:tests? |checks? )?fail(?:ed|ing|ures?)?\b(?! to|:)"),
     ("Fail", r"\bFail(?:ed|ures)?: +[1-9]|^Failed to compile|\.\.\.Failed$"),
-    ("FAIL", r"^FAIL(?:ED|URES?)?\b|\b(?:BUILD|TEST) FAIL|^test result: FAILED"),
+    ("\nFAIL", r"^FAIL(?:ED|URES?)?\b"),
+    (" FAIL", r"\b(?:BUILD|TEST) FAIL|^test result: FAILED"),
     (" error", r"(?:^|Found |with |[(,=] ?)[1-9]\d* errors?\b|^Summary: [1-9]"),
     (" issues", r"^[1-9]\d* issues:|Code style issues found"),
     ("error", r"^error:? (?:could not compile|test (?:run )?failed|aborting|script |Command fail)"),
