@@ -225,7 +225,7 @@ def main(words: list[str]) -> None:
         if is_wanted(what):
             (old.root / ".vibe-check/config.toml").unlink()
             both = ratio(old.commit_hooks(), partial(seconds, [python, "-c", "pass"]))
-            verdicts.at_most(what, both, 4.5)
+            verdicts.at_most(what, both, 4)
     verdicts.exit()
 
 
