@@ -25,13 +25,18 @@ def extract(clone: Path, commit: str, target: Path) -> None:
     def git(*args):
         return subprocess.run(["git", "-C", clone, *args], capture_output=True, check=True).stdout
 
-    longest = {}
+    files = {}
     for entry in git("ls-tree", "-r", "-l", commit).decode().splitlines():
         _, _, blob, size, path = entry.split(maxsplit=4)
-        if path.endswith("/full.jsonl") and size.isdigit() and int(size) < MAX_BYTES:
-            about = json.loads(git("show", f"{commit}:{Path(path).parent}/metadata.json"))
+        if size.isdigit() and int(size) < MAX_BYTES:
+            files[path] = int(size), blob
+    longest = {}
+    for path, log in files.items():
+        metadata = files.get(path.replace("/full.jsonl", "/metadata.json"))
+        if path.endswith("/full.jsonl") and metadata:
+            about = json.loads(git("cat-file", "blob", metadata[1]))
             name = Path(about["session_id"]).name
-            longest[name] = max(longest.get(name, (0, "")), (int(size), blob))
+            longest[name] = max(longest.get(name, (0, "")), log)
     target.mkdir(parents=True, exist_ok=True)
     for name, (_, blob) in longest.items():
         (target / f"{name}.jsonl").write_bytes(git("cat-file", "blob", blob))
