@@ -56,6 +56,7 @@ def paperwork(repo):
     repo.commit({"loaves.csv": f"warmth,rise,flour\n{rows}", "n.py": "print('{\"n\": 60}')\n"})
     ran = repo.vibe("research", "run", "--deterministic", "--format=json", "--", "python", "n.py")
     outputs["research run"] = json.loads(ran.stdout)
+    outputs["research run"]["software"]["packages"].clear()  # their names are this machine's
     ask("research rerun")
     ask("research cite")
     columns = ["--exposure=warmth", "--outcome=rise", "--adjust=flour"]
