@@ -191,7 +191,8 @@ def test_it_keeps_line_ends_and_writes_through_no_link(stuck, tmp_path):
 
 
 def test_nothing_is_written_outside_a_sparse_checkout(stuck):
-    stuck.git("sparse-checkout", "set", "--cone", "elsewhere")
+    stuck.git("sparse-checkout", "init", "--cone")
+    stuck.git("sparse-checkout", "set", "elsewhere")
     assert "git sparse-checkout add pkg" in refused(stuck, "--yes")
 
 

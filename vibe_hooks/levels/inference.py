@@ -111,7 +111,7 @@ def _blast_radius(_task: str, facts: FileFacts) -> Iterator[Reasoned]:
     if facts.running:
         yield Reasoned(0)
     elif facts.tests:
-        yield Reasoned(0, "only tests change")
+        yield Reasoned(0, "the only code that changes is in tests")
     else:
         yield Reasoned(1, "only documents change")
 
