@@ -18,6 +18,7 @@ from benchmarks.timing import Verdicts, clean_installation, ratio, run, seconds
 
 TOOL_LIMIT, PROMPT_LIMIT, FAILURE_LIMIT, LEDGER_LIMIT = 5, 4, 7, 9
 MANY_FILES = 100_000
+ATTEMPTS = 31
 LEDGER = ".vibe-science/CLAIM-LEDGER.md"
 CODE = "".join(f"def step_{n}(rows):\n    return shift(rows, {n})\n\n\n" for n in range(250))
 CLAIM = "\n## C-{0:03}\n- **Text:** Sample {0} holds outliers.\n- **Status:** UNVERIFIED\n"
@@ -135,7 +136,7 @@ def measure_spiral(root: Path, python: str, verdicts: Verdicts, place: str) -> N
     """Rounds of an edit, a look and a failing check, before the warning and after it."""
     session = Session(root)
     edits, lookups, failures = [], [], []
-    for _ in range(31):
+    for _ in range(ATTEMPTS):
         start = seconds([python, "-c", "pass"])
         edits.append(session.wait(session.attempt) / start)
         lookups.append(session.wait(session.lookup) / start)
@@ -144,7 +145,7 @@ def measure_spiral(root: Path, python: str, verdicts: Verdicts, place: str) -> N
     verdicts.at_most(f"edit while a check fails, {place}", median(edits), TOOL_LIMIT)
     verdicts.at_most(f"lookup while a check fails, {place}", median(lookups), TOOL_LIMIT)
     verdicts.at_most(f"failing test less git status, {place}", median(failures), FAILURE_LIMIT)
-    if len(list((root / ".git/vibe-hooks/kept/checkpoints").iterdir())) < 15:
+    if len(list((root / ".git/vibe-hooks/kept/checkpoints").iterdir())) < ATTEMPTS:
         raise SystemExit("No checkpoints were kept.")
 
 

@@ -8,15 +8,13 @@ import os
 
 import pytest
 
-from tests.frozen.test_releases import HERE, SCRATCH
+from tests.frozen.test_releases import HERE, JOURNAL, SCRATCH
 from tests.frozen.tour import paperwork
 from tests.history.stuck import BROKEN, begin, cart, read
 from tests.history.test_agent_way_out import get_stuck
 from tests.sandbox import Repo
 from tests.sessions.user import User
 from vibe_hooks import __version__, clock
-
-JOURNAL = ".git/vibe-hooks/journal.jsonl"
 
 
 def stuck_agent(repo):

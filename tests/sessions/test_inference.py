@@ -44,7 +44,7 @@ def answers(user, *args, **options):
         ("Tidy up", "shop.db", [-1, 0, 0, 0], "git cannot restore shop.db"),
         ("Delete old customer records", "src/cart.py", [-2, -2, 1, 0], "stored data"),
         ("Drop the users table", "tests", [-2, -2, 1, 0], "stored data"),
-        ("Add tests for the refunds", "tests", [1, 0, 1, 0], "is in tests"),
+        ("Add tests for the refunds", "tests", [1, 0, 1, 0], "code that changes is in tests"),
         ("Add OAuth login", "src/cart.py", [0, 0, 0, -1], "security"),
     ],
 )

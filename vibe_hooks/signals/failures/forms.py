@@ -40,6 +40,7 @@ TESTS: Forms = (
 )
 # Lines that say that a run failed, but not on what: they are the same for any failure.
 VERDICTS: Forms = (
+    # The digit comes before the look back, so that the search can skip to digits.
     (" fail", r"[1-9](?<![\w.#-].)\d* (?:tests? |checks? )?fail(?:ed|ing|ures?)?\b(?! to|:)"),
     ("Fail", r"\bFail(?:ed|ures)?: +[1-9]|^Failed to compile|\.\.\.Failed$"),
     ("\nFAIL", r"^FAIL(?:ED|URES?)?\b"),
